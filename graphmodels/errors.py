@@ -6,8 +6,10 @@ import difflib
 import sys
 import sysconfig
 import traceback
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 
 
@@ -47,10 +49,23 @@ class VerificationError(GraphModelsError):
     """A solution failed its certificate, or the two backends disagree."""
 
 
+class MachineError(GraphModelsError):
+    """Trouble of ours or of the machine, such as a full disk. It says nothing about a solution."""
+
+
+def warn(message: str) -> None:
+    """Warn at the user's own line."""
+    frames = enumerate(traceback.walk_stack(sys._getframe(1)), 2)
+    level = next(
+        (n for n, (f, _) in frames if _is_users(f.f_code.co_filename, f.f_code.co_name)), 2
+    )
+    warnings.warn(message, stacklevel=level)
+
+
 def unknown(kind: str, name: object, choices: Iterable[object]) -> str:
     """Say that `name` is none of `choices`, and suggest the nearest."""
-    names = [str(choice) for choice in choices]
-    near = difflib.get_close_matches(str(name), names, n=1)
+    names = [str(choice) for choice in islice(choices, 1000)]
+    near = difflib.get_close_matches(str(name)[:100], names, n=1)
     hint = f"did you mean {near[0]!r}? " if near else ""
     listed = ", ".join(names[:20]) + (", ..." if len(names) > 20 else "")
     return f"unknown {kind} {name!r} ({hint}choices: {listed})"
@@ -67,6 +82,15 @@ def declared_at() -> str:
     """The file and line that constructed the dataclass whose field factory this is."""
     frame = sys._getframe(2)
     return f"{frame.f_code.co_filename}, line {frame.f_lineno}"
+
+
+@contextmanager
+def blaming(file: object) -> Iterator[None]:
+    """Put the file's name before what is wrong with it."""
+    try:
+        yield
+    except InputError as error:
+        raise GraphModelsError(f"{file or 'standard input'}: {error}") from error
 
 
 @contextmanager
@@ -89,17 +113,23 @@ def users_code() -> Iterator[None]:
                 "`if`, `and`, `or` or `not` was used on an array. A state holds many states at "
                 "once: use Move(..., when=mask), np.where, and &, |, ~ with brackets"
             )
+        elif "read-only" in cause:
+            cause = "a state's own array was written to: use np.where(mask, new, old), or .copy()"
         raise ModelError(cause, _last_users_line(error)) from error
 
 
 def _last_users_line(error: BaseException) -> str | None:
+    frames = reversed(traceback.extract_tb(error.__traceback__))
+    theirs = (frame for frame in frames if _is_users(frame.filename, frame.name))
+    return next((f"{frame.filename}, line {frame.lineno}" for frame in theirs), None)
+
+
+def _is_users(filename: str, function: str) -> bool:
     libraries = (
         str(Path(__file__).parent),
         sysconfig.get_path("purelib"),
         sysconfig.get_path("stdlib"),
         "<frozen",
     )
-    for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        if not frame.filename.startswith(libraries) and not frame.filename.endswith(".pyx"):
-            return f"{frame.filename}, line {frame.lineno}"
-    return None
+    generated = filename.endswith(".pyx") or (filename, function) == ("<string>", "__init__")
+    return not generated and not filename.startswith(libraries)

@@ -8,15 +8,20 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from graphmodels.arrays import Array
-from graphmodels.errors import ModelError
+from graphmodels.errors import ModelError, TooLargeError, warn
 from graphmodels.modeling.directions import DIAGONAL, KNIGHT, ORTHOGONAL, Direction
 from graphmodels.modeling.model import Model
+from graphmodels.modeling.selection import Selector
+from graphmodels.modeling.space import Subsets
 from graphmodels.modeling.state import Move, State
+from graphmodels.modeling.values import plain
 
 __all__ = [
     "break_walls",
@@ -37,6 +42,7 @@ def break_walls(
 ) -> Model:
     """Steps that cost 1, entering at most `budget` walls. Axes: broken, row, col."""
     wall = _grid(wall, bool)
+    _mind_start(start, ~wall)
 
     def moves(state: State) -> Iterator[Move]:
         for direction in ORTHOGONAL:
@@ -44,7 +50,7 @@ def break_walls(
             yield Move(direction, to.replace(broken=state.broken + to.on(wall)))
 
     axes = {"broken": budget + 1, **_plane(wall)}
-    return Model(axes, moves, _at(start, broken=0), _at(goal or _corner(wall)))
+    return Model(axes, moves, _at(start, broken=0), _at(_end(goal, wall)))
 
 
 def entry_costs(
@@ -57,13 +63,14 @@ def entry_costs(
     """Steps that pay the cost of the cell entered, and never enter a wall. Axes: row, col."""
     cost = _grid(cost)
     free = None if wall is None else ~_grid(wall, bool)
+    _mind_start(start, free)
 
     def moves(state: State) -> Iterator[Move]:
         for direction in ORTHOGONAL:
             to = state.step(direction)
             yield Move(direction, to, when=free is None or to.on(free), cost=to.on(cost))
 
-    return Model(_plane(cost), moves, _at(start), _at(goal or _corner(cost)))
+    return Model(_plane(cost), moves, _at(start), _at(_end(goal, cost)))
 
 
 def mirrors(wall: ArrayLike, socket: ArrayLike, *, start: Position, goal: Position) -> Model:
@@ -72,6 +79,7 @@ def mirrors(wall: ArrayLike, socket: ArrayLike, *, start: Position, goal: Positi
     A state is the beam on a cell, with the heading that brought it there.
     """
     free, socket = ~_grid(wall, bool), _grid(socket, bool)
+    _mind_start(start, free)
 
     def moves(state: State) -> Iterator[Move]:
         ahead = state.step(state.heading)
@@ -99,6 +107,7 @@ def turn_costs(
     The first and last headings are free unless `facing` and `end_facing` fix them.
     """
     free = ~_grid(wall, bool)
+    _mind_start(start, free)
 
     def moves(state: State) -> Iterator[Move]:
         yield Move("turn left", state.replace(heading=(state.heading - 1) % 4), cost=turn)
@@ -109,7 +118,7 @@ def turn_costs(
             clear = clear & to.on(free)
             yield Move(f"forward {cells}" if stride > 1 else "forward", to, when=clear)
 
-    ends = _at(start, heading=facing), _at(goal or _corner(free), heading=end_facing)
+    ends = _at(start, heading=facing), _at(_end(goal, free), heading=end_facing)
     return Model({"heading": ORTHOGONAL, **_plane(free)}, moves, *ends)
 
 
@@ -135,7 +144,7 @@ def straight_runs(
             to = turned.step(turned.heading)
             yield Move(name, to, when=state.run >= shortest, cost=to.on(cost))
 
-    goals = [_at(goal or _corner(cost), run=run) for run in (0, *range(shortest, longest + 1))]
+    goals = [_at(_end(goal, cost), run=run) for run in (0, *range(shortest, longest + 1))]
     axes = {"heading": ORTHOGONAL, "run": longest + 1, **_plane(cost)}
     return Model(axes, moves, _at(start, run=0), goals)  # type: ignore[arg-type]
 
@@ -145,18 +154,19 @@ def keys_and_doors(
 ) -> Model:
     """Steps that cost 1 on a grid of characters: `a` is a key that opens every door `A` for good.
 
-    The route ends on any cell of the mask `goal`, or without one, wherever all keys are held.
+    The route ends on `goal`, a cell or a mask of them; without one, wherever all keys are held.
     Axes: keys (a set of bits, labelled by its letters), row, col.
     """
     grid = _grid(grid, "U1")
     letters = [letter for letter in np.unique(grid).tolist() if letter.islower()]
+    if len(letters) > 62:
+        raise TooLargeError(f"the grid has {len(letters)} kinds of key, and an axis holds 62")
     key, lock = np.zeros((2, *grid.shape), int)
     for bit, letter in enumerate(letters):
         key[grid == letter] = lock[grid == letter.upper()] = 1 << bit
     free = (grid != wall) & ~(np.strings.isupper(grid) & (lock == 0))
-    sets = [""]
-    for letter in letters:
-        sets += [held + letter for held in sets]
+    _mind_start(start, free)
+    sets = Subsets("".join(letters))
 
     def moves(state: State) -> Iterator[Move]:
         for direction in ORTHOGONAL:
@@ -164,10 +174,13 @@ def keys_and_doors(
             passable = to.on(free) & (to.on(lock) & ~state.keys == 0)
             yield Move(direction, to.replace(keys=state.keys | to.on(key)), when=passable)
 
-    def done(state: State) -> Array:
-        return state.keys == len(sets) - 1 if goal is None else state.on(_grid(goal, bool))
-
-    return Model({"keys": ["-", *sets[1:]], **_plane(grid)}, moves, _at(start, keys=0), done)
+    end: Selector = {"keys": 2 ** len(letters) - 1}
+    if np.ndim(goal) == 1:  # type: ignore[arg-type]
+        end = _at(goal)
+    elif goal is not None:
+        exits = _grid(goal, bool)
+        end = lambda state: state.on(exits)  # noqa: E731
+    return Model({"keys": sets, **_plane(grid)}, moves, _at(start, keys=0), end)
 
 
 def limited_jumps(
@@ -180,6 +193,7 @@ def limited_jumps(
 ) -> Model:
     """Steps, and at most `budget` jumps over anything, each for 1. Axes: jumps, row, col."""
     free = ~_grid(wall, bool)
+    _mind_start(start, free)
 
     def moves(state: State) -> Iterator[Move]:
         for direction in ORTHOGONAL:
@@ -190,7 +204,7 @@ def limited_jumps(
             yield Move(jump, to.replace(jumps=state.jumps + 1), when=to.on(free))
 
     axes = {"jumps": budget + 1, **_plane(free)}
-    return Model(axes, moves, _at(start, jumps=0), _at(goal or _corner(free)))
+    return Model(axes, moves, _at(start, jumps=0), _at(_end(goal, free)))
 
 
 def octile(terrain: ArrayLike, *, start: Position = (0, 0), goal: Position | None = None) -> Model:
@@ -199,6 +213,7 @@ def octile(terrain: ArrayLike, *, start: Position = (0, 0), goal: Position | Non
     0 or False is blocked. Any other value is a kind of terrain that connects only to itself.
     """
     terrain = _grid(terrain)
+    _mind_start(start, terrain != 0)
 
     def moves(state: State) -> Iterator[Move]:
         here = state.on(terrain)
@@ -208,11 +223,16 @@ def octile(terrain: ArrayLike, *, start: Position = (0, 0), goal: Position | Non
             clear = np.all([cell.on(terrain) == here for cell in swept], axis=0) & (here != 0)
             yield Move(direction, to, when=clear, cost=math.hypot(direction.rows, direction.cols))
 
-    return Model(_plane(terrain), moves, _at(start), _at(goal or _corner(terrain)))
+    return Model(_plane(terrain), moves, _at(start), _at(_end(goal, terrain)))
 
 
 def _grid(values: ArrayLike, dtype: type | str | None = None) -> Array:
-    grid = np.asarray(values)
+    try:
+        grid = plain(values, "the grid")
+    except ModelError:
+        raise
+    except ValueError:
+        raise ModelError("the rows of a grid must all have the same length") from None
     if dtype == "U1" and grid.ndim == 1 and len({len(row) for row in grid.tolist()}) == 1:
         grid = np.array([list(row) for row in grid.tolist()])
     if grid.ndim != 2 or not grid.size:
@@ -226,10 +246,19 @@ def _plane(grid: Array) -> dict[str, int]:
     return {"row": grid.shape[0], "col": grid.shape[1]}
 
 
-def _corner(grid: Array) -> Position:
-    return grid.shape[0] - 1, grid.shape[1] - 1
+def _end(goal: Position | None, grid: Array) -> Position:
+    return (grid.shape[0] - 1, grid.shape[1] - 1) if goal is None else goal
 
 
-def _at(cell: Position, **others: object) -> dict[str, object]:
+def _at(cell: Any, **others: object) -> dict[str, Any]:
+    if np.shape(cell) != (2,):
+        raise ModelError(f"a start or goal is one cell, as (row, col), not {cell!r}")
     fixed = {name: value for name, value in others.items() if value is not None}
     return {"row": cell[0], "col": cell[1], **fixed}
+
+
+def _mind_start(start: Position, free: Array | None) -> None:
+    row, col = _at(start).values()
+    with suppress(IndexError):  # compiling says what is wrong with such a start
+        if free is not None and not free[row, col]:
+            warn(f"the start, row {row}, col {col}, is inside a wall: are the walls inverted?")

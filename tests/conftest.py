@@ -1,8 +1,10 @@
 import os
+import signal
 
 from hypothesis import HealthCheck, settings
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits it ignored
 settings.register_profile(
     "quick",
     derandomize=True,

@@ -11,11 +11,10 @@ from helpers import FIXTURES, run, solution_file, tool
 from traps import TRAPS, right, trapped
 
 from graphmodels import check, get_problem, problem_ids
-from graphmodels.crosscheck import shrink
+from graphmodels.crosscheck.answers import parts_in
 from graphmodels.crosscheck.inputs.schedule import Batch, trials
 from graphmodels.crosscheck.inputs.tiny import Tiny
 from graphmodels.crosscheck.inputs.trial import answered
-from graphmodels.crosscheck.judge import parts_in
 from graphmodels.crosscheck.suite import suite
 
 TOOLS = {
@@ -29,8 +28,7 @@ TOOLS = {
 
 
 @pytest.fixture(autouse=True)
-def brief_searches(monkeypatch, tmp_path):
-    monkeypatch.setattr(shrink, "PATIENCE", 0)
+def elsewhere(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
 
 
@@ -94,7 +92,7 @@ def test_too_slow_is_told_apart_from_wrong():
 
 def test_a_slow_input_is_not_shrunk_to_the_edge_of_the_limit(monkeypatch):
     spent = [0]
-    monkeypatch.setattr("time.process_time", lambda: spent[0] / 1000)
+    monkeypatch.setattr("time.thread_time", lambda: spent[0] / 1000)
 
     def a_millisecond_a_cell(text):
         spent[0] += int(text.split()[0]) ** 2
@@ -147,7 +145,6 @@ def test_a_trap_is_caught(id, tmp_path, monkeypatch):
 def test_the_smallest_is_reached_and_claimed_only_if_all_smaller_ran(
     name, cells, proved, monkeypatch
 ):
-    monkeypatch.setattr(shrink, "PATIENCE", 2)
     monkeypatch.setattr("graphmodels.crosscheck.check._SHRINK_SECONDS", 120)
     report = checked(name, jobs=2)
     assert (report.counterexample.cells, report.counterexample.smallest) == (cells, proved)

@@ -11,6 +11,7 @@ import time
 import pytest
 from distributed import Client, LocalCluster
 from helpers import COMMAND, ROOT, run, solution_file
+from test_running import spawner, survivors
 
 from graphmodels import check_many
 
@@ -120,3 +121,32 @@ def test_dask_gives_the_same_verdicts_although_a_worker_is_killed(folder):
             cluster.scheduler_address,
         )
         assert [row["verdict"] for row in json.loads(result.stdout)["results"]] == ["WA"]
+
+
+@pytest.mark.parametrize("mishap", ["Ctrl-C", "lost scheduler"])
+def test_a_dask_run_that_breaks_off_blames_nobody_and_stops_its_workers(mishap, tmp_path):
+    (tmp_path / "class").mkdir()
+    (pids := tmp_path / "pids").touch()
+    (tmp_path / "class" / "hang.py").write_text(spawner(pids, "time.sleep(99)"))
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster:
+        words = ["check", "2206", "class", "--time-limit", "60"]
+        process = subprocess.Popen(
+            [*COMMAND, *words, "--scheduler", cluster.scheduler_address],
+            cwd=tmp_path,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+        assert "no workers: waiting" in process.stderr.readline()
+        cluster.scale(1)
+        while len(pids.read_text().splitlines()) < 4:
+            assert process.poll() is None
+            time.sleep(0.05)
+        if mishap == "Ctrl-C":
+            process.send_signal(signal.SIGINT)
+        else:
+            cluster.sync(cluster.scheduler.close)
+        stdout, stderr = process.communicate(timeout=60)
+        assert (process.returncode, stdout) == (130 if mishap == "Ctrl-C" else 2, "")
+        assert "Traceback" not in stderr
+        assert survivors(pids) == []

@@ -2,6 +2,7 @@
 
 A `pycon` block is a doctest. In a `console` block each line after "$ " is run, and "..." in its
 output stands for anything. A block after ``<!-- file: NAME -->`` is saved under that name first.
+A command must exit with 0, or with 1 where what it shows is a finding.
 """
 
 import doctest
@@ -40,7 +41,8 @@ def test_examples_and_links(page, tmp_path, monkeypatch):
         elif language == "console":
             for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", body, re.MULTILINE):
                 done = subprocess.run(command, shell=True, capture_output=True, text=True)
-                assert done.returncode < 2, done.stderr
+                wrong = re.match(r"WA|illegal|not legal|line \d|solution |\d+ of \d+ ent", shown)
+                assert (done.returncode, "Traceback" in done.stderr) == (bool(wrong), False), done
                 assert doctest.OutputChecker().check_output(shown, done.stdout, FLAGS), done.stdout
     for target in re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", BLOCK.sub("", text)):
         assert (page.parent / target).exists()

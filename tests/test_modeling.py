@@ -136,6 +136,7 @@ def test_small_dtypes_never_overflow_and_outside_is_explicit():
 
 def test_row_and_col_need_not_come_last():
     wall = np.random.default_rng(3).random((6, 7)) < 0.3
+    wall[0, 0] = False
     usual = models.break_walls(wall, 2)
     turned = Model({"col": 7, "broken": 3, "row": 6}, usual.moves, usual.start, usual.goal)
     assert np.array_equal(solve(turned).distances.transpose(1, 2, 0), solve(usual).distances)

@@ -2,6 +2,7 @@
 
 import ast
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -14,8 +15,8 @@ import graphmodels
 
 #: A part may import only from those on earlier lines.
 LAYERS = [
-    "errors arrays limits pool",
-    "text",
+    "errors arrays limits pool portable",
+    "text decoding files sheets",
     "modeling",
     "solving models",
     "problems movingai",
@@ -51,7 +52,7 @@ def test_every_public_name_loads_and_is_in_the_reference():
     for name in graphmodels.__all__:
         assert getattr(graphmodels, name) is not None
     for name in [*graphmodels.__all__, *graphmodels.models.__all__]:
-        assert f"`{name}" in reference
+        assert re.search(rf"`{name}\b", reference), name
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])

@@ -126,7 +126,9 @@ def test_no_process_is_left_behind(then, verdict, tmp_path):
 
 
 @pytest.mark.parametrize("folder", [False, True], ids=["one", "folder"])
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL], ids=["Ctrl-C", "killed"])
+@pytest.mark.parametrize(
+    "stop", [signal.SIGINT, signal.SIGHUP, signal.SIGKILL], ids=lambda s: s.name
+)
 def test_nothing_outlives_an_interrupted_check(stop, folder, tmp_path):
     (scratch := tmp_path / "scratch").mkdir()
     (pids := tmp_path / "pids").touch()
@@ -137,6 +139,7 @@ def test_nothing_outlives_an_interrupted_check(stop, folder, tmp_path):
         env=os.environ | {"TMPDIR": str(scratch)},
         stderr=subprocess.PIPE,
         start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),
     )
     while len(pids.read_text().splitlines()) < 4:  # past the rehearsal, and into the workers
         assert process.poll() is None
@@ -144,7 +147,7 @@ def test_nothing_outlives_an_interrupted_check(stop, folder, tmp_path):
     (os.killpg if stop == signal.SIGINT else os.kill)(process.pid, stop)
     stderr = process.communicate(timeout=30)[1].decode()
     assert survivors(pids) == []
-    if stop == signal.SIGINT:
+    if stop != signal.SIGKILL:
         assert process.returncode == 130
         assert "Traceback" not in stderr
         assert list(scratch.iterdir()) == []

@@ -8,6 +8,7 @@ import io
 import os
 import signal
 import sys
+import warnings
 from typing import Any
 
 import click
@@ -16,6 +17,7 @@ from graphmodels import __version__
 from graphmodels.cli import check, compare, export, generate, inspect, movingai, problems, solve
 from graphmodels.cli.console import note
 from graphmodels.errors import GraphModelsError, VerificationError
+from graphmodels.files import sparing_inputs
 
 
 class _Commands(click.Group):
@@ -23,7 +25,9 @@ class _Commands(click.Group):
 
     def invoke(self, context: click.Context) -> Any:
         try:
-            return super().invoke(context)
+            with sparing_inputs(), warnings.catch_warnings():
+                warnings.showwarning = lambda message, *_, **__: note(str(message), "warning")
+                return super().invoke(context)
         except GraphModelsError as error:
             cause, status = str(error), 1 if isinstance(error, VerificationError) else 2
         except BrokenPipeError:
@@ -81,5 +85,7 @@ def main() -> None:
     # Nothing here multiplies matrices, and starting BLAS's threads takes longer than a small solve.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     atexit.register(gc.freeze)  # a last sweep of scipy's objects would take a tenth of the run
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # tidy up, as after Ctrl-C
+    for name in ("SIGTERM", "SIGHUP"):  # tidy up as after Ctrl-C, unless nohup says to go on
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, signal.default_int_handler)
     cli(prog_name="graphmodels")

@@ -10,12 +10,14 @@ import click
 
 import graphmodels
 from graphmodels.cli import common
-from graphmodels.cli.console import colourful, progress, say, say_json
+from graphmodels.cli.console import colourful, note, progress, say, say_json
+from graphmodels.errors import GraphModelsError
 from graphmodels.limits import DEFAULT_CASES, DEFAULT_SECONDS
+from graphmodels.text import shell_line
 
 if TYPE_CHECKING:
-    from graphmodels import Problem
     from graphmodels.crosscheck.session import Settings
+    from graphmodels.crosscheck.stored import Stored
 
 _SECONDS = click.FloatRange(min=0, min_open=True, max=1e6)
 
@@ -121,16 +123,21 @@ def check(
     if folder and not options["cases"] and not options["time"]:
         options["cases"] = DEFAULT_CASES
     settings = Settings.chosen(**options)
-    if folder and (submissions := classroom.submissions_in(folder)):
+    submissions, skipped = classroom.submissions_in(folder) if folder else ([], [])
+    if folder and submissions:
         from graphmodels.cli.gradebook import grade
 
         raise SystemExit(
-            grade(problem, folder, submissions, settings, scheduler, output, save, as_json)
+            grade(problem, folder, submissions, skipped, settings, scheduler, output, save, as_json)
         )
+    pairs, notes = stored.load(problem, path) if (path := tests or folder) else ([], [])
+    for line in notes:
+        note(line)
+    if folder and (output or scheduler):
+        raise click.UsageError(f"--output and --scheduler need solutions, and {folder} has none")
     if folder:
-        raise SystemExit(_audit(problem, folder, as_json))
+        raise SystemExit(_audit(pairs, as_json))
 
-    pairs = stored.load(problem, tests) if tests else []
     with progress("starting") as show:
         if tests:
             report = stored.check_stored(problem, source or command, pairs, settings, show)
@@ -141,25 +148,24 @@ def check(
         if tests
         else common.save_counterexample(report, save, source.stem if source else "command")
     )
-    replay = saved and _replay(name, source, command, saved, settings)
-    contradictions = list(stored.contradictions(pairs))
+    replay = _replay(name, source, command, saved, settings) if saved else None
+    contradictions = stored.contradictions(pairs)
     if as_json:
-        say_json(
-            report.to_json() | {"saved": saved, "replay": replay, "contradictions": contradictions}
-        )
+        facts = {"saved": saved, "replay": replay and shlex.join(replay)}
+        say_json(report.to_json() | facts | {"contradictions": contradictions})
     else:
         headline = click.style(report.headline(), fg="green" if report.ok else "red", bold=True)
         click.echo(
             f"{headline if colourful() else report.headline()}\n\n{report.details(colourful())}"
         )
-        if saved:
-            say(f"\nSaved as {saved}, with its .out. To replay it:\n  {replay}")
+        if replay:
+            say(f"\nSaved as {saved}, with its .out. To replay it:\n  {shell_line(replay)}")
     raise SystemExit(0 if report.ok and not contradictions else 1)
 
 
 def _replay(
     name: str, source: Path | None, command: list[str], saved: str, settings: Settings
-) -> str:
+) -> list[str]:
     def word(path: Path | str) -> str:
         return f"./{path}" if str(path).startswith("-") else str(path)
 
@@ -173,16 +179,15 @@ def _replay(
     ]
     for option in ("time_limit", "memory_limit", "part"):
         if value := getattr(settings, option):
-            words += [f"--{option.replace('_', '-')}", f"{value:g}"]
-    return shlex.join([*words, "--", *command] if command else words)
+            words += [f"--{option.replace('_', '-')}", f"{value:.10g}"]
+    return [*words, "--", *command] if command else words
 
 
-def _audit(problem: Problem, folder: Path, as_json: bool) -> int:
-    from graphmodels.crosscheck import stored
-
-    pairs = stored.load(problem, folder)
-    wrong = list(stored.contradictions(pairs))
-    answered = sum(pair.path.with_suffix(".out").is_file() for pair in pairs)
+def _audit(pairs: list[Stored], as_json: bool) -> int:
+    wrong = [line for pair in pairs for line in pair.contradictions]
+    answered = sum(pair.answers for pair in pairs)
+    if not answered:
+        raise GraphModelsError("nothing was checked: no .in file has an .out or .ans beside it")
     if as_json:
         verdict = "WA" if wrong else "OK"
         say_json(

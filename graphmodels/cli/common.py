@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -13,7 +12,7 @@ import click
 
 import graphmodels
 from graphmodels.cli.console import note
-from graphmodels.errors import GraphModelsError, InputError, ModelError
+from graphmodels.errors import GraphModelsError, ModelError, blaming
 from graphmodels.limits import MAX_CELLS, MAX_EDGES
 
 if TYPE_CHECKING:
@@ -74,15 +73,6 @@ def read_bytes(file: Path | None) -> bytes:
     return sys.stdin.buffer.read()
 
 
-@contextmanager
-def blaming(file: Path | None) -> Iterator[None]:
-    """Put the file's name before what is wrong with it."""
-    try:
-        yield
-    except InputError as error:
-        raise GraphModelsError(f"{file or 'standard input'}: {error}") from error
-
-
 def read_cases(problem: Problem, file: Path | None) -> tuple[Case, ...]:
     with blaming(file):
         cases, notes, excesses = problem.read(read_bytes(file))
@@ -115,13 +105,15 @@ def parse_state(graph: StateGraph, text: str) -> int:
 
     pairs = re.findall(r"(\w+)\s*=\s*(.*?)[,\s]*(?=\b\w+\s*=|$)", text)
     try:
-        if not pairs and text.isdecimal():
-            return graph.space.id(int(text))
+        if not pairs and isinstance(id := value_of(text), int):
+            return graph.space.id(id)
+        if not pairs:
+            raise ModelError("it is neither an id nor values")
         values = {n: word if word in graph.space[n].values else value_of(word) for n, word in pairs}
         return graph.space.id(values)
     except ModelError as error:
         example = graph.space.label(graph.starts[0]).replace(" ", ",")
-        raise GraphModelsError(f"state {text!r}: {error.cause} (as in {example})") from None
+        raise GraphModelsError(f"state {text[:80]!r}: {error.cause} (as in {example})") from None
 
 
 def save_counterexample(report: Report, folder: Path, stem: str) -> str | None:
@@ -129,6 +121,6 @@ def save_counterexample(report: Report, folder: Path, stem: str) -> str | None:
     try:
         example = report.counterexample
         return str(example.save(folder, f"{report.problem.id}-{stem}")) if example else None
-    except OSError as error:
-        note(f"the counterexample was not saved in {folder}: {error.strerror}")
+    except (OSError, GraphModelsError) as error:
+        note(f"the counterexample was not saved in {folder}: {error}")
         return None

@@ -10,6 +10,7 @@ import click
 import graphmodels
 from graphmodels.cli import common
 from graphmodels.cli.console import say, say_json
+from graphmodels.errors import blaming
 
 
 @click.command()
@@ -57,18 +58,20 @@ def compare(
     """
     if sum(map(bool, (route, distances, other))) != 1:
         raise click.UsageError("give exactly one of --route, --distances and --graph")
-    from graphmodels.compare.files import read_nested, read_route
+    from graphmodels.compare.files import read_route, read_table
 
     graph = common.load_solved(**which)[0].graph
     order = [name.strip() for name in axes.split(",")] if axes else None
     comparison: Any
-    with common.blaming(route or distances or other):
+    with blaming(route or distances or other):
         if route:
-            comparison = graphmodels.compare_route(graph, read_route(route), axes=order)
+            comparison = graphmodels.compare_route(
+                graph, read_route(route, graph.space.names, bool(order)), axes=order
+            )
         elif distances:
             comparison = graphmodels.compare_distances(
                 graph,
-                read_nested(distances),
+                read_table(distances, graph.space.names),
                 axes=order,
                 unvisited=unvisited,
                 start_value=start_value,

@@ -8,9 +8,10 @@ import click
 
 import graphmodels
 from graphmodels.cli import common
-from graphmodels.cli.console import progress, say
+from graphmodels.cli.console import note, progress, say
 from graphmodels.errors import GraphModelsError
-from graphmodels.text import plural, write_text
+from graphmodels.files import write_text
+from graphmodels.text import plural
 
 
 @click.command()
@@ -52,10 +53,12 @@ def generate(name: str, output: Path, count: int, seed: int, max_cells: int, for
         for number, (kind, trial) in enumerate(tests, 1)
         for suffix, text in ((".in", trial.text), (".out", trial.expected))
     }
-    for path, text in files.items():
-        if not force and path.exists() and path.read_bytes() != text.encode():
+    for path in [] if force else filter(Path.exists, list(files)):
+        if path.read_bytes() != files.pop(path).encode():
             raise GraphModelsError(f"{path} exists and differs: choose another folder, or --force")
     output.mkdir(parents=True, exist_ok=True)
     for path, text in files.items():
         write_text(path, text)
+    if len(tests) < count:
+        note(f"only {plural(len(tests), 'different input')} could be made within the limits")
     say(f"wrote {plural(len(tests), 'pair')} to {output}")

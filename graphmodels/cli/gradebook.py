@@ -12,11 +12,13 @@ from typing import Any
 import click
 
 from graphmodels.cli.common import save_counterexample
-from graphmodels.cli.console import progress, say, say_json, table
-from graphmodels.crosscheck.classroom import dask_executor, judge_all
+from graphmodels.cli.console import note, progress, say, say_json, table
+from graphmodels.crosscheck.classroom import judge_all
+from graphmodels.crosscheck.cluster import dask_executor
 from graphmodels.crosscheck.session import Settings
+from graphmodels.files import require_writable, write_text
 from graphmodels.problems.problem import Problem
-from graphmodels.text import inert, plural, write_text
+from graphmodels.text import inert, plural
 
 Row = dict[str, Any]
 
@@ -25,6 +27,7 @@ def grade(
     problem: Problem,
     folder: Path,
     submissions: list[Path],
+    skipped: list[str],
     settings: Settings,
     scheduler: str | None,
     output: Path | None,
@@ -34,16 +37,21 @@ def grade(
     """Judge every submission, and return the exit status."""
     if output and output.suffix.lower() not in (".json", ".csv"):
         raise click.UsageError("--output must end in .json or .csv")
+    if output:
+        require_writable(output)
+    for line in skipped:
+        note(line)
     rows: list[Row] = []
     book = {
         "problem": problem.id,
         "seed": settings.seed,
         "submissions": len(submissions),
         "results": rows,
+        "skipped": skipped,
     }
     try:
         with (
-            dask_executor(scheduler) if scheduler else nullcontext() as executor,
+            dask_executor(scheduler, note) if scheduler else nullcontext() as executor,
             progress(f"judging {plural(len(submissions), 'solution')}") as show,
             closing(judge_all(problem, submissions, settings, executor)) as reports,
         ):
@@ -67,14 +75,17 @@ def grade(
         elif rows:
             table(["solution", "verdict", "cases", "counterexample", "remark"], map(_summary, rows))
             passed = sum(row["verdict"] == "OK" for row in rows)
-            say(
-                f"\n{passed} of {len(submissions)} passed; {len(rows)} judged; seed {settings.seed}"
-            )
-    return 0 if all(row["verdict"] == "OK" for row in rows) else 1
+            others = f"; {len(skipped)} skipped" if skipped else ""
+            counts = f"{passed} of {len(submissions)} passed; {len(rows)} judged{others}"
+            say(f"\n{counts}; seed {settings.seed}")
+    verdicts = {row["verdict"] for row in rows} - {"OK"}
+    return 2 if verdicts == {"ERROR"} else 1 if verdicts else 0
 
 
 def _summary(row: Row) -> list[object]:
-    remarks = [] if row["verdict"] == "OK" else [*row["message"].splitlines(), *row["observations"]]
+    remarks = [*row["message"].splitlines(), *row["observations"]]
+    if row["verdict"] == "OK":
+        remarks = [remark for remark in remarks if remark.startswith(("borderline", "it "))]
     verdict = row["verdict"] + " (flaky)" * row["flaky"]
     return [
         row["solution"],

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -61,14 +60,13 @@ def _graph_rows(graph: StateGraph, facts: dict[str, Any]) -> Rows:
 
 def _state_rows(facts: dict[str, Any]) -> Rows:
     from graphmodels.modeling.space import describe
+    from graphmodels.views.terminal import spelled
 
     roles = [role.replace("_", " ") for role in ("start", "goal", "on_best_route") if facts[role]]
     rows: Rows = [("state", "; ".join([describe(facts["state"]), f"id {facts['id']}", *roles]))]
     rows.append(("distance", "unreachable" if facts["distance"] is None else facts["distance"]))
     if moves := facts["reached_by"]["moves"]:
-        runs = [(move, len(list(run))) for move, run in groupby(moves)]
-        words = [move + f" ×{count}" * (count > 1) for move, count in runs]
-        route = ", ".join(words if len(words) <= 60 else [*words[:30], "...", *words[-30:]])
+        route = spelled(moves)
         rows.append(("reached by", f"{route}\nfrom {describe(facts['reached_by']['states'][0])}"))
     for title, word, end in (("moves out", "to", "target"), ("moves in", "from", "source")):
         edges = facts[title.replace(" ", "_")]

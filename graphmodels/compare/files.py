@@ -1,118 +1,124 @@
-"""Read what other programs wrote: routes, tables and graphs."""
+"""Read what other programs wrote: routes and tables."""
 
 from __future__ import annotations
 
-import ast
 import contextlib
 import json
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import scipy.io
-from scipy import sparse
 
+from graphmodels.decoding import read_text
 from graphmodels.errors import InputError
-from graphmodels.export.stored import DAMAGE
-from graphmodels.text import read_text
+from graphmodels.sheets import read_sheet
 
-
-class EdgeList(list[tuple[Any, Any, float]]):
-    """Rows of source, target and weight."""
+_STRING = re.compile(r"""("(?:[^"\\\n]|\\.)*"|'[^'\n]*')""")
+_WORDS = {"None": "null", "True": "true", "False": "false", "inf": "null", "nan": "null"}
+_DISTANCE = ("distance", "dist", "cost", "value")
 
 
 def value_of(word: str) -> int | str:
     """A typed value: a number if it looks like one, else a label."""
-    return int(word) if re.fullmatch(r"-?[0-9]{1,18}", word) else word
+    return int(word.partition(".")[0]) if re.fullmatch(r"-?[0-9]{1,18}(\.0+)?", word) else word
 
 
-def read_nested(path: Path) -> Any:
-    """A .npy array, JSON, a printed Python list, or lines of values."""
-    if path.suffix == ".npy":
-        try:
-            return np.load(path, allow_pickle=False)
-        except (*DAMAGE, ValueError) as error:
-            raise InputError(f"it is not an array of numbers: {error}") from None
-    text = read_text(path).strip()
-    for parse in (json.loads, _literal):
-        try:
-            if isinstance(parsed := parse(text), list | dict):
-                return parsed
-        except (ValueError, SyntaxError, RecursionError, TypeError):
-            continue
-    if text.startswith(("[[", "{")):
-        raise InputError("it is neither valid JSON nor a printed Python list")
-    return [list(map(value_of, words)) for _, words in _rows(text)]
+def words_of(line: str) -> list[str]:
+    return re.findall(r"[^\s,;()\[\]\"']+", line.replace("->", " "))
 
 
-def _literal(text: str) -> Any:
-    return ast.literal_eval(re.sub(r"\binf\b", "None", text))
+def rows_of(text: str) -> list[tuple[int, list[str]]]:
+    """The words of each line that is neither blank nor a comment, with its number."""
+    rows = enumerate(map(words_of, text.split("\n")), 1)
+    return [(number, words) for number, words in rows if words and words[0][0] != "#"]
 
 
-def read_route(path: Path) -> list[Any]:
-    """A route in any form of `read_nested`, or the output of ``solve --json``."""
-    route = read_nested(path)
+def read_route(path: Path, names: Sequence[str], ordered: bool) -> list[Any] | None:
+    """A list of places, a table whose header has the axes' `names`, or ``solve --json``.
+
+    A header with other names is skipped if the user has `ordered` the axes, and refused if not.
+    """
+    route = _structured(path)
+    if isinstance(route, str):
+        lowered = {name.lower(): name for name in names}
+        if not (sheet := read_sheet(route, lowered)):
+            return [list(map(value_of, words)) for _, words in _headless(rows_of(route), ordered)]
+        columns = {lowered[sheet.header[i]]: i for i in sheet.find(lowered)}
+        return [{name: value_of(row[i]) for name, i in columns.items()} for _, row in sheet.rows]
     if isinstance(route, dict):
         with contextlib.suppress(LookupError, TypeError):
             route = route["results"][0]["states"]
-    if not isinstance(route, list | np.ndarray):
+    if not isinstance(route, list | np.ndarray | None):
         raise InputError("expected a list of cells or states")
     return route.tolist() if isinstance(route, np.ndarray) else route
 
 
-def read_graph(path: Path, axes: int) -> Any:
-    """A networkx graph, a scipy matrix or an EdgeList, by the file's extension."""
-    suffix = path.suffix.lower()
-    if suffix not in (".npz", ".mtx", ".graphml", ".gexf", ".json"):
-        return _edge_list(read_text(path), axes, dimacs=suffix == ".gr")
-    import networkx as nx
-
-    path.stat()  # a missing file is not a damaged one
-    try:
-        if suffix == ".npz":
-            matrix: Any = sparse.load_npz(path)
-            if hasattr(matrix, "check_format"):
-                matrix.check_format(full_check=True)
-            return matrix
-        if suffix == ".mtx":
-            return scipy.io.mmread(path, spmatrix=False)
-        if suffix == ".json":
-            data = json.loads(read_text(path))
-            return nx.node_link_graph(data, edges="edges" if "edges" in data else "links")
-        return nx.read_graphml(path) if suffix == ".graphml" else nx.read_gexf(path)
-    except (*DAMAGE, ValueError, LookupError, TypeError, AttributeError, nx.NetworkXError) as error:
-        raise InputError(f"it cannot be read as {suffix}: {error}") from None
+def _headless(rows: list[tuple[int, list[str]]], ordered: bool) -> list[tuple[int, list[str]]]:
+    numeric = [any(isinstance(value_of(word), int) for word in words) for _, words in rows[:2]]
+    if numeric != [False, True]:
+        return rows
+    if not ordered:
+        cause = f"the header {', '.join(rows[0][1])} names no axis: give their order with --axes"
+        raise InputError(cause, rows[0][0])
+    return rows[1:]
 
 
-def _rows(text: str) -> list[tuple[int, list[str]]]:
-    lines = enumerate(text.split("\n"), 1)
-    rows = (
-        (number, re.findall(r"[^\s,;()\[\]\"']+", line.replace("->", " ")))
-        for number, line in lines
-    )
-    return [(number, words) for number, words in rows if words and words[0][0] != "#"]
+def read_table(path: Path, names: Sequence[str]) -> Any:
+    """Nested lists; or from a table with a row for each state, a list of (values, distance)."""
+    table = _structured(path)
+    if not isinstance(table, str):
+        return table
+    lowered = {name.lower(): name for name in names}
+    if (sheet := read_sheet(table, _DISTANCE)) and sheet.find(lowered):
+        columns, last = sheet.find(lowered), sheet.find(_DISTANCE)[0]
+        return Entries(
+            (
+                {lowered[sheet.header[i]]: value_of(row[i]) for i in columns},
+                sheet.number(row[last]) or None,
+            )
+            for _, row in sheet.rows
+        )
+    if re.match(r"[,;\t]0\b", table):  # the header and the index that pandas writes
+        rows = (re.split(r"[,;\t]", line)[1:] for line in table.split("\n")[1:] if line)
+        return [[field or None for field in row] for row in rows]
+    return [words for _, words in rows_of(table)]
 
 
-def _edge_list(text: str, axes: int, dimacs: bool) -> EdgeList:
-    """Lines of ``source target [weight]``, where each end is an id or a value for each axis."""
-    rows, edges = _rows(text), EdgeList()
-    if dimacs:
-        rows = [(number, words[1:]) for number, words in rows if words[0] == "a"]
-    elif rows and not any(isinstance(value_of(word), int) for word in rows[0][1]):
-        heading = rows.pop(0)[1]
-        if "move" in heading:  # our own CSV
-            rows = [(number, words[: heading.index("move")]) for number, words in rows]
-    for number, words in rows:
-        width = axes if len(words) in (2 * axes, 2 * axes + 1) and axes > 1 else 1
-        values: list[Any] = list(map(value_of, words))
+class Entries(list[tuple[dict[str, Any], Any]]):
+    """Rows of a state's values and its distance."""
+
+
+def _structured(path: Path) -> Any:
+    """What a .npy file, JSON or a printed Python list holds. Any other file gives its text."""
+    if path.suffix.lower() == ".npy":
+        path.stat()  # a missing file is not a damaged one
         try:
-            [weight] = map(float, words[2 * width :] or ["1"])
-            if width == 1:
-                edges.append((values[0] - dimacs, values[1] - dimacs, weight))
-            else:
-                edges.append((tuple(values[:width]), tuple(values[width : 2 * width]), weight))
-        except (ValueError, TypeError, IndexError):
-            cause = f"expected source, target and weight, with each end an id or {axes} values"
-            raise InputError(cause, number) from None
-    return edges
+            return np.load(path, allow_pickle=False)
+        except Exception as error:
+            raise InputError(f"it is not an array of numbers: {error}") from None
+    text = read_text(path).strip(" \n")
+    if not text.startswith(("[", "(", "{", "None", "null")):
+        return text
+    as_json = _as_json(text)
+    for attempt in (as_json, f"[{as_json}]") if "\n" not in text else (as_json,):
+        with contextlib.suppress(ValueError, RecursionError):
+            return json.loads(attempt)
+    if text.startswith(("[[", "{")):
+        raise InputError("it is neither valid JSON nor a printed Python list")
+    return text
+
+
+def _as_json(text: str) -> str:
+    """Python's spelling as JSON. `ast.literal_eval` would take 400 bytes for each character."""
+    pieces = _STRING.split(text)
+    for i, piece in enumerate(pieces):
+        if i % 2:
+            pieces[i] = json.dumps(piece[1:-1]) if piece[0] == "'" else piece
+            continue
+        piece = re.sub(r"np\.\w+\(([^()]*)\)", r"\1", piece).replace("(", "[").replace(")", "]")
+        for python, plain in _WORDS.items():
+            piece = piece.replace(python, plain)
+        pieces[i] = re.sub(r",\s*(?=[\]}])", "", piece)
+    return "".join(pieces)

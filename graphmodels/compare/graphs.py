@@ -11,10 +11,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from graphmodels.arrays import Array, Floats
-from graphmodels.compare.files import EdgeList, read_graph
+from graphmodels.compare.edge_lists import EdgeList, read_graph
+from graphmodels.compare.files import value_of
 from graphmodels.compare.order import Order
 from graphmodels.errors import InputError, ModelError
 from graphmodels.modeling.graph import StateGraph
+from graphmodels.modeling.model import graph_of
 from graphmodels.modeling.space import Value, describe
 from graphmodels.solving.solution import solve
 
@@ -73,6 +75,7 @@ def compare_graph(
     the order behind their ids and tuples. Of parallel edges the cheapest counts, and an edge with
     no weight costs 1. With `reachable`, edges out of states that no start reaches are ignored.
     """
+    graph = graph_of(graph)
     order, size = Order(graph.space, axes), graph.n_states
     if len(order.axes) < len(graph.axes):
         raise InputError(f"axes must name all of {', '.join(graph.space.names)}")
@@ -117,7 +120,7 @@ def compare_graph(
 def _edges_of(other: Any, order: Order) -> tuple[Array, Array, Floats]:
     """Their edges, in our ids."""
     if isinstance(other, str | os.PathLike):
-        other = read_graph(Path(other), len(order.axes))
+        other = read_graph(Path(other), order.names)
     ids = order.ids().ravel()
     if hasattr(other, "tocsr"):
         if other.shape != (len(ids), len(ids)):
@@ -160,7 +163,7 @@ def _identifier(other: Any, order: Order, ids: Array) -> Callable[[Any], int]:
                         order.indices[i][numbers[i] - axis.numbers.start] + axis.numbers.start
                     )
             return space.id(dict(zip(order.names, numbers, strict=True)))
-        if str(node).isdecimal():
+        if isinstance(value_of(str(node)), int):
             return int(ids[space.id(int(node))])
         raise ModelError(f"it is neither an id nor values for {', '.join(order.names)}")
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from graphmodels.arrays import Array
+from graphmodels.compare.files import value_of
 from graphmodels.errors import InputError
 from graphmodels.modeling.space import StateSpace
 
@@ -16,6 +17,7 @@ class Order:
 
     def __init__(self, space: StateSpace, axes: Sequence[str] | None) -> None:
         self.space = space
+        axes = axes.split(",") if isinstance(axes, str) else axes
         pieces = [text.partition("=") for text in axes or space.names]
         self.axes = [space[name] for name, _, _ in pieces]
         self.names = [axis.name for axis in self.axes]
@@ -26,9 +28,7 @@ class Order:
         self.indices: list[Array] = []
         for axis, (_, _, listed) in zip(self.axes, pieces, strict=True):
             words = listed.split("/") if listed else []
-            numbers = [
-                axis.number(w if axis.labels or not w.isdecimal() else int(w)) for w in words
-            ]
+            numbers = [axis.number(w if w in axis.values else value_of(w)) for w in words]
             if words and sorted(numbers) != list(axis.numbers):
                 raise InputError(f"list each value of {axis} exactly once, not {listed!r}")
             self.indices.append(np.array(numbers or axis.numbers) - axis.numbers.start)

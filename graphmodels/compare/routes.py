@@ -11,10 +11,10 @@ from scipy.sparse import csgraph
 
 from graphmodels.arrays import Array, Floats
 from graphmodels.errors import InputError, ModelError, unknown
-from graphmodels.modeling.compiler import moves_of
+from graphmodels.modeling.audit import landings
 from graphmodels.modeling.graph import StateGraph
+from graphmodels.modeling.model import graph_of
 from graphmodels.modeling.space import describe
-from graphmodels.modeling.state import box, numbers_of
 from graphmodels.modeling.table import as_matrix
 from graphmodels.solving.solution import at_most, solve
 from graphmodels.solving.with_scipy import best_path
@@ -60,15 +60,18 @@ class RouteComparison:
 
 
 def compare_route(
-    graph: StateGraph, route: Iterable[Place], *, axes: Sequence[str] | None = None
+    graph: StateGraph, route: Iterable[Place] | None, *, axes: Sequence[str] | None = None
 ) -> RouteComparison:
-    """Judge a route that lists both its ends. An empty one claims that there is none.
+    """Judge a route that lists both its ends. None, or an empty one, claims that there is none.
 
     Values in order follow `axes`; by default two values are a cell, and more follow the graph's
     axes. What an entry leaves out is filled in as cheaply as possible.
     """
-    best = solve(graph).cost
-    places = [_named(graph, place, axes, step) for step, place in enumerate(route)]
+    graph = graph_of(graph)
+    if isinstance(route, str) or not isinstance(route, Iterable | None):
+        raise InputError(f"a route is a list of cells or states, or None; not {route!r:.60}")
+    best, listed = solve(graph).cost, () if route is None else route
+    places = [_named(graph, place, axes, step) for step, place in enumerate(listed)]
     if not places:
         return (
             RouteComparison(best) if best is None else RouteComparison(best, None, 0, "it is empty")
@@ -105,10 +108,12 @@ def _named(
     graph: StateGraph, place: Place, axes: Sequence[str] | None, step: int
 ) -> Mapping[str, object]:
     space = graph.space
-    if isinstance(place, int | np.integer):
+    if isinstance(place, int | np.integer) and not axes:
         return graph.state(int(place))
     if not isinstance(place, Mapping):
-        values = list(place) if isinstance(place, Iterable) else [place]
+        values = (
+            list(place) if isinstance(place, Iterable) and not isinstance(place, str) else [place]
+        )
         cell = [space.names[i] for i in space.plane]
         names = axes or (cell if len(values) == len(cell) else space.names)
         if len(values) != len(names):
@@ -137,6 +142,8 @@ def _follow(graph: StateGraph, steps: Array, states: Array, starts: Array) -> tu
     )
     targets = keys.searchsorted(wanted).clip(max=len(keys) - 1)
     _, *cell = graph.space.locate(states)
+    if not {"row", "col"} <= set(graph.space.names):
+        cell = []
     exists = keys[targets] == wanted
     for index in cell:  # a move may go unlisted only if it stays on its cell
         exists &= (steps[targets] > steps[:, None]) | (index[targets] == index[:, None])
@@ -154,19 +161,14 @@ def _why_not(graph: StateGraph, source: int, place: Mapping[str, object]) -> str
         wanted = {name: space[name].number(value) for name, value in place.items()}
     except ModelError as error:
         return f"{attempt}: {error.cause}"
-    window = [slice(i, i + 1) for i in np.unravel_index(source, space.shape)]
-    try:
-        moves = moves_of(graph.successors, box(space, window)) if graph.successors else []
-    except ModelError:  # a function that works only on the whole space at once
-        moves = []
-    for move in moves:
-        lands = {name: int(numbers.flat[0]) for name, numbers in numbers_of(move.to).items()}
+    moves = landings(space, graph.successors, source) if graph.successors else None
+    for move, lands, allowed, _ in moves or []:
         if all(lands[name] == wanted[name] for name in wanted.keys() & {"row", "col"} or wanted):
             for axis in space.axes:
                 if lands[axis.name] not in axis.numbers:
                     effect = f"{axis.name}={lands[axis.name]}, off the axis {axis}"
                     return f"{attempt}: {str(move.name)!r} would make {effect}"
-            if not np.all(move.when):
+            if not allowed:
                 return f"{attempt}: the move {str(move.name)!r} is not allowed there"
     ways = [f"{edge.move} to {describe(edge.target)}" for edge in graph.moves_from(source)]
     return f"no move leads {attempt}; its moves are: {'; '.join(ways) or 'none'}"

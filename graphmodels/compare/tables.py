@@ -10,9 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from graphmodels.arrays import Floats
+from graphmodels.compare.files import Entries
 from graphmodels.compare.order import Order
-from graphmodels.errors import InputError
+from graphmodels.errors import InputError, ModelError
 from graphmodels.modeling.graph import StateGraph
+from graphmodels.modeling.model import graph_of
 from graphmodels.modeling.space import Value, describe
 from graphmodels.solving.solution import Solution, solve
 from graphmodels.solving.with_scipy import distances_from
@@ -91,6 +93,9 @@ def compare_distances(
     stops_at_goal
         The search ended at the first goal, so entries from there on may be too high or unvisited.
     """
+    graph = graph_of(graph)
+    if isinstance(table, Entries) and table:
+        axes = axes or list(table[0][0])
     order, solution = Order(graph.space, axes), solve(graph)
     ids, stated = order.ids(), _numbers(table, order)
     distances = solution.distances.ravel()
@@ -122,9 +127,19 @@ def compare_distances(
     return TableComparison(stated.size, int(wrong.sum()), index, named, expected, got, hint, proof)
 
 
-def _numbers(table: ArrayLike, order: Order) -> Floats:
+def _numbers(table: ArrayLike | Entries, order: Order) -> Floats:
     try:
-        numbers = np.array(table, np.float64)
+        if isinstance(table, Entries):
+            numbers = np.full(order.shape, np.nan)
+            for values, distance in table:
+                index = (
+                    axis.number(values.get(axis.name)) - axis.numbers[0] for axis in order.axes
+                )
+                numbers[tuple(index)] = distance
+        else:
+            numbers = np.ma.filled(np.asanyarray(table, np.float64), np.nan)
+    except ModelError as error:
+        raise InputError(f"a row of the table is no state: {error.cause}") from None
     except (ValueError, TypeError, OverflowError):
         raise InputError("the table must be nested lists of numbers, all of equal length") from None
     if numbers.shape != order.shape:

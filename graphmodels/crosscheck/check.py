@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
+import math
 import os
+import sys
 import time as clock
 from concurrent.futures import BrokenExecutor
 from dataclasses import replace
 
+import numpy as np
+
 from graphmodels.crosscheck.confirm import certified, rerun, warmth_is_suspect
+from graphmodels.crosscheck.inputs.extremes import largest
+from graphmodels.crosscheck.inputs.maker import Maker
 from graphmodels.crosscheck.inputs.tiny import tiny_inputs
 from graphmodels.crosscheck.inputs.trial import SMALL
 from graphmodels.crosscheck.judge import Judge, Outcome
-from graphmodels.crosscheck.observations import observe
+from graphmodels.crosscheck.observations import borderline, measured, observe
 from graphmodels.crosscheck.report import Report
 from graphmodels.crosscheck.running.languages import CompileError
 from graphmodels.crosscheck.running.run import Warmth
@@ -19,7 +25,7 @@ from graphmodels.crosscheck.search import Findings, Progress, search, survey
 from graphmodels.crosscheck.session import Candidate, Settings, session
 from graphmodels.crosscheck.shrink import shrink
 from graphmodels.crosscheck.workers import Workers
-from graphmodels.errors import GraphModelsError
+from graphmodels.errors import GraphModelsError, MachineError
 from graphmodels.limits import MAX_CELLS
 from graphmodels.problems.problem import Problem
 from graphmodels.problems.registry import get_problem
@@ -90,7 +96,7 @@ def check_with(
     except CompileError as error:
         return Report(problem, "CE", message=str(error))
     except BrokenExecutor:
-        raise GraphModelsError("a worker was killed, perhaps for memory; try --jobs 1") from None
+        raise MachineError("a worker was killed, perhaps for memory; try --jobs 1") from None
     observations = (*report.observations, *notes)
     seconds = clock.monotonic() - began
     return replace(report, seed=settings.seed, seconds=seconds, observations=observations)
@@ -102,10 +108,12 @@ def _investigate(workers: Workers, judge: Judge, settings: Settings, progress: P
         raise GraphModelsError("no input was run: give more time, or check the layout's guarantees")
     passed = Report(judge.problem, "OK", found.cases, coverage=dict(found.coverage))
     if (first := found.failure or found.slow) is None:
-        return replace(passed, observations=_coverage(judge, found))
+        return replace(passed, observations=_coverage(judge, found, settings))
     only_slow = first is found.slow
 
     progress(f"shrinking a failure of {plural(first.trial.cells, 'cell')}")
+    if first.warmth < judge.warmth and first.trial.cells <= SMALL and not judge(first.trial).failed:
+        judge = replace(judge, warmth=first.warmth)  # a warm process hides the fault
     shrinking = _for_shrinking(judge, first)
     allowance = _SHRINK_SLOW_SECONDS if only_slow else max(_SHRINK_SECONDS, settings.time or 0)
     best, smallest = shrink(workers, shrinking, first, settings.seed, clock.time() + allowance)
@@ -118,7 +126,7 @@ def _investigate(workers: Workers, judge: Judge, settings: Settings, progress: P
     passes = sum(not run.failed for run in reruns)
     if passes == len(reruns) and only_slow:
         note = f"one run on {best.trial.cells:,} cells passed a limit, but not when repeated"
-        return replace(passed, observations=(note,))
+        return replace(passed, observations=(*measured(judge, [first, *reruns]), note))
     if passes == len(reruns) and warmth_is_suspect(judge, best):
         colder = replace(judge, warmth=Warmth(judge.warmth - 1))
         return _investigate(workers, colder, settings, progress)
@@ -126,12 +134,16 @@ def _investigate(workers: Workers, judge: Judge, settings: Settings, progress: P
     best = next((run for run in reruns if run.fails_like(best)), best)
     if passes:
         notes = [f"flaky: it failed on this input, then passed {passes} of {len(reruns)} new runs"]
+        notes += measured(judge, [best, *reruns]) if best.verdict in ("TLE", "MLE") else []
     elif only_slow:
         fault = "too slow" if best.verdict == "TLE" else "too large"
         right = f"{fault}, rather than wrong: right on the other {found.cases - 1:,} cases"
         notes = [right, *observe(judge, best, [])]
     else:
         notes = list(observe(judge, best, survey(workers, shrinking, settings, clock.time() + 1)))
+    if smallest and not judge.problem.layout.official:
+        smallest = False
+        notes.append("every smaller input within the limits of real ones passes")
     return replace(
         passed,
         verdict=best.verdict,
@@ -151,12 +163,15 @@ def _for_shrinking(judge: Judge, failure: Outcome) -> Judge:
     return judge
 
 
-def _coverage(judge: Judge, found: Findings) -> tuple[str, ...]:
-    notes = []
-    if cells := tiny_inputs(judge.problem.layout).covered_by(found.tiny):
-        notes.append(f"every legal input of up to {plural(cells, 'cell')} was run")
+def _coverage(judge: Judge, found: Findings, settings: Settings) -> tuple[str, ...]:
+    notes, layout = [], judge.problem.layout
+    if cells := tiny_inputs(layout).covered_by(found.tiny, settings.max_cells):
+        which = "legal input" if layout.official else "input within the limits of real ones"
+        notes.append(f"every {which} of up to {plural(cells, 'cell')} was run")
+    most = math.prod(largest(Maker(layout, np.random.default_rng(0)), sys.maxsize))
+    short = f", though the limits allow {most:,}" if found.largest < most else ""
     notes.append(
-        f"the largest input had {plural(found.largest, 'cell')}; "
+        f"the largest input had {plural(found.largest, 'cell')}{short}; "
         f"the slowest run took {found.slowest:.2f} s of {judge.limits.seconds:g} s"
     )
-    return tuple(notes)
+    return (*borderline(judge, found.slowest, found.heaviest), *notes)

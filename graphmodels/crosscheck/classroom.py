@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
+import asyncio
 import os
 import tempfile
 from collections.abc import Generator, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, as_completed
-from contextlib import ExitStack, contextmanager
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-
-import cloudpickle
+from queue import SimpleQueue
 
 from graphmodels.crosscheck.check import check_with
+from graphmodels.crosscheck.cluster import stopping_with_task
+from graphmodels.crosscheck.folders import files_in
+from graphmodels.crosscheck.inputs.vouching import vouch_for
 from graphmodels.crosscheck.report import Report
-from graphmodels.crosscheck.running.languages import LANGUAGES
+from graphmodels.crosscheck.running.languages import language_of
 from graphmodels.crosscheck.running.source import Source
 from graphmodels.crosscheck.session import Settings
-from graphmodels.crosscheck.workers import unpickled
-from graphmodels.errors import GraphModelsError, ModelError, missing_extra
+from graphmodels.errors import GraphModelsError, MachineError, ModelError
 from graphmodels.limits import DEFAULT_CASES, MAX_CELLS
 from graphmodels.pool import local_pool
 from graphmodels.problems.problem import Problem
@@ -50,7 +52,7 @@ def check_many(
 def judge_all(
     problem: Problem, paths: Iterable[Path], settings: Settings, executor: Executor | None
 ) -> Generator[tuple[Path, Report], None, None]:
-    blob = cloudpickle.dumps(problem)
+    vouch_for(problem)
     futures: dict[Future[Report], Path] = {}
     with ExitStack() as stack:
         stack.callback(lambda: [future.cancel() for future in futures])
@@ -63,15 +65,20 @@ def judge_all(
         def submit(path: Path) -> Future[Report]:
             source = Source.read(path)
             source = source if local else replace(source, home=None)
-            return (executor or local_pool(jobs)).submit(_judge_one, blob, source, settings)
+            try:
+                return (executor or local_pool(jobs)).submit(_judge_one, problem, source, settings)
+            except Exception as error:
+                raise MachineError(f"the work could not be handed out: {error}") from error
 
         for path in paths:
             try:
                 futures[submit(path)] = path
+            except MachineError:
+                raise
             except (GraphModelsError, OSError) as error:
                 yield path, Report(problem, "ERROR", message=str(error))
         lost = []
-        for future in as_completed(futures):
+        for future in _as_completed(futures):
             if local and isinstance(future.exception(), BrokenExecutor):
                 lost.append(futures[future])
             else:
@@ -80,40 +87,33 @@ def judge_all(
             yield path, _report(problem, submit(path))
 
 
-def _judge_one(problem: bytes, source: Source, settings: Settings) -> Report:
-    return replace(check_with(unpickled(problem), source, settings), problem=None)  # type: ignore[arg-type]
+def _as_completed(futures: Iterable[Future[Report]]) -> Iterator[Future[Report]]:
+    """`as_completed`, which by itself waits for ever on a future that its executor cancelled."""
+    done: SimpleQueue[Future[Report]] = SimpleQueue()
+    for future in futures:
+        future.add_done_callback(done.put)
+    return (done.get() for _ in futures)
+
+
+def _judge_one(problem: Problem, source: Source, settings: Settings) -> Report:
+    with stopping_with_task(settings.scratch) as scratch:
+        return check_with(problem, source, replace(settings, scratch=scratch))
 
 
 def _report(problem: Problem, future: Future[Report]) -> Report:
     try:
         return replace(future.result(), problem=problem)
-    except ModelError:
-        raise  # the problem's fault, and so the same for every solution
+    except (ModelError, MachineError):
+        raise  # no fault of this solution, and the same for the next
+    except (CancelledError, asyncio.CancelledError, OSError) as error:
+        raise MachineError(f"the judging broke off: {str(error) or 'it was cancelled'}") from None
     except Exception as error:
         return Report(problem, "ERROR", message=str(error) or type(error).__name__)
 
 
-def submissions_in(folder: Path) -> list[Path]:
-    """The source files in a folder and below it, hidden ones aside."""
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.suffix.lower() in LANGUAGES
-        and not path.is_dir()
-        and not any(part.startswith((".", "__")) for part in path.relative_to(folder).parts)
-    )
-
-
-@contextmanager
-def dask_executor(address: str) -> Iterator[Executor]:
-    """An Executor on an existing Dask cluster."""
-    try:
-        from distributed import Client
-    except ImportError:
-        raise missing_extra("a Dask cluster", "dask") from None
-    try:
-        client = Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
-    except (OSError, ValueError) as error:
-        raise GraphModelsError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-    with client:
-        yield client.get_executor(pure=False)  # type: ignore[no-untyped-call]
+def submissions_in(folder: Path) -> tuple[list[Path], list[str]]:
+    """The source files in a folder and below it, and a note on every other file."""
+    files, notes = files_in(folder)
+    others = [path for path in files if not language_of(path.name)]
+    notes += [f"skipped {path}: its language is none that can be judged" for path in others]
+    return [path for path in files if language_of(path.name)], notes

@@ -8,7 +8,7 @@ from dataclasses import replace
 from graphmodels.crosscheck.judge import Judge, Outcome
 from graphmodels.crosscheck.report import Counterexample
 from graphmodels.crosscheck.running.run import Warmth
-from graphmodels.errors import VerificationError
+from graphmodels.errors import ModelError, VerificationError
 from graphmodels.problems.problem import Problem, output_of
 from graphmodels.solving.certificate import cross_verify
 
@@ -37,10 +37,13 @@ def certified(problem: Problem, failure: Outcome, smallest: bool = False) -> Cou
     """The failure as a counterexample, once its expected answer has been proved from its text."""
     trial = failure.trial
     results = problem.solve(trial.text)
-    for result in results:
-        cross_verify(result.solution, _BOTH_BACKENDS)
-    if output_of(results) != trial.expected:
-        raise VerificationError(f"the model gave two answers for one input:\n{trial.text[:500]}")
+    try:
+        for result in results:
+            cross_verify(result.solution, _BOTH_BACKENDS)
+        if output_of(results) != trial.expected:
+            raise VerificationError(f"the model gave two answers for:\n{trial.text[:500]}")
+    except VerificationError as error:  # the solution is not to blame
+        raise ModelError(f"no verdict can be given: {error}", problem.place) from None
     return Counterexample(
         trial.text, trial.expected, failure.got, failure.stderr, trial.cells, smallest
     )

@@ -9,8 +9,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from graphmodels.crosscheck.answers import parts_in, sole_answer
 from graphmodels.crosscheck.inputs.trial import Trial
 from graphmodels.crosscheck.running.run import (
+    MACHINE_TROUBLE,
     MAX_OUTPUT,
     Cancelled,
     Limits,
@@ -20,17 +22,12 @@ from graphmodels.crosscheck.running.run import (
     Warmth,
 )
 from graphmodels.crosscheck.running.runners import runner_for
-from graphmodels.errors import InputError
+from graphmodels.errors import MachineError
 from graphmodels.problems.problem import Problem
-from graphmodels.text import decode
 
 _OUT_OF_MEMORY = re.compile(
     r"MemoryError|std::bad_alloc|heap out of memory|memory allocation of \d+ bytes failed"
 )
-_PART = re.compile(
-    r"\b(?:part|p|star|answer|solution|puzzle|task)[\s_#-]*(1|2|one|two|a|b|ii?)\b", re.IGNORECASE
-)
-_TIMING = re.compile(r"\(?[\d.]+ ?(?:[mµμun]?s|secs?|seconds?)\b\)?|\bday ?\d+", re.IGNORECASE)
 _KEPT = 4000  # characters of output that a report holds
 
 _local = threading.local()  # each worker thread keeps its latest runner warm
@@ -46,6 +43,8 @@ class Outcome:
     stderr: str
     status: int
     seconds: float
+    megabytes: float
+    warmth: Warmth
 
     @property
     def failed(self) -> bool:
@@ -87,11 +86,17 @@ class Judge:
             raise Cancelled
         data = trial.text.encode()
         run = self._runner().run(data, self.limits.seconds, self.warmth, self.ticket.exists)
-        got, stderr = _text(run.stdout), _text(run.stderr)
+        got, stderr = (text.decode(errors="replace") for text in (run.stdout, run.stderr))
+        if run.status and (trouble := MACHINE_TROUBLE.search(stderr)):
+            cause = trouble[1] or trouble[2]
+            raise MachineError(f"cannot run the solution in {self.folder.parent}: {cause}")
         if stderr:  # name the user's file, and not our copy of it
             stderr = re.sub(rf"{re.escape(str(self.folder))}.\w+.a.b.c.", "", stderr)
         verdict = self._verdict(run, got, stderr, trial.expected)
-        return Outcome(trial, verdict, got[:_KEPT], stderr[-_KEPT:], run.status, run.seconds)
+        if len(got) > _KEPT + len(trial.expected):
+            got = f"{got[: _KEPT // 2 + len(trial.expected)]}\n...\n{got[-_KEPT // 2 :]}"
+        measured = run.status, run.seconds, run.megabytes, self.warmth
+        return Outcome(trial, verdict, got.replace("\r\n", "\n"), stderr[-_KEPT:], *measured)
 
     def within(self, seconds: float) -> Judge:
         """The same judge, with a time limit of at most `seconds`."""
@@ -107,19 +112,25 @@ class Judge:
             return "TLE"
         if run.status:
             return "RE"
-        return "OK" if self.answers_in(got) == self.wanted(expected) else "WA"
+        if run.stdout.split() == expected.encode().split():
+            return "OK"
+        wanted, answers = self.compared(expected, got)
+        return "OK" if len(self.problem.parts) > 1 and wanted == answers else "WA"
 
-    def wanted(self, expected: str) -> list[str]:
-        return expected.split() if self.part is None else [expected.splitlines()[self.part - 1]]
-
-    def answers_in(self, got: str) -> list[str]:
-        """What counts in the output: every word, or in a puzzle with parts, each part's number."""
-        if len(self.problem.parts) == 1:
-            return got.split()
-        parts = parts_in(got)
+    def compared(self, expected: str, got: str) -> tuple[list[str], list[str]]:
+        """What counts in each output: every word, or in a puzzle with parts, each part's answer."""
+        count, no_route = len(self.problem.parts), self.problem.no_route
+        if count == 1:
+            return expected.split(), got.split()
+        lines = expected.splitlines()
+        chosen = lines if self.part is None else lines[self.part - 1 :: count]
+        wanted = [sole_answer(line, no_route) for line in chosen]
+        if not all(wanted) or len(lines) > count:
+            return " ".join(chosen).split(), got.split()
+        parts = parts_in(got, count, no_route)
         if self.part is not None and len(parts) > 1:
-            return [parts.get(self.part, "")]
-        return [parts[number] for number in sorted(parts)]
+            return wanted, [parts.get(self.part, "")]
+        return wanted, [parts[number] for number in sorted(parts)]
 
     def _runner(self) -> Runner:
         key = self.folder, self.limits.megabytes, getattr(self.program, "input_names", None)
@@ -135,21 +146,3 @@ def release_runner() -> None:
     if getattr(_local, "key", None):
         _local.key = None
         _local.runner.close()
-
-
-def parts_in(output: str) -> dict[int, str]:
-    """The answer for each part: by its label, as in "Part 2: 94", or else by its position."""
-    _, *pieces = _PART.split(output := _TIMING.sub("", output))
-    found = {}
-    for label, rest in zip(pieces[::2], pieces[1::2], strict=True):
-        number = re.search(r"-?\d+(?:\.\d+)?", rest)
-        if number:
-            found[1 if label.lower() in ("1", "one", "a", "i") else 2] = number[0]
-    return found or dict(enumerate(re.findall(r"-?\d+(?:\.\d+)?", output), 1))
-
-
-def _text(data: bytes) -> str:
-    try:
-        return decode(data)[0] if b"\0" not in data else data.decode(errors="replace")
-    except InputError:
-        return data.decode(errors="replace")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 
@@ -11,6 +12,7 @@ from graphmodels.arrays import Mask
 from graphmodels.crosscheck.inputs.scores import Terrain
 from graphmodels.crosscheck.inputs.trial import SMALL
 from graphmodels.crosscheck.judge import Judge, Outcome
+from graphmodels.crosscheck.running.run import GRACE
 from graphmodels.solving.union import Union
 
 ENOUGH = 4  # failures, before anything is called a pattern
@@ -23,12 +25,14 @@ def observe(judge: Judge, failure: Outcome, sample: Sequence[Outcome]) -> Iterat
     if failure.verdict == "RE":
         yield f"the crash is: {failure.ending}"
     if failure.verdict in ("TLE", "MLE"):
-        yield f"the limits were {judge.limits.seconds:g} s and {judge.limits.megabytes} MB"
-    if failure.verdict == "TLE" and failure.trial.cells <= SMALL:
+        yield from measured(judge, [failure])
+    endless = failure.seconds > 0.95 * GRACE * judge.limits.seconds
+    if failure.verdict == "TLE" and failure.trial.cells <= SMALL and endless:
         yield "the input is small, so this is an endless loop or a search that revisits states"
-    if len(failing) == 1 and len(runs) > 50 and failure.trial.cells > SMALL // 4:
+    smaller = sum(run.trial.cells < failure.trial.cells for run in runs)
+    if len(failing) == 1 and smaller >= 50 and failure.trial.cells > SMALL // 4:
         yield (
-            f"right on {len(runs) - 1} smaller inputs: look for an overflow, an array that is too "
+            f"right on {smaller} smaller inputs: look for an overflow, an array that is too "
             "short, or an infinity that is too small"
         )
     if all(outcome.verdict == "WA" for outcome in failing):
@@ -37,10 +41,31 @@ def observe(judge: Judge, failure: Outcome, sample: Sequence[Outcome]) -> Iterat
         yield from _of_inputs(judge, [run for run in runs if run.trial.cells <= SMALL])
 
 
+def measured(judge: Judge, runs: Sequence[Outcome]) -> list[str]:
+    """What the worst of these runs took beside the limits, and whether that is borderline."""
+    limits = judge.limits
+    seconds, megabytes = max(run.seconds for run in runs), max(run.megabytes for run in runs)
+    took = f"it took {seconds:.2f} s" + (f" and {megabytes:.0f} MB" if megabytes else "")
+    if seconds > 0.95 * GRACE * limits.seconds:
+        took = f"it was stopped after {seconds:.2f} s"
+    elif seconds < limits.seconds and any(run.verdict == "TLE" for run in runs):
+        took = f"it was stopped while it waited, after {seconds:.2f} s of CPU"
+    told = f"{took}; the limits were {limits.seconds:g} s and {limits.megabytes} MB"
+    return [*borderline(judge, seconds, megabytes), told]
+
+
+def borderline(judge: Judge, seconds: float, megabytes: float) -> Iterator[str]:
+    limits, caveat = judge.limits, "so another run or machine may decide otherwise"
+    if 1 / GRACE < seconds / limits.seconds < 0.95 * GRACE:
+        yield f"borderline: {seconds:.2f} s against a limit of {limits.seconds:g} s, {caveat}"
+    if 0.9 < megabytes / limits.megabytes < 1.1:
+        yield f"borderline: {megabytes:.0f} MB against a limit of {limits.megabytes} MB, {caveat}"
+
+
 def _of_answers(judge: Judge, failing: list[Outcome], runs: list[Outcome]) -> Iterator[str]:
-    pairs = [(judge.wanted(run.trial.expected), judge.answers_in(run.got)) for run in failing]
+    pairs = [judge.compared(run.trial.expected, run.got) for run in failing]
     seen = f"in all {len(pairs)} failing runs" if len(pairs) > 1 else "here"
-    if all(not got for _, got in pairs):
+    if not any(run.got.strip() for run in failing):
         yield f"prints nothing ({seen})"
     elif len(runs) >= 20 and len({run.got for run in runs}) == 1:
         yield f"prints the same for all {len(runs)} inputs tried: does it read its input?"
@@ -78,15 +103,16 @@ def _of_inputs(judge: Judge, runs: list[Outcome]) -> Iterator[str]:
     if not any(run.failed for run in unrouted):  # compare like with like
         runs = [run for run in runs if run not in unrouted]
     failed = np.array([run.failed for run in runs], bool)
-    if failed.sum() < ENOUGH or failed.all():
+    if min(failed.sum(), (~failed).sum()) < ENOUGH:
         return
     traits = [
-        (trait[~failed].mean(), text)
+        (trait[~failed].mean(), text, trait.sum())
         for text, trait in _traits(judge, runs).items()
         if trait[failed].all()
     ]
-    for share, text in sorted(traits)[:2]:
-        if share < 0.6 and share ** failed.sum() < CHANCE:
+    for share, text, count in sorted(traits)[:2]:
+        luck = math.comb(count, failed.sum()) / math.comb(len(runs), failed.sum())  # Fisher's test
+        if share < 0.6 and luck < CHANCE:
             yield (
                 f"fails only where {text} (all {failed.sum()} failing runs, "
                 f"but {share:.0%} of {(~failed).sum()} passing ones)"

@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from graphmodels.files import write_text
 from graphmodels.problems.problem import Problem
-from graphmodels.text import plural, printable, write_text
+from graphmodels.text import plural, printable
 from graphmodels.views.terminal import draw
 
 VERDICTS = {
@@ -136,7 +137,7 @@ def _block(title: str, text: str, tail: bool = False) -> str:
     lines = [line[:150] + "..." * (len(line) > 150) for line in printable(text).splitlines()]
     if len(lines) > _SHOWN:
         gap = f"({len(lines) - _SHOWN:,} more lines)"
-        lines = [gap, *lines[-_SHOWN:]] if tail else [*lines[:_SHOWN], gap]
+        lines = [gap, *lines[-_SHOWN:]] if tail else [*lines[: _SHOWN - 3], gap, *lines[-3:]]
     if len(lines) <= 1 and not title.startswith("Input"):
         return f"{title + ':':9} {lines[0] if lines else '(nothing)'}"
     return "\n  ".join([f"{title}:", *lines])

@@ -5,7 +5,8 @@ from __future__ import annotations
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -13,8 +14,10 @@ from graphmodels.crosscheck.inputs import extremes
 from graphmodels.crosscheck.inputs.schedule import Batch, Schedule, mixed, trials
 from graphmodels.crosscheck.inputs.trial import SMALL
 from graphmodels.crosscheck.judge import Judge, Outcome
+from graphmodels.crosscheck.running.run import Warmth
 from graphmodels.crosscheck.session import Settings
 from graphmodels.crosscheck.workers import Workers
+from graphmodels.errors import TooLargeError
 
 Progress = Callable[[str], None]
 _BARREN = 200  # batches in a row without a legal input, after which the layout is given up on
@@ -27,6 +30,7 @@ class _Tally(NamedTuple):
     failure: Outcome | None
     largest: int
     slowest: float
+    heaviest: float
 
 
 @dataclass
@@ -40,6 +44,7 @@ class Findings:
     tiny: int = 0  # how many of the tiny candidates were run, with no gap
     largest: int = 0
     slowest: float = 0
+    heaviest: float = 0
 
     @property
     def cases(self) -> int:
@@ -56,11 +61,11 @@ def search(
     found = Findings()
     deadline = time.time() + settings.time if settings.time is not None else float("inf")
 
-    def tasks() -> Iterator[tuple[Batch, Settings, float]]:
+    def tasks() -> Iterator[tuple[Batch, Settings, float, bool]]:
         for position, batch in enumerate(schedule()):
             if time.time() < deadline or batch.essential:
                 if not (found.slow and batch.large):
-                    yield batch, settings, deadline
+                    yield batch, settings, deadline, position < 8 or position % 61 == 0
             elif position > 10 * len(extremes.RECIPES):  # past the last essential batch
                 return
 
@@ -76,6 +81,7 @@ def search(
             break
         found.largest = max(found.largest, tally.largest)
         found.slowest = max(found.slowest, tally.slowest)
+        found.heaviest = max(found.heaviest, tally.heaviest)
         if batch.kind == "tiny" and tally.complete and batch.number == found.tiny:
             found.tiny += batch.size
         progress(f"searching: {found.cases:,} cases")
@@ -90,17 +96,33 @@ def search(
     return found
 
 
-def _run_batch(judge: Judge, batch: Batch, settings: Settings, deadline: float) -> _Tally:
-    ran, largest, slowest = 0, 0, 0.0
-    for trial in trials(judge.problem, settings.seed, batch, settings.max_cells):
+def _run_batch(
+    judge: Judge, batch: Batch, settings: Settings, deadline: float, confirm: bool
+) -> _Tally:
+    """Run up to the first failure. To `confirm` the warm runs, the largest gets a fresh process."""
+    passed: list[Outcome] = []
+
+    def tally(complete: bool, failure: Outcome | None = None) -> _Tally:
+        measures = [(run.trial.cells, run.seconds, run.megabytes) for run in passed] or [(0, 0, 0)]
+        ran = len(passed) + bool(failure)
+        return _Tally(batch, ran, complete, failure, *map(max, zip(*measures, strict=True)))
+
+    try:
+        inputs = trials(judge.problem, settings.seed, batch, settings.max_cells)
+    except TooLargeError:
+        return tally(False)
+    largest = max(inputs, key=lambda trial: trial.cells, default=None)
+    if settings.cases and settings.cases < len(inputs):
+        largest = inputs[0]  # the rest may not count
+    for trial in inputs:
         if time.time() > deadline and not batch.essential:
-            return _Tally(batch, ran, False, None, largest, slowest)
-        outcome = judge(trial)
-        ran += 1
+            return tally(False)
+        fresh = confirm and trial is largest
+        outcome = (replace(judge, warmth=Warmth.FRESH) if fresh else judge)(trial)
         if outcome.failed:
-            return _Tally(batch, ran, False, outcome, largest, slowest)
-        largest, slowest = max(largest, trial.cells), max(slowest, outcome.seconds)
-    return _Tally(batch, ran, True, None, largest, slowest)
+            return tally(False, outcome)
+        passed.append(outcome)
+    return tally(True)
 
 
 def survey(workers: Workers, judge: Judge, settings: Settings, deadline: float) -> list[Outcome]:
@@ -113,5 +135,7 @@ def survey(workers: Workers, judge: Judge, settings: Settings, deadline: float) 
 def _run_all(judge: Judge, batch: Batch, settings: Settings, deadline: float) -> list[Outcome]:
     if time.time() > deadline:
         return []
-    inputs = trials(judge.problem, settings.seed, batch, settings.max_cells)
-    return [judge(trial) for trial in inputs if time.time() < deadline]
+    with suppress(TooLargeError):
+        inputs = trials(judge.problem, settings.seed, batch, settings.max_cells)
+        return [judge(trial) for trial in inputs if time.time() < deadline]
+    return []

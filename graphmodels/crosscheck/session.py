@@ -12,12 +12,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from graphmodels.crosscheck.answers import parts_in, sole_answer
 from graphmodels.crosscheck.inputs.schedule import Batch, trials
 from graphmodels.crosscheck.inputs.trial import Trial
-from graphmodels.crosscheck.judge import Judge, parts_in, release_runner
+from graphmodels.crosscheck.inputs.vouching import vouch_for
+from graphmodels.crosscheck.judge import Judge, Outcome, release_runner
 from graphmodels.crosscheck.running import languages, leetcode
 from graphmodels.crosscheck.running.run import Limits, Program
-from graphmodels.crosscheck.running.source import DEFAULT_INPUTS, Source, missing_file
+from graphmodels.crosscheck.running.source import Source, missing_file
 from graphmodels.errors import GraphModelsError
 from graphmodels.limits import DEFAULT_SECONDS, MAX_CELLS
 from graphmodels.pool import cores
@@ -61,6 +63,7 @@ def session(
     """A Judge for the solution, and notes on it. Raises CompileError."""
     if settings.part is not None and not 1 <= settings.part <= len(problem.parts):
         raise GraphModelsError(f"{problem.id} has no part {settings.part}")
+    vouch_for(problem)
     with tempfile.TemporaryDirectory(
         prefix="graphmodels-", dir=settings.scratch, ignore_cleanup_errors=True
     ) as name:
@@ -82,6 +85,8 @@ def _program(
 ) -> Program | Callable[..., object]:
     if isinstance(solution, type) and (method := problem.method):
         make = solution
+        if not hasattr(make, method):
+            raise GraphModelsError(f"{make.__name__} needs the method {method}")
         return lambda text: getattr(make(), method)(*leetcode.arguments(text))
     if callable(solution):
         return solution
@@ -93,19 +98,11 @@ def _program(
 
 
 def _rehearse(judge: Judge) -> tuple[Judge, list[str]]:
-    """Run a few inputs to see which file the program opens, and which parts it answers."""
-    notes = []
+    """Run a few inputs to see where the program reads its input, and which parts it answers."""
+    notes: list[str] = []
     samples = trials(judge.problem, 0, Batch("structured", 0, 6))
     if isinstance(program := judge.program, Program) and samples:
-        names = program.input_names
-        if names and names[:3] != DEFAULT_INPUTS and judge.problem.layout.official:
-            notes.append(
-                f"it names {names[0]}, so the input was put there; a judge gives only stdin"
-            )
-        name = missing_file(judge.within(1)(samples[0]).stderr)
-        if name and not Path(name).is_absolute():
-            judge = replace(judge, program=replace(program, input_names=(*names, name)))
-            notes.append(f"it opens {name}, so the input was put there")
+        judge, notes = _with_input_files(judge, program, samples[:3])
     undecided = len(judge.problem.parts) > 1 and judge.part is None
     if undecided and (part := _only_part(judge.within(1), samples)):
         judge = replace(judge, part=part)
@@ -113,16 +110,49 @@ def _rehearse(judge: Judge) -> tuple[Judge, list[str]]:
     return judge, notes
 
 
+def _with_input_files(
+    judge: Judge, program: Program, samples: list[Trial]
+) -> tuple[Judge, list[str]]:
+    """A judge gives only stdin. So files are supplied only to a program that needs them."""
+
+    def given(*names: str) -> Judge:
+        return replace(judge, program=replace(program, input_names=names))
+
+    def tried(judge: Judge) -> list[Outcome]:
+        runs: list[Outcome] = []
+        for trial in samples:
+            if not runs or runs[-1].verdict in ("WA", "RE"):
+                runs.append(judge.within(1)(trial))
+        return runs
+
+    def merit(runs: list[Outcome]) -> tuple[int, ...]:
+        answers = {run.got for run in runs if run.verdict == "WA" and run.got.strip()}
+        return not runs[-1].failed, len(answers), not missing_file(runs[0].stderr)
+
+    names, official = program.input_names, judge.problem.layout.official
+    runs = tried(given() if official else judge)
+    if (name := missing_file(runs[0].stderr)) and not Path(name).is_absolute():
+        names = (name, *names)
+    if not official:
+        return given(*names), [f"it opens {name}, so the input was put there"] if name else []
+    if names and runs[-1].failed and merit(tried(given(*names))) > merit(runs):
+        return given(*names), [
+            f"it reads {names[0]}, so the input was put there; a judge gives only stdin"
+        ]
+    return given(), []
+
+
 def _only_part(judge: Judge, samples: list[Trial]) -> int | None:
     """If the program prints one answer: the part that it is labelled as, or most often gets."""
     votes: Counter[int] = Counter()
+    problem = judge.problem
     for outcome in map(judge, samples):
-        answers = parts_in(outcome.got)
-        if len(answers) > 1 or outcome.verdict == "TLE":
+        answers = parts_in(outcome.got, len(problem.parts), problem.no_route)
+        if len(answers) > 1 or outcome.verdict in ("OK", "TLE"):
             return None
         for label, answer in answers.items():
             if label > 1:
                 return label
-            lines = enumerate(outcome.trial.expected.splitlines(), 1)
-            votes.update({part: line == answer for part, line in lines})
+            lines = enumerate(outcome.trial.expected.splitlines()[: len(problem.parts)], 1)
+            votes.update({n: sole_answer(line, problem.no_route) == answer for n, line in lines})
     return max(votes, key=votes.__getitem__, default=None)

@@ -20,6 +20,7 @@ from graphmodels.crosscheck.inputs.tiny import tiny_inputs
 from graphmodels.crosscheck.inputs.trial import SMALL, Input, Trial, answered
 from graphmodels.crosscheck.judge import Judge, Outcome
 from graphmodels.crosscheck.workers import Workers
+from graphmodels.errors import TooLargeError
 from graphmodels.problems.layout import Case
 
 EXHAUSTIVE = 3000  # run every smaller input where there are at most this many
@@ -78,7 +79,11 @@ def _sweep(
     for index, cases in enumerate(tiny_inputs(judge.problem.layout).inputs(first, stop), first):
         if time.time() > deadline:
             return None, index, others
-        for outcome in map(judge, answered(judge.problem, [cases])):
+        try:
+            legal = answered(judge.problem, [cases], strict=True)
+        except TooLargeError:
+            legal, others = [], True  # nothing is known of it
+        for outcome in map(judge, legal):
             if outcome.fails_like(like):
                 return outcome, index, others
             others |= outcome.failed

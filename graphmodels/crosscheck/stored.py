@@ -2,61 +2,74 @@
 
 from __future__ import annotations
 
-import re
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from graphmodels.crosscheck.confirm import certified
+from graphmodels.crosscheck.folders import files_in
 from graphmodels.crosscheck.inputs.trial import Trial
-from graphmodels.crosscheck.observations import observe
+from graphmodels.crosscheck.observations import borderline, observe
 from graphmodels.crosscheck.report import Report
 from graphmodels.crosscheck.running.languages import CompileError
 from graphmodels.crosscheck.running.run import Warmth
 from graphmodels.crosscheck.search import Progress
 from graphmodels.crosscheck.session import Candidate, Settings, session
-from graphmodels.errors import GraphModelsError, InputError
+from graphmodels.decoding import read_text
+from graphmodels.errors import GraphModelsError, blaming
 from graphmodels.problems.problem import Problem, output_of
-from graphmodels.text import read_text
+
+_ANSWERS = (".out", ".ans")
 
 
 class Stored(NamedTuple):
-    """A stored input with the model's answer, and how the stored answer differs, if it does."""
+    """A stored input with the model's answer, and how the stored `answers` differ from that."""
 
     path: Path
     trial: Trial
-    contradiction: str | None
+    answers: int
+    contradictions: list[str]
 
 
-def load(problem: Problem, path: Path) -> list[Stored]:
-    """One ``.in`` file, or all those in a folder."""
-    files = sorted(path.glob("*.in"), key=_natural) if path.is_dir() else [path]
-    if not files:
-        raise GraphModelsError(f"there are no .in files in {path}")
-    return [_load(problem, file) for file in files]
+def load(problem: Problem, path: Path) -> tuple[list[Stored], list[str]]:
+    """One input file, or every ``.in`` in a folder and below it; and notes on what is amiss."""
+    files, notes = files_in(path) if path.is_dir() else (list(path.parent.iterdir()), [])
+    answers: dict[Path, list[Path]] = {}
+    for file in files:
+        if file.suffix.lower() in _ANSWERS and file != path:
+            answers.setdefault(file.with_suffix(""), []).append(file)
+    inputs = [file for file in files if file.suffix.lower() == ".in"] if path.is_dir() else [path]
+    if not inputs:
+        raise GraphModelsError("\n".join([f"there are no .in files in {path}", *notes]))
+    pairs = {file: answers.get(file.with_suffix(""), []) for file in inputs}
+    if path.is_dir():
+        used = {*inputs, *(answer for own in pairs.values() for answer in own)}
+        notes += [
+            f"skipped {f}: it is no .in file, nor one's answer" for f in files if f not in used
+        ]
+        notes += [f"{file} has no .out or .ans" for file, own in pairs.items() if not own]
+    return [_load(problem, file, own, notes) for file, own in pairs.items()], notes
 
 
-def _natural(path: Path) -> list[str]:
-    return [piece.zfill(12) for piece in re.split(r"(\d+)", path.name)]
+def _load(problem: Problem, path: Path, answers: list[Path], notes: list[str]) -> Stored:
+    with blaming(path):
+        cases, remarks, excesses = problem.read(path.read_bytes())
+    notes += [f"{path}: {remark}" for remark in (*remarks, *excesses)]
+    results = problem.solve(cases)
+    right, wrong = output_of(results).split(), []
+    for answer in answers:
+        with blaming(answer):
+            stated = read_text(answer).split()
+        if stated != right:
+            said, known = " ".join(stated)[:80] or "nothing", " ".join(right)[:80]
+            wrong.append(f"{answer} says {said}, but the model's answer is {known}")
+    return Stored(path, Trial.of(results), len(answers), wrong)
 
 
-def _load(problem: Problem, path: Path) -> Stored:
-    try:
-        results = problem.solve(path.read_bytes())
-    except InputError as error:
-        raise GraphModelsError(f"{path}: {error}") from None
-    answer, right = path.with_suffix(".out"), output_of(results)
-    contradiction = None
-    if answer.is_file() and (stated := read_text(answer).split()) != right.split():
-        said, known = " ".join(stated)[:80] or "nothing", " ".join(right.split())[:80]
-        contradiction = f"{answer} says {said}, but the model's answer is {known}"
-    return Stored(path, Trial.of(results), contradiction)
-
-
-def contradictions(stored: Iterable[Stored]) -> Iterator[str]:
-    return (each.contradiction for each in stored if each.contradiction)
+def contradictions(stored: Iterable[Stored]) -> list[str]:
+    return [line for each in stored for line in each.contradictions]
 
 
 def check_stored(
@@ -78,7 +91,11 @@ def check_stored(
         return Report(problem, "CE", message=str(error))
     failures = [(s.path, run) for s, run in zip(stored, outcomes, strict=True) if run.failed]
     report = Report(problem, "OK", len(stored), coverage={"stored": len(stored)})
-    if failures:
+    if not failures:
+        notes += borderline(
+            judge, max(r.seconds for r in outcomes), max(r.megabytes for r in outcomes)
+        )
+    else:
         _, least = min(failures, key=lambda failure: failure[1].trial.cells)
         listed = [f"{path}: {run.verdict}" for path, run in failures]
         notes = [*listed, *observe(judge, least, outcomes), *notes]

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import count
 
 from graphmodels.crosscheck.inputs.extremes import RECIPES
 from graphmodels.crosscheck.inputs.guided import LINES
 from graphmodels.crosscheck.inputs.schedule import Batch, trials
 from graphmodels.crosscheck.inputs.trial import Trial
+from graphmodels.crosscheck.inputs.vouching import vouch_for
+from graphmodels.errors import TooLargeError
 from graphmodels.limits import MAX_CELLS
 from graphmodels.problems.problem import Problem
 
@@ -17,11 +20,16 @@ def suite(
     problem: Problem, size: int, seed: int, max_cells: int = MAX_CELLS
 ) -> list[tuple[str, Trial]]:
     """Up to `size` different inputs, each with its kind, smallest first."""
+    vouch_for(problem)
     chosen: dict[str, tuple[str, Trial]] = {}
-    for position, batch in enumerate(_batches()):
-        for trial in trials(problem, seed, batch, max_cells):
-            chosen.setdefault(trial.text, (batch.kind, trial))
-        if len(chosen) >= size or position > 20 * size:  # a tiny problem may run out of inputs
+    barren = 0
+    for batch in _batches():
+        before = len(chosen)
+        with suppress(TooLargeError):
+            for trial in trials(problem, seed, batch, max_cells):
+                chosen.setdefault(trial.text, (batch.kind, trial))
+        barren = 0 if len(chosen) > before else barren + 1
+        if len(chosen) >= size or barren == 40:  # a tiny problem runs out of inputs
             break
     return sorted(list(chosen.values())[:size], key=lambda pair: pair[1].cells)
 
@@ -32,6 +40,6 @@ def _batches() -> Iterator[Batch]:
         yield Batch("guided", round, LINES)
         if round < len(RECIPES):
             yield Batch("extreme", round, 1)
-        if round < 4:
-            yield Batch("tiny", 2 * round, 2)
+        if round < 4 or round > 20:  # later, only if the other kinds are running dry
+            yield Batch("tiny", 2 * (round if round < 4 else round - 17), 2)
         yield Batch(("degenerate", "structured", "degenerate", "medium")[round % 4], round, 1)

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
+import pickle
 import tempfile
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
-
-import cloudpickle
 
 from graphmodels.crosscheck.judge import Judge
 from graphmodels.pool import cores, local_pool
@@ -19,12 +17,8 @@ from graphmodels.pool import cores, local_pool
 T = TypeVar("T")
 
 
-#: Unpickling once gives each worker one object, which its caches of inputs are keyed by.
-unpickled = lru_cache(maxsize=8)(cloudpickle.loads)
-
-
-def _call(problem: bytes, judge: Judge, task: Callable[..., T], arguments: tuple[Any, ...]) -> T:
-    return task(replace(judge, problem=unpickled(problem)), *arguments)
+def _call(judge: bytes, task: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+    return task(pickle.loads(judge), *arguments)
 
 
 class Workers:
@@ -43,12 +37,11 @@ class Workers:
         if self.pool is None:
             yield from (task(judge, *each) for each in arguments)
             return
-        problem = cloudpickle.dumps(judge.problem)
         futures: deque[Future[T]] = deque()
         with tempfile.TemporaryDirectory(dir=judge.folder) as ticket:
-            light = replace(judge, problem=None, ticket=Path(ticket))  # type: ignore[arg-type]
+            packed = pickle.dumps(replace(judge, ticket=Path(ticket)))
             for each in arguments:
-                futures.append(self.pool.submit(_call, problem, light, task, each))
+                futures.append(self.pool.submit(_call, packed, task, each))
                 while True:
                     while futures and futures[0].done():
                         yield futures.popleft().result()

@@ -10,10 +10,11 @@ from pathlib import Path
 from graphmodels.errors import GraphModelsError, TooLargeError, unknown
 from graphmodels.export import documents, stored, streams
 from graphmodels.export.cut import Cut, Only
+from graphmodels.files import replacing
 from graphmodels.modeling.graph import StateGraph
+from graphmodels.modeling.model import Model
 from graphmodels.problems.problem import Result
 from graphmodels.solving.solution import Solution, solve
-from graphmodels.text import replacing
 from graphmodels.views.page import write_page
 from graphmodels.views.picture import write_picture
 from graphmodels.views.scene import Scene
@@ -47,7 +48,7 @@ def format_of(path: Path) -> str:
 
 
 def export_graph(
-    graph: StateGraph | Solution | Result,
+    graph: StateGraph | Model | Solution | Result,
     path: str | os.PathLike[str],
     *,
     only: Only | None = None,
@@ -73,7 +74,7 @@ def export_graph(
     """
     path = Path(path)
     suffix = format_of(path)
-    solved = solve(graph) if isinstance(graph, StateGraph) else graph
+    solved = graph if isinstance(graph, Solution | Result) else solve(graph)
     solution = solved.solution if isinstance(solved, Result) else solved
     cut = Cut(solution, only, around, radius, progress)
     if suffix in VIEWS:
@@ -85,9 +86,9 @@ def export_graph(
     writers = {path: (IN_MEMORY | STREAMED)[suffix]}
     if suffix == ".csv":
         writers[path.with_suffix(".nodes.csv")] = streams.write_nodes_csv
-    with ExitStack() as drafts:
-        for file, write in writers.items():
-            write(cut, drafts.enter_context(replacing(file)))
+    with ExitStack() as stack:
+        for draft, write in [(stack.enter_context(replacing(f)), w) for f, w in writers.items()]:
+            write(cut, draft)
     return list(writers)
 
 

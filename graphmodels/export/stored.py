@@ -9,15 +9,13 @@ from __future__ import annotations
 import json
 import os
 import zipfile
-import zlib
 from pathlib import Path
-from tokenize import TokenError
 from typing import Any
 
 import numpy as np
 
 from graphmodels.arrays import Array, frozen
-from graphmodels.errors import InputError, ModelError, TooLargeError
+from graphmodels.errors import InputError, TooLargeError
 from graphmodels.export.cut import Cut
 from graphmodels.limits import MAX_EDGES
 from graphmodels.modeling.compiler import EXACT, check_size
@@ -27,8 +25,6 @@ from graphmodels.modeling.space import Axis, AxisSpec, StateSpace
 from graphmodels.modeling.table import Edges, MoveTable
 
 VERSION = 1
-#: What reading a damaged archive can raise.
-DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, TokenError, SyntaxError, RuntimeError, OSError)
 
 
 def write_npz(cut: Cut, path: Path) -> None:
@@ -75,7 +71,9 @@ def load_graph(path: str | os.PathLike[str], *, max_edges: int = MAX_EDGES) -> S
                 return _graph_in(archive, max_edges)
         except KeyError as error:
             cause = f"a part is missing ({error.args[0]})"
-        except (*DAMAGE, ValueError, TypeError, OverflowError, MemoryError, ModelError) as error:
+        except TooLargeError:
+            raise
+        except Exception as error:  # each decompressor has errors of its own, and new ones come
             cause = str(error)
     raise InputError(f"{path} cannot be loaded as a state graph: {cause}")
 

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice, product
 
 import numpy as np
 
@@ -15,6 +18,7 @@ from graphmodels.modeling.state import Move, State, Successors, box, index_on, n
 from graphmodels.modeling.table import MoveTable
 
 BLOCK = 1 << 17  # states per call of the successor function, so that its arrays stay in the cache
+MAX_MOVES = 50_000  # so that a generator that never ends is refused
 EXACT = 2**53  # float64, which csgraph computes in, holds every integer below this
 
 Window = tuple[slice, ...]
@@ -27,8 +31,8 @@ def compile_table(
     check_size(space.size, 1, max_edges)
     try:
         return _fill(space, successors, max_edges, block)
-    except ModelError:
-        if space.size <= block:
+    except ModelError as error:
+        if space.size <= block or not re.search("shape|broadcast|dimension", error.cause):
             raise
     # The function may mix in arrays of the whole space's shape, which fit no smaller block.
     return _fill(space, successors, max_edges, space.size)
@@ -53,7 +57,9 @@ def moves_of(successors: Successors, state: State) -> list[Move]:
         result = successors(state)
         if result is None or isinstance(result, Move):
             raise ModelError("the moves function must `yield` each Move", _place(successors))
-        moves = list(result)
+        moves = list(islice(result, MAX_MOVES + 1))
+    if len(moves) > MAX_MOVES:
+        raise ModelError(f"it yields more than {MAX_MOVES:,} moves", _place(successors))
     for move in moves:
         if not isinstance(move, Move):
             raise ModelError(f"the moves function gave {move!r}, not a Move", _place(successors))
@@ -68,18 +74,23 @@ def _place(function: Successors) -> str | None:
 
 
 def _windows(space: StateSpace, block: int) -> Iterator[Window]:
-    """Cut the space along one long axis. Not the last one: numpy is fastest on whole rows."""
-    whole = [slice(None)] * len(space.shape)
-    length = max(space.shape[:-1] or space.shape)
-    cut = space.shape.index(length)
-    width = max(1, block * length // space.size)
-    for first in range(0, length, width):
-        whole[cut] = slice(first, first + width)
-        yield tuple(whole)
+    """Cut the space along its longest axes, the last one last: numpy is fastest on whole rows."""
+    shape, size = space.shape, space.size
+    parts = [[slice(None)] for _ in shape]
+    for i in [*sorted(range(len(shape) - 1), key=lambda i: -shape[i]), len(shape) - 1]:
+        if size > block:
+            width = max(1, block * shape[i] // size)
+            parts[i] = [slice(first, first + width) for first in range(0, shape[i], width)]
+            size = size // shape[i] * width
+    return product(*parts)
 
 
 def _fill(space: StateSpace, successors: Successors, max_edges: int, block: int) -> MoveTable:
     builder = None
+    if space.size > BLOCK:  # count the moves on one state, before any memory is spent on them
+        with suppress(ModelError):
+            first = box(space, [slice(1)] * len(space.axes))
+            check_size(space.size, len(moves_of(successors, first)), max_edges)
     for window in _windows(space, block):
         state = box(space, window)
         moves = moves_of(successors, state)

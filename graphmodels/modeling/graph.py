@@ -15,6 +15,7 @@ from graphmodels.modeling.selection import Selector, select
 from graphmodels.modeling.space import Axis, StateSpace, Value, describe
 from graphmodels.modeling.state import Successors
 from graphmodels.modeling.table import EdgeBatch, MoveTable
+from graphmodels.portable import Portable
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -38,7 +39,7 @@ class Edge(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class StateGraph:
+class StateGraph(Portable):
     """An immutable weighted directed graph of states. Make one with `Model.compile`.
 
     States have ids from 0 in C order, so one value per state reshapes to `shape`.
@@ -133,13 +134,18 @@ class StateGraph:
 
     def __repr__(self) -> str:
         axes = " × ".join(f"{axis.name}[{axis.size}]" for axis in self.axes)
-        return f"<StateGraph {axes}: {self.n_states:,} states, {self.n_edges:,} edges>"
+        return f"<StateGraph {axes}: {self.n_states:,} states, {self._edge_count()} edges>"
+
+    def _edge_count(self) -> str:
+        """The exact count needs the canonical edges, which a glance must not wait for."""
+        slots = self.table.targets.size
+        return f"{self.n_edges:,}" if slots <= 1_000_000 else f"up to {slots:,}"
 
     def _repr_html_(self) -> str:
         facts = {
             "axes": " × ".join(map(str, self.axes)),
             "states": f"{self.n_states:,}",
-            "edges": f"{self.n_edges:,}",
+            "edges": self._edge_count(),
             "moves": ", ".join(dict.fromkeys(self.table.names)),
             "starts, goals": f"{len(self.starts):,}, {len(self.goals):,}",
         }

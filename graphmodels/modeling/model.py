@@ -5,17 +5,19 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from graphmodels.errors import ModelError, declared_at
+from graphmodels.errors import GraphModelsError, ModelError, declared_at
 from graphmodels.limits import MAX_EDGES
+from graphmodels.modeling.audit import PROBES, audit, is_ours, sample
 from graphmodels.modeling.compiler import compile_table
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.selection import Selector, select
 from graphmodels.modeling.space import AxisSpec, StateSpace
 from graphmodels.modeling.state import Successors
+from graphmodels.portable import Portable
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class Model(Portable):
     """Named finite axes, the moves between their states, and where routes start and end.
 
     Parameters
@@ -46,11 +48,30 @@ class Model:
 
     def compile(self, *, max_edges: int = MAX_EDGES) -> StateGraph:
         """Build the state graph, unless states × moves is more than `max_edges`."""
-        try:
-            space = StateSpace.declare(self.axes)
-            table = compile_table(space, self.moves, max_edges)
-            starts, goals = select(space, self.start, "start"), select(space, self.goal, "goal")
-            return StateGraph(space, table, starts, goals, self.moves)
-        except ModelError as error:
-            error.place = error.place or self.place
-            raise
+        return compiled(self, max_edges)
+
+
+def compiled(model: Model, max_edges: int, probes: int = PROBES) -> StateGraph:
+    """The model's graph, after trying `probes` of its states alone."""
+    try:
+        space = StateSpace.declare(model.axes)
+        table = compile_table(space, model.moves, max_edges)
+        if probes and not is_ours(model.moves):
+            audit(space, model.moves, table, sample(space.size, probes))
+        starts = select(space, model.start, "start", probes)
+        return StateGraph(
+            space, table, starts, select(space, model.goal, "goal", probes), model.moves
+        )
+    except ModelError as error:
+        error.place = error.place or model.place
+        raise
+
+
+def graph_of(given: object) -> StateGraph:
+    """The graph that an argument stands for: itself, a model's, or a solution's."""
+    graph = getattr(getattr(given, "solution", given), "graph", given)
+    if isinstance(graph, Model):
+        return graph.compile()
+    if not isinstance(graph, StateGraph):
+        raise GraphModelsError(f"expected a StateGraph or a Model, not {type(given).__name__}")
+    return graph

@@ -25,12 +25,34 @@ RESERVED = ("replace", "step", "on", "id", "label", "start", "goal", "distance",
 
 
 @dataclass(frozen=True)
+class Subsets(Sequence[str]):
+    """Labels for sets of bits, spelled only when asked for: "-", "a", "b", "ab", "c" and so on."""
+
+    letters: str
+
+    def __len__(self) -> int:
+        return 1 << len(self.letters)
+
+    def __getitem__(self, index: Any) -> Any:
+        bits = range(len(self))[index]
+        if isinstance(bits, range):
+            return [self[each] for each in bits]
+        return "".join(c for i, c in enumerate(self.letters) if bits >> i & 1) or "-"
+
+    def index(self, value: Any, start: int = 0, stop: int = 0) -> int:
+        return sum(1 << i for i, letter in enumerate(self.letters) if letter in value)
+
+    def __contains__(self, value: object) -> bool:
+        return isinstance(value, str) and self[self.index(value)] == value
+
+
+@dataclass(frozen=True)
 class Axis:
     """One part of a state: the numbers in `numbers`, which `labels` may name."""
 
     name: str
     numbers: range
-    labels: tuple[str | Direction, ...] = ()
+    labels: Sequence[str | Direction] = ()
 
     @classmethod
     def declare(cls, name: str, spec: AxisSpec) -> Axis:
@@ -42,6 +64,8 @@ class Axis:
             axis = cls(name, range(spec))
         elif isinstance(spec, range) and spec.step == 1:
             axis = cls(name, spec)
+        elif isinstance(spec, Subsets):
+            axis = cls(name, range(2 ** len(spec.letters)), spec)
         elif isinstance(spec, Sequence) and all(isinstance(x, str | Direction) for x in spec):
             axis = cls(name, range(len(spec)), tuple(spec))  # type: ignore[arg-type]
             if len(set(axis.values)) < len(spec):
@@ -62,6 +86,8 @@ class Axis:
     @cached_property
     def values(self) -> Sequence[Value]:
         """What named states hold on this axis, in order."""
+        if isinstance(self.labels, Subsets) and self.size > 4096:
+            return self.labels
         return tuple(map(str, self.labels)) or self.numbers
 
     def number(self, value: object) -> int:
@@ -70,6 +96,11 @@ class Axis:
             if str(value) not in self.values:
                 raise ModelError(unknown(f"{self.name} label", str(value), self.values))
             return self.values.index(str(value))
+        if isinstance(value, list | tuple | set | range) or np.ndim(value):  # type: ignore[arg-type]
+            raise ModelError(
+                f"{self.name} takes one value, not {value}; for several states, give a list such "
+                f'as [{{"{self.name}": a}}, {{"{self.name}": b}}], or a predicate'
+            )
         if not isinstance(value, int | np.integer | np.bool_) or int(value) not in self.numbers:
             raise ModelError(f"{self.name}={value} is not on the axis {self}")
         return int(value)

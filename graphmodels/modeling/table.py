@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -87,6 +87,16 @@ class MoveTable:
     def sink(self) -> int:
         return len(self.targets)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        costs = self.costs if self.uniform is None else self.uniform
+        return _unpickled, (self.names, self.targets, costs, self.uniform, self.integral)
+
+    @cached_property
+    def dearest(self) -> float:
+        """No route that repeats no state costs more than this."""
+        most = self.costs.max(initial=0) if self.uniform is None else self.uniform
+        return float(most) * self.sink
+
     @cached_property
     def matrix(self) -> Matrix:
         """The table itself as a CSR matrix of equally long rows, plus an empty row for the sink.
@@ -141,6 +151,10 @@ class MoveTable:
     def numbers(self, costs: Floats) -> list[int | float]:
         numbers: list[int | float] = (costs.astype(np.int64) if self.integral else costs).tolist()
         return numbers
+
+
+def _unpickled(names: tuple[str, ...], targets: Array, costs: Any, *rest: Any) -> MoveTable:
+    return MoveTable(names, frozen(targets), np.broadcast_to(costs, targets.shape), *rest)
 
 
 def _canonical_slots(targets: Array, costs: Floats, sink: int) -> Array:

@@ -12,12 +12,16 @@ from typing import NamedTuple
 import numpy as np
 
 from graphmodels.arrays import Array
-from graphmodels.errors import GraphModelsError, InputError
-from graphmodels.text import read_text
+from graphmodels.decoding import read_text
+from graphmodels.errors import GraphModelsError, InputError, blaming
+from graphmodels.sheets import read_sheet
 
 #: Ground (with swamp), water, and what is blocked. See `models.octile`.
 TERRAIN = {".": 1, "G": 1, "S": 1, "W": 2, "@": 0, "O": 0, "T": 0}
-_LENGTH = re.compile(r"-?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?|inf(inity)?", re.IGNORECASE)
+_LENGTH = re.compile(
+    r"-?(\d{1,40}(\.\d{0,400})?|\.\d{1,400})(e[-+]?\d{1,2})?|inf(inity)?", re.IGNORECASE
+)
+_LENGTH_COLUMNS = ("length", "path_length", "path length", "cost", "path_cost", "distance", "len")
 
 
 class Scenario(NamedTuple):
@@ -34,11 +38,9 @@ class Scenario(NamedTuple):
 @contextmanager
 def _lines_of(path: str | os.PathLike[str]) -> Iterator[list[tuple[int, str]]]:
     """A file's lines that are not blank, numbered. Errors in the block get the file's name."""
-    try:
+    with blaming(path):
         numbered = enumerate(read_text(path).split("\n"), 1)
         yield [(number, line.strip()) for number, line in numbered if line.strip()]
-    except InputError as error:
-        raise GraphModelsError(f"{path}: {error}") from error
 
 
 def read_map(path: str | os.PathLike[str]) -> Array:
@@ -48,7 +50,7 @@ def read_map(path: str | os.PathLike[str]) -> Array:
         if header.get("type") != "octile":
             raise InputError(f"expected `type octile`, not {header.get('type', '')[:30]!r}", 1)
         if "map" not in header or not all(
-            header.get(n, "").isdecimal() for n in ("height", "width")
+            re.fullmatch(r"\d{1,9}", header.get(n, "")) for n in ("height", "width")
         ):
             raise InputError("expected the lines `height H`, `width W` and `map`", 2)
         height, width, rows = int(header["height"]), int(header["width"]), lines[4:]
@@ -78,21 +80,27 @@ def read_scenarios(path: str | os.PathLike[str]) -> list[Scenario]:
 
 def _scenario(number: int, line: str, sized: bool) -> Scenario:
     count = 6 if sized else 4
-    match = re.fullmatch(rf"\d+\s+(.+?)((?:\s+-?\d{{1,9}}){{{count}}})\s+(\S+)", line)
-    if not match or not _LENGTH.fullmatch(match[3]):
+    head, *words = line.rsplit(maxsplit=count + 1)
+    bucket, name = [*head.split(maxsplit=1), ""][:2]
+    whole = all(re.fullmatch(r"-?\d{1,9}", word) for word in [bucket, *words[:-1]])
+    if not (name and whole and len(words) == count + 1 and _LENGTH.fullmatch(words[-1])):
         fields = f"bucket, map, {'width, height, ' * sized}start x and y, goal x and y, length"
         raise InputError(f"expected {fields}; found {line[:60]!r}", number)
-    *size, x, y, goal_x, goal_y = map(int, match[2].split())
+    *size, x, y, goal_x, goal_y = map(int, words[:-1])
     shape = (size[1], size[0]) if sized else None
-    return Scenario(number, match[1], shape, (y, x), (goal_y, goal_x), match[3])
+    return Scenario(number, name, shape, (y, x), (goal_y, goal_x), words[-1])
 
 
 def read_lengths(path: str | os.PathLike[str]) -> list[str]:
-    """The last field of each line, so that a .scen or CSV file serves as well as a plain list."""
+    """The column that a header calls length, or else the last field of each line, as in a .scen."""
     with _lines_of(path) as lines:
-        fields = [(number, re.split(r"[\s,;]+", line)[-1]) for number, line in lines]
-        if lines and (lines[0][1].startswith("version") or not re.search(r"\d|inf", lines[0][1])):
-            del fields[0]  # a heading
+        if sheet := read_sheet(read_text(path), _LENGTH_COLUMNS):
+            column = next(i for name in _LENGTH_COLUMNS for i in sheet.find([name]))
+            fields = [(number, sheet.number(row[column])) for number, row in sheet.rows]
+        else:
+            fields = [(number, re.split(r"[\s,;]+", line)[-1]) for number, line in lines]
+            if lines and not re.search(r"\d|inf", re.sub("^version.*", "", lines[0][1])):
+                del fields[0]  # a heading
         for number, field in fields:
             if not _LENGTH.fullmatch(field):
                 raise InputError(f"expected a length, not {field[:30]!r}", number)
@@ -101,9 +109,23 @@ def read_lengths(path: str | os.PathLike[str]) -> list[str]:
 
 def find_map(scenarios: Path, name: str) -> Path:
     """The map that a scenario names. Its path may lead into a set that is laid out otherwise."""
-    bare = PureWindowsPath(name).name
-    folder = scenarios.parent
-    for path in (folder / bare, folder / name, folder.parent / bare, scenarios.with_suffix("")):
+    given, folder = PureWindowsPath(name), scenarios.resolve().parent
+    bare = given.name
+    near = [
+        folder / bare,
+        folder / given.as_posix(),
+        folder.parent / bare,
+        scenarios.with_suffix(""),
+    ]
+    # As the sets are published: scenarios/dao/ beside maps/dao/, or dao-scen/ beside dao-map/.
+    within = [given.as_posix(), f"maps/{folder.name}/{bare}", f"maps/{given.as_posix()}"]
+    within += [f"maps/{bare}", f"{folder.name.replace('scen', 'map')}/{bare}"]
+    above = [folder, *folder.parents][:4]
+    for path in [
+        *near,
+        *(root / tail for tail in within for root in above),
+        Path(given.as_posix()),
+    ]:
         if path.is_file() and path != scenarios:
             return path
     raise GraphModelsError(f"{scenarios}: cannot find its map {bare!r}; name it with --map")

@@ -129,4 +129,5 @@ def _lengths(terrain: Array, scenarios: list[Scenario]) -> Floats:
 
 @lru_cache(maxsize=1)  # each worker compiles a map once, which is quicker than being sent it
 def _compiled(terrain: bytes, width: int) -> StateGraph:
-    return octile(np.frombuffer(terrain, np.uint8).reshape(-1, width)).compile()
+    grid = np.frombuffer(terrain, np.uint8).reshape(-1, width)
+    return octile(grid, start=np.argwhere(grid)[0]).compile()

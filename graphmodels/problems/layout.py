@@ -12,6 +12,7 @@ import numpy as np
 
 from graphmodels.arrays import Array, Mask, frozen
 from graphmodels.errors import ModelError, declared_at, unknown
+from graphmodels.portable import Portable
 
 STYLES = ("packed", "spaced", "json", "json-strings")
 SIZES = ("rows", "cols", "size")
@@ -75,7 +76,7 @@ class Number:
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class Layout(Portable):
     """The form, limits and guarantees of a problem's input.
 
     Parameters
@@ -136,6 +137,11 @@ class Layout:
         for name in written:
             if name not in self.numbers:
                 return unknown("number", name, self.numbers)
+        if len(set(written)) < len(written):
+            return "a number is named twice in the header and footer"
+        stated = self.square or "rows" in self.header.split()
+        if self.terminator is not None and (self.style.startswith("json") or not stated):
+            return "several cases need rows of text, and a header that states their height"
         for name in self.parameters:
             if name not in written:
                 return f"number {name!r} is in neither the header nor the footer"

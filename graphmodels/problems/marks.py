@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from graphmodels.problems.layout import Case
-from graphmodels.solving.solution import Solution
+from graphmodels.solving.solution import Solution, grid_cells
 
 
 class Mark(NamedTuple):
@@ -25,7 +25,7 @@ def entered_marks(case: Case, solution: Solution) -> Iterator[Mark]:
     """A mark on each cell of the route whose kind declares `entered`: X on walls."""
     layout = case.layout
     if any(cell.entered for cell in layout.cells):
-        for row, col in dict.fromkeys(solution.cells):
+        for row, col in dict.fromkeys(grid_cells(solution)):
             code = case.codes[row, col]
             if (kind := layout.kinds[code]).entered:
                 yield Mark(row, col, "X" if kind.wall else layout.symbols[code], kind.entered)
@@ -33,7 +33,7 @@ def entered_marks(case: Case, solution: Solution) -> Iterator[Mark]:
 
 def mirror_marks(case: Case, solution: Solution) -> Iterator[Mark]:
     """A mirror, at its angle, wherever the route bends."""
-    cells = solution.cells
+    cells = grid_cells(solution)
     for before, (row, col), after in zip(cells, cells[1:], cells[2:], strict=False):
         slope = (after[0] - before[0]) * (after[1] - before[1])
         if slope:

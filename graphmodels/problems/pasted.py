@@ -11,10 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from graphmodels.arrays import Array
+from graphmodels.decoding import decode
 from graphmodels.errors import InputError
-from graphmodels.problems.layout import Case, Layout
+from graphmodels.problems.layout import SIZES, Case, Layout
 from graphmodels.problems.rules import Breach, broken_guarantees, passed_limits
-from graphmodels.text import decode, plural
+from graphmodels.text import plural
 
 # Each replacement is one character for one, so columns stay true.
 _LOOKALIKES = str.maketrans(
@@ -29,9 +30,11 @@ _KEYWORD = re.compile(
     r"|result|copy|explanation)\b",
     re.IGNORECASE,
 )
-_LABELLED_ANSWER = re.compile(r"(=+>|-+>|→|=|[^\W\d_]{2,}[^\n]*?[\s:=>])\s*-?[0-9]+\.?")
+_LAST_NUMBER = re.compile(r"\.?[0-9]+-?")  # matched on the reversed line, which takes linear time
+_ANSWER_LABEL = re.compile(r"=+>|-+>|→|=|[^\W\d_]{2}.*[\s:=>]")
 INPUT_LABEL = re.compile(r"^[ \t]*(input|입력)[ \t]*:", re.IGNORECASE | re.MULTILINE)
 FENCE = re.compile(r"(```+|~~~+) ?[a-z]*")
+MAX_NOTES = 20
 INTEGER = re.compile(r"-?(0|[1-9][0-9]{0,17})")
 
 
@@ -76,6 +79,9 @@ class Paste:
             self.notes.append(note)
 
     def skip(self, span: Span, what: str) -> None:
+        if len(self.notes) >= MAX_NOTES:
+            self.note("skipped more such lines")
+            return
         self.note(f"line {self.error('', span.offset).line}: skipped {what} {span.quoted()}")
 
     @cached_property
@@ -135,7 +141,11 @@ class Paste:
         return bool(_KEYWORD.search(span.text) or (words and re.search(r"[\s:]", span.text)))
 
     def is_labelled_answer(self, span: Span) -> bool:
-        return not self.is_row(span) and _LABELLED_ANSWER.fullmatch(span.text) is not None
+        number = _LAST_NUMBER.match(span.text[::-1])
+        if not number or self.is_row(span):
+            return False
+        label = span.text[: -number.end()]
+        return any(_ANSWER_LABEL.fullmatch(text) for text in (label, label.rstrip()))
 
     def grid(self, rows: Sequence[Span], cols: int, expected_by: str) -> Array:
         """The codes of rows that should each hold `cols` cells."""
@@ -174,6 +184,10 @@ class Paste:
                 return self.error(breach.cause, self.cell_offset(rows[breach.at[0]], breach.at[1]))
             return self.error(breach.cause, numbers.get(breach.at or "", rows[0]).offset)
 
+        for name in numbers.keys() & set(SIZES):
+            if int(numbers[name].text) != case.number(name):
+                cause = f"{name} is {numbers[name].text}, but the grid is {case.rows}×{case.cols}"
+                raise self.error(cause, numbers[name].offset)
         for breach in broken_guarantees(case):
             raise placed(breach)
         if self.layout.official:

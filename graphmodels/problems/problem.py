@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import count
 from typing import NamedTuple
 
 from graphmodels.errors import InputError, ModelError, declared_at, users_code
 from graphmodels.limits import MAX_EDGES
+from graphmodels.modeling.audit import PROBES
 from graphmodels.modeling.graph import StateGraph
-from graphmodels.modeling.model import Model
+from graphmodels.modeling.model import Model, compiled
+from graphmodels.portable import Portable
 from graphmodels.problems.layout import Case, Layout
 from graphmodels.problems.marks import Mark, entered_marks
 from graphmodels.problems.pasted import Paste
@@ -52,7 +54,11 @@ class Result:
         if not (self.solution.found and self.on_grid):
             return ()
         with users_code():
-            return tuple(Mark(*mark) for mark in self.problem.marks(self.case, self.solution))
+            marks = tuple(Mark(*mark) for mark in self.problem.marks(self.case, self.solution))
+        for mark in marks:
+            if not (0 <= mark.row < self.case.rows and 0 <= mark.col < self.case.cols):
+                raise ModelError(f"{mark} is off the grid: marks count from 0", self.problem.place)
+        return marks
 
     def _repr_html_(self) -> str:
         return self.solution._repr_html_()
@@ -63,7 +69,7 @@ def _cost(case: Case, solution: Solution) -> object:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Problem:
+class Problem(Portable):
     """A judge's problem.
 
     Parameters
@@ -138,13 +144,16 @@ class Problem:
 
     def graph(self, case: Case, part: int = 1, *, max_edges: int = MAX_EDGES) -> StateGraph:
         """The state graph of one case."""
+        return compiled(self._model(case, part), max_edges)
+
+    def _model(self, case: Case, part: int) -> Model:
         if not 1 <= part <= len(self.parts):
             raise InputError(f"{self.id} has no part {part}")
         with users_code():
             model = self.parts[part - 1][0](case)
         if not isinstance(model, Model):
             raise ModelError(f"the model function returned {model!r}, not a Model", self.place)
-        return model.compile(max_edges=max_edges)
+        return model
 
     def solve(
         self,
@@ -155,19 +164,21 @@ class Problem:
     ) -> list[Result]:
         """A Result for each case and part of an input, given as text or as cases."""
         cases = self.read(text).cases if isinstance(text, str | bytes) else text
-        solutions = (solve(graph, backend) for graph in self.graphs(cases, max_edges))
+        solutions = (solve(graph, backend) for graph in self.graphs(cases, max_edges, PROBES))
         return self.results(cases, solutions)
 
     def answer(self, text: str | bytes, backend: str = "scipy") -> str:
         """Exactly the judge's output, final newline included."""
         return output_of(self.solve(text, backend))
 
-    def graphs(self, cases: Sequence[Case], max_edges: int = MAX_EDGES) -> Iterator[StateGraph]:
+    def graphs(
+        self, cases: Sequence[Case], max_edges: int = MAX_EDGES, probes: int = 0
+    ) -> Iterator[StateGraph]:
         """The graphs that `results` needs solved. Parts that share a model share a graph."""
         for case in cases:
             for part in range(1, len(self.parts) + 1):
                 if self._has_own_model(part):
-                    yield self.graph(case, part, max_edges=max_edges)
+                    yield compiled(self._model(case, part), max_edges, probes)
 
     def results(self, cases: Sequence[Case], solutions: Iterator[Solution]) -> list[Result]:
         """Print the solutions of `graphs`, taking from the iterator only as many as are needed."""
@@ -200,6 +211,9 @@ class Problem:
         if promised and not all(result.solution.found for result in self.solve(cases)):
             faults.append(InputError("there is no route, but the statement guarantees one"))
         return faults
+
+    #: Unpickling once gives each worker one object, which its caches of inputs are keyed by.
+    _unpack = staticmethod(lru_cache(maxsize=8)(Portable._unpack))
 
     def __repr__(self) -> str:
         return f"<Problem {self.id}: {self.title}>"

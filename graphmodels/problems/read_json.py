@@ -46,12 +46,16 @@ def _numbers(paste: Paste, start: int, end: int) -> dict[str, Span]:
     if output := _OUTPUT.search(text, end):
         paste.skip(Span(output.start(), text[output.start() :].strip()), "the answer")
         text = text[: output.start()]
-    for match in [*INPUT_LABEL.finditer(text), *re.finditer(r"^[^=\[\]\n]+$", text, re.MULTILINE)]:
+
+    def blanked(match: re.Match[str]) -> str:
         span = Span(match.start(), match[0].strip())
-        if FENCE.fullmatch(span.text) or paste.is_prose(span):
-            paste.skip(span, "the text")
-            text = text[: match.start()] + " " * len(match[0]) + text[match.end() :]
-    names = paste.layout.parameters
+        if not (FENCE.fullmatch(span.text) or paste.is_prose(span)):
+            return match[0]
+        paste.skip(span, "the text")
+        return " " * len(match[0])
+
+    text = re.sub(r"(?m)^[^=\[\]\n]+$", blanked, INPUT_LABEL.sub(blanked, text))
+    names = [*paste.layout.header.split(), *paste.layout.footer.split()]
     numbers: dict[str, Span] = {}
     for match in _ARGUMENT.finditer(text):
         value = Span(match.start(2), match[2])
@@ -65,7 +69,7 @@ def _numbers(paste: Paste, start: int, end: int) -> dict[str, Span]:
         if not INTEGER.fullmatch(value.text):
             raise paste.error(f"{name} must be a whole number, not {value.quoted()}", value.offset)
         numbers[name] = value
-    for name in names:
+    for name in paste.layout.parameters:
         if name not in numbers:
             raise paste.error(f"{name} is missing: add it after the grid, as in {name} = 1", end)
     return numbers

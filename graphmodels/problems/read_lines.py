@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections import deque
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from graphmodels.errors import InputError
 from graphmodels.problems.layout import SIZES, Case
@@ -124,24 +124,39 @@ def _numbers(paste: Paste, lines: Lines, template: str) -> dict[str, Span]:
 
 
 def _case(paste: Paste, lines: Lines, numbers: dict[str, Span]) -> Case:
-    if numbers.keys() & set(SIZES):
-        height, width = (int(numbers.get(n, numbers.get("size", _NONE)).text) for n in SIZES[:2])
+    stated = [numbers.get(name) or numbers.get("size") for name in ("rows", "cols")]
+    height, width = (int(word.text) if word else 0 for word in stated)
+    if not width and lines:
+        width = len(paste.cells(lines[0]))
+    expected_by = "the size line says" if stated[1] else "the first row has"
+    if height:
         rows = _stated_rows(paste, lines, height, width, next(iter(numbers.values())))
-        codes = paste.grid(rows, width, "the size line says")
+        codes = paste.grid(rows, width, expected_by)
         if len(rows) < height:
             cause = f"the size line says {height} rows, but the grid ends after {len(rows)}"
             last = rows[-1] if rows else max(numbers.values())
             raise paste.error(cause, last.offset + len(last.text))
     else:
         rows = _unstated_rows(paste, lines)
-        codes = paste.grid(rows, len(paste.cells(rows[0])), "the first row has")
-        if paste.layout.square and len(rows) != codes.shape[1]:
-            cause = f"the grid must be square, but is {len(rows)}×{codes.shape[1]}"
+        codes = paste.grid(rows, width, expected_by)
+        _mind_gaps(paste, rows, width)
+        if paste.layout.square and len(rows) != width:
+            cause = f"the grid must be square, but is {len(rows)}×{width}"
             raise paste.error(cause, rows[-1].offset)
     return paste.case(codes, rows, numbers | _numbers(paste, lines, paste.layout.footer))
 
 
-_NONE = Span(0, "0")
+def _mind_gaps(paste: Paste, rows: list[Span], width: int) -> None:
+    """With no stated height, a wider gap than between the other rows may part two grids."""
+    gaps = [paste.text.count("\n", a.offset, b.offset) for a, b in pairwise(rows)]
+    usual = min(gaps, default=0)
+    breaks = [i for i, gap in enumerate(gaps, 1) if gap > usual]
+    if breaks and {b - a for a, b in pairwise([0, *breaks, len(rows)])} == {width}:
+        cause = "a second grid begins here: give one at a time, or remove the blank line"
+        raise paste.error(cause, rows[breaks[0]].offset)
+    for i in breaks[:3]:
+        line = paste.error("", rows[i].offset).line
+        paste.note(f"line {line}: read on past a blank line, taking it all for one grid")
 
 
 def _stated_rows(paste: Paste, lines: Lines, height: int, width: int, header: Span) -> list[Span]:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from graphmodels.arrays import Floats
-from graphmodels.errors import VerificationError
+from graphmodels.arrays import Array, Floats
+from graphmodels.errors import GraphModelsError, ModelError, VerificationError, warn
+from graphmodels.modeling.audit import audit, sample
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.table import as_matrix
 from graphmodels.solving.backend import NETWORKX_MAX_STATES
@@ -19,18 +20,36 @@ def verify(solution: Solution) -> None:
     The route must be a real path of the claimed cost from a start to a goal. The distances must
     be 0 at the starts and satisfy ``d[v] <= d[u] + w`` on every edge, so no route is cheaper than
     the nearest goal's distance. That would let a distance be too low, so each must also be met
-    exactly by some path.
+    exactly by some path. Last, the graph must be what its model says: the moves function is run on
+    the route's states (1,000 of a longer one) and on 100 others, one at a time.
     """
+    if not isinstance(solution, Solution):
+        raise GraphModelsError(f"verify takes what solve returns, not {type(solution).__name__}")
     graph, distances = solution.graph, solution.distances.ravel()
     _check_distances(graph, distances)
     nearest = distances[graph.goals].min(initial=np.inf)
     if solution.cost is None:
         if np.isfinite(nearest) or len(solution.path):
             raise VerificationError("the solution claims that there is no route, but there is one")
+    else:
+        _check_route(solution, solution.cost)
+        if not _equal(graph, solution.cost, nearest):
+            raise VerificationError(
+                f"the route costs {solution.cost}, but a goal is at {nearest:.15g}"
+            )
+    _check_model(solution, np.flatnonzero(np.isfinite(distances)))
+
+
+def _check_model(solution: Solution, reached: Array) -> None:
+    graph = solution.graph
+    if graph.successors is None:
         return
-    _check_route(solution, solution.cost)
-    if not _equal(graph, solution.cost, nearest):
-        raise VerificationError(f"the route costs {solution.cost}, but a goal is at {nearest:.15g}")
+    ids = sample(solution.path, 1000) + sample(reached, 80) + sample(graph.n_states, 20)
+    try:
+        if not audit(graph.space, graph.successors, graph.table, dict.fromkeys(ids)):
+            warn("the moves function fails on one state alone, so the graph was not held to it")
+    except ModelError as error:
+        raise VerificationError(f"the graph is not what its model says: {error}") from None
 
 
 def cross_verify(solution: Solution, max_states: int = NETWORKX_MAX_STATES) -> bool:

@@ -19,7 +19,9 @@ from scipy.sparse import csgraph
 from graphmodels.arrays import Array, Floats
 from graphmodels.errors import GraphModelsError
 from graphmodels.modeling.graph import StateGraph
+from graphmodels.modeling.model import Model, graph_of
 from graphmodels.modeling.table import as_matrix
+from graphmodels.solving.exactness import is_safe, require_exact
 from graphmodels.solving.with_scipy import distances_from
 
 if TYPE_CHECKING:
@@ -31,24 +33,30 @@ _WIDENINGS = (1, 3, 9, 27, np.inf)
 States = Iterable[int | Mapping[str, object]]
 
 
-def costs_between(graph: StateGraph, starts: States, goals: States) -> Floats:
+def costs_between(graph: StateGraph | Model, starts: States, goals: States) -> Floats:
     """The least cost from ``starts[i]`` to ``goals[i]`` for every i; inf where there is no route.
 
     States are given by id or by values. The graph's own starts and goals play no part.
     """
+    graph = graph_of(graph)
     sources, targets = (
         np.array([graph.space.id(s) for s in ends], int) for ends in (starts, goals)
     )
     if len(sources) != len(targets):
         raise GraphModelsError(f"there are {len(sources)} starts, but {len(targets)} goals")
     matrix, costs = graph.table.edges.matrix(), np.full(len(sources), np.inf)
-    hubs = _hubs(matrix, targets, min(math.isqrt(len(targets)), _HUB_DISTANCES // graph.n_states))
+    count = min(math.isqrt(len(targets)), _HUB_DISTANCES // graph.n_states)
+    hubs = _hubs(matrix, targets, count if is_safe(graph) else 0)
+    # Reweighting subtracts distances, in whose rounding a far cheaper edge would be lost.
+    cheapest = matrix.data.min(initial=np.inf, where=matrix.data > 0)
+    if not graph.table.integral and hubs.max(initial=0, where=hubs < np.inf) > 1e5 * cheapest:
+        hubs = hubs[:1]
     # A hub suits a query if it promises most of the cost, and is not far beyond the goal.
     beyond = hubs[:, targets]
     with np.errstate(invalid="ignore"):
         merit = np.where(np.isfinite(beyond), hubs[:, sources] - 1.05 * beyond, -np.inf)
     chosen = merit.argmax(axis=0)
-    step = 6 * matrix.data.mean() if matrix.nnz else 0
+    step = 6 * float((matrix.data / max(1, matrix.nnz)).sum())
     for number, to_hub in enumerate(hubs):
         reweighted = _reweighted(matrix, to_hub)
         # A start that cannot reach the hub cannot reach a goal that can.
@@ -57,6 +65,9 @@ def costs_between(graph: StateGraph, starts: States, goals: States) -> Floats:
             promised = to_hub[source] - to_hub[target]
             slack = _slack(reweighted, source, target, step + 0.004 * abs(promised))
             costs[query] = max(0, promised + slack)
+    if not is_safe(graph):
+        for query in np.arange(len(costs))[:, None]:
+            require_exact(graph, sources[query], targets[query], costs[query])
     return costs
 
 

@@ -9,12 +9,14 @@ from functools import cached_property
 import numpy as np
 
 from graphmodels.arrays import Array, Floats, Mask, frozen
-from graphmodels.errors import TooLargeError
+from graphmodels.errors import TooLargeError, warn
 from graphmodels.modeling.compiler import EXACT
 from graphmodels.modeling.graph import StateGraph
-from graphmodels.modeling.model import Model
+from graphmodels.modeling.model import Model, graph_of
 from graphmodels.modeling.space import Value
+from graphmodels.portable import Portable
 from graphmodels.solving.backend import get_backend
+from graphmodels.solving.exactness import is_safe, require_exact
 from graphmodels.solving.notebook import sketch
 from graphmodels.text import plural
 
@@ -23,7 +25,7 @@ TOLERANCE = 1e-11
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Solution:
+class Solution(Portable):
     """A best route through a graph, or the fact that there is none.
 
     Attributes
@@ -60,13 +62,20 @@ class Solution:
     @cached_property
     def cells(self) -> tuple[tuple[int, int], ...]:
         """The ``(row, col)`` of each of `states`. A move made on the spot repeats its cell."""
-        _, rows, cols = self.graph.space.locate(self.path)
-        return tuple(zip(rows.tolist(), cols.tolist(), strict=True))
+        space = self.graph.space
+        top, left = (0, *(space.axes[i].numbers.start for i in space.plane))[-2:]
+        return tuple((row + top, col + left) for row, col in grid_cells(self))
 
     @cached_property
     def distances(self) -> Floats:
         """The least cost from a start to every state, shaped by the axes; inf if unreachable."""
-        return frozen(self.measure().reshape(self.graph.shape))
+        graph, distances = self.graph, self.measure()
+        try:
+            if not is_safe(graph):
+                require_exact(graph, graph.starts, np.arange(graph.n_states), distances)
+        except TooLargeError as error:
+            warn(f"the largest distances are wrong: {error}")
+        return frozen(distances.reshape(graph.shape))
 
     @cached_property
     def on_best_route(self) -> Mask:
@@ -95,8 +104,7 @@ def solve(graph: StateGraph | Model, backend: str = "scipy") -> Solution:
 
     A model is compiled first. Which of several equally cheap routes comes back is not specified.
     """
-    if isinstance(graph, Model):
-        graph = graph.compile()
+    graph = graph_of(graph)
     path, measure = get_backend(backend).search(graph)
     return Solution(graph, cost_of(graph, path), frozen(path), measure, backend)
 
@@ -104,14 +112,21 @@ def solve(graph: StateGraph | Model, backend: str = "scipy") -> Solution:
 def cost_of(graph: StateGraph, path: Array) -> int | float | None:
     """The cost of a real path, added up in route order as the searches do."""
     if not len(path):
+        require_exact(graph, graph.starts, graph.goals, np.full(len(graph.goals), np.inf))
         return None
     if graph.table.uniform is not None:
         total = graph.table.uniform * (len(path) - 1)
     else:
         total = graph.table.steps(path)[1].cumsum()[-1] if len(path) > 1 else 0.0
-    if graph.table.integral and total >= EXACT:
-        raise TooLargeError("the route costs 2**53 or more, past which float64 sums are not exact")
+    if total >= EXACT:
+        require_exact(graph, graph.starts, path[-1:], np.array([total]))
     return graph.table.number(total)
+
+
+def grid_cells(solution: Solution) -> list[tuple[int, int]]:
+    """The route's cells as indices into a grid, wherever its axes begin."""
+    _, rows, cols = solution.graph.space.locate(solution.path)
+    return list(zip(rows.tolist(), cols.tolist(), strict=True))
 
 
 def at_most(graph: StateGraph, cost: Floats | float) -> Floats | float:

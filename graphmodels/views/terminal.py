@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
+from itertools import groupby, pairwise
 
-from graphmodels.problems.layout import Layout
+from graphmodels.modeling.directions import ORTHOGONAL
+from graphmodels.problems.layout import Case, Layout
 from graphmodels.problems.problem import Result
+from graphmodels.solving.solution import grid_cells
 from graphmodels.text import printable
 
-_ARROWS = {(-1, 0): "^", (0, 1): ">", (1, 0): "v", (0, -1): "<"}
+_ARROWS = {(d.rows, d.cols): (arrow, d.name) for d, arrow in zip(ORTHOGONAL, "^>v<", strict=True)}
 _DIM, _ROUTE, _MARK, _END = "2", "1;36", "1;33;7", "1;32;7"
 _LISTED = 20
 _SIDE_BY_SIDE = 36  # the widest that one of two grids may be, in characters
@@ -28,15 +30,15 @@ def draw(result: Result, *, colour: bool = False, indent: str = "") -> str:
     lines += [printable(str(mark)) for mark in marks[:_LISTED]]
     if len(marks) > _LISTED:
         lines.append(f"and {len(marks) - _LISTED:,} more")
-    if not result.on_grid or (len(solution.moves) <= _LISTED and _is_unclear(solution.cells)):
-        lines.append(printable(f"moves: {', '.join(solution.moves)}"))
+    if not result.on_grid or _is_unclear(solution.cells):
+        lines.append(printable(f"moves: {spelled(solution.moves)}"))
     return "\n".join(indent + line for line in lines)
 
 
 def _grids(result: Result, colour: bool) -> Iterator[str]:
     case, symbols = result.case, result.case.layout.symbols
     width, backdrop = max(map(len, symbols)), _backdrop(case.layout)
-    ink = _route(result.solution.cells)
+    ink = _route(result)
     ink |= {(mark.row, mark.col): (mark.symbol, _MARK) for mark in result.marks}
 
     def painted(text: str, style: str = "") -> str:
@@ -68,16 +70,35 @@ def _is_unclear(cells: tuple[tuple[int, int], ...]) -> bool:
     return len(set(cells)) < len(cells) or not steps <= _ARROWS.keys()
 
 
-def _route(cells: tuple[tuple[int, int], ...]) -> dict[tuple[int, int], tuple[str, str]]:
+def spelled(moves: Iterable[str]) -> str:
+    """A route's moves, with repeats counted and the middle of a long one left out."""
+    runs = [(move, len(list(run))) for move, run in groupby(moves)]
+    words = [f"{move} ×{count}" if count > 1 else move for move, count in runs]
+    return ", ".join(words if len(words) <= 60 else [*words[:30], "...", *words[-30:]])
+
+
+def _route(result: Result) -> dict[tuple[int, int], tuple[str, str]]:
+    cells, case = grid_cells(result.solution), result.case
     ink: dict[tuple[int, int], tuple[str, str]] = {}
-    for (row, col), (next_row, next_col) in pairwise(cells):
-        down, across = next_row - row, next_col - col
-        length = abs(down) + abs(across)
-        if down and across:
-            ink[row, col] = "o", _ROUTE
+    for ((row, col), (to_row, to_col)), move in zip(
+        pairwise(cells), result.solution.moves, strict=True
+    ):
+        length = abs(to_row - row) + abs(to_col - col)
+        if not length:
             continue
-        for i in range(length):
-            step = down // length, across // length
-            cell, arrow = (row + i * step[0], col + i * step[1]), (_ARROWS[step], _ROUTE)
-            ink[cell] = arrow if ink.get(cell, arrow) == arrow else ("+", _ROUTE)
+        down, across = (to_row - row) // length, (to_col - col) // length
+        run = [(row + i * down, col + i * across) for i in range(length)]
+        arrow, word = _ARROWS.get((down, across), ("", ""))
+        if not _is_run(case, run, (to_row, to_col), word in move.split()):
+            run, arrow = run[:1], "o"
+        for cell in run:
+            ink[cell] = arrow if ink.get(cell, (arrow,))[0] == arrow else "+", _ROUTE
     return ink | {cells[0]: ("S", _END), cells[-1]: ("G", _END)}
+
+
+def _is_run(case: Case, run: list[tuple[int, int]], end: tuple[int, int], named: bool) -> bool:
+    """A long move may be a teleport, unless it is `named` for the way it goes and meets no wall."""
+    if run[0][0] != end[0] and run[0][1] != end[1]:
+        return False
+    walled = any(case.layout.kinds[case.codes[cell]].wall for cell in run[1:])
+    return len(run) == 1 or (named and not walled)

@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 from graphmodels.crosscheck.inputs.maker import Maker
 from graphmodels.crosscheck.inputs.patterns import Shape
 from graphmodels.crosscheck.inputs.scores import scores
 from graphmodels.crosscheck.inputs.trial import Trial, keeps_promise
+from graphmodels.errors import TooLargeError
+from graphmodels.modeling.graph import StateGraph
 from graphmodels.problems.layout import Case
 from graphmodels.problems.problem import Problem, Result
 from graphmodels.problems.rules import is_legal
+from graphmodels.solving.solution import grid_cells
 from graphmodels.solving.union import Union
 
 LINES = 3  # of descent, kept apart so that the results stay varied
 FOUNDERS = 21
 GENERATIONS = 4
 BROOD = 4
+_MAX_EDGES = 1_000_000  # larger graphs are too slow to breed
 
 
 class _Scored(NamedTuple):
@@ -35,7 +40,9 @@ def guided(problem: Problem, maker: Maker, score: str, shape: Callable[[], Shape
     born: list[_Scored] = []
     for _ in range(GENERATIONS):
         parents = [line.results[0] for line in lines for _ in range(BROOD)]
-        children = (maker.mutate(parent.case, parent.solution.cells) for parent in parents)
+        children = (
+            maker.mutate(p.case, grid_cells(p.solution) if p.on_grid else ()) for p in parents
+        )
         for i, child in enumerate(_scored(problem, children, score)):
             if child:
                 born.append(child)
@@ -46,7 +53,7 @@ def guided(problem: Problem, maker: Maker, score: str, shape: Callable[[], Shape
 
 def _scored(problem: Problem, cases: Iterable[Case], score: str) -> list[_Scored | None]:
     """Each case's score, summed over its parts; None for a case that is not legal."""
-    graphs = [(case, list(problem.graphs([case])) if is_legal(case) else []) for case in cases]
+    graphs = [(case, _graphs(problem, case)) for case in cases]
     if not any(own for _, own in graphs):
         return [None] * len(graphs)
     union = Union([graph for _, own in graphs for graph in own])
@@ -57,3 +64,9 @@ def _scored(problem: Problem, cases: Iterable[Case], score: str) -> list[_Scored
         total = sum(next(values) for _ in own)
         found.append(_Scored(total, results) if own and keeps_promise(problem, results) else None)
     return found
+
+
+def _graphs(problem: Problem, case: Case) -> list[StateGraph]:
+    with suppress(TooLargeError):
+        return list(problem.graphs([case], _MAX_EDGES)) if is_legal(case) else []
+    return []

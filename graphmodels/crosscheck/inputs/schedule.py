@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import count
@@ -14,7 +15,8 @@ from graphmodels.crosscheck.inputs.guided import LINES, guided
 from graphmodels.crosscheck.inputs.maker import Maker
 from graphmodels.crosscheck.inputs.scores import SCORES
 from graphmodels.crosscheck.inputs.tiny import tiny_inputs
-from graphmodels.crosscheck.inputs.trial import Input, Trial, answered
+from graphmodels.crosscheck.inputs.trial import Input, Trial, answered, cells_of
+from graphmodels.errors import TooLargeError
 from graphmodels.limits import MAX_CELLS
 from graphmodels.problems.layout import Case
 from graphmodels.problems.problem import Problem
@@ -67,19 +69,29 @@ def uniform() -> Iterator[Batch]:
 
 @lru_cache(maxsize=256)  # a worker that judges many solutions makes their shared cases once
 def trials(problem: Problem, seed: int, batch: Batch, max_cells: int = MAX_CELLS) -> list[Trial]:
-    """The legal inputs of a batch, with their answers."""
+    """The legal inputs of a batch, with their answers. Only "tiny" raises TooLargeError."""
     kind, index, size = batch
     maker = Maker(problem.layout, np.random.default_rng([seed, index, *kind.encode()]))
     if kind == "tiny":
-        found = answered(problem, tiny_inputs(problem.layout).inputs(index, index + size))
+        inputs = tiny_inputs(problem.layout).inputs(index, index + size)
+        found = answered(problem, (c for c in inputs if cells_of(c) <= max_cells), strict=True)
     elif kind == "guided":
-        score = list(SCORES)[index % len(SCORES)]
-        found = guided(problem, maker, score, lambda: maker.shape(5, 14))[:size]
+        score, side = list(SCORES)[index % len(SCORES)], math.isqrt(max_cells)
+        if math.prod(maker.clamped(4, 4)) > max_cells:
+            return []
+        found = guided(problem, maker, score, lambda: maker.shape(min(5, side), min(14, side)))
+        found = found[:size]
     else:
-        found, make = [], _recipe(maker, batch, max_cells)
+        found, most = [], max_cells
         # A recipe may miss a guarantee, such as that there is a route.
         for _ in range(60 if batch.essential else 8):
-            found += answered(problem, [_input(maker, make) for _ in range(size - len(found))])
+            inputs = (_input(maker, _recipe(maker, batch, most)) for _ in range(size - len(found)))
+            if kind != "extreme":
+                inputs = (cases for cases in inputs if cells_of(cases) <= max_cells)
+            try:
+                found += answered(problem, inputs, strict=kind == "extreme")
+            except TooLargeError:
+                most = max(1, min(most, math.prod(extremes.largest(maker, most))) // 2)
     return [trial for trial in found if trial.cells <= max_cells or kind == "extreme"]
 
 

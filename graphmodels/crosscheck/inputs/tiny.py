@@ -91,9 +91,9 @@ class Tiny:
             return math.inf
         return sum(shelf.size for shelf in self.shelves if shelf.cells < cells)
 
-    def covered_by(self, count: int) -> int:
+    def covered_by(self, count: int, max_cells: int) -> int:
         """The most cells such that the first `count` candidates hold all inputs up to it."""
-        sizes = (shelf.cells for shelf in self.shelves)
+        sizes = (shelf.cells for shelf in self.shelves if shelf.cells <= max_cells)
         return max((n for n in sizes if self.count_below(n + 1) <= count), default=0)
 
 

@@ -15,7 +15,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from graphmodels.crosscheck.running import leetcode
-from graphmodels.crosscheck.running.run import HERE, Limits, Program
+from graphmodels.crosscheck.running.run import HERE, MACHINE_TROUBLE, Limits, Program
 from graphmodels.crosscheck.running.source import (
     DEFAULT_INPUTS,
     Source,
@@ -24,9 +24,8 @@ from graphmodels.crosscheck.running.source import (
     input_names,
     localised,
 )
-from graphmodels.errors import GraphModelsError, InputError
+from graphmodels.errors import GraphModelsError, InputError, MachineError
 from graphmodels.problems.problem import Problem
-from graphmodels.text import decode
 
 LANGUAGES = {
     ".py": "Python",
@@ -36,16 +35,25 @@ LANGUAGES = {
     **dict.fromkeys([".js", ".mjs", ".cjs"], "JavaScript"),
     ".rs": "Rust",
 }
-#: Judges allow slower languages more: (times, plus seconds, times, plus megabytes).
-_ALLOWANCES = {"Python": (3, 2, 2, 32), "Java": (2, 1, 2, 16), "JavaScript": (3, 2, 2, 32)}
-_INTERPRETERS = {"python": "Python", "pypy": "Python", "java": "Java", "node": "JavaScript"}
-# A small young heap keeps the memory that we measure near to what the program really holds.
-_JAVA_OPTIONS = "-Xss256m", "-Xms64m", "-Xmn32m", "-XX:+UseSerialGC", "-XX:-UsePerfData"
-#: Tried in turn. Judges still offer C++14, where a global `visit` or `size` clashes with nothing.
+#: BOJ allows some languages more: (times, plus seconds, times, plus megabytes).
+_ALLOWANCES = {
+    "Python": (3, 2, 2, 32),
+    "PyPy": (3, 2, 2, 128),
+    "Java": (2, 1, 2, 16),
+    "JavaScript": (3, 2, 2, 0),
+    "Rust": (1, 0, 1, 16),
+}
+_INTERPRETERS = {"python": "Python", "pypy": "PyPy", "java": "Java", "node": "JavaScript"}
+_JAVA_OPTIONS = (
+    *("-Xss512m", "-Dfile.encoding=UTF-8", "-DONLINE_JUDGE=1", "-DBOJ=1"),  # as on BOJ
+    # A small young heap keeps the memory that we measure near to what the program really holds.
+    *("-Xms64m", "-Xmn32m", "-XX:+UseSerialGC", "-XX:-UsePerfData"),
+)
+#: Tried in turn, since judges offer them all. In C++14 a global `size` clashes with nothing.
 _STANDARDS = {
     "C": ["-std=gnu11"],
-    "C++": ["-std=gnu++20", "-std=gnu++14"],
-    "Rust": ["--edition=2021"],
+    "C++": ["-std=gnu++20", "-std=gnu++17", "-std=gnu++14", "-std=gnu++2b", "-std=gnu++11"],
+    "Rust": ["--edition=2021", "--edition=2018"],
 }
 _CLASS_PATH = {"-cp", "-classpath", "--class-path", "-jar"}
 _COMPILE_SECONDS = 120
@@ -62,19 +70,25 @@ def limits_for(problem: Problem, language: str) -> Limits:
     )
 
 
+def language_of(name: str) -> str | None:
+    """By a file's extension, or by the one before the .txt that Notepad adds."""
+    return LANGUAGES.get(Path(name.lower().removesuffix(".txt")).suffix)
+
+
 def build(source: Source, problem: Problem, folder: Path) -> Program:
     """Compile `source` in `folder`. The user's own file is never touched."""
-    language = LANGUAGES.get(Path(source.name).suffix.lower())
+    language = language_of(source.name)
+    source = replace(source, name=re.sub(r"(?i)\.txt$", "", source.name))
     if language is None:
         raise GraphModelsError(
             f"cannot tell the language of {source.name} (known: {' '.join(LANGUAGES)}); "
             "to run any other program, put its command after --"
         )
     try:
-        code = localised(decode(source.content)[0])
-    except InputError as error:
+        code, encoding = source.text(language)
+    except (InputError, SyntaxError, UnicodeError) as error:
         raise CompileError(f"{source.name}: {error}") from None
-    job = _Build(source, code, problem, folder)
+    job = _Build(source, code := localised(code), encoding, problem, folder)
     try:
         program = {"Python": job.python, "Java": job.java, "JavaScript": job.node}.get(
             language, lambda: job.native(language)
@@ -92,20 +106,20 @@ def build(source: Source, problem: Problem, folder: Path) -> Program:
 class _Build:
     source: Source
     code: str
+    encoding: str
     problem: Problem
     folder: Path
 
     def python(self) -> Program:
-        # Our copy is UTF-8, whatever the original declared.
-        code = re.sub(r"\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+", r"\1utf-8", self.code)
+        code, content = self.code, self.code.encode(self.encoding)
         try:
             with warnings.catch_warnings(action="ignore"):
-                compile(code, self.source.name, "exec", dont_inherit=True)
+                compile(content, self.source.name, "exec", dont_inherit=True)
         except (SyntaxError, ValueError) as error:
             line = f", line {error.lineno}" if isinstance(error, SyntaxError) else ""
             message = f"{type(error).__name__}: {error.args[0]}"
             raise CompileError(f"{self.source.name}{line}: {message}") from None
-        files, imports = {self.source.name: code.encode()}, _imports(code)
+        files, imports = {self.source.name: content}, _imports(code)
         arguments = [f"{HERE}{os.sep}{self.source.name}"]
         if self.problem.method and re.search(r"(?m)^class Solution\b", code):
             files["_leetcode.py"] = Path(leetcode.__file__).read_bytes()
@@ -116,6 +130,7 @@ class _Build:
         return Program(argv, "Python", files, python=sys.executable, imports=imports, path=path)
 
     def node(self) -> Program:
+        self.source = replace(self.source, name=self.source.name.encode(errors="replace").decode())
         node = _tool("JavaScript", "node", "nodejs")
         self._compile([node, "--check", self._copy(self.source.name)])
         argv = node, "--stack-size=200000", f"{HERE}{os.sep}{self.source.name}"
@@ -146,7 +161,16 @@ class _Build:
         self._needs_main()
         binary = str(self.folder / "solution.exe")
         file = self._copy("solution.rs" if language == "Rust" else self.source.name)
-        common = ["-O2", "-w", "-DONLINE_JUDGE", "-iquote", self.source.home or ".", file, "-lm"]
+        common = [
+            "-O2",
+            "-w",
+            "-DONLINE_JUDGE",
+            "-DBOJ",
+            "-iquote",
+            self.source.home or ".",
+            file,
+            "-lm",
+        ]
         if language == "Rust":
             command = [_tool(language, "rustc"), "-O", "-Awarnings", file]
         elif language == "C":
@@ -170,7 +194,7 @@ class _Build:
             )
 
     def _copy(self, name: str) -> str:
-        (self.folder / name).write_bytes(self.code.encode())
+        (self.folder / name).write_bytes(self.code.encode(errors="surrogateescape"))
         return str(self.folder / name)
 
     def _compile(self, command: list[str]) -> None:
@@ -183,9 +207,12 @@ class _Build:
                 timeout=_COMPILE_SECONDS,
             )
         except subprocess.TimeoutExpired:
-            raise CompileError(f"compiling took more than {_COMPILE_SECONDS} seconds") from None
+            raise GraphModelsError(f"compiling took more than {_COMPILE_SECONDS} seconds") from None
+        said = (done.stderr + done.stdout)[:6000].decode(errors="replace").rstrip()
+        if done.returncode < 0 or (done.returncode and MACHINE_TROUBLE.search(said)):
+            raise MachineError(f"the compiler could not do its work: {said or 'it was killed'}")
         if done.returncode:
-            raise CompileError((done.stderr + done.stdout)[:6000].decode(errors="replace").rstrip())
+            raise CompileError(said)
 
 
 def command(words: Sequence[str]) -> Program:
@@ -199,7 +226,7 @@ def command(words: Sequence[str]) -> Program:
     if language == "Java" and not _CLASS_PATH & set(arguments):
         arguments = ["-cp", str(Path.cwd()), *arguments]
     program = Program((executable, *arguments), language, input_names=DEFAULT_INPUTS)
-    if language != "Python":
+    if language not in ("Python", "PyPy"):
         return program
     # Ask the interpreter where it lives: a pyenv shim would cost 0.3 s on every run.
     ask = "import sys; print(sys.executable); print(sys.version_info >= (3, 9))"
@@ -211,7 +238,7 @@ def command(words: Sequence[str]) -> Program:
     if recent == "True" and arguments and Path(arguments[0]).is_file():
         code = Path(arguments[0]).read_text("utf-8", "replace")
         names = (*DEFAULT_INPUTS, *input_names(code))
-        python = real if "pypy" not in Path(real).name else None
+        python = real if language == "Python" else None
         return replace(program, python=python, imports=_imports(code), input_names=names)
     return replace(program, path=(str(Path.cwd()),))  # for -m and -c
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -9,6 +10,13 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 MAX_OUTPUT = 1 << 20
+#: A run is stopped at this many times its limit. Within that factor either way, it is borderline.
+GRACE = 1.5
+#: What a program or a compiler says when the fault is the machine's.
+MACHINE_TROUBLE = re.compile(
+    r"\0trouble: (.*)|(No space left on device|Disk quota exceeded|File too large"
+    r"|File size limit exceeded|Killed signal terminated program)"
+)
 
 #: In an argument of a Program, this stands for the folder that it runs in.
 HERE = "\0here"
@@ -67,7 +75,9 @@ class Program:
                 try:
                     link.parent.mkdir(parents=True, exist_ok=True)
                     link.hardlink_to(source)
-                except OSError:
+                except OSError as error:
+                    if MACHINE_TROUBLE.search(str(error)):
+                        raise
                     continue  # a string that only looked like a file's name
         return folder, source, [word.replace(HERE, str(folder)) for word in self.argv]
 

@@ -1,10 +1,8 @@
-"""Three ways to run: through the POSIX supervisor, portably, or by calling a function."""
+"""Two ways to run a program: through the POSIX supervisor, or portably."""
 
 from __future__ import annotations
 
 import contextlib
-import inspect
-import io
 import marshal
 import os
 import select
@@ -14,13 +12,21 @@ import sys
 import tempfile
 import threading
 import time
-import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
-from typing import IO, Any, NoReturn
+from typing import IO, Any
 
-from graphmodels.crosscheck.running.run import MAX_OUTPUT, Cancelled, Program, Run, Runner, Warmth
-from graphmodels.errors import GraphModelsError
+from graphmodels.crosscheck.running.calling import Called
+from graphmodels.crosscheck.running.run import (
+    GRACE,
+    MAX_OUTPUT,
+    Cancelled,
+    Program,
+    Run,
+    Runner,
+    Warmth,
+)
+from graphmodels.errors import MachineError
 
 _POLL = 0.05
 # A fixed hash seed makes the order of sets, and so a verdict, repeatable.
@@ -83,7 +89,7 @@ class Supervised:
             return Run(*marshal.load(replies))
         except (EOFError, BrokenPipeError):
             self.close()
-            raise GraphModelsError("the process that runs the solution was killed") from None
+            raise MachineError("the process that runs the solution was killed") from None
         except BaseException:
             self.close()
             raise
@@ -127,7 +133,7 @@ class Portable:
                 if not wanted():
                     raise Cancelled
                 time.sleep(0.002)
-                late = time.monotonic() - began > seconds
+                late = time.monotonic() - began > GRACE * seconds
                 stopped = "OLE" if len(stdout) > MAX_OUTPUT else "TLE" if late else ""
         finally:
             elapsed = time.monotonic() - began
@@ -155,59 +161,3 @@ def _kill_tree(process: subprocess.Popen[bytes]) -> None:
         subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
     process.kill()
     process.wait()
-
-
-class _Overdue(BaseException):
-    """Not an Exception, so that the function's own handlers let it pass."""
-
-
-class Called:
-    """A function in this process. It takes the input or reads stdin, and returns or prints."""
-
-    def __init__(self, function: Callable[..., object]) -> None:
-        self.function = function
-        self.takes_text = bool(inspect.signature(function).parameters)
-
-    def run(self, data: bytes, seconds: float, warmth: Warmth, wanted: Callable[[], bool]) -> Run:
-        printed, stderr, stopped = io.StringIO(), "", ""
-        stdin, sys.stdin = sys.stdin, io.TextIOWrapper(io.BytesIO(data), "utf-8")
-        began = time.process_time()
-        try:
-            with contextlib.redirect_stdout(printed), _alarm(1.5 * seconds):
-                answer = self.function(data.decode()) if self.takes_text else self.function()
-            if answer is not None:
-                lines = answer if isinstance(answer, tuple | list) else [answer]
-                printed = io.StringIO("\n".join(map(str, lines)))
-        except _Overdue:
-            stopped = "TLE"
-        except SystemExit as stop:
-            stderr = f"SystemExit: {stop.code}" if stop.code else ""
-        except Exception as error:
-            below_us = error.__traceback__ and error.__traceback__.tb_next
-            stderr = "".join(traceback.format_exception(type(error), error, below_us))
-        finally:
-            sys.stdin = stdin
-        output = printed.getvalue().encode(errors="replace"), stderr.encode(errors="replace")
-        return Run(*output, int(bool(stderr)), time.process_time() - began, 0, stopped)
-
-    def close(self) -> None:
-        """Nothing outlives a run."""
-
-
-@contextlib.contextmanager
-def _alarm(seconds: float) -> Iterator[None]:
-    """Interrupt the block after `seconds`, where signals allow it: on POSIX, in the main thread."""
-    if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
-        yield
-        return
-
-    def ring(*_: object) -> NoReturn:
-        raise _Overdue
-
-    handler = signal.signal(signal.SIGALRM, ring)
-    timer = signal.setitimer(signal.ITIMER_REAL, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, *timer)
-        signal.signal(signal.SIGALRM, handler)

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import io
 import re
+import tokenize
 from dataclasses import dataclass
 from pathlib import Path
 
+from graphmodels.decoding import decode
 from graphmodels.errors import GraphModelsError
 
 DEFAULT_INPUTS = ("input.txt", "input.text", "test.txt")
 
+_DECLARATION = re.compile(rb"(.*\n)?[ \t]*#.*?coding[:=][ \t]*(?!utf-?8)[-\w.]+", re.IGNORECASE)
 _LITERAL = re.compile(r"""(["'`])([^"'`\n]{1,200})\1""")
 _INPUT_FILE = re.compile(r"(.*\.(txt|text|in|inp|input|dat)|(.*[/\\])?input[\w-]*)", re.IGNORECASE)
 _OUTPUT_FILE = re.compile(r"(.*[/\\])?[^/\\]*(out|log|debug|result)[^/\\]*", re.IGNORECASE)
@@ -44,6 +48,15 @@ class Source:
         if not path.is_file():
             raise GraphModelsError(f"there is no file {path}; to run a command, put it after --")
         return cls(path.name, path.read_bytes(), str(path.resolve().parent))
+
+    def text(self, language: str) -> tuple[str, str]:
+        """The code, and the encoding of our copy. Python's may be declared, and C needs none."""
+        if language == "Python" and _DECLARATION.match(self.content):
+            encoding = tokenize.detect_encoding(io.BytesIO(self.content).readline)[0]
+            return decode(self.content.decode(encoding))[0], encoding
+        if language in ("C", "C++") and b"\0" not in self.content:  # no compiler reads UTF-16
+            return decode(self.content.decode(errors="surrogateescape"))[0], "utf-8"
+        return decode(self.content)[0], "utf-8"
 
 
 def bare(code: str) -> str:

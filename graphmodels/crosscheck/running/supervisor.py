@@ -8,9 +8,15 @@ Its argument is a file of settings. Each request is ``(input, seconds, warmth)``
 answered by the fields of a `Run`. `run.Warmth` explains the three ways to start a Python program.
 """
 
+# ruff: noqa: E402
 from __future__ import annotations
 
+import sys
+
+STARTUP = set(sys.modules)  # what a fresh interpreter has loaded
+
 import atexit
+import builtins
 import contextlib
 import gc
 import io
@@ -20,18 +26,19 @@ import os
 import resource
 import select
 import signal
-import sys
 import time
 import types
 from pathlib import Path
 from typing import Any, NoReturn
 
-STACK = 256 << 20  # what judges give
+STACKS = 256 << 20, 63 << 20  # what judges give, and the most that macOS does
+GRACE = 1.5  # times a limit at which a run is stopped, so that a near miss is measured
+TROUBLE = b"\0trouble: "  # opens the error output of a run that we failed to make
 TICK = 0.01  # seconds between looks at a running program
 STDERR_KEPT = 1 << 14
 FRESH, FORKED, REUSED = range(3)
 REUSE_SECONDS = 0.2  # of CPU time, after which a reused process is replaced
-REUSE_BYTES = 2000  # larger inputs get a process to themselves, so that their memory is theirs
+REUSE_BYTES = 2000  # larger inputs get a fresh process, so that their time and memory are true
 
 
 class Child:
@@ -50,6 +57,9 @@ class Supervisor:
         self.input = os.open(self.settings["input"], os.O_RDWR)
         self.child: Child | None = None
         self.path = [*self.settings["path"], *sys.path[1:]]
+        self.files = set(os.listdir())  # noqa: PTH208
+        self.depth = sys.getrecursionlimit()
+        adopt_orphans()
         self.code = self.warm_up() if self.settings["script"] else None
         # A signal handler that writes to a pipe lets one select() wait for output and for exit.
         self.wakeup, self.waker = os.pipe()
@@ -57,10 +67,14 @@ class Supervisor:
         signal.set_wakeup_fd(self.waker, warn_on_full_buffer=False)
         signal.signal(signal.SIGCHLD, lambda *_: None)
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        adopt_orphans()
         gc.freeze()  # or a child's collections would copy every page
 
     def warm_up(self) -> types.CodeType | None:
+        self.ours = {name: sys.modules.pop(name) for name in set(sys.modules) - STARTUP}
+        for name in self.ours:  # or a program could use what it forgot to import
+            package, _, module = name.rpartition(".")
+            if package in STARTUP:
+                vars(sys.modules[package]).pop(module, None)
         for module in self.settings["imports"]:
             with contextlib.suppress(Exception):
                 __import__(module)
@@ -73,20 +87,33 @@ class Supervisor:
         try:
             while os.fstat(self.input).st_nlink:  # until the scratch folder is removed
                 if select.select([self.requests], [], [], 0.1)[0]:
-                    marshal.dump(self.run(*marshal.load(self.requests)), self.replies)
+                    request = marshal.load(self.requests)
+                    try:
+                        reply = self.run(*request)
+                    except OSError as error:
+                        reply = b"", TROUBLE + str(error).encode(), 1, 0, 0, ""
+                    marshal.dump(reply, self.replies)
                     self.replies.flush()
         finally:
             self.dismiss()
 
     def run(self, data: bytes, seconds: float, warmth: int) -> tuple[Any, ...]:
-        os.pwrite(self.input, data, 0)
+        written = 0
+        while written < len(data):  # a full disk takes part of it, and objects only the next time
+            written += os.pwrite(self.input, data[written:], written)
         os.ftruncate(self.input, len(data))
-        if len(data) > REUSE_BYTES or sys.platform != "linux":
+        if len(data) > REUSE_BYTES:
+            warmth = FRESH
+        elif sys.platform != "linux":
             warmth = min(warmth, FORKED)
+        if warmth == FRESH or not self.code:
+            for name in set(os.listdir()) - self.files:  # noqa: PTH208
+                with contextlib.suppress(OSError):
+                    Path(name).unlink()  # an earlier run left it
         child = self.resume_or_start(seconds, warmth if self.code else FRESH)
         stdout, stderr = bytearray(), bytearray()
         streams = dict(zip(child.pipes, (stdout, stderr)))  # noqa: B905 (runs on Python 3.9 too)
-        stopped, status, usage = self.watch(child, streams, time.monotonic() + 1.5 * seconds + 0.2)
+        stopped, status, usage = self.watch(child, streams, GRACE * seconds)
         for pipe in select.select(child.pipes, [], [], 0)[0]:
             streams[pipe] += os.read(pipe, 1 << 20)
         before, child.seconds = child.seconds, usage.ru_utime + usage.ru_stime
@@ -123,11 +150,16 @@ class Supervisor:
             self.child = None
 
     def watch(
-        self, child: Child, streams: dict[int, bytearray], deadline: float
+        self, child: Child, streams: dict[int, bytearray], allowed: float
     ) -> tuple[str, int, resource.struct_rusage]:
-        """Collect output until the run ends or must be stopped. Say why, if it was stopped."""
+        """Collect output until the run ends or must be stopped. Say why, if it was stopped.
+
+        It is `allowed` so many seconds of CPU, and as many of waiting. Time in which it is ready
+        to run but the core is busy counts as neither.
+        """
         stdout, stderr = streams.values()
-        pipes, next_look, stopped = [*streams, self.wakeup], time.monotonic() + TICK, ""
+        pipes, looked, stopped = [*streams, self.wakeup], time.monotonic(), ""
+        used, waited = child.seconds, 0.0
         options = os.WNOHANG | (os.WUNTRACED if child.terms[1] == REUSED else 0)
         while not stopped:
             for pipe in select.select([*pipes, self.requests.fileno()], [], [], TICK)[0]:
@@ -143,12 +175,16 @@ class Supervisor:
                 return "", status, usage
             if len(stdout) > self.settings["output"]:
                 stopped = "OLE"
-            elif (now := time.monotonic()) > deadline:
-                stopped = "TLE"
-            elif now > next_look:
-                next_look = now + TICK
-                if sum(map(resident, descendants(os.getpid()))) > self.settings["megabytes"] << 20:
+            elif (now := time.monotonic()) > looked + TICK:
+                pids, before = descendants(os.getpid()), used
+                used, megabytes = consumed(pids)
+                if used <= before and not any(map(is_ready, pids)):
+                    waited += min(now - looked, 5 * TICK)  # we too may have been kept waiting
+                looked = now
+                if megabytes > 1.1 * self.settings["megabytes"]:
                     stopped = "MLE"
+                elif used - child.seconds > allowed or waited > allowed + 0.2:
+                    stopped = "TLE"
         os.kill(child.pid, signal.SIGKILL)
         return stopped, *os.wait4(child.pid, 0)[1:]
 
@@ -160,7 +196,7 @@ class Supervisor:
             signal.signal(signal.SIGCHLD, signal.SIG_DFL)
             for file in (self.requests.fileno(), self.replies.fileno()):
                 os.close(file)
-            limit(resource.RLIMIT_CPU, math.ceil(seconds + REUSE_SECONDS))
+            limit(resource.RLIMIT_CPU, math.ceil(GRACE * seconds + REUSE_SECONDS))
             limit(resource.RLIMIT_CORE, 0)
             while True:
                 stdin = os.open(self.settings["input"], os.O_RDONLY)
@@ -178,7 +214,7 @@ class Supervisor:
                 os.kill(os.getpid(), signal.SIGSTOP)
         except OSError as error:
             status = 127
-            os.write(2, f"{error}\n".encode())
+            os.write(2, TROUBLE + str(error).encode())
         finally:
             os._exit(status)
 
@@ -186,6 +222,8 @@ class Supervisor:
         """Do what ``python script`` does once it has started, and return its exit status."""
         main = sys.modules["__main__"] = types.ModuleType("__main__")
         main.__file__, sys.argv = self.settings["script"], self.settings["argv"][1:]
+        vars(main)["__builtins__"] = builtins
+        sys.setrecursionlimit(self.depth)
         sys.path[:] = [self.settings["script"].rpartition("/")[0], *self.path]
         sys.stdin, sys.stdout, sys.stderr = streams = [
             io.TextIOWrapper(open(file, mode, closefd=False), "utf-8")  # noqa: SIM115
@@ -216,11 +254,13 @@ class Supervisor:
         return status
 
 
-def limit(which: int, value: int) -> None:
-    """Lower or raise a soft limit, as far as the system agrees to."""
+def limit(which: int, value: int) -> bool:
+    """Lower or raise a soft limit, as far as the hard one. Say whether the system agreed."""
     hard = resource.getrlimit(which)[1]
     with contextlib.suppress(ValueError, OSError):
         resource.setrlimit(which, (value if hard < 0 else min(value, hard), hard))
+        return True
+    return False
 
 
 def adopt_orphans() -> None:
@@ -241,11 +281,27 @@ def descendants(pid: int) -> list[int]:
     return children + [below for child in children for below in descendants(child)]
 
 
-def resident(pid: int) -> int:
+def status_of(folder: Path) -> list[bytes]:
+    """The fields of a process's or thread's stat file, from its state on; see proc(5)."""
     try:
-        return int(Path(f"/proc/{pid}/statm").read_bytes().split()[1]) * resource.getpagesize()
+        return (folder / "stat").read_bytes().rpartition(b")")[2].split()
     except OSError:
-        return 0
+        return [b"X", *[b"0"] * 21]
+
+
+def consumed(pids: list[int]) -> tuple[float, float]:
+    """The seconds of CPU and the megabytes of these processes."""
+    fields = [status_of(Path(f"/proc/{pid}")) for pid in pids]
+    ticks = sum(int(count) for each in fields for count in each[11:15])
+    pages = sum(int(each[21]) for each in fields)
+    return ticks / os.sysconf("SC_CLK_TCK"), pages * resource.getpagesize() / (1 << 20)
+
+
+def is_ready(pid: int) -> bool:
+    """Whether a thread of it runs, or waits only for a core or the disk."""
+    with contextlib.suppress(OSError):
+        return any(status_of(task)[0] in b"RD" for task in Path(f"/proc/{pid}/task").iterdir())
+    return False
 
 
 def kill_all(group: int) -> None:
@@ -263,7 +319,7 @@ def kill_all(group: int) -> None:
 
 if __name__ == "__main__":
     if len(sys.argv) == 2:  # room for the main stack is set aside when a process starts
-        limit(resource.RLIMIT_STACK, STACK)
+        any(limit(resource.RLIMIT_STACK, size) for size in STACKS)
         os.execv(sys.executable, [sys.executable, *sys.argv, "restarted"])
     with contextlib.suppress(EOFError, BrokenPipeError, FileNotFoundError):
         Supervisor().serve()
