@@ -10,11 +10,14 @@ import statistics
 import time
 from pathlib import Path
 
+import numpy as np
+
 from graphmodels import check, get_problem
-from graphmodels.crosscheck.inputs.schedule import mixed, uniform
-from graphmodels.crosscheck.search import search
-from graphmodels.crosscheck.session import Settings, session
-from graphmodels.crosscheck.workers import Workers
+from graphmodels.checking.search import search
+from graphmodels.checking.session import Settings, session
+from graphmodels.checking.workers import Workers
+from graphmodels.generating.maker import Maker
+from graphmodels.generating.trial import answered
 from graphmodels.pool import cores
 from graphmodels.text import plural
 
@@ -55,14 +58,27 @@ def located(name):
     return get_problem(id), FIXTURES / id / "solutions" / file
 
 
-def runs_to_failure(name, seeds, schedule, **budget):
+def runs_to_failure(name, seeds, **budget):
     """For each seed, how many runs were made and whether the last failed. No shrinking."""
     workers = Workers(cores())
     with session(*located(name), Settings()) as (judge, _):
         for seed in seeds:
-            found = search(workers, judge, Settings(seed, **budget), lambda _: None, schedule)
+            found = search(workers, judge, Settings(seed, **budget), lambda _: None)
             runs = found.cases_to_slow if found.slow and not found.failure else found.cases
             yield runs, bool(found.failure or found.slow)
+
+
+def uniform_runs(name, seeds, cap):
+    """The same for what most stress testers try: uniform grids with sides of 1 to 8."""
+    problem, path = located(name)
+    with session(problem, path, Settings()) as (judge, _):
+        for seed in seeds:
+            maker, runs, failed = Maker(problem.layout, np.random.default_rng(seed)), 0, False
+            while runs < cap and not failed:
+                grid = maker.rng.choice(maker.fillers, maker.shape(1, 8))
+                for trial in answered(problem, [(maker.furnish(grid),)]):
+                    runs, failed = runs + 1, judge(trial).failed
+            yield runs, failed
 
 
 def fault_row(name, seeds):
@@ -74,9 +90,9 @@ def fault_row(name, seeds):
         assert min(sizes) >= known, f"{name} has a counterexample of {min(sizes)} cells"
         smallest = f"{sizes.count(known)}/{len(seeds)} ({plural(known, 'cell')})"
     else:
-        ours, smallest = list(runs_to_failure(name, seeds, mixed, time=budget)), ""
+        ours, smallest = list(runs_to_failure(name, seeds, time=budget)), ""
     cap = 20_000 if name == RARE else 1500
-    theirs = list(runs_to_failure(name, seeds, uniform, time=None, cases=cap))
+    theirs = list(uniform_runs(name, seeds, cap))
     rate = sum(failed for _, failed in theirs) / sum(runs for runs, _ in theirs)
     median, baseline = (statistics.median(runs for runs, _ in side) for side in (ours, theirs))
     over = ">" * (baseline >= cap)
@@ -91,7 +107,7 @@ def fault_row(name, seeds):
 def right_row(name, seeds):
     reports = [check(*located(name), seed=seed) for seed in seeds]
     began = time.perf_counter()
-    [(runs, _)] = runs_to_failure(name, [0], mixed, time=5, max_cells=400)
+    [(runs, _)] = runs_to_failure(name, [0], time=5, max_cells=400)
     small = runs / (time.perf_counter() - began)
     alarms = sum(not report.ok for report in reports)
     cases = statistics.median(report.cases for report in reports)

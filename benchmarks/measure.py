@@ -33,10 +33,14 @@ def ours(kind, text, facts, backend="scipy"):
     problem = gm.get_problem(kind)
     with stage(facts, "read"):
         cases = problem.read(text).cases
+
+    def solver(graphs):
+        with stage(facts, "solve"):
+            return [gm.solve(graph, backend) for graph in graphs]
+
     with stage(facts, "compile"):
-        graphs = list(problem.graphs(cases))
-    with stage(facts, "solve"):
-        results = problem.results(cases, (gm.solve(graph, backend) for graph in graphs))
+        [results] = problem.solve_all([cases], solver)
+    facts["compile"] -= facts["solve"]
     facts["results"] = results
     return [result.line.split()[-1] for result in results]
 

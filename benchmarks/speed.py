@@ -20,9 +20,9 @@ from measure import measured
 from scipy.sparse.csgraph import dijkstra
 
 import graphmodels as gm
-from graphmodels.crosscheck.inputs.extremes import largest
-from graphmodels.crosscheck.inputs.maker import Maker
-from graphmodels.crosscheck.inputs.schedule import Batch, trials
+from graphmodels.generating.extremes import largest
+from graphmodels.generating.maker import Maker
+from graphmodels.generating.schedule import Batch, trials
 from graphmodels.movingai import judge_scenarios, read_map, read_scenarios
 
 HERE = Path(__file__).parent
@@ -250,7 +250,7 @@ def problems(folder):
     heading("id", "title", "axes", "states", "edges", "seconds", "MB")
     for problem in map(gm.get_problem, gm.problem_ids()):
         facts = measured("ours", problem.id, saved(folder, largest_input(problem)))
-        axes = problem.graph(trials(problem, 0, Batch("random", 0, 4))[0].cases[0]).space.names
+        axes = problem.graph(trials(problem, 0, Batch("random", 0, 4))[0].cases[0]).axis_names
         counts = f"{facts['states']:,}", f"{facts['edges']:,}"
         row(
             f"[{problem.id}]({problem.source})",

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -20,7 +19,7 @@ _ENCODINGS = {
     "cp949": "CP949",
     "cp1252": "CP1252",
 }
-_USUAL = re.compile("[\t\n\r -~\xa0\u2018-\u201d]+")
+_TYPESET = "\xa0\u2018\u2019\u201c\u201d"  # what word processors make of spaces and quotes
 
 
 def decode(data: bytes | str) -> tuple[str, str]:
@@ -41,12 +40,17 @@ def _decode(data: bytes) -> tuple[str, str]:
             for names in (order[:-1], order[-1:])
             for m in from_bytes(data, cp_isolation=names, threshold=100, preemptive_behaviour=False)
         ),
-        key=lambda match: (len(_USUAL.sub("", str(match))), order.index(match.encoding)),
+        key=lambda match: (_oddities(str(match)), order.index(match.encoding)),
         default=None,
     )
     if best is None or "\0" in str(best):
         raise InputError("this is not a text file in UTF-8, UTF-16, CP949 or CP1252")
     return str(best), _ENCODINGS[best.encoding]
+
+
+def _oddities(text: str) -> int:
+    foreign = len(text) - len(text.encode("ascii", "ignore"))
+    return foreign - sum(map(text.count, _TYPESET)) + (len(text) if "\0" in text else 0)
 
 
 def read_text(path: str | os.PathLike[str]) -> str:

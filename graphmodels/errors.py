@@ -84,6 +84,11 @@ def declared_at() -> str:
     return f"{frame.f_code.co_filename}, line {frame.f_lineno}"
 
 
+def defined_at(function: object) -> str | None:
+    code = getattr(function, "__code__", None)
+    return code and f"{code.co_filename}, line {code.co_firstlineno}"
+
+
 @contextmanager
 def blaming(file: object) -> Iterator[None]:
     """Put the file's name before what is wrong with it."""

@@ -11,11 +11,11 @@ from helpers import FIXTURES, run, solution_file, tool
 from traps import TRAPS, right, trapped
 
 from graphmodels import check, get_problem, problem_ids
-from graphmodels.crosscheck.answers import parts_in
-from graphmodels.crosscheck.inputs.schedule import Batch, trials
-from graphmodels.crosscheck.inputs.tiny import Tiny
-from graphmodels.crosscheck.inputs.trial import answered
-from graphmodels.crosscheck.suite import suite
+from graphmodels.generating.schedule import Batch, trials
+from graphmodels.generating.suite import suite
+from graphmodels.generating.tiny import Tiny
+from graphmodels.generating.trial import answered
+from graphmodels.problems.answers import parts_in
 
 TOOLS = {
     ".py": "python3",
@@ -76,7 +76,7 @@ def checked(name, **options):
     ],
 )
 def test_each_fault_is_found_on_a_legal_input(name, verdict, monkeypatch):
-    monkeypatch.setattr("graphmodels.crosscheck.check._SHRINK_SECONDS", 0.5)
+    monkeypatch.setattr("graphmodels.checking.check._SHRINK_SECONDS", 0.5)
     report = checked(name, cases=20_000, max_cells=160_000)
     problem, example = report.problem, report.counterexample
     assert (report.verdict, report.flaky) == (verdict, False)
@@ -127,7 +127,7 @@ def test_a_right_solution_passes(id):
 
 @pytest.mark.parametrize("id", TRAPS)
 def test_a_trap_is_caught(id, tmp_path, monkeypatch):
-    monkeypatch.setattr("graphmodels.crosscheck.check._SHRINK_SECONDS", 0.5)
+    monkeypatch.setattr("graphmodels.checking.check._SHRINK_SECONDS", 0.5)
     (tmp_path / "wrong.py").write_text(trapped(id))
     report = check(id, "wrong.py", seed=1, cases=2000, max_cells=900, jobs=1)
     assert report.verdict in ("WA", "RE"), TRAPS[id][0]
@@ -145,7 +145,7 @@ def test_a_trap_is_caught(id, tmp_path, monkeypatch):
 def test_the_smallest_is_reached_and_claimed_only_if_all_smaller_ran(
     name, cells, proved, monkeypatch
 ):
-    monkeypatch.setattr("graphmodels.crosscheck.check._SHRINK_SECONDS", 120)
+    monkeypatch.setattr("graphmodels.checking.check._SHRINK_SECONDS", 120)
     report = checked(name, jobs=2)
     assert (report.counterexample.cells, report.counterexample.smallest) == (cells, proved)
     assert proved or "fails only where every best route moves up" in str(report)

@@ -23,7 +23,7 @@ from graphmodels import (
     solve,
     verify,
 )
-from graphmodels.export import formats
+from graphmodels.formats import exporting
 
 
 def rows_of(path):
@@ -229,7 +229,7 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
 
 
 def test_a_large_document_is_refused_with_a_way_out(tmp_path, monkeypatch):
-    monkeypatch.setattr(formats, "MAX_IN_MEMORY", 20)
+    monkeypatch.setattr(exporting, "MAX_IN_MEMORY", 20)
     with pytest.raises(TooLargeError, match=r"\.npz.*--around"):
         export_graph(hostile_graph(), tmp_path / "g.graphml")
     assert export_graph(hostile_graph(), tmp_path / "g.graphml", around=0, radius=1)

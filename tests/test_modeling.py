@@ -20,9 +20,8 @@ from graphmodels import (
     problem_ids,
     solve,
 )
-from graphmodels.crosscheck.inputs.schedule import Batch, trials
-from graphmodels.modeling.compiler import compile_table
-from graphmodels.modeling.state import State, numbers_of
+from graphmodels.generating.schedule import Batch, trials
+from graphmodels.modeling.dense import compile_table
 
 
 def line(moves, size=3, **ends):
@@ -32,13 +31,10 @@ def line(moves, size=3, **ends):
 def one_at_a_time(graph):
     """The edges, found by calling the model on each state alone and with no array tricks."""
     edges = {}
-    for id, index in enumerate(np.ndindex(graph.shape)):
-        numbers = {a.name: np.array(a.numbers[i]) for a, i in zip(graph.axes, index, strict=True)}
-        for move in graph.successors(State(graph.space, numbers)):
-            to = {name: int(value) for name, value in numbers_of(move.to).items()}
-            if move.when and all(to[axis.name] in axis.numbers for axis in graph.axes):
-                key = id, graph.id(**to)
-                edges[key] = min(edges.get(key, math.inf), float(move.cost))
+    for id in range(graph.n_states):
+        for move in graph.rules(id):
+            if not move.obstacle:
+                edges[id, move.target] = min(edges.get((id, move.target), math.inf), move.cost)
     return edges
 
 
@@ -48,9 +44,9 @@ def test_all_at_once_equals_one_state_at_a_time_and_any_blocks(id):
     graphs = [problem.graph(t.cases[0]) for t in trials(problem, 1, Batch("random", 0, 40))]
     for graph in sorted((g for g in graphs if g.n_states > 20), key=lambda g: g.n_states)[:2]:
         assert edges_of(graph) == one_at_a_time(graph)
-        in_blocks = compile_table(graph.space, graph.successors, block=7)
-        assert np.array_equal(in_blocks.targets, graph.table.targets)
-        assert np.array_equal(in_blocks.edges.weights, graph.table.edges.weights)
+        *_, in_blocks = compile_table(*graph.rules.args, max_edges=10**6, block=7)
+        assert np.array_equal(in_blocks.targets, graph.matrix.indices)
+        assert np.array_equal(in_blocks.canonical.weights, graph.edges.weights)
 
 
 def test_octile_equals_one_state_at_a_time():
@@ -82,7 +78,7 @@ def test_a_graph_cannot_be_changed_through_what_it_hands_out():
     graph = models.entry_costs([[1, 2]]).compile()
     graph.to_scipy().data[:] = 9
     assert edges_of(graph) == {(0, 1): 2, (1, 0): 1}
-    for array in (graph.table.targets, graph.starts, solve(graph).distances):
+    for array in (graph.matrix.indices, graph.starts, solve(graph).distances):
         with pytest.raises(ValueError, match="read-only"):
             array[0] = 1
 

@@ -169,9 +169,9 @@ def test_verify_runs_the_model_on_the_routes_states():
 
 def test_verify_runs_the_model_on_states_off_the_route():
     graph = models.entry_costs([[1, 1, 1, 1]], goal=(0, 1)).compile()
-    other = models.entry_costs([[1, 1, 1, 9]]).moves
+    other = models.entry_costs([[1, 1, 1, 9]]).compile().rules
     with pytest.raises(VerificationError, match="col=2 alone it leads to row=0 col=3 for 9"):
-        verify(solve(replace(graph, successors=other)))
+        verify(solve(replace(graph, rules=other)))
 
 
 def test_a_function_that_needs_the_whole_space_verifies_with_a_warning():
@@ -313,4 +313,4 @@ def test_a_glance_at_a_large_graph_builds_no_edges():
     graph = models.break_walls(np.zeros((600, 600))).compile()
     assert "720,000 states, up to 2,880,000 edges" in repr(graph)
     assert "720,000" in graph._repr_html_()
-    assert "edges" not in vars(graph.table)
+    assert "canonical" not in vars(graph._stored)

@@ -9,22 +9,22 @@ from itertools import combinations, product
 import oracles
 import pytest
 from helpers import solution_file
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from traps import TRAPS, right
 
 from graphmodels import get_problem, verify
-from graphmodels.crosscheck.inputs.schedule import Batch, trials
-from graphmodels.crosscheck.running import leetcode
+from graphmodels.generating.schedule import Batch, trials
+from graphmodels.running import leetcode
 from graphmodels.solving.certificate import cross_verify
 
 ORACLES = {2206: oracles.break_a_wall, 2665: oracles.make_a_maze, 2151: oracles.install_mirrors}
+PROBLEMS = {id: get_problem(id) for id in ORACLES}
 
 
 def agree(id, cells, cols, thorough=False):
     rows = ["".join(cells[i : i + cols]) for i in range(0, len(cells), cols)]
     header = f"{len(rows)} {cols}" if id == 2206 else str(cols)
-    [result] = get_problem(id).solve("\n".join([header, *rows]))
+    [result] = PROBLEMS[id].solve("\n".join([header, *rows]))
     assert int(result.line) == ORACLES[id](rows), rows
     if thorough:
         assert cross_verify(result.solution)

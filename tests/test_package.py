@@ -16,27 +16,37 @@ import graphmodels
 #: A part may import only from those on earlier lines.
 LAYERS = [
     "errors arrays limits pool portable",
-    "text decoding files sheets",
+    "text decoding writing sheets",
     "modeling",
-    "solving models",
+    "places",
+    "solving models inputs",
     "problems movingai",
-    "views",
-    "crosscheck export",
+    "views generating running",
+    "checking formats",
     "compare",
     "cli",
     "__main__",
 ]
 RANK = {part: rank for rank, line in enumerate(LAYERS) for part in line.split()}
+SOURCES = sorted((ROOT / "graphmodels").rglob("*.py"))
 
 
 def imports_of(path):
-    nodes = ast.walk(ast.parse(path.read_text("utf-8")))
-    modules = (node.module for node in nodes if isinstance(node, ast.ImportFrom))
+    """What a file imports of ours. Jupyter's hook may reach up to the view that it shows."""
+    tree, modules = ast.parse(path.read_text("utf-8")), set()
+    for node in ast.walk(tree):
+        if getattr(node, "name", "") == "_repr_html_":
+            node.body = [n for n in node.body if "views.notebook" not in ast.unparse(n)]
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, path
+            modules.add(node.module)
+        elif isinstance(node, ast.Import):
+            modules.update(alias.name for alias in node.names)
     return {module for module in modules if module.startswith("graphmodels")}
 
 
 def test_imports_point_one_way():
-    for path in (ROOT / "graphmodels").rglob("*.py"):
+    for path in SOURCES:
         part, *rest = path.relative_to(ROOT / "graphmodels").with_suffix("").parts
         if rest[:1] == ["builtin"]:
             assert imports_of(path) <= {"graphmodels", "graphmodels.models"}, path
@@ -46,9 +56,21 @@ def test_imports_point_one_way():
                 assert other == part or RANK[other] < RANK[part], f"{path} imports {module}"
 
 
+def test_only_modeling_knows_how_edges_are_stored_and_states_are_numbered():
+    for path in SOURCES:
+        if path.parent.name != "modeling" and path.name != "npz.py":  # that one stores them
+            insides = re.search(r"\._stored|\.strides|unravel_index|\bProduct\b", path.read_text())
+            assert not insides, path
+
+
+def test_no_two_files_share_a_name():
+    """Those in cli/ are named for their commands."""
+    names = [path.name for path in SOURCES if path.parent.name != "cli" and path.stem != "__init__"]
+    assert len(set(names)) == len(names)
+
+
 def test_every_public_name_loads_and_is_in_the_reference():
     reference = (ROOT / "docs" / "reference.md").read_text("utf-8")
-    assert sorted(graphmodels.__all__) == sorted([*graphmodels._HOME_OF, "models"])
     for name in graphmodels.__all__:
         assert getattr(graphmodels, name) is not None
     for name in [*graphmodels.__all__, *graphmodels.models.__all__]:

@@ -2,8 +2,7 @@
 
 import pytest
 from helpers import lines
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from graphmodels import Cell, InputError, Layout, Number, Problem, get_problem
 from graphmodels.models import entry_costs

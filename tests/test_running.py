@@ -12,10 +12,10 @@ import pytest
 from helpers import COMMAND, solution_file, tool
 
 from graphmodels import check, get_problem
-from graphmodels.crosscheck.inputs.trial import Trial
-from graphmodels.crosscheck.running import runners
-from graphmodels.crosscheck.running.run import Warmth
-from graphmodels.crosscheck.session import Settings, session
+from graphmodels.checking.session import Settings, session
+from graphmodels.generating.trial import Trial
+from graphmodels.running import runners
+from graphmodels.running.run import Warmth
 
 PROBLEM = get_problem(2665)
 ONE_ROOM = Trial.of(PROBLEM.solve("1\n1\n"))  # its answer is 0
@@ -72,7 +72,7 @@ def test_one_run_gets_one_verdict(name, warmth, tmp_path):
     "name", ["ignores its input", "spins", "floods stdout", "reads a file", "exits with a status"]
 )
 def test_the_portable_runner(name, tmp_path, monkeypatch):
-    monkeypatch.setattr(runners, "Supervised", runners.Portable)
+    monkeypatch.setattr(runners, "Supervised", runners.Spawned)
     code, verdict = PROGRAMS[name]
     assert outcomes(tmp_path, code, Warmth.FRESH)[0].verdict == verdict
 

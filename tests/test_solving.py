@@ -6,8 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from helpers import solved
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from scipy.sparse import csgraph
 
 from graphmodels import (
@@ -20,7 +19,8 @@ from graphmodels import (
     solve,
     verify,
 )
-from graphmodels.solving.union import Union
+from graphmodels.modeling.union import Union
+from graphmodels.solving.together import solve_together
 
 
 @st.composite
@@ -48,7 +48,7 @@ def graphs(draw):
 
 @given(st.lists(graphs(), min_size=1, max_size=4))
 def test_every_way_of_solving_agrees_and_is_certified(several):
-    for graph, together in zip(several, Union(several).solutions(), strict=True):
+    for graph, together in zip(several, solve_together(Union(several)), strict=True):
         plain = csgraph.bellman_ford(graph.to_scipy(), indices=graph.starts).min(axis=0)
         solutions = solve(graph), solve(graph, "networkx"), together
         for solution in solutions:

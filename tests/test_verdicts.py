@@ -21,12 +21,12 @@ from graphmodels import (
     get_problem,
     models,
 )
-from graphmodels.crosscheck.answers import parts_in
-from graphmodels.crosscheck.inputs.schedule import Batch, trials
-from graphmodels.crosscheck.judge import Outcome
-from graphmodels.crosscheck.observations import observe
-from graphmodels.crosscheck.running.languages import limits_for
-from graphmodels.crosscheck.session import Settings, session
+from graphmodels.checking.judge import Outcome
+from graphmodels.checking.observations import observe
+from graphmodels.checking.session import Settings, session
+from graphmodels.generating.schedule import Batch, trials
+from graphmodels.problems.answers import parts_in
+from graphmodels.running.languages import limits_for
 
 MAZE = get_problem(2665)
 PYTHON, C, JAVA = (

@@ -9,7 +9,7 @@ from helpers import HOSTILE, hostile_graph, solved, tool
 from playwright.sync_api import sync_playwright
 
 from graphmodels import GraphModelsError, Model, Move, export_graph, get_problem, solve
-from graphmodels.crosscheck.inputs.schedule import Batch, trials
+from graphmodels.generating.schedule import Batch, trials
 from graphmodels.views.terminal import draw
 
 

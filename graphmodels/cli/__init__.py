@@ -17,7 +17,7 @@ from graphmodels import __version__
 from graphmodels.cli import check, compare, export, generate, inspect, movingai, problems, solve
 from graphmodels.cli.console import note
 from graphmodels.errors import GraphModelsError, VerificationError
-from graphmodels.files import sparing_inputs
+from graphmodels.writing import sparing_inputs
 
 
 class _Commands(click.Group):

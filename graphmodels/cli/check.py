@@ -16,8 +16,8 @@ from graphmodels.limits import DEFAULT_CASES, DEFAULT_SECONDS
 from graphmodels.text import shell_line
 
 if TYPE_CHECKING:
-    from graphmodels.crosscheck.session import Settings
-    from graphmodels.crosscheck.stored import Stored
+    from graphmodels.checking.session import Settings
+    from graphmodels.checking.stored import Stored
 
 _SECONDS = click.FloatRange(min=0, min_open=True, max=1e6)
 
@@ -115,15 +115,15 @@ def check(
         raise click.UsageError("--tests goes with one solution, not with a folder")
     if not folder and (output or scheduler):
         raise click.UsageError("--output and --scheduler go with a folder of solutions")
-    from graphmodels.crosscheck import classroom, stored
-    from graphmodels.crosscheck.check import check_with
-    from graphmodels.crosscheck.session import Settings
+    from graphmodels.checking import many, stored
+    from graphmodels.checking.check import check_with
+    from graphmodels.checking.session import Settings
 
     problem = graphmodels.get_problem(name)
     if folder and not options["cases"] and not options["time"]:
         options["cases"] = DEFAULT_CASES
     settings = Settings.chosen(**options)
-    submissions, skipped = classroom.submissions_in(folder) if folder else ([], [])
+    submissions, skipped = many.submissions_in(folder) if folder else ([], [])
     if folder and submissions:
         from graphmodels.cli.gradebook import grade
 

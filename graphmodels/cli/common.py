@@ -101,18 +101,21 @@ def load_solved(
 
 def parse_state(graph: StateGraph, text: str) -> int:
     """A state that is typed as an id, or as ``row=1,col=2,broken=0``."""
-    from graphmodels.compare.files import value_of
+    from graphmodels.compare.printed import value_of
 
     pairs = re.findall(r"(\w+)\s*=\s*(.*?)[,\s]*(?=\b\w+\s*=|$)", text)
     try:
         if not pairs and isinstance(id := value_of(text), int):
-            return graph.space.id(id)
+            return graph.resolve(id)
         if not pairs:
             raise ModelError("it is neither an id nor values")
-        values = {n: word if word in graph.space[n].values else value_of(word) for n, word in pairs}
-        return graph.space.id(values)
+        values = {
+            n: word if word in graph.numbering.axes[n].values else value_of(word)
+            for n, word in pairs
+        }
+        return graph.resolve(values)
     except ModelError as error:
-        example = graph.space.label(graph.starts[0]).replace(" ", ",")
+        example = graph.label(graph.starts[0]).replace(" ", ",")
         raise GraphModelsError(f"state {text[:80]!r}: {error.cause} (as in {example})") from None
 
 

@@ -58,7 +58,7 @@ def compare(
     """
     if sum(map(bool, (route, distances, other))) != 1:
         raise click.UsageError("give exactly one of --route, --distances and --graph")
-    from graphmodels.compare.files import read_route, read_table
+    from graphmodels.compare.printed import read_route, read_table
 
     graph = common.load_solved(**which)[0].graph
     order = [name.strip() for name in axes.split(",")] if axes else None
@@ -66,12 +66,12 @@ def compare(
     with blaming(route or distances or other):
         if route:
             comparison = graphmodels.compare_route(
-                graph, read_route(route, graph.space.names, bool(order)), axes=order
+                graph, read_route(route, graph.axis_names, bool(order)), axes=order
             )
         elif distances:
             comparison = graphmodels.compare_distances(
                 graph,
-                read_table(distances, graph.space.names),
+                read_table(distances, graph.axis_names),
                 axes=order,
                 unvisited=unvisited,
                 start_value=start_value,

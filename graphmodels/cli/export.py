@@ -53,7 +53,7 @@ def export(
       graphmodels export 2151 input.txt -o page.html
       graphmodels export graph.npz --around row=2,col=3,broken=0 -o near.dot
     """
-    from graphmodels.export.formats import format_of
+    from graphmodels.formats.exporting import format_of
 
     format_of(output)  # before any work
     with progress(f"writing {output}") as show:

@@ -10,8 +10,8 @@ import graphmodels
 from graphmodels.cli import common
 from graphmodels.cli.console import note, progress, say
 from graphmodels.errors import GraphModelsError
-from graphmodels.files import write_text
 from graphmodels.text import plural
+from graphmodels.writing import write_text
 
 
 @click.command()
@@ -44,7 +44,7 @@ def generate(name: str, output: Path, count: int, seed: int, max_cells: int, for
     Example:
       graphmodels generate 2206 && oj test -c "python3 solution.py"
     """
-    from graphmodels.crosscheck.suite import suite
+    from graphmodels.generating.suite import suite
 
     with progress("generating"):
         tests = suite(graphmodels.get_problem(name), count, seed, max_cells)

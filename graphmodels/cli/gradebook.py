@@ -11,14 +11,14 @@ from typing import Any
 
 import click
 
+from graphmodels.checking.cluster import dask_executor
+from graphmodels.checking.many import judge_all
+from graphmodels.checking.session import Settings
 from graphmodels.cli.common import save_counterexample
 from graphmodels.cli.console import note, progress, say, say_json, table
-from graphmodels.crosscheck.classroom import judge_all
-from graphmodels.crosscheck.cluster import dask_executor
-from graphmodels.crosscheck.session import Settings
-from graphmodels.files import require_writable, write_text
 from graphmodels.problems.problem import Problem
 from graphmodels.text import inert, plural
+from graphmodels.writing import require_writable, write_text
 
 Row = dict[str, Any]
 
@@ -86,7 +86,7 @@ def _summary(row: Row) -> list[object]:
     remarks = [*row["message"].splitlines(), *row["observations"]]
     if row["verdict"] == "OK":
         remarks = [remark for remark in remarks if remark.startswith(("borderline", "it "))]
-    verdict = row["verdict"] + " (flaky)" * row["flaky"]
+    verdict = f"{row['verdict']} (flaky)" if row["flaky"] else row["verdict"]
     return [
         row["solution"],
         verdict,

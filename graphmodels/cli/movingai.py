@@ -42,8 +42,8 @@ def movingai(scenarios: Path, lengths: Path | None, as_json: bool, **options: An
       graphmodels movingai arena.map.scen
       graphmodels movingai arena.map.scen --lengths my_astar.txt
     """
-    from graphmodels.movingai.files import read_lengths
     from graphmodels.movingai.judging import judge_scenarios
+    from graphmodels.movingai.scenarios import read_lengths
 
     stated = read_lengths(lengths) if lengths else None
     with progress("solving") as show:
@@ -67,8 +67,6 @@ def movingai(scenarios: Path, lengths: Path | None, as_json: bool, **options: An
             mismatch = f"stated {scenario.length}, but the model finds {found}"
             say(f"line {scenario.line}: {fault or mismatch}")
         whose = f"the lengths in {lengths}" if lengths else "their published lengths"
-        say(
-            f"{agree:,} of {len(rows):,} scenarios agree with {whose}"
-            + f"; {faulty:,} do not fit their map" * bool(faulty)
-        )
+        unfit = f"; {faulty:,} do not fit their map" if faulty else ""
+        say(f"{agree:,} of {len(rows):,} scenarios agree with {whose}{unfit}")
     raise SystemExit(0 if agree == len(rows) else 1)

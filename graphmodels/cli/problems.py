@@ -28,7 +28,7 @@ def problems(name: str | None) -> None:
         everything = map(graphmodels.get_problem, graphmodels.problem_ids())
         table(["id", "title"], [(problem.id, problem.title) for problem in everything])
         return
-    from graphmodels.crosscheck.inputs.schedule import Batch, trials
+    from graphmodels.generating.schedule import Batch, trials
 
     problem = graphmodels.get_problem(name)
     layout = problem.layout
@@ -45,8 +45,8 @@ def problems(name: str | None) -> None:
     examples = sorted(trials(problem, 0, Batch("guided", 1, 3)), key=lambda trial: trial.cells)
     for example in examples[:1]:
         graph = problem.graph(example.cases[0])
-        rows.append(("axes", " × ".join(graph.space.names)))
-        rows.append(("moves", ", ".join(dict.fromkeys(graph.table.names))))
+        rows.append(("axes", " × ".join(graph.axis_names)))
+        rows.append(("moves", ", ".join(dict.fromkeys(graph.move_names))))
         rows += [("example", example.text.rstrip()), ("answer", example.expected.rstrip())]
     table(["", ""], rows)
 

@@ -68,7 +68,7 @@ def solve(
         from graphmodels.views.terminal import draw as drawing
 
         for result in results:
-            heading = printable(f"{result.line}\n") * (len(results) > 1)
+            heading = printable(f"{result.line}\n") if len(results) > 1 else ""
             click.echo(f"\n{heading}{drawing(result, colour=colourful())}")
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import scipy.io
 from scipy import sparse
 
-from graphmodels.compare.files import rows_of, value_of, words_of
+from graphmodels.compare.printed import rows_of, value_of, words_of
 from graphmodels.decoding import read_text
 from graphmodels.errors import InputError
 from graphmodels.sheets import Sheet, read_sheet

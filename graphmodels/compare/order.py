@@ -7,19 +7,19 @@ from collections.abc import Sequence
 import numpy as np
 
 from graphmodels.arrays import Array
-from graphmodels.compare.files import value_of
+from graphmodels.compare.printed import value_of
 from graphmodels.errors import InputError
-from graphmodels.modeling.space import StateSpace
+from graphmodels.modeling.graph import StateGraph
 
 
 class Order:
     """Names such as ``["row", "col", "heading=right/left/down/up"]``; by default, our own order."""
 
-    def __init__(self, space: StateSpace, axes: Sequence[str] | None) -> None:
-        self.space = space
+    def __init__(self, graph: StateGraph, axes: Sequence[str] | None) -> None:
+        self.graph = graph
         axes = axes.split(",") if isinstance(axes, str) else axes
-        pieces = [text.partition("=") for text in axes or space.names]
-        self.axes = [space[name] for name, _, _ in pieces]
+        pieces = [text.partition("=") for text in axes or graph.axis_names]
+        self.axes = [graph.numbering.axes[name] for name, _, _ in pieces]
         self.names = [axis.name for axis in self.axes]
         self.shape = tuple(axis.size for axis in self.axes)
         if len(set(self.names)) < len(self.names):
@@ -35,7 +35,8 @@ class Order:
 
     def ids(self) -> Array:
         """Our state ids, shaped by their axes, with one more axis for all that they leave out."""
-        theirs = [self.space.names.index(name) for name in self.names]
-        ids = np.arange(self.space.size).reshape(self.space.shape)
-        ids = np.moveaxis(ids, theirs, range(len(theirs))).reshape(*self.shape, -1)
-        return ids[np.ix_(*self.indices)]
+        others = [axis for axis in self.graph.axes if axis.name not in self.names]
+        indices = np.ix_(*self.indices, *(np.arange(axis.size) for axis in others))
+        pairs = zip([*self.axes, *others], indices, strict=True)
+        numbers = {axis.name: index + axis.numbers.start for axis, index in pairs}
+        return self.graph.numbering.find(numbers).reshape(*self.shape, -1)

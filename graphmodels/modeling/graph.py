@@ -2,28 +2,28 @@
 
 from __future__ import annotations
 
-import html
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from graphmodels.arrays import Array
+from graphmodels.arrays import Array, Floats, Mask
 from graphmodels.errors import ModelError, TooLargeError
-from graphmodels.modeling.selection import Selector, select
-from graphmodels.modeling.space import Axis, StateSpace, Value, describe
-from graphmodels.modeling.state import Successors
-from graphmodels.modeling.table import EdgeBatch, MoveTable
+from graphmodels.modeling.axes import Axis, Value, describe
+from graphmodels.modeling.edges import EdgeBatch, Edges
+from graphmodels.modeling.numbering import Numbering, Selector
 from graphmodels.portable import Portable
 
 if TYPE_CHECKING:
     import networkx as nx
 
-    from graphmodels.modeling.table import Matrix
+    from graphmodels.modeling.edges import Matrix
 
 #: A real networkx graph takes about 460 bytes an edge, so this many is about a gigabyte.
 NETWORKX_MAX_EDGES = 2_000_000
+#: Sums of fractional costs that differ by less than this share of their size count as equal.
+TOLERANCE = 1e-11
 
 
 class Edge(NamedTuple):
@@ -38,19 +38,41 @@ class Edge(NamedTuple):
         return f"{describe(self.source)} -> {describe(self.target)} ({self.move}, cost {self.cost})"
 
 
+class Landing(NamedTuple):
+    """A move as the model gives it for one state alone. With an `obstacle`, it does not exist."""
+
+    name: str
+    state: Any
+    target: int
+    cost: float
+    obstacle: str | None
+    place: str | None
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class StateGraph(Portable):
     """An immutable weighted directed graph of states. Make one with `Model.compile`.
 
-    States have ids from 0 in C order, so one value per state reshapes to `shape`.
-    `starts` and `goals` are ascending arrays of ids.
+    Attributes
+    ----------
+    starts, goals
+        Ascending arrays of ids. States have ids from 0, in C order over the axes.
+
+    Examples
+    --------
+    >>> graph = models.break_walls([[0, 1, 0]]).compile()
+    >>> graph
+    <StateGraph broken[2] × row[1] × col[3]: 6 states, 6 edges>
     """
 
-    space: StateSpace
-    table: MoveTable
+    numbering: Numbering
+    move_names: tuple[str, ...]
+    integral: bool
+    _stored: Edges
     starts: Array
     goals: Array
-    successors: Successors | None = None  # a graph that was loaded from a file has none
+    #: Asks the model about one state. A graph that was loaded from a file cannot.
+    rules: Callable[[int], list[Landing] | None] | None = None
 
     def __post_init__(self) -> None:
         if not len(self.starts):
@@ -58,96 +80,296 @@ class StateGraph(Portable):
 
     @property
     def axes(self) -> tuple[Axis, ...]:
-        return self.space.axes
+        """The parts of a state, each with its `name`, `size` and `values`."""
+        return tuple(self.numbering.axes.values())
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return self.space.shape
+        """What one value for each state reshapes to."""
+        return self.numbering.shape
 
     @property
     def n_states(self) -> int:
-        return self.space.size
+        return self.numbering.size
 
     @property
     def n_edges(self) -> int:
-        return len(self.table.edges)
+        """Parallel moves count as one edge."""
+        return len(self.edges)
 
     def id(self, /, **values: object) -> int:
-        """The id of the state with these axis values."""
-        return self.space.id(values)
+        """Find a state's id.
 
-    def state(self, id: int) -> dict[str, Value]:
-        """The axis values of the state with this id."""
-        return self.space.states(np.array([self.space.id(id)]))[0]
+        Parameters
+        ----------
+        **values
+            Its value on each axis.
+
+        Returns
+        -------
+        int
+
+        Raises
+        ------
+        ModelError
+            If the graph has no such state.
+
+        Examples
+        --------
+        >>> models.break_walls([[0, 1, 0]]).compile().id(broken=1, row=0, col=2)
+        5
+        """
+        return self.resolve(values)
+
+    def state(self, id: int) -> Any:
+        """Name the state that has an id.
+
+        Parameters
+        ----------
+        id
+            From 0 to ``n_states - 1``.
+
+        Returns
+        -------
+        dict
+            Its value on each axis.
+
+        Raises
+        ------
+        ModelError
+            If there is no such id.
+
+        Examples
+        --------
+        >>> models.break_walls([[0, 1, 0]]).compile().state(5)
+        {'broken': 1, 'row': 0, 'col': 2}
+        """
+        return self.states(np.array([self.resolve(id)]))[0]
 
     def moves_from(self, state: int | Mapping[str, object]) -> list[Edge]:
-        """The edges out of a state, given by id or by values."""
-        first = self.space.id(state)
-        return self.named(self.table.edges.leaving(first, first + 1))
+        """List the edges out of a state.
+
+        Parameters
+        ----------
+        state
+            Its id, or its values.
+
+        Returns
+        -------
+        list of Edge
+
+        Examples
+        --------
+        >>> print(*models.entry_costs([[0, 7]]).compile().moves_from({"row": 0, "col": 0}))
+        row=0 col=0 -> row=0 col=1 (right, cost 7)
+        """
+        return self.named(self.edges.leaving(np.array([self.resolve(state)])))
 
     def moves_into(self, state: int | Mapping[str, object]) -> list[Edge]:
-        """The edges into a state, given by id or by values."""
-        return self.named(self.table.edges.entering(self.space.id(state)))
+        """List the edges into a state.
 
-    def named(self, edges: EdgeBatch) -> list[Edge]:
-        sources, targets = self.space.states(edges.sources), self.space.states(edges.targets)
-        names = [self.table.names[move] for move in edges.moves]
-        return list(map(Edge, sources, targets, names, self.table.numbers(edges.weights)))
+        Parameters
+        ----------
+        state
+            Its id, or its values.
+
+        Returns
+        -------
+        list of Edge
+
+        Examples
+        --------
+        >>> print(*models.entry_costs([[0, 7]]).compile().moves_into(0))
+        row=0 col=1 -> row=0 col=0 (left, cost 0)
+        """
+        return self.named(self.edges.entering(self.resolve(state)))
 
     def with_ends(self, start: Selector | None = None, goal: Selector | None = None) -> StateGraph:
-        """The same edges, shared and not compiled again, with other starts or goals."""
+        """Give the same edges other starts or goals, without compiling again.
+
+        Parameters
+        ----------
+        start, goal
+            As for a Model. None keeps the graph's own.
+
+        Returns
+        -------
+        StateGraph
+
+        Examples
+        --------
+        >>> solve(models.entry_costs([[0, 7, 2]]).compile().with_ends(goal={"col": 1})).cost
+        7
+        """
         return replace(
             self,
-            starts=self.starts if start is None else select(self.space, start, "start"),
-            goals=self.goals if goal is None else select(self.space, goal, "goal"),
+            starts=self.starts if start is None else self.numbering.select(start, "start"),
+            goals=self.goals if goal is None else self.numbering.select(goal, "goal"),
         )
 
     def to_scipy(self) -> Matrix:
-        """A new canonical CSR array with float64 weights and int32 indices, for csgraph.
+        """Make a matrix for `scipy.sparse.csgraph`.
 
         Zero-cost edges are stored zeros. Matrix arithmetic and dense arrays lose them.
+
+        Returns
+        -------
+        scipy.sparse.csr_array
+            A new one in canonical form, with float64 weights and int32 indices.
+
+        Examples
+        --------
+        >>> models.entry_costs([[0, 7]]).compile().to_scipy().data
+        array([7., 0.])
         """
-        return self.table.edges.matrix().copy()
+        return self.edges.matrix.copy()
 
     def to_networkx(self, *, max_edges: int = NETWORKX_MAX_EDGES) -> nx.DiGraph[int]:
-        """A new DiGraph on the state ids, holding plain Python values only.
+        """Make a networkx graph on the state ids, holding plain Python values only.
 
-        Nodes carry their axis values, `start` and `goal`; edges carry `weight` and `move`.
+        Parameters
+        ----------
+        max_edges
+            The most states or edges to accept.
+
+        Returns
+        -------
+        networkx.DiGraph
+            Nodes carry their axis values, `start` and `goal`; edges carry `weight` and `move`.
+
+        Raises
+        ------
+        TooLargeError
+            If the graph is past `max_edges`.
+
+        Examples
+        --------
+        >>> models.entry_costs([[0, 7]]).compile().to_networkx().edges[0, 1]
+        {'weight': 7, 'move': 'right'}
         """
-        import networkx as nx
-
-        if max(self.n_edges, self.n_states) > max_edges:
+        if self.n_states > max_edges or self.n_edges > max_edges:
             raise TooLargeError(
-                f"{self.n_states:,} states and {self.n_edges:,} edges are past "
+                f"{self.n_states:,} states and {self._edge_count()} edges are past "
                 f"max_edges={max_edges:,}, at about 460 bytes each in networkx; "
                 'raise the limit, use to_scipy(), or solve(graph, backend="networkx")'
             )
-        starts, goals = set(self.starts.tolist()), set(self.goals.tolist())
-        digraph: nx.DiGraph[int] = nx.DiGraph()
-        for id, values in enumerate(self.space.states(np.arange(self.n_states))):
-            digraph.add_nodes_from([(id, {**values, "start": id in starts, "goal": id in goals})])
-        for sources, targets, weights, moves in self.table.edges.batches():
-            data = zip(self.table.numbers(weights), moves.tolist(), strict=True)
-            attributes = ({"weight": w, "move": self.table.names[move]} for w, move in data)
-            digraph.add_edges_from(zip(sources.tolist(), targets.tolist(), attributes, strict=True))
-        return digraph
+        return self.digraph([self.described(np.arange(self.n_states))], self.edges.batches())
 
     def __repr__(self) -> str:
         axes = " × ".join(f"{axis.name}[{axis.size}]" for axis in self.axes)
         return f"<StateGraph {axes}: {self.n_states:,} states, {self._edge_count()} edges>"
 
+    def _repr_html_(self) -> str:
+        from graphmodels.views.notebook import graph_html
+
+        return graph_html(self)
+
+    # The rest is for the package's own use. Nothing outside modeling/ needs more.
+
     def _edge_count(self) -> str:
         """The exact count needs the canonical edges, which a glance must not wait for."""
-        slots = self.table.targets.size
-        return f"{self.n_edges:,}" if slots <= 1_000_000 else f"up to {slots:,}"
+        entries = len(self._stored)
+        return f"{self.n_edges:,}" if entries <= 1_000_000 else f"up to {entries:,}"
 
-    def _repr_html_(self) -> str:
-        facts = {
-            "axes": " × ".join(map(str, self.axes)),
-            "states": f"{self.n_states:,}",
-            "edges": self._edge_count(),
-            "moves": ", ".join(dict.fromkeys(self.table.names)),
-            "starts, goals": f"{len(self.starts):,}, {len(self.goals):,}",
-        }
-        rows = (f"<tr><th>{k}</th><td>{html.escape(v)}</td></tr>" for k, v in facts.items())
-        return f"<table><caption>StateGraph</caption>{''.join(rows)}</table>"
+    @property
+    def axis_names(self) -> tuple[str, ...]:
+        return tuple(self.numbering.axes)
+
+    @property
+    def edges(self) -> Edges:
+        """The canonical edges, made on first use."""
+        return self._stored.canonical
+
+    @property
+    def matrix(self) -> Matrix:
+        """For searches, at no cost. It may have parallel entries, and one more node: a dead end."""
+        return self._stored.matrix
+
+    @property
+    def uniform(self) -> float | None:
+        """The cost of every edge, where they are known to be equal."""
+        return self._stored.uniform
+
+    @property
+    def dearest(self) -> float:
+        """No edge costs more."""
+        return float(self._stored.weights.max()) if self.uniform is None else self.uniform
+
+    @property
+    def nbytes(self) -> int:
+        return self._stored.nbytes
+
+    def leaving(self, ids: Array) -> EdgeBatch:
+        """Every move out of these states, parallel ones included."""
+        return self._stored.leaving(ids)
+
+    def steps(self, path: Array) -> EdgeBatch:
+        """The cheapest move for each step of a path, up to the first step that is none."""
+        return self._stored.steps(path)
+
+    def resolve(self, state: Any) -> int:
+        """The id of a state as users give it."""
+        return self.numbering.id(state)
+
+    def states(self, ids: Array) -> list[Any]:
+        return self.numbering.states(ids)
+
+    def label(self, id: int) -> str:
+        return self.numbering.label(id)
+
+    def named(self, edges: EdgeBatch) -> list[Edge]:
+        names = [self.move_names[move] for move in edges.moves]
+        ends = self.states(edges.sources), self.states(edges.targets)
+        return list(map(Edge, *ends, names, self.numbers(edges.weights)))
+
+    def described(self, ids: Array) -> dict[str, list[Any]]:
+        """Columns of plain values: each state's id, its axis values, and which end it is."""
+        ends = {"start": np.isin(ids, self.starts), "goal": np.isin(ids, self.goals)}
+        flags = {name: mask.tolist() for name, mask in ends.items()}
+        return {"id": ids.tolist(), **self.numbering.columns(ids), **flags}
+
+    def digraph(
+        self, states: Iterable[dict[str, list[Any]]], edges: Iterable[EdgeBatch]
+    ) -> nx.DiGraph[int]:
+        """A networkx graph of batches of `described` states, and of edges. None is left out."""
+        import networkx as nx
+
+        digraph: nx.DiGraph[int] = nx.DiGraph()
+        digraph.add_nodes_from(node for columns in states for node in records(columns))
+        for batch in edges:
+            data = zip(self.numbers(batch.weights), batch.moves.tolist(), strict=True)
+            attributes = ({"weight": w, "move": self.move_names[move]} for w, move in data)
+            ends = batch.sources.tolist(), batch.targets.tolist()
+            digraph.add_edges_from(zip(*ends, attributes, strict=True))
+        return digraph
+
+    def number(self, cost: float) -> int | float:
+        """A finite cost as a plain Python number: an int if all costs are."""
+        return int(cost) if self.integral else float(cost)
+
+    def numbers(self, costs: Floats) -> list[int | float]:
+        numbers: list[int | float] = (costs.astype(np.int64) if self.integral else costs).tolist()
+        return numbers
+
+    def at_most(self, cost: Any) -> Any:
+        """The highest value that still counts as equal to `cost` on this graph."""
+        return cost if self.integral else cost * (1 + TOLERANCE)
+
+    def is_tight(self, edges: EdgeBatch, distances: Floats) -> Mask:
+        """Which edges are a cheapest way into their targets."""
+        offered = distances[edges.sources] + edges.weights
+        tight: Mask = offered <= self.at_most(distances[edges.targets])
+        return tight
+
+    def is_on_best(self, distances: Floats, onward: Floats, best: Floats | float) -> Mask:
+        """Which states lie on a route of the `best` cost, by the costs to and from them."""
+        through = distances + onward
+        on_best: Mask = np.isfinite(through) & (through <= self.at_most(best))
+        return on_best
+
+
+def records(columns: dict[str, list[Any]]) -> Iterable[tuple[int, dict[str, Any]]]:
+    """Each state's id, and those of its attributes that have a value."""
+    names = list(columns)[1:]
+    for id, *values in zip(*columns.values(), strict=True):
+        yield id, {n: value for n, value in zip(names, values, strict=True) if value is not None}

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 from graphmodels.errors import GraphModelsError, ModelError, declared_at
 from graphmodels.limits import MAX_EDGES
-from graphmodels.modeling.audit import PROBES, audit, is_ours, sample
-from graphmodels.modeling.compiler import compile_table
+from graphmodels.modeling.audit import audit, landings
+from graphmodels.modeling.axes import Axes, AxisSpec
+from graphmodels.modeling.dense import compile_table
 from graphmodels.modeling.graph import StateGraph
-from graphmodels.modeling.selection import Selector, select
-from graphmodels.modeling.space import AxisSpec, StateSpace
+from graphmodels.modeling.lone import PROBES, is_ours, sample
+from graphmodels.modeling.numbering import Product, Selector
 from graphmodels.modeling.state import Successors
 from graphmodels.portable import Portable
 
@@ -47,21 +49,46 @@ class Model(Portable):
     place: str = field(default_factory=declared_at, repr=False, kw_only=True)
 
     def compile(self, *, max_edges: int = MAX_EDGES) -> StateGraph:
-        """Build the state graph, unless states × moves is more than `max_edges`."""
+        """Build the state graph.
+
+        Parameters
+        ----------
+        max_edges
+            The most states × moves to accept.
+
+        Returns
+        -------
+        StateGraph
+
+        Raises
+        ------
+        ModelError
+            If the model is declared wrongly. It names your file and line.
+        TooLargeError
+            If the graph is past `max_edges`.
+
+        Examples
+        --------
+        >>> models.entry_costs([[1, 2]]).compile()
+        <StateGraph row[1] × col[2]: 2 states, 2 edges>
+        """
         return compiled(self, max_edges)
 
 
 def compiled(model: Model, max_edges: int, probes: int = PROBES) -> StateGraph:
     """The model's graph, after trying `probes` of its states alone."""
     try:
-        space = StateSpace.declare(model.axes)
-        table = compile_table(space, model.moves, max_edges)
-        if probes and not is_ours(model.moves):
-            audit(space, model.moves, table, sample(space.size, probes))
-        starts = select(space, model.start, "start", probes)
-        return StateGraph(
-            space, table, starts, select(space, model.goal, "goal", probes), model.moves
+        space = Product(Axes.declare(model.axes))
+        graph = StateGraph(
+            space,
+            *compile_table(space, model.moves, max_edges),
+            space.select(model.start, "start", probes),
+            space.select(model.goal, "goal", probes),
+            partial(landings, space, model.moves),
         )
+        if probes and not is_ours(model.moves):
+            audit(graph, sample(graph.n_states, probes))
+        return graph
     except ModelError as error:
         error.place = error.place or model.place
         raise

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+import math
+from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass, field
 from functools import reduce
+from itertools import islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from graphmodels.arrays import Array, Mask, frozen
-from graphmodels.errors import ModelError, declared_at
+from graphmodels.arrays import Array, Mask
+from graphmodels.errors import ModelError, declared_at, defined_at, users_code
+from graphmodels.modeling.axes import Axes
 from graphmodels.modeling.directions import Direction
-from graphmodels.modeling.space import Axis, StateSpace
 from graphmodels.modeling.values import Labelled, Values, condition, numbers_on, plain
+
+MAX_MOVES = 50_000  # so that a generator that never ends is refused
 
 
 class State:
@@ -25,18 +29,18 @@ class State:
     Two States compare state by state.
     """
 
-    __slots__ = ("_numbers", "_space")
+    __slots__ = ("_axes", "_numbers")
     _numbers: dict[str, Array]
-    _space: StateSpace
+    _axes: Axes
 
-    def __init__(self, space: StateSpace, numbers: dict[str, Array]) -> None:
-        object.__setattr__(self, "_space", space)
+    def __init__(self, axes: Axes, numbers: dict[str, Array]) -> None:
+        object.__setattr__(self, "_axes", axes)
         object.__setattr__(self, "_numbers", numbers)
 
     def __getattr__(self, name: str) -> Array:
         if name.startswith("_"):
             raise AttributeError(name)
-        axis = self._space[name]
+        axis = self._axes[name]
         if not axis.labels:
             return self._numbers[name].view(Values)
         labelled = self._numbers[name].view(Labelled)
@@ -47,7 +51,7 @@ class State:
         raise ModelError(f"a state cannot be changed: write `to = state.replace({name}=...)`")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return State, (self._space, self._numbers)
+        return State, (self._axes, self._numbers)
 
     def __eq__(self, other: object) -> Any:
         if not isinstance(other, State):
@@ -62,64 +66,131 @@ class State:
         return ~self.__eq__(other)
 
     def replace(self, **changes: ArrayLike | Direction) -> State:
-        """The same state with new values, or labels, on some axes."""
+        """Give some axes new values.
+
+        Parameters
+        ----------
+        **changes
+            Numbers or labels, or arrays of either, by axis name.
+
+        Returns
+        -------
+        State
+
+        Raises
+        ------
+        ModelError
+            If an axis or a label is unknown, or a number is not whole.
+
+        Examples
+        --------
+        >>> def moves(state):
+        ...     yield Move("hop", state.replace(col=state.col + 2))
+        >>> solve(Model({"row": 1, "col": 3}, moves, {"col": 0}, {"col": 2})).cost
+        1
+        """
         numbers = dict(self._numbers)
         for name, value in changes.items():
-            axis = self._space[name]
+            axis = self._axes[name]
             array = plain(numbers_on(axis, value) if axis.labels else value, name)
-            if array.dtype.kind not in "biu":
-                raise ModelError(f"axis {name!r} holds whole numbers, but was given {array.dtype}")
-            numbers[name] = frozen(array.astype(np.int64))  # a copy, which nobody can change
-        return State(self._space, numbers)
+            numbers[name] = axis.whole(array)
+        return State(self._axes, numbers)
 
     def step(self, direction: Direction | Array, times: int | Array = 1) -> State:
-        """The state moved on `row` and `col`: by a Direction, or along an axis of directions."""
-        offsets: tuple[Any, Any]
+        """Move on the axes `row` and `col`.
+
+        Parameters
+        ----------
+        direction
+            A Direction, or an axis of them such as ``state.heading``.
+        times
+            How many steps.
+
+        Returns
+        -------
+        State
+
+        Examples
+        --------
+        >>> def moves(state):
+        ...     yield Move(RIGHT, state.step(RIGHT))
+        >>> solve(Model({"row": 1, "col": 3}, moves, {"col": 0}, {"col": 2})).cost
+        2
+        """
+        offsets: Any
         if isinstance(direction, Direction):
             offsets = direction.rows, direction.cols
+        elif isinstance(direction, Labelled) and direction.axis.offsets is not None:
+            offsets = direction.axis.offsets.take(np.asarray(direction), 1, mode="wrap")
         else:
-            labels = direction.axis.labels if isinstance(direction, Labelled) else ()
-            table = np.array([(d.rows, d.cols) for d in labels if isinstance(d, Direction)])
-            if not labels or len(table) < len(labels):
-                raise ModelError(
-                    "step() takes a Direction, or an axis of directions such as state.heading; "
-                    "to turn first, write `turned = state.replace(heading=...)` and step from that"
-                )
-            offsets = tuple(table.T[:, np.asarray(direction) % len(table)])
-        times = times if isinstance(times, int) else plain(times, "times=") * np.int64(1)
-        moved: dict[str, Any] = {
-            name: self._numbers[self._space[name].name] + offset * times
-            for name, offset in zip(("row", "col"), offsets, strict=True)
-            if not isinstance(offset, int) or offset
-        }
-        return self.replace(**moved)
+            raise ModelError(
+                "step() takes a Direction, or an axis of directions such as state.heading; "
+                "to turn first, write `turned = state.replace(heading=...)` and step from that"
+            )
+        if not (isinstance(times, int) and times == 1):
+            times = plain(times, "times=") * np.int64(1)
+            offsets = [
+                0 if isinstance(offset, int) and not offset else offset * times
+                for offset in offsets
+            ]
+        numbers = dict(self._numbers)
+        for name, offset in (("row", offsets[0]), ("col", offsets[1])):
+            if not isinstance(offset, int) or offset:
+                numbers[name] = self._axes[name].whole(numbers[name] + offset)
+        return State(self._axes, numbers)
 
     def on(self, grid: ArrayLike, outside: object = None) -> Array:
-        """The value of `grid` at this state's cell. Small number types come back as 64 bits.
+        """Read an array at this state's cell.
 
-        Off the grid it is `outside`, which defaults to False, 0 or the empty string.
+        Parameters
+        ----------
+        grid
+            An array of rows and columns.
+        outside
+            The value off the grid. By default False, 0 or the empty string.
+
+        Returns
+        -------
+        numpy.ndarray
+            Small number types come back as 64 bits.
+
+        Raises
+        ------
+        ModelError
+            If the array's shape is not that of the axes.
+
+        Examples
+        --------
+        >>> def moves(state):
+        ...     yield Move(RIGHT, state.step(RIGHT), cost=state.on([[3, 4, 5]]))
+        >>> solve(Model({"row": 1, "col": 3}, moves, {"col": 0}, {"col": 2})).cost
+        7
         """
         grid = plain(grid, "the grid")
-        expected = self._space["row"].size, self._space["col"].size
+        expected = self._axes["row"].size, self._axes["col"].size
         if grid.shape != expected:
             raise ModelError(f"on() needs a grid of shape {expected}, but was given {grid.shape}")
-        row, col = (index_on(self._space[name], self._numbers[name]) for name in ("row", "col"))
+        row, col = (self._axes[name].index(self._numbers[name]) for name in ("row", "col"))
         wide = _WIDE.get(grid.dtype.kind, grid.dtype)
         fill = np.zeros((), wide) if outside is None else np.asarray(outside)
         dtype = np.promote_types(wide, fill.dtype)
         shape = np.broadcast(row, col).shape
-        if shape[-2:] != (row.size, col.size) or col.shape[-1:] != (col.size,):
+        if (
+            math.prod(shape) < 2000
+            or shape[-2:] != (row.size, col.size)
+            or col.shape[-1:] != (col.size,)
+        ):
             inside = within(row, expected[0]) & within(col, expected[1])
             found = np.where(inside, grid.take(row * expected[1] + col, mode="clip"), fill)
             return found.view(Values)
-        # Rows and columns vary apart, so whole rows can be copied: several times faster.
+        # Rows and columns vary apart, so whole rows can be copied. A large compile gains a quarter.
         row, col = row.ravel(), col.ravel()
         values = grid.take(row, 0, mode="clip").take(col, 1, mode="clip").astype(dtype, copy=False)
         values[~within(row, expected[0])] = values[:, ~within(col, expected[1])] = fill
         return values.reshape(shape).view(Values)
 
     def __repr__(self) -> str:
-        return f"<State of {', '.join(self._space.names)}>"
+        return f"<State of {', '.join(self._axes)}>"
 
 
 _WIDE: dict[str, np.dtype[Any]] = {
@@ -164,27 +235,30 @@ class Move:
 Successors = Callable[[State], Iterable[Move]]
 
 
-def box(space: StateSpace, window: Sequence[slice]) -> State:
-    """The State that stands for a box of the space: a slice of each axis."""
-    numbers = {}
-    for i, (axis, part) in enumerate(zip(space.axes, window, strict=True)):
-        values = axis.numbers[part]
-        shape = [1] * len(window)
-        shape[i] = -1
-        numbers[axis.name] = frozen(np.arange(values.start, values.stop).reshape(shape))
-    return State(space, numbers)
-
-
 def numbers_of(state: State) -> dict[str, Array]:
     """Each axis's plain array. (A function, since attribute names belong to the user's axes.)"""
     return state._numbers
 
 
-def index_on(axis: Axis, numbers: Array) -> Array:
-    """Numbers on an axis, counted from its first."""
-    return numbers - axis.numbers.start if axis.numbers.start else numbers
-
-
 def within(index: Array, size: int) -> Mask:
     """``0 <= index < size`` in one pass: as unsigned numbers, negative ones are huge."""
-    return np.asarray(index).view(np.uint64) < np.uint64(size)
+    return index.view(np.uint64) < size
+
+
+def moves_of(successors: Successors, state: State) -> list[Move]:
+    """Call the user's function, and check that it gave moves."""
+    with users_code():
+        result = successors(state)
+        if result is None or isinstance(result, Move):
+            raise ModelError("the moves function must `yield` each Move", defined_at(successors))
+        moves = list(islice(result, MAX_MOVES + 1))
+    if len(moves) > MAX_MOVES:
+        raise ModelError(f"it yields more than {MAX_MOVES:,} moves", defined_at(successors))
+    for move in moves:
+        if not isinstance(move, Move):
+            raise ModelError(
+                f"the moves function gave {move!r}, not a Move", defined_at(successors)
+            )
+        if not isinstance(move.to, State):
+            raise move.error(f"it must lead to a State, not to {type(move.to).__name__}")
+    return moves

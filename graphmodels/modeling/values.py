@@ -13,8 +13,8 @@ import numpy as np
 
 from graphmodels.arrays import Array
 from graphmodels.errors import ModelError
+from graphmodels.modeling.axes import Axis
 from graphmodels.modeling.directions import Direction
-from graphmodels.modeling.space import Axis
 
 
 def _in_place(name: str) -> Callable[[Values, Any], Any]:

@@ -16,7 +16,7 @@ from graphmodels.arrays import Array, Floats
 from graphmodels.errors import GraphModelsError
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.models import octile
-from graphmodels.movingai.files import Scenario, find_map, read_map, read_scenarios
+from graphmodels.movingai.scenarios import Scenario, find_map, read_map, read_scenarios
 from graphmodels.pool import cores, local_pool
 from graphmodels.solving.queries import costs_between
 
@@ -42,10 +42,41 @@ def judge_scenarios(
     jobs: int | None = None,
     progress: Callable[[float], None] = lambda share: None,
 ) -> list[Judged]:
-    """Compare the published lengths of a .scen file, or `lengths` in their place, with the model's.
+    """Hold the lengths of a .scen file to the model's.
 
-    `every` takes a sample of the rows, and `tolerance` is allowed on top of rounding. A negative
-    or infinite length, or 0 between different cells, claims that there is no route.
+    A negative or infinite length, or 0 between different cells, claims that there is no route.
+
+    Parameters
+    ----------
+    path
+        The file.
+    map
+        Its map. By default it is looked for nearby.
+    lengths
+        Another pathfinder's, to judge in place of the published ones.
+    every
+        Take only every so many scenarios.
+    tolerance
+        What is allowed on top of rounding.
+    jobs
+        Processes to use; by default all cores.
+    progress
+        Called with the share that is done.
+
+    Returns
+    -------
+    list of Judged
+
+    Raises
+    ------
+    GraphModelsError
+        If a file is wrong. It gives the line.
+
+    Examples
+    --------
+    >>> judged = judge_scenarios("fixtures/movingai/room.map.scen", lengths=[4, 2.414])
+    >>> [row.agrees for row in judged]
+    [True, False]
     """
     scenarios = read_scenarios(path)
     if lengths is not None:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from graphmodels.problems.layout import Case
-from graphmodels.solving.solution import Solution, grid_cells
+from graphmodels.inputs.layout import Case
+from graphmodels.places.grid import Grid
+from graphmodels.solving.solution import Solution
 
 
 class Mark(NamedTuple):
@@ -25,15 +26,31 @@ def entered_marks(case: Case, solution: Solution) -> Iterator[Mark]:
     """A mark on each cell of the route whose kind declares `entered`: X on walls."""
     layout = case.layout
     if any(cell.entered for cell in layout.cells):
-        for row, col in dict.fromkeys(grid_cells(solution)):
+        for row, col in dict.fromkeys(Grid(solution.graph).route(solution.path)):
             code = case.codes[row, col]
             if (kind := layout.kinds[code]).entered:
                 yield Mark(row, col, "X" if kind.wall else layout.symbols[code], kind.entered)
 
 
 def mirror_marks(case: Case, solution: Solution) -> Iterator[Mark]:
-    """A mirror, at its angle, wherever the route bends."""
-    cells = grid_cells(solution)
+    r"""Mark a mirror, at its angle, wherever the route bends. For ``Problem(marks=...)``.
+
+    Parameters
+    ----------
+    case, solution
+        The input, and a route on its grid.
+
+    Returns
+    -------
+    iterator of Mark
+
+    Examples
+    --------
+    >>> [result] = get_problem(2151).solve("!#\n#.")
+    >>> print(*mirror_marks(result.case, result.solution))
+    mirror / at row 0, col 0
+    """
+    cells = Grid(solution.graph).route(solution.path)
     for before, (row, col), after in zip(cells, cells[1:], cells[2:], strict=False):
         slope = (after[0] - before[0]) * (after[1] - before[1])
         if slope:

@@ -3,22 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property, lru_cache
 from itertools import count
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from graphmodels.errors import InputError, ModelError, declared_at, users_code
+from graphmodels.errors import (
+    InputError,
+    ModelError,
+    TooLargeError,
+    declared_at,
+    unknown,
+    users_code,
+)
+from graphmodels.inputs.layout import Case, Layout
+from graphmodels.inputs.pasted import Paste
+from graphmodels.inputs.read_json import read_json
+from graphmodels.inputs.read_lines import read_lines
 from graphmodels.limits import MAX_EDGES
-from graphmodels.modeling.audit import PROBES
 from graphmodels.modeling.graph import StateGraph
+from graphmodels.modeling.lone import PROBES
 from graphmodels.modeling.model import Model, compiled
+from graphmodels.places.grid import Grid
 from graphmodels.portable import Portable
-from graphmodels.problems.layout import Case, Layout
+from graphmodels.problems.answers import Parts, Words
 from graphmodels.problems.marks import Mark, entered_marks
-from graphmodels.problems.pasted import Paste
-from graphmodels.problems.read_json import read_json
-from graphmodels.problems.read_lines import read_lines
 from graphmodels.solving.solution import Solution, solve
 
 Builder = Callable[[Case], Model]
@@ -46,7 +56,7 @@ class Result:
     @property
     def on_grid(self) -> bool:
         """Whether the model's cells are those of the input's grid, so that a route can be drawn."""
-        return bool(self.case.codes.shape == self.solution.graph.space.layered_shape[1:])
+        return bool(self.case.codes.shape == Grid(self.solution.graph).shape)
 
     @cached_property
     def marks(self) -> tuple[Mark, ...]:
@@ -95,6 +105,12 @@ class Problem(Portable):
         The method that a LeetCode-style ``class Solution`` defines.
     time_limit, memory_limit
         In seconds and megabytes, for a compiled language.
+    answers
+        Whether a solution's output is compared by its "words", or each of the "parts" is looked
+        for among labels and timings. By default the second, if there are several parts.
+    input_file
+        Whether solutions take their input from a file, as in Advent of Code. By default, they do
+        if the layout is not `official`.
     """
 
     id: str
@@ -112,11 +128,17 @@ class Problem(Portable):
     method: str | None = None
     time_limit: float = 2
     memory_limit: int = 256
+    answers: Literal["words", "parts"] | None = None
+    input_file: bool | None = None
     place: str = field(default_factory=declared_at)
 
     def __post_init__(self) -> None:
         if not isinstance(self.layout, Layout):
             raise ModelError("layout must be a Layout", self.place)
+        if self.input_file is None:
+            object.__setattr__(self, "input_file", not self.layout.official)
+        if self.answers not in (None, "words", "parts"):
+            raise ModelError(unknown("answers", self.answers, ["words", "parts"]), self.place)
         if not self.parts or not all(callable(f) for part in self.parts for f in part):
             raise ModelError("model and output must be functions, or lists of them", self.place)
         try:
@@ -137,13 +159,53 @@ class Problem(Portable):
         return tuple(zip(models, outputs, strict=True))
 
     def read(self, text: str | bytes) -> Reading:
-        """Read an input as people save and paste them. Raises InputError where it is unclear."""
+        """Read an input as people save and paste them.
+
+        Parameters
+        ----------
+        text
+            An input, as text or as a file's bytes.
+
+        Returns
+        -------
+        Reading
+
+        Raises
+        ------
+        InputError
+            If the input is wrong or ambiguous. It gives the line and column.
+
+        Examples
+        --------
+        >>> get_problem(2206).read("010").notes
+        ('there is no size line: inferred 1×3 from the grid',)
+        """
         paste = Paste.of(self.layout, text)
         cases = read_json(paste) if self.layout.style.startswith("json") else read_lines(paste)
         return Reading(tuple(cases), tuple(paste.notes), tuple(paste.excesses))
 
     def graph(self, case: Case, part: int = 1, *, max_edges: int = MAX_EDGES) -> StateGraph:
-        """The state graph of one case."""
+        """Build the state graph of one case.
+
+        Parameters
+        ----------
+        case
+            One of the cases that `read` gives.
+        part
+            Which part of the puzzle, from 1.
+        max_edges
+            The most states × moves to accept.
+
+        Returns
+        -------
+        StateGraph
+
+        Examples
+        --------
+        >>> problem = get_problem(2206)
+        >>> problem.graph(problem.read("010").cases[0]).shape
+        (2, 1, 3)
+        """
         return compiled(self._model(case, part), max_edges)
 
     def _model(self, case: Case, part: int) -> Model:
@@ -162,33 +224,96 @@ class Problem(Portable):
         *,
         max_edges: int = MAX_EDGES,
     ) -> list[Result]:
-        """A Result for each case and part of an input, given as text or as cases."""
+        """Solve an input.
+
+        Parameters
+        ----------
+        text
+            An input, as text, bytes or cases.
+        backend
+            "scipy" or "networkx".
+        max_edges
+            The most states × moves to accept.
+
+        Returns
+        -------
+        list of Result
+            One for each case and part.
+
+        Raises
+        ------
+        InputError
+            If the input is wrong or ambiguous. It gives the line and column.
+
+        Examples
+        --------
+        >>> print(*get_problem(2206).solve("010")[0].marks)
+        wall broken at row 0, col 1
+        """
         cases = self.read(text).cases if isinstance(text, str | bytes) else text
-        solutions = (solve(graph, backend) for graph in self.graphs(cases, max_edges, PROBES))
-        return self.results(cases, solutions)
+        return self.solve_all(
+            [cases], lambda graphs: [solve(g, backend) for g in graphs], max_edges, PROBES
+        )[0]
 
     def answer(self, text: str | bytes, backend: str = "scipy") -> str:
-        """Exactly the judge's output, final newline included."""
+        r"""Give exactly the judge's output for an input.
+
+        Parameters
+        ----------
+        text
+            An input, as text or as a file's bytes.
+        backend
+            "scipy" or "networkx".
+
+        Returns
+        -------
+        str
+            With its final newline.
+
+        Raises
+        ------
+        InputError
+            If the input is wrong or ambiguous. It gives the line and column.
+
+        Examples
+        --------
+        >>> get_problem(2206).answer("1 3\n010\n")
+        '3\n'
+        """
         return output_of(self.solve(text, backend))
 
-    def graphs(
-        self, cases: Sequence[Case], max_edges: int = MAX_EDGES, probes: int = 0
-    ) -> Iterator[StateGraph]:
-        """The graphs that `results` needs solved. Parts that share a model share a graph."""
-        for case in cases:
-            for part in range(1, len(self.parts) + 1):
-                if self._has_own_model(part):
-                    yield compiled(self._model(case, part), max_edges, probes)
+    def solve_all(
+        self,
+        inputs: Sequence[Sequence[Case]],
+        solver: Callable[[list[StateGraph]], Iterable[Solution]],
+        max_edges: int = MAX_EDGES,
+        probes: int = 0,
+        skip_large: bool = False,
+    ) -> list[list[Result]]:
+        """The Results of each input, whose graphs `solver` gets all at once.
 
-    def results(self, cases: Sequence[Case], solutions: Iterator[Solution]) -> list[Result]:
-        """Print the solutions of `graphs`, taking from the iterator only as many as are needed."""
-        results = []
-        for number, case in enumerate(cases, 1):
-            for part in range(1, len(self.parts) + 1):
-                if self._has_own_model(part):
-                    solution = next(solutions)
-                results.append(self.result(case, solution, part, number))
-        return results
+        Parts that share a model share a graph. With `skip_large`, an input past `max_edges` has no
+        Results.
+        """
+        models = [model for model, _ in self.parts]
+        graphs: list[dict[tuple[int, int], StateGraph]] = [{} for _ in inputs]
+        for own, cases in zip(graphs, inputs, strict=True):
+            with suppress(TooLargeError) if skip_large else nullcontext():
+                own |= {
+                    (i, part): compiled(self._model(case, part + 1), max_edges, probes)
+                    for i, case in enumerate(cases)
+                    for part in sorted(set(map(models.index, models)))
+                }
+        every = [graph for own in graphs for graph in own.values()]
+        solutions = dict(zip(every, solver(every) if every else (), strict=True))
+        return [
+            [
+                self.result(case, solutions[own[i, models.index(model)]], part, i + 1)
+                for i, case in enumerate(cases if own else ())
+                for part, model in enumerate(models, 1)
+            ]
+            for own, cases in zip(graphs, inputs, strict=True)
+        ]
 
     def result(self, case: Case, solution: Solution, part: int = 1, number: int = 1) -> Result:
         """Print the solution of one part of the input's case `number`."""
@@ -196,11 +321,30 @@ class Problem(Portable):
             answer = self.parts[part - 1][1](case, solution) if solution.found else self.no_route
         return Result(self, case, part, solution, self.line.format(answer=answer, case=number))
 
-    def _has_own_model(self, part: int) -> bool:
-        return part == 1 or self.parts[part - 1][0] is not self.parts[part - 2][0]
+    @cached_property
+    def comparison(self) -> Words:
+        """How a solution's output is held to ours."""
+        by_part = len(self.parts) > 1 if self.answers is None else self.answers == "parts"
+        return Parts(len(self.parts), self.no_route) if by_part else Words(len(self.parts))
 
     def validate(self, text: str | bytes) -> list[InputError]:
-        """Every reason why the judge would never give exactly this input; none if it is legal."""
+        r"""Say why the judge would never give exactly this input.
+
+        Parameters
+        ----------
+        text
+            An input, as text or as a file's bytes.
+
+        Returns
+        -------
+        list of InputError
+            Empty if it is legal.
+
+        Examples
+        --------
+        >>> print(*get_problem(2206).validate("1 2\n01\n"))
+        line 2, column 2: the bottom-right corner must be '0', not '1' (wall)
+        """
         try:
             cases, _, excesses = self.read(text)
         except InputError as error:

@@ -15,13 +15,43 @@ from graphmodels.problems.problem import Problem
 
 
 def problem_ids() -> list[str]:
-    """The ids of the built-in problems."""
+    """List the built-in problems.
+
+    Returns
+    -------
+    list of str
+
+    Examples
+    --------
+    >>> "boj-2206" in problem_ids()
+    True
+    """
     ids = [module.name.replace("_", "-") for module in pkgutil.iter_modules(builtin.__path__)]
     return sorted(ids, key=lambda id: [part.zfill(9) for part in id.split("-")])
 
 
 def get_problem(name: str | int | os.PathLike[str] | Problem) -> Problem:
-    """The problem called `name`: "boj-2206", 2206, or a Python file that defines one Problem."""
+    """Find a problem.
+
+    Parameters
+    ----------
+    name
+        An id such as "boj-2206", a bare number, or a Python file that defines one Problem.
+
+    Returns
+    -------
+    Problem
+
+    Raises
+    ------
+    GraphModelsError
+        If there is no such problem, or its file has a mistake.
+
+    Examples
+    --------
+    >>> get_problem(2206)
+    <Problem boj-2206: Break a wall and move>
+    """
     if isinstance(name, Problem):
         return name
     if isinstance(name, os.PathLike) or str(name).endswith(".py"):

@@ -6,22 +6,36 @@ import numpy as np
 
 from graphmodels.arrays import Array, Floats
 from graphmodels.errors import GraphModelsError, ModelError, VerificationError, warn
-from graphmodels.modeling.audit import audit, sample
+from graphmodels.modeling.audit import audit
 from graphmodels.modeling.graph import StateGraph
-from graphmodels.modeling.table import as_matrix
+from graphmodels.modeling.lone import sample
 from graphmodels.solving.backend import NETWORKX_MAX_STATES
-from graphmodels.solving.solution import Solution, at_most, solve
+from graphmodels.solving.solution import Solution, solve
 from graphmodels.solving.with_scipy import breadth_first_tree
 
 
 def verify(solution: Solution) -> None:
-    """Check a solution's certificate, and raise VerificationError if it does not hold.
+    """Check a solution without trusting the search that made it.
 
-    The route must be a real path of the claimed cost from a start to a goal. The distances must
-    be 0 at the starts and satisfy ``d[v] <= d[u] + w`` on every edge, so no route is cheaper than
-    the nearest goal's distance. That would let a distance be too low, so each must also be met
-    exactly by some path. Last, the graph must be what its model says: the moves function is run on
-    the route's states (1,000 of a longer one) and on 100 others, one at a time.
+    The route must be a real path of the claimed cost from a start to a goal. The distances must be
+    0 at the starts and satisfy ``d[v] <= d[u] + w`` on every edge, so no route is cheaper than the
+    nearest goal's distance. That would let a distance be too low, so each must also be met exactly
+    by some path. Last, the graph must be what its model says: the moves function is run on the
+    route's states (1,000 of a longer one) and on 100 others, one at a time.
+
+    Parameters
+    ----------
+    solution
+        What `solve` returned.
+
+    Raises
+    ------
+    VerificationError
+        If any of that does not hold.
+
+    Examples
+    --------
+    >>> verify(solve(models.entry_costs([[1, 9], [2, 3]])))
     """
     if not isinstance(solution, Solution):
         raise GraphModelsError(f"verify takes what solve returns, not {type(solution).__name__}")
@@ -42,11 +56,9 @@ def verify(solution: Solution) -> None:
 
 def _check_model(solution: Solution, reached: Array) -> None:
     graph = solution.graph
-    if graph.successors is None:
-        return
     ids = sample(solution.path, 1000) + sample(reached, 80) + sample(graph.n_states, 20)
     try:
-        if not audit(graph.space, graph.successors, graph.table, dict.fromkeys(ids)):
+        if not audit(graph, dict.fromkeys(ids)):
             warn("the moves function fails on one state alone, so the graph was not held to it")
     except ModelError as error:
         raise VerificationError(f"the graph is not what its model says: {error}") from None
@@ -65,7 +77,7 @@ def cross_verify(solution: Solution, max_states: int = NETWORKX_MAX_STATES) -> b
 
 
 def _equal(graph: StateGraph, one: float, other: float) -> bool:
-    return bool(one <= at_most(graph, other) and other <= at_most(graph, one))
+    return bool(one <= graph.at_most(other) and other <= graph.at_most(one))
 
 
 def _check_route(solution: Solution, cost: float) -> None:
@@ -76,31 +88,27 @@ def _check_route(solution: Solution, cost: float) -> None:
         raise VerificationError("the route does not end at a goal")
     if path.min() < 0 or path.max() >= graph.n_states:
         raise VerificationError("the route holds an id that is no state")
-    costs = graph.table.steps(path)[1]
-    for step in np.flatnonzero(np.isinf(costs))[:1]:
-        source, target = map(graph.space.label, path[step : step + 2])
+    costs = graph.steps(path).weights
+    if (step := len(costs)) < len(path) - 1:
+        source, target = map(graph.label, path[step : step + 2])
         raise VerificationError(f"step {step + 1} is no move: from {source} to {target}")
     if not _equal(graph, cost, costs.sum()):
         raise VerificationError(f"the route costs {costs.sum():.15g}, not the claimed {cost}")
 
 
 def _check_distances(graph: StateGraph, distances: Floats) -> None:
-    label = graph.space.label
+    label = graph.label
     if not (distances >= 0).all() or distances[graph.starts].any():
         raise VerificationError("distances must be 0 at the starts, and nowhere negative or NaN")
-    edges = graph.table.edges
-    tight_targets = []
-    for sources, targets, weights, _ in edges.batches():
+    for sources, targets, weights, *_ in graph.edges.batches():
         offered, claimed = distances[sources] + weights, distances[targets]
-        for i in np.flatnonzero(claimed > at_most(graph, offered))[:1]:
+        for i in np.flatnonzero(claimed > graph.at_most(offered))[:1]:
             raise VerificationError(
                 f"{label(targets[i])} has distance {claimed[i]:.15g}, "
                 f"but is reached at {offered[i]:.15g} from {label(sources[i])}"
             )
-        tight = offered <= at_most(graph, claimed)
-        tight_targets.append(np.where(tight, targets, graph.starts[0]))
     # One tight edge into each state is not enough: a free cycle could vouch for itself.
-    tight_graph = as_matrix(edges.weights, np.concatenate(tight_targets), edges.indptr)
+    tight_graph = graph.edges.where(lambda edges: graph.is_tight(edges, distances)).matrix
     unproven = np.isfinite(distances)
     unproven[breadth_first_tree(tight_graph, graph.starts)[0]] = False
     for state in np.flatnonzero(unproven)[:1]:

@@ -18,52 +18,75 @@ from scipy.sparse import csgraph
 
 from graphmodels.arrays import Array, Floats
 from graphmodels.errors import GraphModelsError
+from graphmodels.modeling.edges import as_matrix
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.model import Model, graph_of
-from graphmodels.modeling.table import as_matrix
 from graphmodels.solving.exactness import is_safe, require_exact
 from graphmodels.solving.with_scipy import distances_from
 
 if TYPE_CHECKING:
-    from graphmodels.modeling.table import Matrix
+    from graphmodels.modeling.edges import Matrix
 
-_HUB_DISTANCES = 1 << 25  # the most to keep, over all hubs
-_WIDENINGS = (1, 3, 9, 27, np.inf)
+_HUB_DISTANCES = 1 << 25  # the most to keep over all hubs: 270 MB
+# These four were tuned on Moving AI's maps. They decide the speed, and never a result.
+_OVERSHOOT = 1.05  # a hub is worth a little less for every step that it lies beyond the goal
+_DETOUR_EDGES = 6  # the first limit allows a detour of so many edges of the mean cost,
+_DETOUR_SHARE = 0.004  # and of this share of the cost that the hub promises
+_WIDENINGS = (1, 3, 9, 27, np.inf)  # tripling keeps the failed tries cheaper than the last
 
 States = Iterable[int | Mapping[str, object]]
 
 
 def costs_between(graph: StateGraph | Model, starts: States, goals: States) -> Floats:
-    """The least cost from ``starts[i]`` to ``goals[i]`` for every i; inf where there is no route.
+    """Find the least costs between many pairs of states. The graph's own ends play no part.
 
-    States are given by id or by values. The graph's own starts and goals play no part.
+    Parameters
+    ----------
+    graph
+        A graph, or a model.
+    starts, goals
+        Equally many states, by id or by values.
+
+    Returns
+    -------
+    numpy.ndarray
+        The cost from ``starts[i]`` to ``goals[i]``; inf where there is no route.
+
+    Raises
+    ------
+    TooLargeError
+        If a cost is too large for float64 to hold.
+
+    Examples
+    --------
+    >>> costs_between(models.entry_costs([[1, 2, 4]]), [0, 2], [2, 0])
+    array([6., 3.])
     """
     graph = graph_of(graph)
-    sources, targets = (
-        np.array([graph.space.id(s) for s in ends], int) for ends in (starts, goals)
-    )
+    sources, targets = (np.array([graph.resolve(s) for s in ends], int) for ends in (starts, goals))
     if len(sources) != len(targets):
         raise GraphModelsError(f"there are {len(sources)} starts, but {len(targets)} goals")
-    matrix, costs = graph.table.edges.matrix(), np.full(len(sources), np.inf)
+    matrix, costs = graph.edges.matrix, np.full(len(sources), np.inf)
+    # A hub costs one search and serves many queries, so the root of their number balances the two.
     count = min(math.isqrt(len(targets)), _HUB_DISTANCES // graph.n_states)
     hubs = _hubs(matrix, targets, count if is_safe(graph) else 0)
     # Reweighting subtracts distances, in whose rounding a far cheaper edge would be lost.
     cheapest = matrix.data.min(initial=np.inf, where=matrix.data > 0)
-    if not graph.table.integral and hubs.max(initial=0, where=hubs < np.inf) > 1e5 * cheapest:
+    if not graph.integral and hubs.max(initial=0, where=hubs < np.inf) > 1e5 * cheapest:
         hubs = hubs[:1]
     # A hub suits a query if it promises most of the cost, and is not far beyond the goal.
     beyond = hubs[:, targets]
     with np.errstate(invalid="ignore"):
-        merit = np.where(np.isfinite(beyond), hubs[:, sources] - 1.05 * beyond, -np.inf)
+        merit = np.where(np.isfinite(beyond), hubs[:, sources] - _OVERSHOOT * beyond, -np.inf)
     chosen = merit.argmax(axis=0)
-    step = 6 * float((matrix.data / max(1, matrix.nnz)).sum())
+    step = _DETOUR_EDGES * float((matrix.data / max(1, matrix.nnz)).sum())
     for number, to_hub in enumerate(hubs):
         reweighted = _reweighted(matrix, to_hub)
         # A start that cannot reach the hub cannot reach a goal that can.
         for query in np.flatnonzero((chosen == number) & np.isfinite(to_hub[sources])):
             source, target = sources[query], targets[query]
             promised = to_hub[source] - to_hub[target]
-            slack = _slack(reweighted, source, target, step + 0.004 * abs(promised))
+            slack = _slack(reweighted, source, target, step + _DETOUR_SHARE * abs(promised))
             costs[query] = max(0, promised + slack)
     if not is_safe(graph):
         for query in np.arange(len(costs))[:, None]:

@@ -10,18 +10,15 @@ import numpy as np
 
 from graphmodels.arrays import Array, Floats, Mask, frozen
 from graphmodels.errors import TooLargeError, warn
-from graphmodels.modeling.compiler import EXACT
+from graphmodels.limits import EXACT
+from graphmodels.modeling.axes import Value
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.model import Model, graph_of
-from graphmodels.modeling.space import Value
+from graphmodels.places.grid import Grid
 from graphmodels.portable import Portable
 from graphmodels.solving.backend import get_backend
 from graphmodels.solving.exactness import is_safe, require_exact
-from graphmodels.solving.notebook import sketch
 from graphmodels.text import plural
-
-#: Sums of fractional costs that differ by less than this share of their size count as equal.
-TOLERANCE = 1e-11
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -51,20 +48,19 @@ class Solution(Portable):
     @cached_property
     def states(self) -> tuple[dict[str, Value], ...]:
         """The named states along the route, both ends included."""
-        return tuple(self.graph.space.states(self.path))
+        return tuple(self.graph.states(self.path))
 
     @cached_property
     def moves(self) -> tuple[str, ...]:
         """The names of the route's moves: ``moves[i]`` leads out of ``states[i]``."""
-        table = self.graph.table
-        return tuple(table.names[move] for move in table.steps(self.path)[0].tolist())
+        names = self.graph.move_names
+        return tuple(names[move] for move in self.graph.steps(self.path).moves.tolist())
 
     @cached_property
     def cells(self) -> tuple[tuple[int, int], ...]:
         """The ``(row, col)`` of each of `states`. A move made on the spot repeats its cell."""
-        space = self.graph.space
-        top, left = (0, *(space.axes[i].numbers.start for i in space.plane))[-2:]
-        return tuple((row + top, col + left) for row, col in grid_cells(self))
+        grid = Grid(self.graph)
+        return tuple((r + grid.origin[0], c + grid.origin[1]) for r, c in grid.route(self.path))
 
     @cached_property
     def distances(self) -> Floats:
@@ -83,8 +79,9 @@ class Solution(Portable):
         if self.cost is None:
             return frozen(np.zeros(self.graph.shape, bool))
         onward = get_backend(self.backend).distances_to_goal(self.graph)
-        through = self.distances + onward.reshape(self.graph.shape)
-        return frozen(through <= at_most(self.graph, self.cost))
+        return frozen(
+            self.graph.is_on_best(self.distances, onward.reshape(self.graph.shape), self.cost)
+        )
 
     @property
     def summary(self) -> str:
@@ -96,39 +93,53 @@ class Solution(Portable):
         return f"<Solution: {self.summary}, by {self.backend}>"
 
     def _repr_html_(self) -> str:
-        return sketch(self.summary, self.graph.space, self.distances, self.path)
+        from graphmodels.views.notebook import solution_html
+
+        return solution_html(self)
 
 
 def solve(graph: StateGraph | Model, backend: str = "scipy") -> Solution:
-    """Find a cheapest route from any start to any goal, with "scipy" or "networkx".
+    """Find a cheapest route from any start to any goal.
 
-    A model is compiled first. Which of several equally cheap routes comes back is not specified.
+    Which of several equally cheap routes comes back is not specified.
+
+    Parameters
+    ----------
+    graph
+        A graph, or a model, which is compiled first.
+    backend
+        "scipy" or "networkx".
+
+    Returns
+    -------
+    Solution
+        Its `cost` is None if there is no route.
+
+    Raises
+    ------
+    TooLargeError
+        If the cost is too large for float64 to hold.
+
+    Examples
+    --------
+    >>> solve(models.entry_costs([[1, 9], [2, 3]]))
+    <Solution: cost 5 in 2 moves, by scipy>
     """
     graph = graph_of(graph)
     path, measure = get_backend(backend).search(graph)
     return Solution(graph, cost_of(graph, path), frozen(path), measure, backend)
 
 
-def cost_of(graph: StateGraph, path: Array) -> int | float | None:
-    """The cost of a real path, added up in route order as the searches do."""
+def cost_of(graph: StateGraph, path: Array, total: float | None = None) -> int | float | None:
+    """The cost of a best path, if that `total` is exact. It is added up as the searches do."""
     if not len(path):
-        require_exact(graph, graph.starts, graph.goals, np.full(len(graph.goals), np.inf))
+        if not is_safe(graph):
+            require_exact(graph, graph.starts, graph.goals, np.full(len(graph.goals), np.inf))
         return None
-    if graph.table.uniform is not None:
-        total = graph.table.uniform * (len(path) - 1)
-    else:
-        total = graph.table.steps(path)[1].cumsum()[-1] if len(path) > 1 else 0.0
+    if total is None and graph.uniform is not None:
+        total = graph.uniform * (len(path) - 1)
+    elif total is None:
+        total = graph.steps(path).weights.cumsum()[-1] if len(path) > 1 else 0.0
     if total >= EXACT:
         require_exact(graph, graph.starts, path[-1:], np.array([total]))
-    return graph.table.number(total)
-
-
-def grid_cells(solution: Solution) -> list[tuple[int, int]]:
-    """The route's cells as indices into a grid, wherever its axes begin."""
-    _, rows, cols = solution.graph.space.locate(solution.path)
-    return list(zip(rows.tolist(), cols.tolist(), strict=True))
-
-
-def at_most(graph: StateGraph, cost: Floats | float) -> Floats | float:
-    """The highest value that still counts as equal to `cost` on this graph."""
-    return cost if graph.table.integral else cost * (1 + TOLERANCE)
+    return graph.number(total)

@@ -18,7 +18,7 @@ from graphmodels.modeling.graph import StateGraph
 from graphmodels.solving.backend import NETWORKX_MAX_STATES
 
 if TYPE_CHECKING:
-    from graphmodels.modeling.table import Matrix
+    from graphmodels.modeling.edges import Matrix
 
 
 def search(graph: StateGraph) -> tuple[Array, Callable[[], Floats]]:
@@ -27,7 +27,7 @@ def search(graph: StateGraph) -> tuple[Array, Callable[[], Floats]]:
             f"the networkx backend takes up to {NETWORKX_MAX_STATES:,} states, and this graph "
             f"has {graph.n_states:,}; use the scipy backend"
         )
-    matrix = graph.table.edges.matrix()
+    matrix = graph.edges.matrix
     try:
         _, path = nx.multi_source_dijkstra(
             view(matrix, graph.goals), set(graph.starts.tolist()), target=graph.n_states
@@ -38,7 +38,7 @@ def search(graph: StateGraph) -> tuple[Array, Callable[[], Floats]]:
 
 
 def distances_to_goal(graph: StateGraph) -> Floats:
-    return _distances(graph.table.edges.matrix().T.tocsr(), graph.goals)
+    return _distances(graph.edges.matrix.T.tocsr(), graph.goals)
 
 
 def view(matrix: Matrix, goals: Array) -> nx.DiGraph[int]:

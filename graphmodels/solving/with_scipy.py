@@ -9,18 +9,18 @@ import numpy as np
 from scipy.sparse import csgraph
 
 from graphmodels.arrays import Array, Floats
+from graphmodels.modeling.edges import as_matrix
 from graphmodels.modeling.graph import StateGraph
-from graphmodels.modeling.table import as_matrix
 
 if TYPE_CHECKING:
-    from graphmodels.modeling.table import Matrix
+    from graphmodels.modeling.edges import Matrix
 
 
 def search(graph: StateGraph) -> tuple[Array, Callable[[], Floats]]:
-    if graph.table.uniform is not None:
-        return _breadth_first(graph, graph.table.uniform)
+    if graph.uniform is not None:
+        return _breadth_first(graph, graph.uniform)
     distances, parents, _ = csgraph.dijkstra(
-        graph.table.matrix, indices=graph.starts, min_only=True, return_predecessors=True
+        graph.matrix, indices=graph.starts, min_only=True, return_predecessors=True
     )
     return best_path(graph.goals, distances, parents), lambda: distances[: graph.n_states]
 
@@ -32,7 +32,7 @@ def best_path(goals: Array, distances: Floats, parents: Array) -> Array:
 
 
 def distances_to_goal(graph: StateGraph) -> Floats:
-    return distances_from(graph.table.edges.matrix().T.tocsr(), graph.goals)
+    return distances_from(graph.edges.matrix.T.tocsr(), graph.goals)
 
 
 def distances_from(matrix: Matrix, sources: Array, *, hops: bool = False) -> Floats:
@@ -57,7 +57,7 @@ def breadth_first_tree(matrix: Matrix, sources: Array) -> tuple[Array, Array]:
 
 
 def _breadth_first(graph: StateGraph, cost: float) -> tuple[Array, Callable[[], Floats]]:
-    order, parents = breadth_first_tree(graph.table.matrix, graph.starts)
+    order, parents = breadth_first_tree(graph.matrix, graph.starts)
 
     def distances() -> Floats:
         result = np.full(len(parents), np.inf)

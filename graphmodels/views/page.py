@@ -37,10 +37,10 @@ def write_page(scene: Scene, path: Path) -> None:
 
 
 def _data(scene: Scene) -> dict[str, object]:
-    solution, space, edges = scene.solution, scene.space, scene.edges()
+    solution, grid, edges = scene.solution, scene.grid, scene.edges()
     graph, ids = solution.graph, np.flatnonzero(scene.shown)
     distances = solution.distances.ravel()[ids]
-    moves, costs = graph.table.steps(solution.path)
+    _, _, costs, moves = graph.steps(solution.path)
     return {
         "axes": [
             {
@@ -49,26 +49,26 @@ def _data(scene: Scene) -> dict[str, object]:
                 "first": a.numbers.start,
                 "labels": a.values if a.labels else None,
             }
-            for a in space.axes
+            for a in graph.axes
         ],
-        "plane": space.plane,
-        "shape": space.layered_shape,
-        "moves": graph.table.names,
+        "plane": list(map(graph.axis_names.index, grid.names)),
+        "shape": [grid.n_layers, *grid.shape],
+        "moves": graph.move_names,
         "ids": ids.tolist(),
-        "distances": graph.table.numbers(np.where(np.isfinite(distances), distances, -1)),
+        "distances": graph.numbers(np.where(np.isfinite(distances), distances, -1)),
         "best": np.flatnonzero(solution.on_best_route).tolist(),
         "starts": graph.starts.tolist(),
         "goals": graph.goals.tolist(),
         "edges": {
-            "sources": edges.leaving(0, graph.n_states).sources.tolist(),
+            "sources": edges.leaving(ids).sources.tolist(),
             "targets": edges.targets.tolist(),
-            "weights": graph.table.numbers(edges.weights),
+            "weights": graph.numbers(edges.weights),
             "moves": edges.moves.tolist(),
         },
         "route": {
             "states": solution.path.tolist(),
             "moves": moves.tolist(),
-            "costs": graph.table.numbers(costs),
+            "costs": graph.numbers(costs),
         },
         "walls": "".join("01"[wall] for wall in scene.walls.ravel().tolist()),
         "symbols": scene.symbols(),

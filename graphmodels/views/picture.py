@@ -29,7 +29,7 @@ def write_picture(scene: Scene, path: Path) -> None:
         from matplotlib.ticker import MaxNLocator
     except ImportError:
         raise missing_extra("a picture", "plot") from None
-    count, rows, cols = scene.space.layered_shape
+    count, (rows, cols) = scene.grid.n_layers, scene.grid.shape
     layers = _chosen_layers(scene)
     height = min(max(rows / cols, 0.15), 2.5)  # of a panel, as a share of its width
     across = (
@@ -54,22 +54,22 @@ def write_picture(scene: Scene, path: Path) -> None:
                 axis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
         for panel in panels[len(layers) :]:
             panel.set_axis_off()
-        ticks = MaxNLocator(6, integer=scene.solution.graph.table.integral)
+        ticks = MaxNLocator(6, integer=scene.solution.graph.integral)
         figure.colorbar(
             image, ax=list(panels), label="distance from the start", ticks=ticks, pad=0.02
         )
-        omitted = f"\n{len(layers)} of {count} layers" * (len(layers) < count)
+        omitted = f"\n{len(layers)} of {count} layers" if len(layers) < count else ""
         figure.suptitle(printable(scene.title) + omitted, fontsize=11)
         figure.savefig(path, dpi=130, bbox_inches="tight")
 
 
 def _chosen_layers(scene: Scene) -> list[int]:
     """All layers if they are few; otherwise those of the route, or failing that the reached."""
-    count = scene.space.layered_shape[0]
+    count = scene.grid.n_layers
     if count <= MAX_PANELS:
         return list(range(count))
-    visited = scene.space.locate(scene.solution.path)[0]
-    reached = np.flatnonzero(np.isfinite(scene.distances).any(axis=(1, 2)))
+    visited = scene.route[0]
+    reached = np.unique(scene.layers[np.isfinite(scene.distances)])
     layers = list(dict.fromkeys((visited if len(visited) else reached).tolist())) or [0]
     return layers if len(layers) <= MAX_PANELS else [*layers[: MAX_PANELS - 1], layers[-1]]
 
@@ -77,26 +77,27 @@ def _chosen_layers(scene: Scene) -> list[int]:
 def _draw_cells(panel: Axes, scene: Scene, layer: int) -> AxesImage:
     from matplotlib.colors import LinearSegmentedColormap, to_rgba
 
-    distances, walls = scene.distances, scene.walls
-    farthest = distances.max(where=np.isfinite(distances), initial=0) or 1
+    ids, walls = np.flatnonzero(scene.layers == layer), scene.walls
+    distances = scene.grid.least(scene.distances, ids)
+    farthest = scene.distances.max(where=np.isfinite(scene.distances), initial=0) or 1
     ramp = LinearSegmentedColormap.from_list("distance", COLOURS).with_extremes(bad=UNREACHED)
     slender = not 0.15 <= walls.shape[0] / walls.shape[1] <= 2.5
     image = panel.imshow(
-        distances[layer], ramp, vmin=0, vmax=farthest, aspect="auto" if slender else "equal"
+        distances, ramp, vmin=0, vmax=farthest, aspect="auto" if slender else "equal"
     )
     # A wall that can be entered in this layer lets its distance shine through.
     shade = np.empty((*walls.shape, 4), np.float32)
     shade[:] = to_rgba(WALL)
-    shade[..., 3] = walls * np.where(np.isfinite(distances[layer]), 0.6, 1)
+    shade[..., 3] = walls * np.where(np.isfinite(distances), 0.6, 1)
     panel.imshow(shade, aspect="auto" if slender else "equal")
-    panel.set_title(printable(scene.space.layer_label(layer)) if scene.space.layer_axes else "")
+    panel.set_title(printable(scene.grid.layer_label(ids[0])))
     panel.tick_params(length=2, labelsize=7)
     return image
 
 
 def _draw_route(panel: Axes, scene: Scene, layer: int, points: float) -> None:
     """The whole route faintly, and boldly the moves that end in this layer."""
-    layers, rows, cols = scene.space.locate(scene.solution.path)
+    layers, rows, cols = scene.route
     if not len(layers):
         return
     here, width = layers == layer, min(3, max(0.9, points / 7))
@@ -123,7 +124,7 @@ def _draw_route(panel: Axes, scene: Scene, layer: int, points: float) -> None:
 
 
 def _draw_text(panel: Axes, scene: Scene, layer: int, points: float) -> None:
-    layers, rows, cols = scene.space.locate(scene.solution.path)
+    layers, rows, cols = scene.route
     here = set(zip(rows[layers == layer].tolist(), cols[layers == layer].tolist(), strict=True))
     size = min(13, points * 0.55)
     if max(scene.walls.shape) <= _LETTERED:

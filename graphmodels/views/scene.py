@@ -8,10 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
-from graphmodels.arrays import Floats, Mask
-from graphmodels.modeling.space import StateSpace
-from graphmodels.modeling.table import Edges
-from graphmodels.problems.layout import Case
+from graphmodels.arrays import Array, Floats, Mask
+from graphmodels.inputs.layout import Case
+from graphmodels.modeling.edges import Edges
+from graphmodels.places.grid import Grid
 from graphmodels.problems.marks import Mark
 from graphmodels.problems.problem import Result
 from graphmodels.solving.solution import Solution
@@ -39,19 +39,28 @@ class Scene:
             return cls(title, solution, shown, edges)
         return cls(title, solution, shown, edges, solved.case, solved.marks)
 
-    @property
-    def space(self) -> StateSpace:
-        return self.solution.graph.space
+    @cached_property
+    def grid(self) -> Grid:
+        return Grid(self.solution.graph)
 
     @cached_property
     def distances(self) -> Floats:
-        """``[layer, row, col]``, with inf for what is unreachable or not shown."""
-        return self.space.layered(np.where(self.shown, self.solution.distances.ravel(), np.inf))
+        """For each state, with inf for what is unreachable or not shown."""
+        return np.where(self.shown, self.solution.distances.ravel(), np.inf)
+
+    @cached_property
+    def layers(self) -> Array:
+        return self.grid.layers(np.arange(len(self.shown)))
+
+    @cached_property
+    def route(self) -> tuple[Array, Array, Array]:
+        """The layer, row and column of each state of the route."""
+        return self.layers[self.solution.path], *self.grid.cells(self.solution.path)
 
     @cached_property
     def walls(self) -> Mask:
         if self.case is None:
-            return np.zeros(self.space.layered_shape[1:], bool)
+            return np.zeros(self.grid.shape, bool)
         return np.array([kind.wall for kind in self.case.layout.kinds]).take(self.case.codes)
 
     def symbols(self) -> list[list[str]]:

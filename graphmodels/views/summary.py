@@ -11,27 +11,27 @@ from graphmodels.solving.solution import Solution, solve
 
 
 def graph_facts(solution: Solution) -> dict[str, Any]:
-    graph, table = solution.graph, solution.graph.table
+    graph = solution.graph
     reached = np.isfinite(solution.distances).ravel()
     return {
         "axes": {axis.name: list(axis.values) if axis.labels else axis.size for axis in graph.axes},
-        "moves": list(dict.fromkeys(table.names)),
+        "moves": list(dict.fromkeys(graph.move_names)),
         "states": graph.n_states,
         "edges": graph.n_edges,
-        "zero_cost_edges": graph.n_edges - int(np.count_nonzero(table.edges.weights)),
+        "zero_cost_edges": graph.n_edges - int(np.count_nonzero(graph.edges.weights)),
         "starts": len(graph.starts),
         "goals": len(graph.goals),
         "reachable_states": int(reached.sum()),
         "reachable_goals": int(reached[graph.goals].sum()),
         "best_cost": solution.cost,
-        "bytes_as_table": table.targets.nbytes + table.costs.nbytes * (table.uniform is None),
+        "bytes_as_table": graph.nbytes,
         "bytes_as_scipy": 12 * graph.n_edges + 4 * (graph.n_states + 1),
     }
 
 
 def state_facts(solution: Solution, state: int | Mapping[str, object]) -> dict[str, Any]:
     graph = solution.graph
-    id = graph.space.id(state)
+    id = graph.resolve(state)
     there = solve(graph.with_ends(goal=graph.state(id)))
     return {
         "id": id,

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 
+from graphmodels.inputs.layout import Case, Layout
 from graphmodels.modeling.directions import ORTHOGONAL
-from graphmodels.problems.layout import Case, Layout
+from graphmodels.places.grid import Grid
 from graphmodels.problems.problem import Result
-from graphmodels.solving.solution import grid_cells
 from graphmodels.text import printable
 
 _ARROWS = {(d.rows, d.cols): (arrow, d.name) for d, arrow in zip(ORTHOGONAL, "^>v<", strict=True)}
@@ -78,7 +78,7 @@ def spelled(moves: Iterable[str]) -> str:
 
 
 def _route(result: Result) -> dict[tuple[int, int], tuple[str, str]]:
-    cells, case = grid_cells(result.solution), result.case
+    cells, case = Grid(result.solution.graph).route(result.solution.path), result.case
     ink: dict[tuple[int, int], tuple[str, str]] = {}
     for ((row, col), (to_row, to_col)), move in zip(
         pairwise(cells), result.solution.moves, strict=True

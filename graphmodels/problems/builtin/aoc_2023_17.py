@@ -22,6 +22,8 @@ PROBLEM = Problem(
         lambda case: straight_runs(case.values, shortest=4, longest=10),
     ],
     solvable=True,
+    answers="parts",
+    input_file=True,
     time_limit=15,
     memory_limit=2048,
 )

@@ -34,6 +34,8 @@ PROBLEM = Problem(
         lambda case, solution: solution.on_best_route.any(axis=0).sum(),
     ],
     solvable=True,
+    answers="parts",
+    input_file=True,
     time_limit=15,
     memory_limit=2048,
 )

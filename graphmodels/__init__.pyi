@@ -1,0 +1,47 @@
+from . import models as models
+from .checking.check import check as check
+from .checking.many import check_many as check_many
+from .checking.report import Counterexample as Counterexample, Report as Report
+from .compare.their_graph import (
+    Difference as Difference,
+    GraphComparison as GraphComparison,
+    compare_graph as compare_graph,
+)
+from .compare.their_route import RouteComparison as RouteComparison, compare_route as compare_route
+from .compare.their_table import (
+    TableComparison as TableComparison,
+    compare_distances as compare_distances,
+)
+from .errors import (
+    GraphModelsError as GraphModelsError,
+    InputError as InputError,
+    ModelError as ModelError,
+    TooLargeError as TooLargeError,
+    VerificationError as VerificationError,
+)
+from .formats.exporting import export_graph as export_graph
+from .formats.npz import load_graph as load_graph
+from .inputs.layout import Case as Case, Cell as Cell, Layout as Layout, Number as Number
+from .modeling.axes import Axis as Axis
+from .modeling.directions import (
+    DIAGONAL as DIAGONAL,
+    DOWN as DOWN,
+    KNIGHT as KNIGHT,
+    LEFT as LEFT,
+    ORTHOGONAL as ORTHOGONAL,
+    RIGHT as RIGHT,
+    UP as UP,
+    Direction as Direction,
+)
+from .modeling.graph import Edge as Edge, StateGraph as StateGraph
+from .modeling.model import Model as Model
+from .modeling.state import Move as Move, State as State
+from .problems.marks import Mark as Mark, mirror_marks as mirror_marks
+from .problems.problem import Problem as Problem, Reading as Reading, Result as Result
+from .problems.registry import get_problem as get_problem, problem_ids as problem_ids
+from .solving.certificate import verify as verify
+from .solving.queries import costs_between as costs_between
+from .solving.solution import Solution as Solution, solve as solve
+
+__version__: str
+from .movingai import Judged as Judged, Scenario as Scenario

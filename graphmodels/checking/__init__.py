@@ -1,0 +1,1 @@
+"""Judge other people's solutions: search, shrink, confirm and explain."""

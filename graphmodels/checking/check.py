@@ -1,0 +1,193 @@
+"""Check one solution: search, shrink, confirm and explain."""
+
+from __future__ import annotations
+
+import math
+import os
+import sys
+import time as clock
+from concurrent.futures import BrokenExecutor
+from dataclasses import replace
+
+import numpy as np
+
+from graphmodels.checking.confirm import certified, rerun, warmth_is_suspect
+from graphmodels.checking.judge import Judge, Outcome
+from graphmodels.checking.observations import borderline, measured, observe
+from graphmodels.checking.report import Report
+from graphmodels.checking.search import Findings, Progress, search, survey
+from graphmodels.checking.session import Candidate, Settings, session
+from graphmodels.checking.shrink import shrink
+from graphmodels.checking.workers import Workers
+from graphmodels.errors import GraphModelsError, MachineError
+from graphmodels.generating.extremes import largest
+from graphmodels.generating.maker import Maker
+from graphmodels.generating.tiny import tiny_inputs
+from graphmodels.generating.trial import SMALL
+from graphmodels.limits import MAX_CELLS
+from graphmodels.problems.problem import Problem
+from graphmodels.problems.registry import get_problem
+from graphmodels.running.languages import CompileError
+from graphmodels.running.run import Warmth
+from graphmodels.text import plural
+
+_SHRINK_SECONDS = 10  # or the search's budget, if that is more
+_SHRINK_SLOW_SECONDS = 3  # a large input that is only too slow gains little from shrinking
+_HANG = 0.4  # seconds after which a small input counts as hanging, while shrinking
+_MARGIN = 1.5  # times the time limit that a large input must take, while shrinking
+
+
+def check(
+    problem: Problem | str | int | os.PathLike[str],
+    solution: Candidate,
+    *,
+    seed: int | None = None,
+    time: float | None = None,
+    cases: int | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
+    max_cells: int = MAX_CELLS,
+    part: int | None = None,
+    jobs: int | None = None,
+) -> Report:
+    r"""Look for an input on which a solution fails, and shrink it. This is not a sandbox.
+
+    In pytest, write ``check("boj-2206", my_function).assert_ok()``.
+
+    Parameters
+    ----------
+    problem
+        A Problem, or what `get_problem` takes.
+    solution
+        The path of a source file; a command, as a list of words; a function that takes the input's
+        text (or reads stdin) and returns the answer (or prints it); or a LeetCode class.
+    seed
+        Fixes the sequence of inputs. By default a new one is drawn.
+    time, cases
+        The search stops after this many seconds or inputs; with neither, after 10 seconds.
+    time_limit, memory_limit
+        Seconds and megabytes for one run, in place of the problem's.
+    max_cells
+        The largest grid to try.
+    part
+        The one part that the solution answers, where a puzzle has several.
+    jobs
+        Processes to use; by default all cores. A function always runs in the calling process.
+
+    Returns
+    -------
+    Report
+
+    Raises
+    ------
+    GraphModelsError
+        If the solution cannot be run at all, or the problem is declared wrongly.
+
+    Examples
+    --------
+    >>> check("boj-2665", lambda text: 1, seed=0).counterexample.input
+    '1\n1\n'
+    """
+    settings = Settings.chosen(
+        seed=seed,
+        time=time,
+        cases=cases,
+        time_limit=time_limit,
+        memory_limit=memory_limit,
+        max_cells=max_cells,
+        part=part,
+        jobs=1 if callable(solution) else jobs,
+    )
+    return check_with(get_problem(problem), solution, settings)
+
+
+def check_with(
+    problem: Problem, solution: Candidate, settings: Settings, progress: Progress = lambda _: None
+) -> Report:
+    began = clock.monotonic()
+    workers = Workers(settings.jobs)
+    try:
+        with session(problem, solution, settings) as (judge, notes):
+            report = _investigate(workers, judge, settings, progress)
+    except CompileError as error:
+        return Report(problem, "CE", message=str(error))
+    except BrokenExecutor:
+        raise MachineError("a worker was killed, perhaps for memory; try --jobs 1") from None
+    observations = (*report.observations, *notes)
+    seconds = clock.monotonic() - began
+    return replace(report, seed=settings.seed, seconds=seconds, observations=observations)
+
+
+def _investigate(workers: Workers, judge: Judge, settings: Settings, progress: Progress) -> Report:
+    found = search(workers, judge, settings, progress)
+    if not found.cases:
+        raise GraphModelsError("no input was run: give more time, or check the layout's guarantees")
+    passed = Report(judge.problem, "OK", found.cases, coverage=dict(found.coverage))
+    if (first := found.failure or found.slow) is None:
+        return replace(passed, observations=_coverage(judge, found, settings))
+    only_slow = first is found.slow
+
+    progress(f"shrinking a failure of {plural(first.trial.cells, 'cell')}")
+    if first.warmth < judge.warmth and first.trial.cells <= SMALL and not judge(first.trial).failed:
+        judge = replace(judge, warmth=first.warmth)  # a warm process hides the fault
+    shrinking = _for_shrinking(judge, first)
+    allowance = _SHRINK_SLOW_SECONDS if only_slow else max(_SHRINK_SECONDS, settings.time or 0)
+    best, smallest = shrink(workers, shrinking, first, settings.seed, clock.time() + allowance)
+
+    progress("confirming in a fresh process")
+    reruns = rerun(judge, best)
+    enough = all if only_slow else any  # a pass near a limit is noise, and no flaky solution
+    if best is not first and not enough(run.failed for run in reruns):
+        best, smallest, reruns = first, False, rerun(judge, first)
+    passes = sum(not run.failed for run in reruns)
+    if passes == len(reruns) and only_slow:
+        note = f"one run on {best.trial.cells:,} cells passed a limit, but not when repeated"
+        return replace(passed, observations=(*measured(judge, [first, *reruns]), note))
+    if passes == len(reruns) and warmth_is_suspect(judge, best):
+        colder = replace(judge, warmth=Warmth(judge.warmth - 1))
+        return _investigate(workers, colder, settings, progress)
+
+    best = next((run for run in reruns if run.fails_like(best)), best)
+    if passes:
+        notes = [f"flaky: it failed on this input, then passed {passes} of {len(reruns)} new runs"]
+        notes += measured(judge, [best, *reruns]) if best.verdict in ("TLE", "MLE") else []
+    elif only_slow:
+        fault = "too slow" if best.verdict == "TLE" else "too large"
+        right = f"{fault}, rather than wrong: right on the other {found.cases - 1:,} cases"
+        notes = [right, *observe(judge, best, [])]
+    else:
+        notes = list(observe(judge, best, survey(workers, shrinking, settings, clock.time() + 1)))
+    if smallest and not judge.problem.layout.official:
+        smallest = False
+        notes.append("every smaller input within the limits of real ones passes")
+    return replace(
+        passed,
+        verdict=best.verdict,
+        cases=found.cases_to_slow if only_slow else found.cases,
+        counterexample=certified(judge.problem, best, smallest and not passes),
+        flaky=passes > 0,
+        observations=tuple(notes),
+    )
+
+
+def _for_shrinking(judge: Judge, failure: Outcome) -> Judge:
+    """Do not wait out small inputs that hang, nor shrink a slow one to where noise decides."""
+    if failure.trial.cells <= SMALL:
+        return judge.within(_HANG if failure.verdict == "TLE" else _HANG + 3 * failure.seconds)
+    if failure.verdict == "TLE":
+        return replace(judge, limits=judge.limits._replace(seconds=_MARGIN * judge.limits.seconds))
+    return judge
+
+
+def _coverage(judge: Judge, found: Findings, settings: Settings) -> tuple[str, ...]:
+    notes, layout = [], judge.problem.layout
+    if cells := tiny_inputs(layout).covered_by(found.tiny, settings.max_cells):
+        which = "legal input" if layout.official else "input within the limits of real ones"
+        notes.append(f"every {which} of up to {plural(cells, 'cell')} was run")
+    most = math.prod(largest(Maker(layout, np.random.default_rng(0)), sys.maxsize))
+    short = f", though the limits allow {most:,}" if found.largest < most else ""
+    notes.append(
+        f"the largest input had {plural(found.largest, 'cell')}{short}; "
+        f"the slowest run took {found.slowest:.2f} s of {judge.limits.seconds:g} s"
+    )
+    return (*borderline(judge, found.slowest, found.heaviest), *notes)

@@ -1,0 +1,176 @@
+"""From a failing input to a smallest one.
+
+Cutting rows and columns stalls early, because a counterexample is a delicate thing. So we also
+wander among the failing inputs nearby, cut from each, and try new inputs of smaller sizes.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable
+from itertools import count, islice
+
+import numpy as np
+
+from graphmodels.checking.judge import Judge, Outcome
+from graphmodels.checking.workers import Workers
+from graphmodels.errors import TooLargeError
+from graphmodels.generating.guided import guided
+from graphmodels.generating.maker import Maker, fits, fitted, shapes_up_to
+from graphmodels.generating.scores import SCORES
+from graphmodels.generating.simpler import complexity, plainer, smaller
+from graphmodels.generating.tiny import tiny_inputs
+from graphmodels.generating.trial import SMALL, Input, Trial, answered
+from graphmodels.inputs.layout import Case
+
+EXHAUSTIVE = 3000  # run every smaller input where there are at most this many
+WANDERERS = 4  # a round; a constant, so that the result does not depend on the number of cores
+WANDER_RUNS = 250
+PATIENCE = 2  # rounds that find nothing smaller
+_SHELF = 32  # tiny inputs a task
+
+
+def shrink(
+    workers: Workers, judge: Judge, failure: Outcome, seed: int, deadline: float
+) -> tuple[Outcome, bool]:
+    """The simplest input found that fails like `failure`, and whether none is smaller."""
+    tiny, best, cleared, idle = tiny_inputs(judge.problem.layout), failure, 0, 0
+    every_smaller_passed = True
+
+    def sweep(stop: int) -> None:
+        """Run the tiny inputs up to `stop` in order, until one fails in the same way."""
+        nonlocal best, cleared, every_smaller_passed
+        tasks = ((best, i, min(stop, i + _SHELF), deadline) for i in range(cleared, stop, _SHELF))
+        for found, reached, others in workers.ordered(judge, _sweep, tasks):
+            every_smaller_passed &= not others
+            best, cleared = _simplest(best, found), reached
+            if found or time.time() > deadline:
+                break
+
+    def remaining() -> float:
+        """How many smaller inputs have not been run."""
+        return max(0, tiny.count_below(best.trial.cells) - cleared)
+
+    sweep(int(min(2 * _SHELF, remaining())))
+    best = Shrinker(judge, best, deadline).polish()
+    for round in count():
+        if remaining() == 0 or idle == PATIENCE or time.time() > deadline:
+            break
+        before = best.trial.cells
+        if remaining() <= EXHAUSTIVE:
+            sweep(cleared + int(remaining()))
+        elif before <= SMALL and len(best.trial.cases) == 1:
+            tasks = ((best, [seed, round, i], deadline) for i in range(WANDERERS))
+            best = _simplest(best, *workers.ordered(judge, _wander, tasks))
+        idle = idle + 1 if best.trial.cells == before else 0
+    best = Shrinker(judge, best, deadline + 1).polish()
+    return best, remaining() == 0 and every_smaller_passed
+
+
+def _simplest(first: Outcome, *others: Outcome | None) -> Outcome:
+    return min([first, *filter(None, others)], key=lambda outcome: complexity(outcome.trial.cases))
+
+
+def _sweep(
+    judge: Judge, like: Outcome, first: int, stop: int, deadline: float
+) -> tuple[Outcome | None, int, bool]:
+    """The first alike failure among these tiny inputs, how far we got, and if others failed."""
+    others = False
+    for index, cases in enumerate(tiny_inputs(judge.problem.layout).inputs(first, stop), first):
+        if time.time() > deadline:
+            return None, index, others
+        try:
+            legal = answered(judge.problem, [cases], strict=True)
+        except TooLargeError:
+            legal, others = [], True  # nothing is known of it
+        for outcome in map(judge, legal):
+            if outcome.fails_like(like):
+                return outcome, index, others
+            others |= outcome.failed
+    return None, stop, others
+
+
+def _wander(judge: Judge, best: Outcome, seed: list[int], deadline: float) -> Outcome:
+    shrinker = Shrinker(judge, best, deadline, WANDER_RUNS)
+    explore = shrinker.breed if seed[-1] % 2 else shrinker.wander
+    return explore(Maker(judge.problem.layout, np.random.default_rng(seed)))
+
+
+class Shrinker:
+    """Offers each candidate to the program once, and keeps the simplest that fails alike."""
+
+    def __init__(self, judge: Judge, best: Outcome, deadline: float, runs: int = 5000) -> None:
+        self.judge, self.best, self.deadline, self.runs = judge, best, deadline, runs
+        self.seen = {hash(best.trial.text)}
+
+    @property
+    def spent(self) -> bool:
+        return self.runs <= 0 or time.time() > self.deadline
+
+    def first_failing(self, candidates: Iterable[Input | Trial]) -> Outcome | None:
+        problem = self.judge.problem
+        for candidate in candidates:
+            if self.spent:
+                break
+            key = hash(
+                candidate.text if isinstance(candidate, Trial) else problem.layout.write(candidate)
+            )
+            if key in self.seen:
+                continue
+            self.seen.add(key)
+            self.runs -= 1
+            trials = [candidate] if isinstance(candidate, Trial) else answered(problem, [candidate])
+            for outcome in map(self.judge, trials):
+                if outcome.fails_like(self.best):
+                    self.best = _simplest(self.best, outcome)
+                    return outcome
+        return None
+
+    def polish(self) -> Outcome:
+        """Cut and simplify until neither helps."""
+        while True:
+            cases = self.best.trial.cases
+            simple = (c for c in plainer(cases) if complexity(c) < complexity(cases))
+            if not (self.first_failing(smaller(cases)) or self.first_failing(simple)):
+                return self.best
+
+    def wander(self, maker: Maker) -> Outcome:
+        """Walk among the failing inputs near the best, and try cutting each."""
+        current = self.best
+        for _ in range(4 * WANDER_RUNS):  # some candidates have been seen, and cost no run
+            if self.spent:
+                break
+            if moved := self.first_failing([(self._nearby(maker, current.trial.cases[0]),)]):
+                cuts = list(smaller(moved.trial.cases))
+                maker.rng.shuffle(cuts)
+                current = self.first_failing(islice(cuts, 4)) or moved
+        return self.best
+
+    def breed(self, maker: Maker) -> Outcome:
+        """Try new graph-guided inputs of the next smaller shapes."""
+        shapes = shapes_up_to(maker.layout, self.best.trial.cells - 1)
+        shapes = [
+            shape for shape in shapes if shape[0] * shape[1] * 2 >= self.best.trial.cells
+        ] or shapes[-1:]
+        for score in list(SCORES) * 2 if shapes else ():
+            if self.spent:
+                break
+            if self.first_failing(
+                guided(self.judge.problem, maker, score, lambda: shapes[maker.below(len(shapes))])
+            ):
+                return self.polish()
+        return self.best
+
+    def _nearby(self, maker: Maker, case: Case) -> Case:
+        """A few cells changed; or the grid turned, or with a line doubled, to escape a dead end."""
+        codes, choice = case.codes, maker.below(12)
+        if choice == 0:
+            codes = [codes.T, codes[::-1, ::-1], codes[::-1], codes[:, ::-1]][maker.below(4)]
+        elif choice == 1 and codes.size <= self.best.trial.cells:
+            for axis in (0, 1) if case.layout.square else (maker.below(2),):
+                line = maker.below(codes.shape[axis])
+                copy = codes.take(line, axis)
+                codes = np.insert(codes, line, copy * np.isin(copy, maker.fillers), axis)
+        if codes is case.codes or not fits(case.layout, codes.shape):
+            return maker.mutate(case)
+        return fitted(case.layout, codes, case.numbers)

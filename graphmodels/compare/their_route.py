@@ -1,0 +1,187 @@
+"""Is someone's route legal, and how far is it from the best?"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csgraph
+
+from graphmodels.arrays import Array, Floats
+from graphmodels.errors import InputError, ModelError, unknown
+from graphmodels.modeling.axes import describe
+from graphmodels.modeling.edges import as_matrix
+from graphmodels.modeling.graph import StateGraph
+from graphmodels.modeling.model import graph_of
+from graphmodels.places.grid import Grid
+from graphmodels.solving.solution import solve
+from graphmodels.solving.with_scipy import best_path
+from graphmodels.text import plural
+
+#: A state's id, its values by name (all or some), or its values in order: a cell, for instance.
+Place = int | Mapping[str, object] | Sequence[object]
+
+
+@dataclass(frozen=True)
+class RouteComparison:
+    """`step` is the first entry that cannot be reached (the start is entry 0), and `reason` why.
+
+    `implied` counts the moves on the spot, such as turns, that the route needs but does not list.
+    """
+
+    best: float | None
+    cost: float | None = None
+    step: int | None = None
+    reason: str | None = None
+    excess: float | None = None
+    implied: int = 0
+
+    @property
+    def legal(self) -> bool:
+        return self.reason is None
+
+    @property
+    def ok(self) -> bool:
+        return self.legal and not self.excess
+
+    def to_json(self) -> dict[str, Any]:
+        return {"ok": self.ok, "legal": self.legal, **vars(self)}
+
+    def __str__(self) -> str:
+        if not self.legal:
+            return f"illegal at step {self.step}: {self.reason}"
+        if self.cost is None:
+            return "right: there is no route"
+        unlisted = plural(self.implied, "unlisted move")
+        implied = f", with {unlisted} on the spot" if self.implied else ""
+        standing = f"{self.excess} more than the best, {self.best}" if self.excess else "the best"
+        return f"legal{implied}; it costs {self.cost}, which is {standing}"
+
+
+def compare_route(
+    graph: StateGraph, route: Iterable[Place] | None, *, axes: Sequence[str] | None = None
+) -> RouteComparison:
+    """Say whether someone's route is legal, and how far it is from the best.
+
+    Parameters
+    ----------
+    graph
+        A graph, or a model.
+    route
+        Cells, states or ids, both ends included. What an entry leaves out is filled in as cheaply
+        as possible. None, or an empty list, claims that there is no route.
+    axes
+        The order of each entry's values. By default two are a cell, and more follow the graph.
+
+    Returns
+    -------
+    RouteComparison
+
+    Raises
+    ------
+    InputError
+        If an entry is no place in this graph's terms.
+
+    Examples
+    --------
+    >>> print(compare_route(models.entry_costs([[1, 9], [2, 3]]), [(0, 0), (0, 1), (1, 1)]))
+    legal; it costs 12, which is 7 more than the best, 5
+    """
+    graph = graph_of(graph)
+    if isinstance(route, str) or not isinstance(route, Iterable | None):
+        raise InputError(f"a route is a list of cells or states, or None; not {route!r:.60}")
+    best, listed = solve(graph).cost, () if route is None else route
+    places = [_named(graph, place, axes, step) for step, place in enumerate(listed)]
+    if not places:
+        return (
+            RouteComparison(best) if best is None else RouteComparison(best, None, 0, "it is empty")
+        )
+    options = [_matching(graph, place) for place in places]
+    steps = np.repeat(np.arange(len(places)), [len(ids) for ids in options])
+    states = np.concatenate(options)
+    starts = np.flatnonzero((steps == 0) & np.isin(states, graph.starts))
+    if not len(starts):
+        start = graph.label(graph.starts[0])
+        reason = f"it begins at {describe(places[0])}, but a start is {start}"
+        return RouteComparison(best, None, 0, reason)
+    costs, parents = _follow(graph, steps, states, starts)
+    reached = int(steps[np.isfinite(costs)].max())
+    if reached < len(places) - 1:
+        source = states[np.where(steps == reached, costs, np.inf).argmin()]
+        return RouteComparison(
+            best, None, reached + 1, _why_not(graph, source, places[reached + 1])
+        )
+    path = best_path(
+        np.flatnonzero((steps == reached) & np.isin(states, graph.goals)), costs, parents
+    )
+    if not len(path):
+        return RouteComparison(
+            best, None, reached, f"it ends at {describe(places[-1])}, short of a goal"
+        )
+    assert best is not None  # this route is one
+    cost = graph.number(costs[path[-1]])
+    excess = 0 if cost <= graph.at_most(best) else cost - best
+    return RouteComparison(best, cost, excess=excess, implied=len(path) - len(places))
+
+
+def _named(
+    graph: StateGraph, place: Place, axes: Sequence[str] | None, step: int
+) -> Mapping[str, object]:
+    if isinstance(place, int | np.integer) and not axes:
+        return dict(graph.state(int(place)))
+    if not isinstance(place, Mapping):
+        values = (
+            list(place) if isinstance(place, Iterable) and not isinstance(place, str) else [place]
+        )
+        cell = Grid(graph).names
+        names = axes or (cell if len(values) == len(cell) else graph.axis_names)
+        if len(values) != len(names):
+            raise InputError(
+                f"step {step} has {plural(len(values), 'value')}, not {', '.join(names)}"
+            )
+        place = dict(zip(names, values, strict=True))
+    for name in place.keys() - graph.axis_names:
+        raise InputError(f"step {step}: {unknown('axis', name, graph.axis_names)}")
+    return place
+
+
+def _matching(graph: StateGraph, place: Mapping[str, object]) -> Array:
+    try:
+        return graph.numbering.matching(place)
+    except ModelError:  # off an axis: an illegal step, and not a mistake in the call
+        return np.zeros(0, np.int64)
+
+
+def _follow(graph: StateGraph, steps: Array, states: Array, starts: Array) -> tuple[Floats, Array]:
+    """Search the (entry, state) pairs, whose edges stay within an entry or go to the next."""
+    keys = steps * graph.n_states + states
+    moves = graph.leaving(known := np.unique(states))
+    counts = np.bincount(known.searchsorted(moves.sources), minlength=len(known))
+    edges = graph.leaving(states)
+    sources = np.repeat(np.arange(len(states)), counts[known.searchsorted(states)])
+    wanted = (steps[sources, None] + [0, 1]) * graph.n_states + edges.targets[:, None]
+    targets = keys.searchsorted(wanted).clip(max=len(keys) - 1)
+    exists = keys[targets] == wanted
+    if (grid := Grid(graph)).declared:  # a move may go unlisted only if it stays on its cell
+        exists[:, 0] &= grid.spots(edges.sources) == grid.spots(edges.targets)
+    kept = exists.nonzero()[0]
+    indptr = sources[kept].searchsorted(np.arange(len(states) + 1)).astype(np.int32)
+    matrix = as_matrix(edges.weights[kept], targets[exists].astype(np.int32), indptr)
+    return csgraph.dijkstra(matrix, indices=starts, min_only=True, return_predecessors=True)[:2]
+
+
+def _why_not(graph: StateGraph, source: int, place: Mapping[str, object]) -> str:
+    """Ask the model about the move that comes nearest to what the route wants."""
+    attempt = f"from {graph.label(source)} to {describe(place)}"
+    try:
+        wanted = {name: graph.numbering.axes[name].number(value) for name, value in place.items()}
+    except ModelError as error:
+        return f"{attempt}: {error.cause}"
+    for move in (graph.rules and graph.rules(source)) or []:
+        aimed = all(move.state[n] == wanted[n] for n in wanted.keys() & {"row", "col"} or wanted)
+        if aimed and move.obstacle:
+            return f"{attempt}: {move.obstacle}"
+    ways = [f"{edge.move} to {describe(edge.target)}" for edge in graph.moves_from(source)]
+    return f"no move leads {attempt}; its moves are: {'; '.join(ways) or 'none'}"

@@ -1,1 +1,0 @@
-"""Judge other implementations against the model, and find their smallest failing inputs."""

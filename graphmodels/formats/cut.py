@@ -1,0 +1,118 @@
+"""The part of a solved graph that is exported, with the attributes that every format shares."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+from scipy.sparse import csgraph
+
+from graphmodels.arrays import Array, Mask
+from graphmodels.errors import GraphModelsError, unknown
+from graphmodels.modeling.edges import CHUNK, EdgeBatch, Edges
+from graphmodels.modeling.graph import StateGraph
+from graphmodels.places.grid import Grid
+from graphmodels.solving.solution import Solution
+
+Only = Literal["reachable", "best"]
+SPACING = 60.0  # between neighbouring cells, in the points or pixels of whatever draws them
+
+
+@dataclass(frozen=True, eq=False)
+class Cut:
+    """States keep their ids in every cut. `progress` hears the share of the work that is done."""
+
+    solution: Solution
+    only: Only | None = None
+    around: int | Mapping[str, object] | None = None
+    radius: int = 2
+    progress: Callable[[float], None] = lambda share: None
+
+    def __post_init__(self) -> None:
+        if self.only not in (None, "reachable", "best"):
+            raise GraphModelsError(unknown("cut", self.only, ["reachable", "best"]))
+        if self.radius < 0:
+            raise GraphModelsError(f"the radius must be 0 or more, not {self.radius}")
+
+    @property
+    def graph(self) -> StateGraph:
+        return self.solution.graph
+
+    @cached_property
+    def kept(self) -> Mask:
+        kept = np.ones(self.graph.n_states, bool)
+        if self.only == "reachable":
+            kept &= np.isfinite(self.solution.distances).ravel()
+        elif self.only == "best":
+            kept &= self.solution.on_best_route.ravel()
+        if self.around is not None:
+            centre = self.graph.resolve(self.around)
+            matrix = self.graph.edges.matrix
+            hops = csgraph.dijkstra(matrix, False, [centre], unweighted=True, limit=self.radius)
+            kept &= np.isfinite(hops[0])
+        return kept
+
+    @cached_property
+    def ids(self) -> Array:
+        return np.flatnonzero(self.kept)
+
+    @cached_property
+    def edges(self) -> Edges:
+        """The edges among the kept states; for the best routes, only those that they take."""
+        whole = self.graph.edges
+        if self.only is None and self.around is None:
+            return whole
+        return whole.where(self._keeps)
+
+    def _keeps(self, batch: EdgeBatch) -> Mask:
+        keep: Mask = self.kept[batch.sources] & self.kept[batch.targets]
+        if self.only == "best":
+            keep &= self.graph.is_tight(batch, self.solution.distances.ravel())
+        return keep
+
+    def edge_batches(self) -> Iterator[EdgeBatch]:
+        done = 0
+        for batch in self.edges.batches():
+            yield batch
+            done += len(batch.sources)
+            self.progress(done / max(1, len(self.edges)))
+
+    def edge_rows(self) -> Iterator[Iterator[tuple[int, int, float, int]]]:
+        """Source, target, weight and move number of each edge, in batches of plain values."""
+        for sources, targets, weights, moves, *_ in self.edge_batches():
+            numbers = self.graph.numbers(weights)
+            yield zip(sources.tolist(), targets.tolist(), numbers, moves.tolist(), strict=True)
+
+    @cached_property
+    def position_names(self) -> tuple[str, str]:
+        """`x` and `y`, unless axes have those names."""
+        prefix = ""
+        while {f"{prefix}x", f"{prefix}y"} & set(self.graph.axis_names):
+            prefix += "pos_"
+        return f"{prefix}x", f"{prefix}y"
+
+    def node_columns(self) -> Iterator[dict[str, list[Any]]]:
+        """The attributes of the kept states, in batches. Unreachable ones have distance None."""
+        for first in range(0, max(1, len(self.ids)), CHUNK):
+            yield self._columns(self.ids[first : first + CHUNK])
+            self.progress(min(1, (first + CHUNK) / max(1, len(self.ids))))
+
+    def _columns(self, ids: Array) -> dict[str, list[Any]]:
+        graph, grid = self.graph, Grid(self.graph)
+        columns = graph.described(ids)
+        ends = {name: columns.pop(name) for name in ("start", "goal")}
+        distances = self.solution.distances.ravel()[ids]
+        numbers = graph.numbers(np.where(reached := np.isfinite(distances), distances, 0))
+        (row, col), (x, y) = grid.cells(ids), self.position_names
+        return {
+            **columns,
+            "label": graph.numbering.labels(ids),
+            **ends,
+            "distance": [n if ok else None for n, ok in zip(numbers, reached, strict=True)],
+            "on_best_route": self.solution.on_best_route.ravel()[ids].tolist(),
+            x: ((grid.layers(ids) * (grid.shape[1] + 1) + col) * SPACING).tolist(),
+            y: (-row * SPACING).tolist(),  # upwards, as Graphviz, Gephi and matplotlib have it
+        }

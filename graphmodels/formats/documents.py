@@ -1,0 +1,63 @@
+"""The formats that networkx writes, from a graph that it holds in memory."""
+
+from __future__ import annotations
+
+import json
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from graphmodels.errors import GraphModelsError
+from graphmodels.formats.cut import Cut
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_SPECIAL_IN_GEXF = ("start", "end", "pid", "parents", "spells", "slices", "viz", "key")
+
+
+def digraph_of(cut: Cut) -> nx.DiGraph[int]:
+    return cut.graph.digraph(cut.node_columns(), cut.edge_batches())
+
+
+def write_graphml(cut: Cut, path: Path) -> None:
+    import networkx as nx
+
+    _check_xml(cut)
+    nx.write_graphml_xml(digraph_of(cut), path)
+
+
+def write_gexf(cut: Cut, path: Path) -> None:
+    import networkx as nx
+
+    _check_xml(cut)
+
+    class Writer(nx.readwrite.gexf.GEXFWriter):
+        """networkx takes a node's `start` for a point in time, so it is hidden until written."""
+
+        def get_attr_id(self, title: str, *rest: object) -> str:
+            return str(super().get_attr_id(title.removeprefix("_"), *rest))  # type: ignore[no-untyped-call]
+
+    digraph, (x, y) = digraph_of(cut), cut.position_names
+    for _, node in digraph.nodes(data=True):
+        for name in [name for name in node if name in _SPECIAL_IN_GEXF]:
+            node[f"_{name}"] = node.pop(name)
+        node["viz"] = {"position": {"x": node[x], "y": node[y], "z": 0.0}}
+    writer = Writer()
+    writer.add_graph(digraph)
+    with path.open("wb") as file:
+        writer.write(file)
+
+
+def write_json(cut: Cut, path: Path) -> None:
+    import networkx as nx
+
+    with path.open("w", encoding="utf-8") as file:
+        file.write(json.dumps(nx.node_link_data(digraph_of(cut), edges="edges"), allow_nan=False))
+
+
+def _check_xml(cut: Cut) -> None:
+    labels = [str(label) for axis in cut.graph.axes for label in axis.labels]
+    for text in filter(_NOT_IN_XML.search, [*labels, *cut.graph.move_names]):
+        raise GraphModelsError(f"XML cannot hold the control character in {text!r}; use .json")

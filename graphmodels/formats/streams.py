@@ -1,0 +1,103 @@
+"""The formats that are written a few lines at a time, at any size."""
+
+from __future__ import annotations
+
+import csv
+from itertools import chain
+from pathlib import Path
+from typing import TextIO
+
+import numpy as np
+import scipy.io
+
+from graphmodels.formats.cut import Cut
+from graphmodels.modeling.graph import records
+from graphmodels.text import inert
+
+
+def write_edges_csv(cut: Cut, path: Path) -> None:
+    names = [inert(name) for name in cut.graph.move_names]
+    with _opened(path) as file:
+        writer = csv.writer(file)
+        writer.writerow(["source", "target", "weight", "move"])
+        for rows in cut.edge_rows():
+            writer.writerows((u, v, weight, names[move]) for u, v, weight, move in rows)
+
+
+def write_nodes_csv(cut: Cut, path: Path) -> None:
+    with _opened(path) as file:
+        writer = csv.writer(file)
+        for batch, columns in enumerate(cut.node_columns()):
+            if not batch:
+                writer.writerow(columns)
+            for axis in cut.graph.axes:
+                if axis.labels:
+                    columns[axis.name] = list(map(inert, columns[axis.name]))
+            writer.writerows(zip(*columns.values(), strict=True))
+
+
+def write_dot(cut: Cut, path: Path) -> None:
+    """Graphviz wants whole weights and cannot rank with zeros; `neato -n` uses our positions."""
+    names = [_dot_string(name) for name in cut.graph.move_names]
+    x, y = cut.position_names
+    with _opened(path) as file:
+        file.write("digraph states {\noutputorder=edgesfirst;\n")
+        file.write('node [shape=box, style="rounded,filled", fillcolor=white, fontsize=7,\n')
+        file.write("      margin=0.03, width=0, height=0];\n")
+        file.write("edge [arrowsize=0.4, color=gray50];\n")
+        for id, node in chain.from_iterable(map(records, cut.node_columns())):
+            fields = ", ".join(
+                f'"{name}"={_dot_value(value)}' for name, value in node.items() if name != "label"
+            )
+            label = "\\n".join(_dot_string(f"{n}={node[n]}")[1:-1] for n in cut.graph.axis_names)
+            colour = ", color=red" if node["on_best_route"] else ""
+            file.write(
+                f'{id} [label="{label}", {fields}, pos="{node[x]:.0f},{node[y]:.0f}"{colour}];\n'
+            )
+        for rows in cut.edge_rows():
+            file.writelines(f'{u} -> {v} [weight="{w}", move={names[m]}];\n' for u, v, w, m in rows)
+        file.write("}\n")
+
+
+def _dot_value(value: object) -> str:
+    if isinstance(value, str):
+        return _dot_string(value)
+    return f'"{value}"'.lower()
+
+
+def _dot_string(text: str) -> str:
+    escaped = text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+    return '"' + escaped.replace("&", "&amp;") + '"'
+
+
+def write_dimacs(cut: Cut, path: Path) -> None:
+    with _opened(path) as file:
+        file.writelines(f"c {line}\n" for line in _legend(cut))
+        file.write(f"p sp {cut.graph.n_states} {len(cut.edges)}\n")
+        for rows in cut.edge_rows():
+            file.writelines(f"a {u + 1} {v + 1} {weight}\n" for u, v, weight, _ in rows)
+
+
+def write_matrix_market(cut: Cut, path: Path) -> None:
+    matrix = cut.edges.matrix.astype(np.int64 if cut.graph.integral else np.float64)
+    with path.open("wb") as file:
+        # Left to guess the symmetry, mmwrite drops or mirrors one-way edges of cost zero.
+        scipy.io.mmwrite(file, matrix, comment="\n".join(_legend(cut)), symmetry="general")
+    cut.progress(1)
+
+
+def _legend(cut: Cut) -> list[str]:
+    """How the numbers of a format without attributes, which count from 1, map to states."""
+    graph = cut.graph
+    lines = [f"node = 1 + {graph.numbering.formula}"]
+    for axis in graph.axes:
+        values = ascii(list(axis.values)) if axis.labels else f"{axis.values[0]}..{axis.values[-1]}"
+        lines.append(f"axis {axis.name} {values}")
+    for role, ids in (("start", graph.starts), ("goal", graph.goals)):
+        for first in range(0, len(ids), 12):
+            lines.append(f"{role} {' '.join(map(str, ids[first : first + 12] + 1))}")
+    return lines
+
+
+def _opened(path: Path) -> TextIO:
+    return path.open("w", encoding="utf-8", newline="")

@@ -1,0 +1,1 @@
+"""Legal inputs that are hard on solutions, each with its right answer."""

@@ -1,0 +1,105 @@
+"""The endless sequence of inputs that a seed stands for, in batches that any worker can make."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from graphmodels.errors import TooLargeError
+from graphmodels.generating import extremes
+from graphmodels.generating.guided import LINES, guided
+from graphmodels.generating.maker import Maker
+from graphmodels.generating.scores import SCORES
+from graphmodels.generating.tiny import tiny_inputs
+from graphmodels.generating.trial import Input, Trial, answered, cells_of
+from graphmodels.inputs.layout import Case
+from graphmodels.limits import MAX_CELLS
+from graphmodels.problems.problem import Problem
+
+FULL_BATCH = 48
+
+
+class Batch(NamedTuple):
+    """Up to `size` inputs of one kind. `number` places it within the kind."""
+
+    kind: str
+    number: int
+    size: int
+
+    @property
+    def large(self) -> bool:
+        """Whether its inputs may keep a slow program busy until a limit stops it."""
+        return self.kind in ("extreme", "medium")
+
+    @property
+    def essential(self) -> bool:
+        """Whether it is run even after the time budget is spent."""
+        return self.kind == "extreme" and self.number < len(extremes.RECIPES)
+
+
+def mixed() -> Iterator[Batch]:
+    """Rounds that hold every kind. They start small, so that a slow program still meets all."""
+    tiny, extreme = 0, count()
+    for round in count():
+        size = min(FULL_BATCH, LINES << max(0, round - 1))
+        for score in range(len(SCORES)):
+            yield Batch("guided", round * len(SCORES) + score, size)
+        yield Batch("degenerate", round, min(size, 8))
+        yield Batch("structured", round, size)
+        yield Batch("random", round, size)
+        yield Batch("tiny", tiny, 2 * size)
+        yield Batch("medium", round, LINES if round else 1)
+        tiny += 2 * size
+        for _ in range(2 if 1 <= round <= 4 else round % 10 == 9):
+            yield Batch("extreme", next(extreme), 1)
+
+
+@lru_cache(maxsize=256)  # a worker that judges many solutions makes their shared cases once
+def trials(problem: Problem, seed: int, batch: Batch, max_cells: int = MAX_CELLS) -> list[Trial]:
+    """The legal inputs of a batch, with their answers. Only "tiny" raises TooLargeError."""
+    kind, index, size = batch
+    maker = Maker(problem.layout, np.random.default_rng([seed, index, *kind.encode()]))
+    if kind == "tiny":
+        inputs = tiny_inputs(problem.layout).inputs(index, index + size)
+        found = answered(problem, (c for c in inputs if cells_of(c) <= max_cells), strict=True)
+    elif kind == "guided":
+        score, side = list(SCORES)[index % len(SCORES)], math.isqrt(max_cells)
+        if math.prod(maker.clamped(4, 4)) > max_cells:
+            return []
+        found = guided(problem, maker, score, lambda: maker.shape(min(5, side), min(14, side)))
+        found = found[:size]
+    else:
+        found, most = [], max_cells
+        # A recipe may miss a guarantee, such as that there is a route.
+        for _ in range(60 if batch.essential else 8):
+            inputs = (_input(maker, _recipe(maker, batch, most)) for _ in range(size - len(found)))
+            if kind != "extreme":
+                inputs = (cases for cases in inputs if cells_of(cases) <= max_cells)
+            try:
+                found += answered(problem, inputs, strict=kind == "extreme")
+            except TooLargeError:
+                most = max(1, min(most, math.prod(extremes.largest(maker, most))) // 2)
+    return [trial for trial in found if trial.cells <= max_cells or kind == "extreme"]
+
+
+def _recipe(maker: Maker, batch: Batch, max_cells: int) -> Callable[[], Case]:
+    def sides() -> tuple[int, int]:
+        return maker.shape(2, 7) if maker.below(3) == 0 else maker.shape(6, 16)
+
+    return {
+        "degenerate": lambda: extremes.degenerate(maker),
+        "structured": lambda: maker.structured(sides()),
+        "random": lambda: maker.noise(sides()),
+        "medium": lambda: extremes.middling(maker, max_cells),
+        "extreme": lambda: extremes.extreme(maker, batch.number, max_cells),
+    }[batch.kind]
+
+
+def _input(maker: Maker, make: Callable[[], Case]) -> Input:
+    several = maker.layout.terminator is not None
+    return tuple(make() for _ in range(1 + maker.below(3) if several else 1))

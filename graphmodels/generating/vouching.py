@@ -1,0 +1,29 @@
+"""Before a user's problem judges anyone, it is put to the test itself."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from graphmodels.errors import InputError, ModelError, VerificationError
+from graphmodels.generating.schedule import Batch, trials
+from graphmodels.modeling.lone import is_ours
+from graphmodels.problems.problem import Problem, output_of
+from graphmodels.solving.certificate import verify
+
+
+@lru_cache(maxsize=8)
+def vouch_for(problem: Problem) -> None:
+    """Raise ModelError unless a few inputs read back as written, and their solutions verify."""
+    if all(is_ours(model) for model, _ in problem.parts):
+        return
+    batches = [Batch(kind, 0, 2) for kind in ("degenerate", "structured", "random")]
+    for trial in (trial for batch in batches for trial in trials(problem, 0, batch)):
+        try:
+            results = problem.solve(trial.text)
+            for result in results:
+                verify(result.solution)
+            if output_of(results) != trial.expected:
+                raise VerificationError("the model gives two answers")
+        except (InputError, VerificationError) as error:
+            cause = f"{error}\nThis shows on the input:\n{trial.text.rstrip()}"
+            raise ModelError(cause, problem.place) from None

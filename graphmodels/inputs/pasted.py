@@ -1,0 +1,195 @@
+"""The pieces of a pasted input: lines that know their place, rows of cells, titles and answers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from graphmodels.arrays import Array
+from graphmodels.decoding import decode
+from graphmodels.errors import InputError
+from graphmodels.inputs.layout import SIZES, Case, Layout
+from graphmodels.inputs.rules import Breach, broken_guarantees, passed_limits
+from graphmodels.text import plural
+
+# Each replacement is one character for one, so columns stay true.
+_LOOKALIKES = str.maketrans(
+    dict.fromkeys("\xa0\u2002\u2003\u2007\u2009\u200b\u200c\u200d\u202f\u2060\u3000\ufeff", " ")
+    | dict.fromkeys("\u201c\u201d", '"')
+    | dict.fromkeys("\u2018\u2019", "'")
+    | {chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}  # full-width forms
+)
+_PUNCTUATION = ",;|\"'`[]{}"
+_KEYWORD = re.compile(
+    r"예제|예시|입력|출력|반례|테스트|답|\b(input|output|sample|example|test|case|answer|ans|expected"
+    r"|result|copy|explanation)\b",
+    re.IGNORECASE,
+)
+_LAST_NUMBER = re.compile(r"\.?[0-9]+-?")  # matched on the reversed line, which takes linear time
+_ANSWER_LABEL = re.compile(r"=+>|-+>|→|=|[^\W\d_]{2}.*[\s:=>]")
+INPUT_LABEL = re.compile(r"^[ \t]*(input|입력)[ \t]*:", re.IGNORECASE | re.MULTILINE)
+FENCE = re.compile(r"(```+|~~~+) ?[a-z]*")
+MAX_NOTES = 20
+INTEGER = re.compile(r"-?(0|[1-9][0-9]{0,17})")
+
+
+class Span(NamedTuple):
+    """A piece of the text, and its offset there."""
+
+    offset: int
+    text: str
+
+    def quoted(self) -> str:
+        return repr(self.text if len(self.text) <= 40 else self.text[:37] + "...")
+
+
+@dataclass
+class Paste:
+    """A text that is being read by a layout, with what has been noticed so far."""
+
+    layout: Layout
+    text: str
+    notes: list[str] = field(default_factory=list)
+    excesses: list[InputError] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, layout: Layout, data: str | bytes) -> Paste:
+        text, encoding = decode(data)
+        paste = cls(layout, text.rstrip("\x1a"))
+        if encoding != "UTF-8":
+            paste.notes.append(f"read the file as {encoding}")
+        if not text.isascii():
+            swaps = {k: v for k, v in _LOOKALIKES.items() if chr(k) not in layout.symbols}
+            paste.text = paste.text.translate(swaps)
+            if paste.text != text:
+                paste.notes.append("read special spaces, quotes and wide characters as plain ones")
+        return paste
+
+    def error(self, cause: str, offset: int) -> InputError:
+        line = self.text.count("\n", 0, offset) + 1
+        return InputError(cause, line, offset - self.text.rfind("\n", 0, offset))
+
+    def note(self, note: str) -> None:
+        if note not in self.notes:
+            self.notes.append(note)
+
+    def skip(self, span: Span, what: str) -> None:
+        if len(self.notes) >= MAX_NOTES:
+            self.note("skipped more such lines")
+            return
+        self.note(f"line {self.error('', span.offset).line}: skipped {what} {span.quoted()}")
+
+    @cached_property
+    def _letter(self) -> re.Pattern[str]:
+        gaps = "".join(mark for mark in _PUNCTUATION if mark not in self.layout.symbols)
+        return re.compile(rf"[^\s{re.escape(gaps)}]")
+
+    @cached_property
+    def _word(self) -> re.Pattern[str]:
+        return re.compile(self._letter.pattern + "+")
+
+    def words(self, span: Span) -> list[Span]:
+        """What stands between spaces, commas, quotes and brackets."""
+        return [Span(span.offset + m.start(), m[0]) for m in self._word.finditer(span.text)]
+
+    def has_words(self, span: Span) -> bool:
+        return self._letter.search(span.text) is not None
+
+    @cached_property
+    def _codes(self) -> dict[str, int]:
+        return {symbol: code for code, symbol in enumerate(self.layout.symbols)}
+
+    @cached_property
+    def _byte_codes(self) -> bytes:
+        """A table for bytes.translate, with 255 for whatever is no symbol."""
+        small = len(self._codes) < 255 and max(map(len, self._codes)) == 1
+        return bytes(
+            self._codes.get(chr(byte), 255) if small and byte < 128 else 255 for byte in range(256)
+        )
+
+    def cells(self, row: Span) -> Sequence[str]:
+        """A row's cells, whether or not they are valid symbols."""
+        words: list[str] = self._word.findall(row.text)
+        return words if self._by_word(len(words)) else "".join(words)
+
+    def _by_word(self, words: int) -> bool:
+        separated = self.layout.style in ("spaced", "json") and words > 1
+        return separated or max(map(len, self._codes)) > 1
+
+    def cell_offset(self, row: Span, col: int) -> int:
+        words = self.words(row)
+        if self._by_word(len(words)):
+            offsets = [word.offset for word in words]
+        else:
+            offsets = [word.offset + i for word in words for i in range(len(word.text))]
+        return offsets[col] if col < len(offsets) else row.offset + len(row.text)
+
+    def is_row(self, span: Span) -> bool:
+        return all(cell in self._codes for cell in self.cells(span))
+
+    def is_prose(self, span: Span) -> bool:
+        """Whether a line is words. A damaged row is not: it must be reported, never skipped."""
+        opening = "".join(span.text.lstrip("#").split()[:2])[:2]  # "#" may open a Markdown title
+        if self.is_row(span) or self.is_row(Span(0, opening)):
+            return False
+        words = [w for w in re.findall(r"[^\W\d_]{2,}", span.text) if not self.is_row(Span(0, w))]
+        return bool(_KEYWORD.search(span.text) or (words and re.search(r"[\s:]", span.text)))
+
+    def is_labelled_answer(self, span: Span) -> bool:
+        number = _LAST_NUMBER.match(span.text[::-1])
+        if not number or self.is_row(span):
+            return False
+        label = span.text[: -number.end()]
+        return any(_ANSWER_LABEL.fullmatch(text) for text in (label, label.rstrip()))
+
+    def grid(self, rows: Sequence[Span], cols: int, expected_by: str) -> Array:
+        """The codes of rows that should each hold `cols` cells."""
+        if all(len(row.text) == cols for row in rows):  # clean packed rows, read all at once
+            joined = "".join(row.text for row in rows).encode("ascii", "replace")
+            codes = joined.translate(self._byte_codes)
+            if 255 not in codes and all(row.text.isascii() for row in rows):
+                return np.frombuffer(codes, np.uint8).reshape(len(rows), cols)
+        return np.array([self._row(row, cols, expected_by) for row in rows], self.layout.dtype)
+
+    def _row(self, row: Span, cols: int, expected_by: str) -> list[int]:
+        cells = self.cells(row)
+        codes = [self._codes.get(cell, -1) for cell in cells]
+        if -1 in codes:
+            col = codes.index(-1)
+            kinds = ", ".join(f"{cell.spelled} {cell.name}" for cell in self.layout.cells)
+            what = "character" if len(cells[col]) == 1 else "value"
+            cause = f"unknown {what} {cells[col][:20]!r} (expected: {kinds})"
+            raise self.error(cause, self.cell_offset(row, col))
+        if len(cells) != cols:
+            cause = f"this row has {plural(len(cells), 'cell')}, but {expected_by} {cols}"
+            raise self.error(cause, self.cell_offset(row, cols))
+        if self.layout.style == "packed" and len(row.text) != cols:
+            self.note("ignored spaces, commas, quotes or brackets within rows")
+        elif self.layout.style == "spaced" and cols > 1 and len(row.text) == cols:
+            self.note("read rows that have no spaces as one cell a character")
+        return codes
+
+    def case(self, codes: Array, rows: Sequence[Span], numbers: dict[str, Span]) -> Case:
+        """Make the case, raising what breaks a guarantee and recording what passes a limit."""
+        parameters = {name: int(numbers[name].text) for name in self.layout.parameters}
+        case = Case(self.layout, codes, parameters)
+
+        def placed(breach: Breach) -> InputError:
+            if isinstance(breach.at, tuple):
+                return self.error(breach.cause, self.cell_offset(rows[breach.at[0]], breach.at[1]))
+            return self.error(breach.cause, numbers.get(breach.at or "", rows[0]).offset)
+
+        for name in numbers.keys() & set(SIZES):
+            if int(numbers[name].text) != case.number(name):
+                cause = f"{name} is {numbers[name].text}, but the grid is {case.rows}×{case.cols}"
+                raise self.error(cause, numbers[name].offset)
+        for breach in broken_guarantees(case):
+            raise placed(breach)
+        if self.layout.official:
+            self.excesses += map(placed, passed_limits(case))
+        return case

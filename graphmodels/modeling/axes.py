@@ -1,0 +1,151 @@
+"""Named finite axes: the parts that a state is made of."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from graphmodels.arrays import Array, frozen
+from graphmodels.errors import ModelError, unknown
+from graphmodels.modeling.directions import Direction
+
+#: An axis is declared by its size, by a range, or by its labels.
+AxisSpec = int | np.integer[Any] | range | Sequence[str] | Sequence[Direction]
+#: What a named state holds on one axis: the label if the axis has labels, else the number.
+Value = int | str
+
+# State's methods, and the attributes that exported nodes carry beside their axis values.
+RESERVED = ("replace", "step", "on", "id", "label", "start", "goal", "distance", "on_best_route")
+
+
+@dataclass(frozen=True)
+class Subsets(Sequence[str]):
+    """Labels for sets of bits, spelled only when asked for: "-", "a", "b", "ab", "c" and so on."""
+
+    letters: str
+
+    def __len__(self) -> int:
+        return 1 << len(self.letters)
+
+    def __getitem__(self, index: Any) -> Any:
+        bits = range(len(self))[index]
+        if isinstance(bits, range):
+            return [self[each] for each in bits]
+        return "".join(c for i, c in enumerate(self.letters) if bits >> i & 1) or "-"
+
+    def index(self, value: Any, start: int = 0, stop: int = 0) -> int:
+        return sum(1 << i for i, letter in enumerate(self.letters) if letter in value)
+
+    def __contains__(self, value: object) -> bool:
+        return isinstance(value, str) and self[self.index(value)] == value
+
+
+@dataclass(frozen=True)
+class Axis:
+    """One part of a state: the numbers in `numbers`, which `labels` may name."""
+
+    name: str
+    numbers: range
+    labels: Sequence[str | Direction] = ()
+
+    @classmethod
+    def declare(cls, name: str, spec: AxisSpec) -> Axis:
+        if not (isinstance(name, str) and name.isidentifier()) or name.startswith("_"):
+            raise ModelError(f"axis name {name!r} must be an identifier that starts with a letter")
+        if name in RESERVED:
+            raise ModelError(f"axis name {name!r} is reserved, as are {', '.join(RESERVED)}")
+        if isinstance(spec, int | np.integer):
+            axis = cls(name, range(spec))
+        elif isinstance(spec, range) and spec.step == 1:
+            axis = cls(name, spec)
+        elif isinstance(spec, Subsets):
+            axis = cls(name, range(2 ** len(spec.letters)), spec)
+        elif isinstance(spec, Sequence) and all(isinstance(x, str | Direction) for x in spec):
+            axis = cls(name, range(len(spec)), tuple(spec))  # type: ignore[arg-type]
+            if len(set(axis.values)) < len(spec):
+                raise ModelError(f"axis {name!r} has the same label twice")
+        else:
+            raise ModelError(
+                f"axis {name!r} must be a size, a range with step 1, or a sequence of strings "
+                f"or directions, not {spec!r}"
+            )
+        if not axis.numbers:
+            raise ModelError(f"axis {name!r} has no values")
+        return axis
+
+    @property
+    def size(self) -> int:
+        return self.numbers.stop - self.numbers.start
+
+    @cached_property
+    def values(self) -> Sequence[Value]:
+        """What named states hold on this axis, in order."""
+        if isinstance(self.labels, Subsets) and self.size > 4096:
+            return self.labels
+        return tuple(map(str, self.labels)) or self.numbers
+
+    @cached_property
+    def offsets(self) -> Array | None:
+        """If its labels are directions: the rows that each moves, and the columns."""
+        steps = [(d.rows, d.cols) for d in self.labels[:1000] if isinstance(d, Direction)]
+        return np.array(steps).T if len(steps) == self.size else None
+
+    def number(self, value: object) -> int:
+        """The number of a value that is given as a label or as that number."""
+        if self.labels and isinstance(value, str | Direction):
+            if str(value) not in self.values:
+                raise ModelError(unknown(f"{self.name} label", str(value), self.values))
+            return self.values.index(str(value))
+        if isinstance(value, list | tuple | set | range | np.ndarray):
+            raise ModelError(
+                f"{self.name} takes one value, not {value}; for several states, give a list such "
+                f'as [{{"{self.name}": a}}, {{"{self.name}": b}}], or a predicate'
+            )
+        if not isinstance(value, int | np.integer | np.bool_) or int(value) not in self.numbers:
+            raise ModelError(f"{self.name}={value} is not on the axis {self}")
+        return int(value)
+
+    def whole(self, numbers: Array) -> Array:
+        """A copy that a State can hold, and nobody can change."""
+        if numbers.dtype.kind not in "biu":
+            raise ModelError(
+                f"axis {self.name!r} holds whole numbers, but was given {numbers.dtype}"
+            )
+        return frozen(np.array(numbers, np.int64))
+
+    def index(self, numbers: Array) -> Array:
+        """Numbers on this axis, counted from its first."""
+        return numbers - self.numbers.start if self.numbers.start else numbers
+
+    def spell(self, numbers: Array) -> list[Value]:
+        """What named states hold for these numbers."""
+        listed: list[Any] = numbers.tolist()
+        return [self.values[number] for number in listed] if self.labels else listed
+
+    def __str__(self) -> str:
+        if not self.labels:
+            return f"{self.name} ({self.numbers[0]}..{self.numbers[-1]})"
+        shown = self.values if self.size <= 8 else [*self.values[:3], "...", self.values[-1]]
+        return f"{self.name} ({', '.join(map(str, shown))})"
+
+
+class Axes(dict[str, Axis]):
+    """The axes of a model by name, in order."""
+
+    @classmethod
+    def declare(cls, axes: Mapping[str, AxisSpec]) -> Axes:
+        if not isinstance(axes, Mapping) or not axes:
+            raise ModelError('axes must map names to sizes, as in {"row": 3, "col": 4}')
+        return cls({name: Axis.declare(name, spec) for name, spec in axes.items()})
+
+    def __missing__(self, name: str) -> Axis:
+        raise ModelError(unknown("axis", name, self))
+
+
+def describe(state: Mapping[str, object]) -> str:
+    """A named state as text, such as ``broken=1 row=2 col=0``."""
+    return " ".join(f"{name}={value}" for name, value in state.items())

@@ -1,0 +1,182 @@
+"""Run a successor function on all states and fill the move table."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import reduce
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from graphmodels.arrays import Array
+from graphmodels.errors import ModelError, TooLargeError
+from graphmodels.limits import EXACT
+from graphmodels.modeling.edges import Edges
+from graphmodels.modeling.numbering import Product
+from graphmodels.modeling.state import Move, State, Successors, moves_of, numbers_of, within
+
+BLOCK = 1 << 17  # states per call of the successor function, so that its arrays stay in the cache
+
+#: The names of the moves, whether all costs are whole, and the edges.
+Compiled = tuple[tuple[str, ...], bool, Edges]
+Window = tuple[slice, ...]
+
+
+def compile_table(
+    space: Product, successors: Successors, max_edges: int, block: int = BLOCK
+) -> Compiled:
+    """Every move from every state, computed `block` states at a time."""
+    check_size(space.size, 1, max_edges)
+    try:
+        return _fill(space, successors, max_edges, block)
+    except ModelError as error:
+        if space.size <= block or not re.search("shape|broadcast|dimension", error.cause):
+            raise
+    # The function may mix in arrays of the whole space's shape, which fit no smaller block.
+    return _fill(space, successors, max_edges, space.size)
+
+
+def check_size(states: int, moves: int, max_edges: int) -> None:
+    """Refuse a table of `states` × `moves` that is past the limit, or past int32 indices."""
+    size = states * max(moves, 1)
+    what = f"{states:,} states" + (
+        f" × {moves} moves = {size:,} possible edges" if moves > 1 else ""
+    )
+    if size + 2 * moves + 2 >= 2**31:
+        raise TooLargeError(f"the model has {what}; csgraph's 32-bit indices cannot hold that")
+    if size > max_edges:
+        raise TooLargeError(
+            f"the model has {what}, past the limit of {max_edges:,}. "
+            "Raise it with --max-edges (max_edges= in Python); allow 4 to 12 bytes each"
+        )
+
+
+def _windows(space: Product, block: int) -> Iterator[Window]:
+    """Cut the space along its longest axes, the last one last: numpy is fastest on whole rows."""
+    shape, size = space.shape, space.size
+    parts = [[slice(None)] for _ in shape]
+    for i in [*sorted(range(len(shape) - 1), key=lambda i: -shape[i]), len(shape) - 1]:
+        if size > block:
+            width = max(1, block * shape[i] // size)
+            parts[i] = [slice(first, first + width) for first in range(0, shape[i], width)]
+            size = size // shape[i] * width
+    return product(*parts)
+
+
+def _fill(space: Product, successors: Successors, max_edges: int, block: int) -> Compiled:
+    builder = None
+    if space.size > BLOCK:  # count the moves on one state, before any memory is spent on them
+        with suppress(ModelError):
+            first = space.box([slice(1)] * len(space.axes))
+            check_size(space.size, len(moves_of(successors, first)), max_edges)
+    for window in _windows(space, block):
+        state = space.box(window)
+        moves = moves_of(successors, state)
+        if builder is None:
+            check_size(space.size, len(moves), max_edges)
+            builder = _Builder(space, moves)
+        builder.add(window, state, moves)
+    assert builder is not None  # no axis is empty
+    return builder.finish()
+
+
+class _Builder:
+    """A move table under construction, shaped by the axes so that blocks broadcast into it."""
+
+    def __init__(self, space: Product, moves: list[Move]) -> None:
+        self.space = space
+        self.names = tuple(str(move.name) for move in moves)
+        self.targets = np.empty((*space.shape, len(moves)), np.int32)
+        # Allocated when a second cost shows up. Equal costs then need no array and no Dijkstra,
+        # which makes a solve four times as fast.
+        self.costs: Array | None = None
+        self.first_cost: float | None = None
+        self.integral = True
+
+    def add(self, window: Window, state: State, moves: list[Move]) -> None:
+        if tuple(str(move.name) for move in moves) != self.names:
+            raise ModelError("the moves function must yield the same moves on every call")
+        for column, move in enumerate(moves):
+            slots: tuple[slice | int, ...] = (*window, column)
+            self._write_targets(move, state, self.targets[slots])
+            self._write_costs(move, slots)
+
+    def _write_targets(self, move: Move, state: State, out: Array) -> None:
+        """Write the id that `move` leads to, or the sink's where the move does not exist."""
+        sink = self.space.size
+        small: Any = np.int32(-sink)
+        large, masks = [], []
+        if move.when is not True:
+            masks.append(_fitting(move, "when=", move.when, out.shape))
+            if masks[0].dtype != bool:
+                raise move.error(f"when= must be boolean, not {masks[0].dtype}; compare it to 0")
+        to, own = numbers_of(move.to), numbers_of(state)
+        for name, axis in self.space.axes.items():
+            index = axis.index(to[name])
+            if to[name] is not own[name]:
+                masks.append(within(_fitting(move, name, index, out.shape), axis.size))
+            term = index.astype(np.int32)
+            term *= self.space.strides[name]
+            if term.shape == out.shape:
+                large.append(term)
+            else:
+                small = small + term
+        # Few operations run at full size, and those in place. Multiplying by the mask is several
+        # times faster than np.where, whose branches are mispredicted.
+        ids = large.pop() if large else np.zeros(out.shape, np.int32)
+        for more in [small, *large]:
+            ids += more
+        if masks:
+            ids *= reduce(np.logical_and, sorted(masks, key=lambda mask: mask.size))
+        ids += sink
+        out[...] = ids
+
+    def _write_costs(self, move: Move, slots: tuple[slice | int, ...]) -> None:
+        targets = self.targets[slots]
+        cost = _fitting(move, "cost=", move.cost, targets.shape)
+        if cost.dtype.kind not in "biuf":
+            raise move.error(f"cost= must be numbers below 2**53, not {cost.dtype}")
+        self.integral &= cost.dtype.kind != "f"
+        low, high = (cost.min().item(), cost.max().item()) if cost.ndim else (cost.item(),) * 2
+        if not (low >= 0 and high < (math.inf if cost.dtype.kind == "f" else EXACT)):
+            cost = np.where(targets == self.space.size, 0, cost)  # only real moves count
+            low, high = cost.min().item(), cost.max().item()
+            if not (low >= 0 and high < math.inf):
+                bad = high if low >= 0 else low
+                raise move.error(f"cost {bad} is not allowed: costs are finite and not negative")
+            if cost.dtype.kind != "f" and high >= EXACT:
+                raise move.error(f"cost {high} is too large to be exact: keep below 2**53")
+        if self.costs is None and low != high:  # they may differ only where there is no move
+            real = np.broadcast_to(cost, targets.shape)[targets != self.space.size]
+            if not len(real):
+                return
+            low, high = real.min().item(), real.max().item()
+        if self.first_cost is None:
+            self.first_cost = float(low)
+        if self.costs is None and not low == high == self.first_cost:
+            self.costs = np.zeros(self.targets.shape)
+            if self.first_cost:
+                self.costs.fill(self.first_cost)
+        if self.costs is not None:
+            self.costs[slots] = cost
+
+    def finish(self) -> Compiled:
+        shape = self.space.size, len(self.names)
+        costs = np.broadcast_to(self.first_cost or 0.0, shape) if self.costs is None else self.costs
+        return self.names, self.integral, Edges.of_table(self.targets.reshape(shape), costs)
+
+
+def _fitting(move: Move, what: str, value: object, shape: tuple[int, ...]) -> Array:
+    """`value` as an array, if it broadcasts to `shape`."""
+    array = np.asarray(value)
+    sizes = zip(array.shape[::-1], shape[::-1], strict=False)
+    if array.ndim > len(shape) or any(size != 1 and size != full for size, full in sizes):
+        raise move.error(
+            f"{what} has shape {array.shape}, which does not fit the axes' {shape}; "
+            "read a grid with state.on(grid)"
+        )
+    return array

@@ -1,0 +1,61 @@
+"""Run a user's function on one state alone, to see what it means without numpy's broadcasting."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+import numpy as np
+
+from graphmodels.arrays import Array, frozen
+from graphmodels.modeling.axes import Axes
+from graphmodels.modeling.state import State
+
+T = TypeVar("T")
+
+#: States that every compile tries alone. That catches a mistake that is common, at no felt cost.
+PROBES = 8
+ADVICE = (
+    "Treat each state by itself: np.any, max, sum or roll across states, `+=` on an array that has "
+    "two names, random numbers and data that changes all make the two differ"
+)
+
+
+def sample(ids: Array | int, count: int) -> list[int]:
+    """The first, the last and some others of these ids, the same each time."""
+    size = ids if isinstance(ids, int) else len(ids)
+    if size <= count:
+        places = list(range(size))
+    else:
+        places = [0, size - 1, *np.random.default_rng(size).integers(size, size=count - 2).tolist()]
+    return places if isinstance(ids, int) else ids[places].tolist()
+
+
+def alone(
+    axes: Axes, numbers: Mapping[str, Array], run: Callable[[State, Callable[[Any], Any]], T]
+) -> T | None:
+    """``run(state, own)`` for one state, or None if that works only on the whole space at once.
+
+    `own` takes the state's own entry from an array. The state holds numbers if `run` accepts that,
+    and else arrays of one number.
+    """
+
+    def own(value: Any) -> Any:
+        if (array := np.asarray(value)).size != 1:
+            whole = np.broadcast_to(array, [axis.size for axis in axes.values()])
+            array = whole[tuple(axis.index(numbers[name]) for name, axis in axes.items())]
+        return array.item()
+
+    for shape in ((), (1,) * len(axes)):
+        state = State(axes, {name: frozen(np.full(shape, n)) for name, n in numbers.items()})
+        try:
+            with np.errstate(divide="ignore", invalid="ignore"):
+                return run(state, own)
+        except ValueError:
+            continue
+    return None
+
+
+def is_ours(function: object) -> bool:
+    """Whether it is part of a ready model or a built-in problem, which the tests audit in full."""
+    return str(getattr(function, "__module__", "")).startswith("graphmodels.")

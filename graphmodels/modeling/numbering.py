@@ -1,0 +1,171 @@
+"""How states get their ids, and how the ids of chosen states are found."""
+
+from __future__ import annotations
+
+import math
+import operator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from graphmodels.arrays import Array, frozen
+from graphmodels.errors import ModelError, users_code
+from graphmodels.modeling.axes import Axes, describe
+from graphmodels.modeling.lone import ADVICE, PROBES, alone, is_ours, sample
+from graphmodels.modeling.state import State
+from graphmodels.modeling.values import condition
+
+Predicate = Callable[[State], ArrayLike]
+Selector = Mapping[str, object] | Predicate | Iterable["Selector"]
+
+
+class Numbering(ABC):
+    """Ids from 0 to ``size - 1``. One value for each state reshapes to `shape`."""
+
+    axes: Axes
+    shape: tuple[int, ...]
+    size: int
+
+    @property
+    @abstractmethod
+    def formula(self) -> str:
+        """How an id follows from a state, for files that hold ids alone."""
+
+    @abstractmethod
+    def numbers(self, ids: Array) -> dict[str, Array]:
+        """For each axis, the numbers that these states hold on it."""
+
+    @abstractmethod
+    def find(self, numbers: Mapping[str, Array]) -> Array:
+        """The ids of the states that hold these numbers."""
+
+    @abstractmethod
+    def matching(self, values: Mapping[str, object]) -> Array:
+        """The ascending ids of the states with these values. Axes left out may hold any."""
+
+    @abstractmethod
+    def everything(self) -> State:
+        """All states, as arrays that broadcast to `shape`."""
+
+    @abstractmethod
+    def groups(self, names: Sequence[str], ids: Array) -> Array:
+        """A number for each state, from 0 up, that those alike on the named axes share."""
+
+    def id(self, state: Any) -> int:
+        """The id of a state that is given by all its values, or already by its id."""
+        if isinstance(state, Mapping):
+            if missing := [n for n, a in self.axes.items() if n not in state and a.size > 1]:
+                self.matching(state)  # a misspelt name says more than a missing one
+                raise ModelError(f"the state needs a value for {', '.join(missing)}")
+            return int(self.matching(state)[0])
+        if not isinstance(state, int | np.integer) or not 0 <= operator.index(state) < self.size:
+            raise ModelError(f"there is no state {state}: ids run from 0 to {self.size - 1}")
+        return int(state)
+
+    def columns(self, ids: Array) -> dict[str, list[Any]]:
+        """For each axis, the values that these states hold on it."""
+        return {name: self.axes[name].spell(n) for name, n in self.numbers(ids).items()}
+
+    def states(self, ids: Array) -> list[Any]:
+        rows = zip(*self.columns(ids).values(), strict=True)
+        return [dict(zip(self.axes, row, strict=True)) for row in rows]
+
+    def labels(self, ids: Array) -> list[str]:
+        return list(map(describe, self.states(ids)))
+
+    def label(self, id: int) -> str:
+        return self.labels(np.array([id]))[0]
+
+    def select(self, selector: Selector, role: str, probes: int = PROBES) -> Array:
+        """The ascending ids of the selected states. `role` names the selector in errors."""
+        try:
+            return frozen(self._selected(selector, probes).astype(np.int32))
+        except ModelError as error:
+            raise ModelError(f"{role}: {error.cause}", error.place) from error
+
+    def _selected(self, selector: Selector, probes: int) -> Array:
+        if isinstance(selector, Mapping):
+            return self.matching(selector)
+        if callable(selector):
+            return self._satisfying(selector, 0 if is_ours(selector) else probes)
+        if isinstance(selector, Iterable) and not isinstance(selector, str):
+            parts = [self._selected(part, probes) for part in selector]
+            return np.unique(np.concatenate(parts)) if parts else np.zeros(0, np.int32)
+        raise ModelError(
+            f'give values by axis name, as in {{"row": 0, "col": 0}}, a list of those, '
+            f"or a predicate, not {selector!r}"
+        )
+
+    def _satisfying(self, predicate: Predicate, probes: int) -> Array:
+        def holds(state: State) -> Array:
+            with users_code():
+                return condition(predicate(state), "the predicate's result")
+
+        if (mask := holds(self.everything())).dtype != bool:
+            raise ModelError(f"the predicate must give booleans, not {mask.dtype}")
+        with users_code():
+            ids = np.flatnonzero(np.broadcast_to(mask, self.shape))
+        for id in sample(ids, probes) + sample(self.size, probes) if probes else ():
+            lone = alone(self.axes, self.numbers(np.array(id)), lambda s, own: own(holds(s)))
+            if lone is not None and lone != (id in ids):
+                raise ModelError(
+                    f"the predicate is {lone} for {self.label(id)} alone, "
+                    f"but {not lone} among all states. {ADVICE}"
+                )
+        return ids
+
+
+class Product(Numbering):
+    """Every combination of the axes' values, in C order: the last axis varies fastest."""
+
+    def __init__(self, axes: Axes) -> None:
+        self.axes = axes
+        self.shape = tuple(axis.size for axis in axes.values())
+        self.size = math.prod(self.shape)
+        #: How far an id moves for one step along each axis.
+        self.strides = {name: math.prod(self.shape[i + 1 :]) for i, name in enumerate(axes)}
+
+    @property
+    def formula(self) -> str:
+        terms = (f"{stride}*{name}" for name, stride in self.strides.items())
+        return f"{' + '.join(terms)}, where each axis counts from 0"
+
+    def numbers(self, ids: Array) -> dict[str, Array]:
+        pairs = zip(self.axes.values(), np.unravel_index(ids, self.shape), strict=True)
+        return {axis.name: index + axis.numbers.start for axis, index in pairs}
+
+    def find(self, numbers: Mapping[str, Array]) -> Array:
+        return np.asarray(sum(a.index(numbers[n]) * self.strides[n] for n, a in self.axes.items()))
+
+    def matching(self, values: Mapping[str, object]) -> Array:
+        fixed = {name: self.axes[name].number(value) for name, value in values.items()}
+        first, offsets = 0, np.zeros(1, np.int64)
+        for name, axis in self.axes.items():
+            if name in fixed:
+                first += (fixed[name] - axis.numbers.start) * self.strides[name]
+            else:
+                offsets = (offsets[:, None] + np.arange(axis.size) * self.strides[name]).ravel()
+        return first + offsets
+
+    def everything(self) -> State:
+        return self.box([slice(None)] * len(self.axes))
+
+    def box(self, window: Sequence[slice]) -> State:
+        """The State that stands for a slice of each axis."""
+        numbers = {}
+        for i, (axis, part) in enumerate(zip(self.axes.values(), window, strict=True)):
+            values = axis.numbers[part]
+            shape = [1] * len(window)
+            shape[i] = -1
+            numbers[axis.name] = frozen(np.arange(values.start, values.stop).reshape(shape))
+        return State(self.axes, numbers)
+
+    def groups(self, names: Sequence[str], ids: Array) -> Array:
+        group = np.zeros_like(ids, np.int64)
+        for name in names:
+            size = self.axes[name].size
+            group = group * size + ids // self.strides[name] % size
+        return group

@@ -1,0 +1,1 @@
+"""Where a state is: on a cell of a grid, or nowhere."""

@@ -1,0 +1,80 @@
+"""How a solution's output is held to the right one."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+_WORD = re.compile(r"\S+", re.ASCII)
+_NUMBER = r"-?\d+(?:\.\d+)?"
+_ORDINALS = [("one", "a", "i"), ("two", "b", "ii"), ("three", "c", "iii"), ("four", "d", "iv")]
+_PARTS = {word: part for part, words in enumerate(_ORDINALS, 1) for word in words}
+_LABEL = (
+    r"\b(?:(?:part|p|star|task)[ _#-]{0,3}(?P<part>[1-9]|" + "|".join(_PARTS) + r")\b"
+    r"|(?:answer|solution|puzzle)[ _#-]{0,3}(?P<other>[1-9](?=[ \t]*[^\s\d.])|one|two|a|b)\b)"
+)
+_NOISE = r"(?<![\d.])[\d.]+ ?(?:[mµμun]?s|secs?|seconds?)\b|\bday ?\d+|\x1b\[[\d;]*m"
+
+
+@dataclass(frozen=True)
+class Words:
+    """Every word counts. The output has a line for each of `parts` parts of each case."""
+
+    parts: int
+
+    def compared(self, expected: str, got: str, part: int | None) -> tuple[list[str], list[str]]:
+        """What counts in each output. `part` is the only one that the solution answers."""
+        return _WORD.findall(" ".join(self.lines(expected, part))), _WORD.findall(got)
+
+    def lines(self, expected: str, part: int | None) -> list[str]:
+        return expected.splitlines()[part - 1 :: self.parts] if part else expected.splitlines()
+
+
+@dataclass(frozen=True)
+class Parts(Words):
+    """Each part's answer is looked for among labels and timings, as puzzle solvers print them."""
+
+    no_route: str
+
+    def compared(self, expected: str, got: str, part: int | None) -> tuple[list[str], list[str]]:
+        wanted = [sole_answer(line, self.no_route) for line in self.lines(expected, part)]
+        if expected.split() == got.split():
+            return wanted, wanted
+        if not all(wanted) or expected.count("\n") > self.parts:
+            return super().compared(expected, got, part)
+        found = parts_in(got, self.parts, self.no_route)
+        if part and len(found) > 1:
+            return wanted, [found.get(part, "")]
+        return wanted, [found[number] for number in sorted(found)]
+
+
+def parts_in(output: str, count: int = 2, no_route: str = "-1") -> dict[int, str]:
+    """The answer for each part: by its label, as in "Part 2: 94", or else by its position."""
+    answer = rf"(?<!\w){re.escape(no_route)}(?![\w.]\w|\w)|{_NUMBER}"
+    tokens = re.finditer(f"{_NOISE}|{_LABEL}|(?P<answer>{answer})", output, re.IGNORECASE)
+    found: dict[int, str] = {}
+    spare: dict[int, list[str]] = {0: []}  # the answers with no label, by the part before them
+    part = 0
+    for token in tokens:
+        if label := token["part"] or token["other"]:
+            part = _PARTS.get(label.lower()) or int(label)
+            found.pop(part, None)
+        elif token["answer"] and part and part not in found:
+            found[part] = token["answer"]
+        elif token["answer"]:
+            spare.setdefault(part, []).append(token["answer"])
+    if not found:
+        return dict(enumerate(spare[0], 1))
+    if spare[0] and min(found) > 1:
+        found[min(found) - 1] = spare[0][-1]
+    for part in found.keys() & spare.keys():
+        for later, text in zip(range(part + 1, count + 1), spare[part], strict=False):
+            found.setdefault(later, text)
+    return found
+
+
+def sole_answer(line: str, no_route: str) -> str:
+    """The answer on a line of the judge's output; "" unless it ends in one and holds no other."""
+    [answer, *others] = [*parts_in(line, 9, no_route).values()] or [""]
+    label = line.removesuffix(answer)
+    return answer if not others and (not label or label.rstrip().endswith((":", "="))) else ""
