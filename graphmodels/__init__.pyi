@@ -44,4 +44,8 @@ from .solving.queries import costs_between as costs_between
 from .solving.solution import Solution as Solution, solve as solve
 
 __version__: str
+from .modeling.exploring import explore as explore
 from .movingai import Judged as Judged, Scenario as Scenario
+from .places.network import Network as Network, Road as Road
+from .solving.ranking import k_best as k_best
+from .solving.route import Route as Route

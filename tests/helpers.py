@@ -5,6 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
@@ -72,3 +73,24 @@ def hostile_graph():
     axes = {"mode": HOSTILE, "row": 2, "col": 2}
     start, goal = {"mode": 0, "row": 0, "col": 0}, {"mode": 5, "row": 1, "col": 1}
     return Model(axes, moves, start, goal).compile()
+
+
+def random_model(seed, size=12):
+    """Arbitrary moves on two axes, with loops, parallel moves, free cycles and several ends."""
+    rng = np.random.default_rng(seed)
+    prices = [[1], [0, 1], [0, 0, 2, 7], [1, 1, 2], [1, 1, 50], [0.0, 0.5, 2**0.5]][seed % 6]
+    shape = 3, size // 3
+    table = [
+        (*(rng.integers(-1, side, shape) for side in shape), rng.choice(prices, shape))
+        for _ in range(rng.integers(2, 6))
+    ]
+
+    def moves(s):
+        for i, (a, b, cost) in enumerate(table):
+            yield Move(f"m{i}", s.replace(a=a[s.a, s.b], b=b[s.a, s.b]), cost=cost[s.a, s.b])
+
+    starts, goals = (
+        [{"a": rng.integers(3), "b": rng.integers(shape[1])} for _ in range(rng.integers(1, 3))]
+        for _ in range(2)
+    )
+    return Model({"a": 3, "b": shape[1]}, moves, starts, goals)

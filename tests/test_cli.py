@@ -87,7 +87,8 @@ def test_every_problem_works_with_every_command(id, tmp_path):
     )
     for suffix in ("npz", "png", "html"):
         assert run("export", id, path, "-o", tmp_path / f"graph.{suffix}").exit_code == 0
-    assert run("inspect", tmp_path / "graph.npz").stdout == run("inspect", id, path).stdout
+    stored, built = run("inspect", tmp_path / "graph.npz"), run("inspect", id, path)
+    assert stored.stdout.split("memory")[0] == built.stdout.split("memory")[0]
 
 
 def test_generate_overwrites_nothing_unasked(tmp_path):

@@ -191,7 +191,7 @@ def test_the_stored_version_1_file_still_opens():
         ("goals", lambda a: a + 99, "goals is out of range"),
         ("goals", None, "a part is missing"),
         ("graphmodels", lambda a: a[:-5], "cannot be loaded"),
-        ("graphmodels_version", lambda a: a + 1, "format version is 2"),
+        ("graphmodels_version", lambda a: a + 2, "format version is 3"),
         ("graphmodels_version", None, "not written by graphmodels"),
     ],
 )

@@ -111,3 +111,10 @@ def test_xml_writers_need_plain_values_and_gexf_takes_start_for_a_time():
 
 def test_node_link_data_names_its_edges_as_asked():
     assert "edges" in nx.node_link_data(nx.DiGraph(), edges="edges")
+
+
+def test_strong_components_are_numbered_so_that_edges_lead_to_lower_ones():
+    for seed in range(50):
+        edges = sparse.random_array((40, 40), density=0.04, rng=seed)
+        components = csgraph.connected_components(edges.tocsr(), connection="strong")[1]
+        assert (components[edges.row] >= components[edges.col]).all()

@@ -305,8 +305,9 @@ def test_a_mistake_in_a_large_model_is_not_tried_again_on_all_states():
 def test_the_labels_of_26_keys_are_never_all_spelled():
     model = models.keys_and_doors([".abcdefghijklmnopqrstuvwxyz"], start=(0, 0))
     assert model.axes["keys"][2**25 + 5] == "acz"
-    with pytest.raises(TooLargeError):
+    with pytest.raises(TooLargeError, match="reachable=True"):
         model.compile()
+    assert solve(model.compile(reachable=True)).cost == 26
 
 
 def test_a_glance_at_a_large_graph_builds_no_edges():

@@ -33,11 +33,11 @@ SOURCES = sorted((ROOT / "graphmodels").rglob("*.py"))
 
 def imports_of(path):
     """What a file imports of ours. Jupyter's hook may reach up to the view that it shows."""
-    tree, modules = ast.parse(path.read_text("utf-8")), set()
+    tree, modules, hooks = ast.parse(path.read_text("utf-8")), set(), []
     for node in ast.walk(tree):
         if getattr(node, "name", "") == "_repr_html_":
-            node.body = [n for n in node.body if "views.notebook" not in ast.unparse(n)]
-        elif isinstance(node, ast.ImportFrom):
+            hooks += [n for n in node.body if "views.notebook" in ast.unparse(n)]
+        elif isinstance(node, ast.ImportFrom) and node not in hooks:
             assert not node.level, path
             modules.add(node.module)
         elif isinstance(node, ast.Import):

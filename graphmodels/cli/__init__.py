@@ -51,7 +51,7 @@ class _Commands(click.Group):
 )
 @click.version_option(__version__, prog_name="graphmodels")
 def cli() -> None:
-    """Solve grid path problems as explicit state graphs, and check other solutions against them.
+    """Solve path problems as explicit state graphs, and check other solutions against them.
 
     PROBLEM is an id such as boj-2206, a bare number such as 2206, or your own ./problem.py.
     The exit status is 0 if all is well, 1 if the thing checked is wrong, and 2 for bad usage.

@@ -101,10 +101,14 @@ def load_solved(
 
 def parse_state(graph: StateGraph, text: str) -> int:
     """A state that is typed as an id, or as ``row=1,col=2,broken=0``."""
+    import numpy as np
+
     from graphmodels.compare.printed import value_of
 
     pairs = re.findall(r"(\w+)\s*=\s*(.*?)[,\s]*(?=\b\w+\s*=|$)", text)
     try:
+        if not graph.axes and text in (labels := graph.numbering.labels(np.arange(graph.n_states))):
+            return labels.index(text)
         if not pairs and isinstance(id := value_of(text), int):
             return graph.resolve(id)
         if not pairs:

@@ -29,7 +29,7 @@ def note(text: str, label: str = "note") -> None:
 
 
 def say_json(value: object) -> None:
-    click.echo(json.dumps(value, allow_nan=False))
+    click.echo(json.dumps(value, allow_nan=False, default=repr))
 
 
 def colourful() -> bool:

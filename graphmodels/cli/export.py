@@ -58,7 +58,11 @@ def export(
     format_of(output)  # before any work
     with progress(f"writing {output}") as show:
         solution, result = common.load_solved(**which)
-        state = None if around is None else common.parse_state(solution.graph, around)
+        state = (
+            None
+            if around is None
+            else solution.graph.state(common.parse_state(solution.graph, around))
+        )
         files = graphmodels.export_graph(
             result or solution, output, only=only, around=state, radius=radius, progress=show
         )

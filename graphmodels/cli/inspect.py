@@ -47,10 +47,15 @@ def _graph_rows(graph: StateGraph, facts: dict[str, Any]) -> Rows:
 
     table_size, scipy_size = (decimal(facts[f"bytes_as_{form}"]) for form in ("table", "scipy"))
     return [
-        ("axes", " × ".join(map(str, graph.axes))),
+        ("axes", " × ".join(map(str, graph.axes)) or "none"),
         ("moves", ", ".join(facts["moves"])),
         ("states", "{states:,}, of which {reachable_states:,} reachable".format(**facts)),
         ("edges", "{edges:,}, of which {zero_cost_edges:,} zero-cost".format(**facts)),
+        *(
+            [("partial", f"{len(graph.frontier):,} states were not expanded")]
+            if graph.partial
+            else []
+        ),
         ("starts", f"{facts['starts']:,}"),
         ("goals", "{goals:,}, of which {reachable_goals:,} reachable".format(**facts)),
         ("best cost", "no route" if facts["best_cost"] is None else facts["best_cost"]),
@@ -72,4 +77,6 @@ def _state_rows(facts: dict[str, Any]) -> Rows:
         edges = facts[title.replace(" ", "_")]
         lines = [f"{e['move']} {word} {describe(e[end])}, cost {e['cost']}" for e in edges]
         rows.append((title, "\n".join(lines) or "none"))
+    if facts["partial"]:
+        rows.append(("partial", "the missing part of the graph may hold more moves"))
     return rows

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from graphmodels.arrays import Array
 from graphmodels.compare.printed import value_of
-from graphmodels.errors import InputError
+from graphmodels.errors import InputError, TooLargeError
+from graphmodels.limits import MAX_EDGES
 from graphmodels.modeling.graph import StateGraph
 
 
@@ -17,26 +19,39 @@ class Order:
 
     def __init__(self, graph: StateGraph, axes: Sequence[str] | None) -> None:
         self.graph = graph
+        #: Whether their tables can only go by our ids, since the axes span far more than is there.
+        self.by_id = not graph.numbering.dense and not axes
         axes = axes.split(",") if isinstance(axes, str) else axes
         pieces = [text.partition("=") for text in axes or graph.axis_names]
         self.axes = [graph.numbering.axes[name] for name, _, _ in pieces]
         self.names = [axis.name for axis in self.axes]
-        self.shape = tuple(axis.size for axis in self.axes)
+        self.shape = graph.shape if self.by_id else tuple(axis.size for axis in self.axes)
         if len(set(self.names)) < len(self.names):
             raise InputError(f"an axis is named twice in {', '.join(self.names)}")
-        #: For each of their axes, our index at each of their indices.
-        self.indices: list[Array] = []
+        self._orders: list[list[int]] = []
         for axis, (_, _, listed) in zip(self.axes, pieces, strict=True):
             words = listed.split("/") if listed else []
             numbers = [axis.number(w if w in axis.values else value_of(w)) for w in words]
             if words and sorted(numbers) != list(axis.numbers):
                 raise InputError(f"list each value of {axis} exactly once, not {listed!r}")
-            self.indices.append(np.array(numbers or axis.numbers) - axis.numbers.start)
+            self._orders.append(numbers)
+
+    def ours(self, i: int, theirs: int) -> int:
+        """Our number on their axis `i`, for their number."""
+        return self._orders[i][theirs - self.axes[i].numbers.start] if self._orders[i] else theirs
 
     def ids(self) -> Array:
-        """Our state ids, shaped by their axes, with one more axis for all that they leave out."""
+        """Our state ids, shaped by their axes, with one more axis for all that they leave out.
+
+        A state that the graph lacks is -1.
+        """
+        if self.by_id:
+            return np.arange(self.graph.n_states)[:, None]
         others = [axis for axis in self.graph.axes if axis.name not in self.names]
-        indices = np.ix_(*self.indices, *(np.arange(axis.size) for axis in others))
-        pairs = zip([*self.axes, *others], indices, strict=True)
-        numbers = {axis.name: index + axis.numbers.start for axis, index in pairs}
-        return self.graph.numbering.find(numbers).reshape(*self.shape, -1)
+        if math.prod(axis.size for axis in self.graph.axes) > MAX_EDGES:
+            raise TooLargeError("the axes span too many states to lay out: go by id, with no axes")
+        orders = [*self._orders, *([] for _ in others)]
+        axes = [*self.axes, *others]
+        numbers = np.ix_(*(np.array(o or a.numbers) for o, a in zip(orders, axes, strict=True)))
+        named = {axis.name: values for axis, values in zip(axes, numbers, strict=True)}
+        return self.graph.numbering.find(named).reshape(*self.shape, -1)

@@ -15,9 +15,10 @@ from graphmodels.compare.edge_lists import EdgeList, read_graph
 from graphmodels.compare.order import Order
 from graphmodels.compare.printed import value_of
 from graphmodels.errors import InputError, ModelError
-from graphmodels.modeling.axes import Value, describe
+from graphmodels.modeling.axes import describe
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.model import graph_of
+from graphmodels.modeling.numbering import Numbering
 from graphmodels.solving.solution import solve
 
 LISTED = 1000  # of each kind; the counts are always complete
@@ -27,8 +28,8 @@ _SHOWN = 10
 class Difference(NamedTuple):
     """An edge, with its weight in each graph: None where that graph lacks it."""
 
-    source: dict[str, Value]
-    target: dict[str, Value]
+    source: Any
+    target: Any
     ours: float | None
     theirs: float | None
 
@@ -101,10 +102,16 @@ def compare_graph(
     {'equal': 1, 'missing': 0, 'extra': 0, 'reweighted': 1}
     """
     graph = graph_of(graph)
+    graph.require_whole("the edges")
     order, size = Order(graph, axes), graph.n_states
     if len(order.axes) < len(graph.axes):
         raise InputError(f"axes must name all of {', '.join(graph.axis_names)}")
     sources, targets, weights = _edges_of(other, order)
+    known = (sources >= 0) & (targets >= 0)
+    if not known[(sources >= 0) | (not reachable)].all():
+        advice = "" if reachable else "; --reachable ignores the edges out of those"
+        raise InputError(f"yours has edges at states that no start of ours reaches{advice}")
+    sources, targets, weights = sources[known], targets[known], weights[known]
     cheapest = weights.argsort(kind="stable")
     their_keys, first = np.unique((sources * size + targets)[cheapest], return_index=True)
     edges = graph.edges.leaving(np.arange(size))
@@ -114,7 +121,7 @@ def compare_graph(
     ours[keys.searchsorted(our_keys)] = edges.weights
     theirs[keys.searchsorted(their_keys)] = weights[cheapest][first]
 
-    distance = solve(graph).distances.ravel()[keys // size]
+    distance = solve(graph).measured[keys // size]
     counted = np.isfinite(distance) | (not reachable)
     same = np.isclose(ours, theirs, rtol=0 if graph.integral else 1e-6, atol=0)
     kinds = {
@@ -144,7 +151,7 @@ def compare_graph(
 
 def _edges_of(other: Any, order: Order) -> tuple[Array, Array, Floats]:
     """Their edges, in our ids."""
-    if isinstance(other, str | os.PathLike):
+    if from_file := isinstance(other, str | os.PathLike):
         other = read_graph(Path(other), order.names)
     ids = order.ids().ravel()
     if hasattr(other, "tocsr"):
@@ -153,7 +160,7 @@ def _edges_of(other: Any, order: Order) -> tuple[Array, Array, Floats]:
         edges = other.tocsr().tocoo()  # duplicates add up, as they would for csgraph
         sources, targets, weights = ids[edges.row], ids[edges.col], edges.data
     elif isinstance(other, EdgeList) or hasattr(other, "is_directed"):
-        rows, id_of = _rows_of(other), _identifier(other, order, ids)
+        rows, id_of = _rows_of(other), _identifier(other, order, ids, from_file)
         sources, targets = (np.array([id_of(row[end]) for row in rows], np.int64) for end in (0, 1))
         weights = [row[2] for row in rows]
     else:
@@ -173,23 +180,30 @@ def _rows_of(other: Any) -> list[tuple[Any, Any, Any]]:
     return rows if other.is_directed() else rows + [(v, u, weight) for u, v, weight in rows]
 
 
-def _identifier(other: Any, order: Order, ids: Array) -> Callable[[Any], int]:
+def _identifier(other: Any, order: Order, ids: Array, from_file: bool) -> Callable[[Any], int]:
     space, known = order.graph.numbering, {}
 
     def identify(node: Any) -> int:
         attributes = {} if isinstance(other, EdgeList) else other.nodes[node]
-        if all(name in attributes for name in space.axes):
-            return space.id({name: attributes[name] for name in space.axes})
+        if not space.axes and not from_file:
+            state = attributes.get("state", node)
+            return space.lookup(state if space.lookup(state) >= 0 else node)
+        needed = [name for name, axis in space.axes.items() if None not in axis.labels[-1:]]
+        if needed and all(name in attributes for name in needed):
+            return space.lookup({name: attributes.get(name) for name in space.axes})
+        nodes = space.axes.network_axis
+        if nodes and len(space.axes) == 1 and not from_file and node in nodes.values:
+            return space.lookup({nodes.name: node})
         if isinstance(node, tuple) and len(node) == len(order.axes):
-            numbers = [axis.number(value) for axis, value in zip(order.axes, node, strict=True)]
-            for i, (axis, value) in enumerate(zip(order.axes, node, strict=True)):
-                if isinstance(value, int | np.integer):  # their number, in their order of values
-                    numbers[i] = (
-                        order.indices[i][numbers[i] - axis.numbers.start] + axis.numbers.start
-                    )
-            return space.id(dict(zip(order.names, numbers, strict=True)))
+            values = [  # a number is theirs, in their order of values
+                order.ours(i, axis.number(v))
+                if isinstance(v, int | np.integer) and not axis.network
+                else v
+                for i, (axis, v) in enumerate(zip(order.axes, node, strict=True))
+            ]
+            return space.lookup(dict(zip(order.names, values, strict=True)))
         if isinstance(value_of(str(node)), int):
-            return int(ids[space.id(int(node))])
+            return int(ids[Numbering.lookup(space, int(node))])
         raise ModelError(f"it is neither an id nor values for {', '.join(order.names)}")
 
     def id_of(node: Any) -> int:

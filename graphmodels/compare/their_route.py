@@ -15,13 +15,13 @@ from graphmodels.modeling.axes import describe
 from graphmodels.modeling.edges import as_matrix
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.model import graph_of
-from graphmodels.places.grid import Grid
+from graphmodels.places.locating import place_of
 from graphmodels.solving.solution import solve
 from graphmodels.solving.with_scipy import best_path
 from graphmodels.text import plural
 
-#: A state's id, its values by name (all or some), or its values in order: a cell, for instance.
-Place = int | Mapping[str, object] | Sequence[object]
+#: A state's id, its values by name (all or some), its values in order (a cell, say), or a node.
+Entry = Any
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class RouteComparison:
 
 
 def compare_route(
-    graph: StateGraph, route: Iterable[Place] | None, *, axes: Sequence[str] | None = None
+    graph: StateGraph, route: Iterable[Entry] | None, *, axes: Sequence[str] | None = None
 ) -> RouteComparison:
     """Say whether someone's route is legal, and how far it is from the best.
 
@@ -70,8 +70,8 @@ def compare_route(
     graph
         A graph, or a model.
     route
-        Cells, states or ids, both ends included. What an entry leaves out is filled in as cheaply
-        as possible. None, or an empty list, claims that there is no route.
+        Cells, nodes, states or ids, both ends included. What an entry leaves out is filled in as
+        cheaply as possible. None, or an empty list, claims that there is no route.
     axes
         The order of each entry's values. By default two are a cell, and more follow the graph.
 
@@ -109,6 +109,8 @@ def compare_route(
     costs, parents = _follow(graph, steps, states, starts)
     reached = int(steps[np.isfinite(costs)].max())
     if reached < len(places) - 1:
+        if np.isin(states[(steps <= reached) & np.isfinite(costs)], graph.frontier).any():
+            graph.require_whole("whether this route is legal")
         source = states[np.where(steps == reached, costs, np.inf).argmin()]
         return RouteComparison(
             best, None, reached + 1, _why_not(graph, source, places[reached + 1])
@@ -126,16 +128,21 @@ def compare_route(
     return RouteComparison(best, cost, excess=excess, implied=len(path) - len(places))
 
 
-def _named(
-    graph: StateGraph, place: Place, axes: Sequence[str] | None, step: int
-) -> Mapping[str, object]:
+def _named(graph: StateGraph, place: Entry, axes: Sequence[str] | None, step: int) -> Any:
+    if not graph.axes:
+        return _tupled(place)
+    if (nodes := graph.numbering.axes.network_axis) and not axes and not isinstance(place, Mapping):
+        node = _tupled(place)
+        if not isinstance(node, tuple) or node in nodes.values or len(node) != len(graph.axes):
+            lone = isinstance(node, tuple) and len(node) == 1 and node not in nodes.values
+            return {nodes.name: node[0] if lone else node}
     if isinstance(place, int | np.integer) and not axes:
-        return dict(graph.state(int(place)))
+        return graph.state(int(place))
     if not isinstance(place, Mapping):
         values = (
             list(place) if isinstance(place, Iterable) and not isinstance(place, str) else [place]
         )
-        cell = Grid(graph).names
+        cell = place_of(graph).names
         names = axes or (cell if len(values) == len(cell) else graph.axis_names)
         if len(values) != len(names):
             raise InputError(
@@ -147,8 +154,15 @@ def _named(
     return place
 
 
-def _matching(graph: StateGraph, place: Mapping[str, object]) -> Array:
+def _tupled(value: Any) -> Any:
+    """JSON's lists, as the tuples that they were."""
+    return tuple(map(_tupled, value)) if isinstance(value, list) else value
+
+
+def _matching(graph: StateGraph, place: Any) -> Array:
     try:
+        if not graph.axes:
+            return np.array([graph.resolve(place)])
         return graph.numbering.matching(place)
     except ModelError:  # off an axis: an illegal step, and not a mistake in the call
         return np.zeros(0, np.int64)
@@ -164,7 +178,7 @@ def _follow(graph: StateGraph, steps: Array, states: Array, starts: Array) -> tu
     wanted = (steps[sources, None] + [0, 1]) * graph.n_states + edges.targets[:, None]
     targets = keys.searchsorted(wanted).clip(max=len(keys) - 1)
     exists = keys[targets] == wanted
-    if (grid := Grid(graph)).declared:  # a move may go unlisted only if it stays on its cell
+    if (grid := place_of(graph)).declared:  # a move may go unlisted only if it stays on its spot
         exists[:, 0] &= grid.spots(edges.sources) == grid.spots(edges.targets)
     kept = exists.nonzero()[0]
     indptr = sources[kept].searchsorted(np.arange(len(states) + 1)).astype(np.int32)
@@ -172,16 +186,24 @@ def _follow(graph: StateGraph, steps: Array, states: Array, starts: Array) -> tu
     return csgraph.dijkstra(matrix, indices=starts, min_only=True, return_predecessors=True)[:2]
 
 
-def _why_not(graph: StateGraph, source: int, place: Mapping[str, object]) -> str:
+def _why_not(graph: StateGraph, source: int, place: Any) -> str:
     """Ask the model about the move that comes nearest to what the route wants."""
     attempt = f"from {graph.label(source)} to {describe(place)}"
     try:
-        wanted = {name: graph.numbering.axes[name].number(value) for name, value in place.items()}
+        wanted = {
+            name: graph.numbering.axes[name].number(value)
+            for name, value in (place.items() if graph.axes else ())
+        }
     except ModelError as error:
         return f"{attempt}: {error.cause}"
     for move in (graph.rules and graph.rules(source)) or []:
-        aimed = all(move.state[n] == wanted[n] for n in wanted.keys() & {"row", "col"} or wanted)
+        aimed = all(
+            move.state[n] == wanted[n] for n in wanted.keys() & place_of(graph).names or wanted
+        )
         if aimed and move.obstacle:
             return f"{attempt}: {move.obstacle}"
-    ways = [f"{edge.move} to {describe(edge.target)}" for edge in graph.moves_from(source)]
-    return f"no move leads {attempt}; its moves are: {'; '.join(ways) or 'none'}"
+    ways = [
+        f"{edge.move} to {describe(edge.target)}"
+        for edge in graph.named(graph.edges.leaving(np.array([source])))
+    ]
+    return f"no move leads {attempt}; its moves are: {'; '.join(ways[:12]) or 'none'}"

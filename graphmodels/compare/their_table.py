@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from graphmodels.arrays import Floats
 from graphmodels.compare.order import Order
 from graphmodels.compare.printed import Entries
 from graphmodels.errors import InputError, ModelError
-from graphmodels.modeling.axes import Value, describe
+from graphmodels.modeling.axes import describe
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.model import graph_of
 from graphmodels.solving.solution import Solution, solve
@@ -33,7 +33,7 @@ class TableComparison:
     entries: int
     wrong: int = 0
     index: tuple[int, ...] | None = None
-    state: dict[str, Value] | None = None
+    state: Any = None
     expected: float | None = None
     got: float | None = None
     hint: str | None = None
@@ -48,7 +48,7 @@ class TableComparison:
         return {"ok": self.ok, **vars(self), "proof": proof}
 
     def __str__(self) -> str:
-        if self.index is None or self.state is None or self.proof is None:
+        if self.index is None or self.proof is None:
             return f"all {self.entries:,} entries are right"
         got, expected = (
             "unvisited" if n is None else f"{n:.12g}" for n in (self.got, self.expected)
@@ -72,7 +72,7 @@ class TableComparison:
 
 def compare_distances(
     graph: StateGraph,
-    table: ArrayLike,
+    table: Any,
     *,
     axes: Sequence[str] | None = None,
     unvisited: float | None = None,
@@ -86,7 +86,7 @@ def compare_distances(
     graph
         A graph, or a model.
     table
-        Nested lists, or an array.
+        Nested lists or an array; or a dict by node, or by explored state.
     axes
         The table's axes in order. It holds the least distance over any that it leaves out.
         ``"heading=right/left/down/up"`` also gives the order of an axis's values.
@@ -112,11 +112,16 @@ def compare_distances(
     (0, 2)
     """
     graph = graph_of(graph)
+    graph.require_whole("the distances")
+    if isinstance(table, Mapping):
+        table = _by_key(graph, table)
     if isinstance(table, Entries) and table:
         axes = axes or list(table[0][0])
+    elif not (axes or graph.numbering.dense) and np.array(table, object).shape != graph.shape:
+        axes = graph.axis_names
     order, solution = Order(graph, axes), solve(graph)
     ids, stated = order.ids(), _numbers(table, order)
-    distances = solution.distances.ravel()
+    distances = np.append(solution.measured, np.inf)  # the id -1 is a state that was not reached
     ids = np.take_along_axis(ids, distances[ids].argmin(axis=-1, keepdims=True), -1)[..., 0]
     right = distances[ids] + start_value
     marked = (stated == unvisited) & (right != unvisited)  # the marker may be the start's value too
@@ -130,19 +135,36 @@ def compare_distances(
         wrong &= ~unfinished
     if not wrong.any():
         return TableComparison(stated.size)
-    hops = distances_from(graph.matrix, graph.starts, hops=True)
+    hops = np.append(distances_from(graph.matrix, graph.starts, hops=True), np.inf)
     nearest = np.lexsort((stated[wrong], hops[ids[wrong]], right[wrong]))[0]
     index = tuple(np.argwhere(wrong)[nearest].tolist())
-    state = graph.state(int(ids[index]))
     hint = None
     if unfinished[wrong].all():
         hint = "All of these lie past the goal: if the search ends there, use --stops-at-goal."
     elif ids[index] in graph.starts:
         hint = "Check --start-value and --unvisited."
     expected, got = (float(t[index]) if t[index] < np.inf else None for t in (right, stated))
-    named = {name: state[name] for name in order.names}
-    proof = solve(graph.with_ends(goal=state))
+    if order.by_id:
+        named = graph.state(index[0])
+    else:
+        numbers = (order.ours(i, a.numbers[index[i]]) for i, a in enumerate(order.axes))
+        named = {
+            a.name: a.spell(np.array([n]))[0] for a, n in zip(order.axes, numbers, strict=True)
+        }
+    proof = solve(replace(graph, goals=np.array([ids[index]] if ids[index] >= 0 else [], np.int32)))
     return TableComparison(stated.size, int(wrong.sum()), index, named, expected, got, hint, proof)
+
+
+def _by_key(graph: StateGraph, table: Mapping[Any, float]) -> Any:
+    """A dict of distances, in a form that tables have."""
+    if nodes := graph.numbering.axes.network_axis:
+        return Entries(({nodes.name: node}, distance) for node, distance in table.items())
+    if graph.axes:
+        raise InputError("the table must be nested lists of numbers, or an array")
+    states = graph.states(np.arange(graph.n_states))
+    for stray in table.keys() - set(states):
+        raise InputError(f"the table has {stray!r:.80}, which no start reaches")
+    return [table.get(state) for state in states]
 
 
 def _numbers(table: ArrayLike | Entries, order: Order) -> Floats:

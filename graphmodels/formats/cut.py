@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
@@ -14,7 +14,8 @@ from graphmodels.arrays import Array, Mask
 from graphmodels.errors import GraphModelsError, unknown
 from graphmodels.modeling.edges import CHUNK, EdgeBatch, Edges
 from graphmodels.modeling.graph import StateGraph
-from graphmodels.places.grid import Grid
+from graphmodels.places.locating import place_of
+from graphmodels.places.place import Place
 from graphmodels.solving.solution import Solution
 
 Only = Literal["reachable", "best"]
@@ -27,7 +28,7 @@ class Cut:
 
     solution: Solution
     only: Only | None = None
-    around: int | Mapping[str, object] | None = None
+    around: Any = None
     radius: int = 2
     progress: Callable[[float], None] = lambda share: None
 
@@ -45,7 +46,7 @@ class Cut:
     def kept(self) -> Mask:
         kept = np.ones(self.graph.n_states, bool)
         if self.only == "reachable":
-            kept &= np.isfinite(self.solution.distances).ravel()
+            kept &= np.isfinite(self.solution.measured)
         elif self.only == "best":
             kept &= self.solution.on_best_route.ravel()
         if self.around is not None:
@@ -70,7 +71,7 @@ class Cut:
     def _keeps(self, batch: EdgeBatch) -> Mask:
         keep: Mask = self.kept[batch.sources] & self.kept[batch.targets]
         if self.only == "best":
-            keep &= self.graph.is_tight(batch, self.solution.distances.ravel())
+            keep &= self.graph.is_tight(batch, self.solution.measured)
         return keep
 
     def edge_batches(self) -> Iterator[EdgeBatch]:
@@ -87,6 +88,10 @@ class Cut:
             yield zip(sources.tolist(), targets.tolist(), numbers, moves.tolist(), strict=True)
 
     @cached_property
+    def place(self) -> Place:
+        return place_of(self.graph)
+
+    @cached_property
     def position_names(self) -> tuple[str, str]:
         """`x` and `y`, unless axes have those names."""
         prefix = ""
@@ -101,18 +106,29 @@ class Cut:
             self.progress(min(1, (first + CHUNK) / max(1, len(self.ids))))
 
     def _columns(self, ids: Array) -> dict[str, list[Any]]:
-        graph, grid = self.graph, Grid(self.graph)
+        graph = self.graph
         columns = graph.described(ids)
         ends = {name: columns.pop(name) for name in ("start", "goal")}
-        distances = self.solution.distances.ravel()[ids]
+        distances = self.solution.proven_distances.ravel()[ids]
         numbers = graph.numbers(np.where(reached := np.isfinite(distances), distances, 0))
-        (row, col), (x, y) = grid.cells(ids), self.position_names
+        positions = zip(self.position_names, self.place.positions(ids), strict=True)
         return {
-            **columns,
+            **{name: _plain(values) for name, values in columns.items()},
             "label": graph.numbering.labels(ids),
             **ends,
             "distance": [n if ok else None for n, ok in zip(numbers, reached, strict=True)],
-            "on_best_route": self.solution.on_best_route.ravel()[ids].tolist(),
-            x: ((grid.layers(ids) * (grid.shape[1] + 1) + col) * SPACING).tolist(),
-            y: (-row * SPACING).tolist(),  # upwards, as Graphviz, Gephi and matplotlib have it
+            "on_best_route": self.solution.on_best[ids].tolist(),
+            **{name: (values * SPACING).tolist() for name, values in positions},
         }
+
+
+def _plain(values: list[Any]) -> list[Any]:
+    """What every format can hold: a column of one plain type, or else text."""
+    kinds = set(map(type, values)) - {type(None)}
+    if (
+        kinds <= {str}
+        or kinds == {bool}
+        or (kinds == {int} and max(map(abs, filter(None, values)), default=0) < 2**63)
+    ):
+        return values
+    return [None if value is None else str(value) for value in values]

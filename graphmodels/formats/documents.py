@@ -24,14 +24,11 @@ def digraph_of(cut: Cut) -> nx.DiGraph[int]:
 def write_graphml(cut: Cut, path: Path) -> None:
     import networkx as nx
 
-    _check_xml(cut)
-    nx.write_graphml_xml(digraph_of(cut), path)
+    nx.write_graphml_xml(_for_xml(cut), path)
 
 
 def write_gexf(cut: Cut, path: Path) -> None:
     import networkx as nx
-
-    _check_xml(cut)
 
     class Writer(nx.readwrite.gexf.GEXFWriter):
         """networkx takes a node's `start` for a point in time, so it is hidden until written."""
@@ -39,7 +36,7 @@ def write_gexf(cut: Cut, path: Path) -> None:
         def get_attr_id(self, title: str, *rest: object) -> str:
             return str(super().get_attr_id(title.removeprefix("_"), *rest))  # type: ignore[no-untyped-call]
 
-    digraph, (x, y) = digraph_of(cut), cut.position_names
+    digraph, (x, y) = _for_xml(cut), cut.position_names
     for _, node in digraph.nodes(data=True):
         for name in [name for name in node if name in _SPECIAL_IN_GEXF]:
             node[f"_{name}"] = node.pop(name)
@@ -57,7 +54,14 @@ def write_json(cut: Cut, path: Path) -> None:
         file.write(json.dumps(nx.node_link_data(digraph_of(cut), edges="edges"), allow_nan=False))
 
 
-def _check_xml(cut: Cut) -> None:
-    labels = [str(label) for axis in cut.graph.axes for label in axis.labels]
-    for text in filter(_NOT_IN_XML.search, [*labels, *cut.graph.move_names]):
+def _for_xml(cut: Cut) -> nx.DiGraph[int]:
+    digraph = digraph_of(cut)
+    labels = (
+        value
+        for _, node in digraph.nodes(data=True)
+        for value in node.values()
+        if isinstance(value, str)
+    )
+    for text in filter(_NOT_IN_XML.search, {*labels, *cut.graph.move_names}):
         raise GraphModelsError(f"XML cannot hold the control character in {text!r}; use .json")
+    return digraph

@@ -1,7 +1,6 @@
 """Our own format: a scipy ``.npz`` of the canonical CSR, with more members beside it.
 
-Version 1 adds `moves` (for each edge, an index into the move names), `starts`, `goals`,
-`graphmodels_version`, and `graphmodels`: UTF-8 JSON with `axes`, `moves` and `integral`.
+docs/formats.md lists them. Version 2 is written only for a graph that version 1 cannot hold.
 """
 
 from __future__ import annotations
@@ -17,24 +16,35 @@ import numpy as np
 from graphmodels.arrays import Array, frozen
 from graphmodels.errors import InputError, TooLargeError
 from graphmodels.formats.cut import Cut
+from graphmodels.formats.spelling import axis_from, spelled, spelled_axis, value_from
 from graphmodels.limits import EXACT, MAX_EDGES
-from graphmodels.modeling.axes import Axes, Axis, AxisSpec
-from graphmodels.modeling.dense import check_size
-from graphmodels.modeling.directions import Direction
+from graphmodels.modeling.axes import Axes
+from graphmodels.modeling.checks import check_size
 from graphmodels.modeling.edges import Edges
+from graphmodels.modeling.exploring import Explored
 from graphmodels.modeling.graph import StateGraph
-from graphmodels.modeling.numbering import Product
+from graphmodels.modeling.numbering import Numbering, Product
+from graphmodels.modeling.part import Part
 
-VERSION = 1
+VERSIONS = (1, 2)
 
 
 def write_npz(cut: Cut, path: Path) -> None:
-    graph, edges = cut.graph, cut.edges
-    about = {
-        "axes": [_spelled(axis) for axis in graph.axes],
+    graph, edges, numbering = cut.graph, cut.edges, cut.graph.numbering
+    about: dict[str, Any] = {
+        "axes": [spelled_axis(axis, numbering.dense) for axis in graph.axes],
         "moves": graph.move_names,
         "integral": graph.integral,
     }
+    more: dict[str, Array] = {}
+    if isinstance(numbering, Explored):
+        about["states"] = list(map(spelled, numbering.values))
+    elif isinstance(numbering, Part):
+        more["keys"] = numbering.keys
+    if edges.roads is not None:
+        more["roads"] = edges.roads
+    if not numbering.dense or any(len(axis) > 4 for axis in about["axes"]):
+        more["frontier"] = graph.frontier
     members = {
         "format": np.array(b"csr"),
         "_is_array": np.array(True),
@@ -45,7 +55,8 @@ def write_npz(cut: Cut, path: Path) -> None:
         "moves": edges.moves,
         "starts": graph.starts,
         "goals": graph.goals,
-        "graphmodels_version": np.array(VERSION),
+        "graphmodels_version": np.array(2 if more else 1),
+        **more,
         "graphmodels": np.frombuffer(json.dumps(about).encode(), np.uint8),
     }
     # save_npz takes no further members. The lightest compression is 5 times as fast as its own.
@@ -54,11 +65,6 @@ def write_npz(cut: Cut, path: Path) -> None:
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 np.save(member, array, allow_pickle=False)
             cut.progress(done / len(members))
-
-
-def _spelled(axis: Axis) -> dict[str, Any]:
-    labels = [x if isinstance(x, str) else [x.name, x.rows, x.cols] for x in axis.labels]
-    return {"name": axis.name, "first": axis.numbers.start, "size": axis.size, "labels": labels}
 
 
 def load_graph(path: str | os.PathLike[str], *, max_edges: int = MAX_EDGES) -> StateGraph:
@@ -105,14 +111,14 @@ def load_graph(path: str | os.PathLike[str], *, max_edges: int = MAX_EDGES) -> S
 def _graph_in(archive: Any, max_edges: int) -> StateGraph:
     if "graphmodels_version" not in archive:
         raise ValueError("it was not written by graphmodels, so it has no axes, starts or goals")
-    if (version := archive["graphmodels_version"].item()) != VERSION:
-        raise ValueError(f"its format version is {version}, and this graphmodels reads {VERSION}")
+    if (version := archive["graphmodels_version"].item()) not in VERSIONS:
+        raise ValueError(f"its format version is {version}, and this graphmodels reads 1 and 2")
     if sum(member.file_size for member in archive.zip.infolist()) > 32 * max_edges + (1 << 20):
         raise TooLargeError("the file unpacks to more than the limit allows; raise --max-edges")
     about = json.loads(archive["graphmodels"].tobytes())
-    space = Product(Axes.declare({axis["name"]: _declared(axis) for axis in about["axes"]}))
+    space = _numbering_in(archive, about)
     names, size = tuple(about["moves"]), space.size
-    check_size(size, len(names), max_edges)
+    check_size(size, len(names) if version == 1 else 1, max_edges)
     _require(all(isinstance(name, str) for name in names), "move names must be text")
     _require(archive["format"].item() == b"csr", "the matrix must be CSR")
     _require(archive["shape"].tolist() == [size, size], "the matrix does not match the axes")
@@ -132,20 +138,35 @@ def _graph_in(archive: Any, max_edges: int) -> StateGraph:
         _require(((weights == weights.round()) & (weights < EXACT)).all(), "weights must be whole")
     if len(weights) and weights.min() == weights.max():
         weights = np.broadcast_to(weights[0], weights.shape)
-    edges = Edges(size, *map(frozen, (indptr, targets, weights, moves)))
-    for batch in edges.batches():
+    roads = archive["roads"].astype(np.int32) if "roads" in archive else None
+    if roads is not None:
+        _require(roads.shape == targets.shape and space.axes.network_axis, "roads do not match")
+    edges = Edges(size, frozen(indptr), frozen(targets), frozen(weights), frozen(moves), roads)
+    for batch in edges.batches() if version == 1 else ():
         made = batch.sources.astype(np.int64) * len(names) + batch.moves
         _require(len(np.unique(made)) == len(made), "a state makes one move twice")
     _require(edges.matrix.has_canonical_format, "rows must be sorted, with no edge twice")
     starts, goals = (frozen(np.unique(_indices(archive, n, size))) for n in ("starts", "goals"))
-    return StateGraph(space, names, integral, edges, starts, goals)
+    frontier = _indices(archive, "frontier", size) if version > 1 else starts[:0]
+    return StateGraph(space, names, integral, edges, starts, goals, frontier=frontier)
 
 
-def _declared(axis: dict[str, Any]) -> AxisSpec:
-    labels: list[Any] = [
-        x if isinstance(x, str) else Direction(str(x[0]), *x[1:]) for x in axis["labels"] if x != []
-    ]
-    return labels or range(axis["first"], axis["first"] + axis["size"])
+def _numbering_in(archive: Any, about: dict[str, Any]) -> Numbering:
+    if "states" in about:
+        explored = Explored()
+        for state in about["states"]:
+            explored.add(value_from(state))
+        return explored
+    axes = Axes.declare({axis["name"]: axis_from(axis) for axis in about["axes"]})
+    if "keys" not in archive:
+        return Product(axes)
+    part, keys = Part(axes), archive["keys"]
+    _require(keys.dtype == np.int64 and keys.ndim == 2, "keys must be rows of int64")
+    for name, numbers in part.packing.unpack(keys).items():
+        span = axes[name].span
+        _require(span.start <= numbers.min() <= numbers.max() < span.stop, "a key is off the axes")
+    _require(part.restore(keys), "a state is there twice")
+    return part
 
 
 def _indices(archive: Any, name: str, stop: int) -> Array:

@@ -30,9 +30,8 @@ def write_nodes_csv(cut: Cut, path: Path) -> None:
         for batch, columns in enumerate(cut.node_columns()):
             if not batch:
                 writer.writerow(columns)
-            for axis in cut.graph.axes:
-                if axis.labels:
-                    columns[axis.name] = list(map(inert, columns[axis.name]))
+            for name in cut.graph.axis_names or ["state", "label"]:
+                columns[name] = [inert(v) if isinstance(v, str) else v for v in columns[name]]
             writer.writerows(zip(*columns.values(), strict=True))
 
 
@@ -49,7 +48,8 @@ def write_dot(cut: Cut, path: Path) -> None:
             fields = ", ".join(
                 f'"{name}"={_dot_value(value)}' for name, value in node.items() if name != "label"
             )
-            label = "\\n".join(_dot_string(f"{n}={node[n]}")[1:-1] for n in cut.graph.axis_names)
+            lines = [f"{n}={node.get(n)}" for n in cut.graph.axis_names] or [node["label"]]
+            label = "\\n".join(_dot_string(line)[1:-1] for line in lines)
             colour = ", color=red" if node["on_best_route"] else ""
             file.write(
                 f'{id} [label="{label}", {fields}, pos="{node[x]:.0f},{node[y]:.0f}"{colour}];\n'
@@ -90,10 +90,14 @@ def _legend(cut: Cut) -> list[str]:
     """How the numbers of a format without attributes, which count from 1, map to states."""
     graph = cut.graph
     lines = [f"node = 1 + {graph.numbering.formula}"]
-    for axis in graph.axes:
+    for axis in graph.axes if graph.numbering.dense else ():
         values = ascii(list(axis.values)) if axis.labels else f"{axis.values[0]}..{axis.values[-1]}"
         lines.append(f"axis {axis.name} {values}")
-    for role, ids in (("start", graph.starts), ("goal", graph.goals)):
+    for role, ids in (
+        ("start", graph.starts),
+        ("goal", graph.goals),
+        ("unexpanded", graph.frontier),
+    ):
         for first in range(0, len(ids), 12):
             lines.append(f"{role} {' '.join(map(str, ids[first : first + 12] + 1))}")
     return lines

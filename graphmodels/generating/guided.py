@@ -13,7 +13,6 @@ from graphmodels.inputs.layout import Case
 from graphmodels.inputs.rules import is_legal
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.union import Union
-from graphmodels.places.grid import Grid
 from graphmodels.problems.problem import Problem, Result
 from graphmodels.solving.solution import Solution
 from graphmodels.solving.together import solve_together
@@ -40,11 +39,7 @@ def guided(problem: Problem, maker: Maker, score: str, shape: Callable[[], Shape
     born: list[_Scored] = []
     for _ in range(GENERATIONS):
         parents = [line.results[0] for line in lines]
-        routes = [
-            Grid(p.solution.graph).route(p.solution.path) if p.on_grid else () for p in parents
-        ]
-        pairs = zip(parents, routes, strict=True)
-        children = (maker.mutate(p.case, route) for p, route in pairs for _ in range(BROOD))
+        children = (maker.mutate(p.case, p.cells) for p in parents for _ in range(BROOD))
         for i, child in enumerate(_scored(problem, children, score)):
             if child:
                 born.append(child)

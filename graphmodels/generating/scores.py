@@ -10,7 +10,7 @@ import numpy as np
 from graphmodels.arrays import Array, Floats, Mask
 from graphmodels.modeling.edges import as_matrix
 from graphmodels.modeling.union import Union
-from graphmodels.places.grid import Grid
+from graphmodels.places.locating import place_of
 from graphmodels.solving.with_scipy import distances_from
 
 
@@ -55,7 +55,7 @@ class Terrain:
         """A number for each node that is the same for the states of one cell."""
         own = [np.arange(size) for size in self.union.sizes]
         for graph, ids in zip(self.union.graphs, own, strict=True):
-            ids[: graph.n_states] = Grid(graph).spots(ids[: graph.n_states])
+            ids[: graph.n_states] = place_of(graph).spots(ids[: graph.n_states])
         return self.union.joined(own)
 
     @cached_property

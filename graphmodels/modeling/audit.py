@@ -38,12 +38,16 @@ def audit(graph: StateGraph, ids: Iterable[int]) -> bool:
     # float32 functions may round a lone number and an array of them differently.
     tolerance = 0 if graph.integral else 1e-6
 
+    advice = ADVICE if graph.axes else "The function must give the same moves on every call"
+
     def told(ways: list[tuple[int, float]]) -> str:
         places = [(graph.label(to) if to >= 0 else "a new state", cost) for to, cost in ways[:3]]
         leads = " and ".join(f"{to} for {cost:.12g}" for to, cost in places)
         return f"leads to {leads}" if ways else "does not exist"
 
     for id in ids:
+        if id in graph.frontier:
+            continue
         if graph.rules is None or (found := graph.rules(id)) is None:
             return graph.rules is None
         ways: dict[str, tuple[list[Any], list[Any]]] = {}
@@ -60,7 +64,7 @@ def audit(graph: StateGraph, ids: Iterable[int]) -> bool:
             ):
                 raise ModelError(
                     f"move {name!r}: from {graph.label(id)} alone it {told(lone)}, but among all "
-                    f"states it {told(built)}. {ADVICE}",
+                    f"states it {told(built)}. {advice}",
                     next((move.place for move in found if move.name == name), None),
                 )
     return True

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -13,13 +13,22 @@ from graphmodels.arrays import Array, frozen
 from graphmodels.errors import ModelError, unknown
 from graphmodels.modeling.directions import Direction
 
-#: An axis is declared by its size, by a range, or by its labels.
-AxisSpec = int | np.integer[Any] | range | Sequence[str] | Sequence[Direction]
+
+class AxisSource(Protocol):
+    """Something that a state can range over, such as the nodes of a network."""
+
+    def as_axis(self, name: str) -> Axis: ...
+
+
+#: An axis is declared by its size, by a range, by its labels, or by a network.
+AxisSpec = AxisSource | int | np.integer[Any] | range | Sequence[str] | Sequence[Direction]
 #: What a named state holds on one axis: the label if the axis has labels, else the number.
-Value = int | str
+Value = Any
 
 # State's methods, and the attributes that exported nodes carry beside their axis values.
 RESERVED = ("replace", "step", "on", "id", "label", "start", "goal", "distance", "on_best_route")
+#: States hold int64 numbers. An axis may be wider than this either way, but no state may go there.
+LARGEST = 2**62
 
 
 @dataclass(frozen=True)
@@ -44,13 +53,51 @@ class Subsets(Sequence[str]):
         return isinstance(value, str) and self[self.index(value)] == value
 
 
+class Names(Sequence[Any]):
+    """Labels that are any hashable values. If all are whole numbers, `ints` holds them, sorted."""
+
+    def __init__(self, names: Iterable[Hashable]) -> None:
+        self.names, self.ints = list(names), None
+        if all(type(name) is int and abs(name) < LARGEST for name in self.names):
+            self.ints = np.sort(np.array(self.names, np.int64))
+            self.names = self.ints.tolist()
+        self.numbers = {name: number for number, name in enumerate(self.names)}
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.names[index]
+
+    def __contains__(self, value: object) -> bool:
+        return self.index(value) >= 0
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Names) and self.names == other.names)
+
+    def __hash__(self) -> int:
+        return len(self)
+
+    def index(self, value: Any, start: int = 0, stop: int = 0) -> int:
+        """The number of a name, or of its text as files hold it; -1 for any other value."""
+        if isinstance(value, Hashable) and value in self.numbers:
+            return self.numbers[value]
+        return self._spelled.get(value, -1) if isinstance(value, str) else -1
+
+    @cached_property
+    def _spelled(self) -> dict[str, int]:
+        return {str(name): number for name, number in self.numbers.items()}
+
+
 @dataclass(frozen=True)
 class Axis:
     """One part of a state: the numbers in `numbers`, which `labels` may name."""
 
     name: str
     numbers: range
-    labels: Sequence[str | Direction] = ()
+    labels: Sequence[Any] = ()
+    #: What its values are the nodes of, if anything: see `places.network`.
+    network: Any = field(default=None, compare=False, repr=False)
 
     @classmethod
     def declare(cls, name: str, spec: AxisSpec) -> Axis:
@@ -62,16 +109,18 @@ class Axis:
             axis = cls(name, range(spec))
         elif isinstance(spec, range) and spec.step == 1:
             axis = cls(name, spec)
-        elif isinstance(spec, Subsets):
-            axis = cls(name, range(2 ** len(spec.letters)), spec)
+        elif isinstance(spec, Subsets | Names):
+            axis = cls(name, range(len(spec)), spec)
+        elif hasattr(spec, "as_axis"):
+            axis = spec.as_axis(name)
         elif isinstance(spec, Sequence) and all(isinstance(x, str | Direction) for x in spec):
-            axis = cls(name, range(len(spec)), tuple(spec))  # type: ignore[arg-type]
+            axis = cls(name, range(len(spec)), tuple(spec))
             if len(set(axis.values)) < len(spec):
                 raise ModelError(f"axis {name!r} has the same label twice")
         else:
             raise ModelError(
                 f"axis {name!r} must be a size, a range with step 1, or a sequence of strings "
-                f"or directions, not {spec!r}"
+                f"or directions, or a Network, not {spec!r:.80}"
             )
         if not axis.numbers:
             raise ModelError(f"axis {name!r} has no values")
@@ -84,9 +133,16 @@ class Axis:
     @cached_property
     def values(self) -> Sequence[Value]:
         """What named states hold on this axis, in order."""
-        if isinstance(self.labels, Subsets) and self.size > 4096:
+        if isinstance(self.labels, Names) or (
+            isinstance(self.labels, Subsets) and self.size > 4096
+        ):
             return self.labels
         return tuple(map(str, self.labels)) or self.numbers
+
+    @cached_property
+    def span(self) -> range:
+        """The numbers that a state can really hold."""
+        return range(max(self.numbers.start, -LARGEST), min(self.numbers.stop, LARGEST))
 
     @cached_property
     def offsets(self) -> Array | None:
@@ -96,6 +152,10 @@ class Axis:
 
     def number(self, value: object) -> int:
         """The number of a value that is given as a label or as that number."""
+        if isinstance(self.labels, Names):
+            if value not in self.labels:
+                raise ModelError(unknown(self.name, value, self.labels))
+            return self.labels.index(value)
         if self.labels and isinstance(value, str | Direction):
             if str(value) not in self.values:
                 raise ModelError(unknown(f"{self.name} label", str(value), self.values))
@@ -142,10 +202,18 @@ class Axes(dict[str, Axis]):
             raise ModelError('axes must map names to sizes, as in {"row": 3, "col": 4}')
         return cls({name: Axis.declare(name, spec) for name, spec in axes.items()})
 
+    @property
+    def network_axis(self) -> Axis | None:
+        """The axis that says which node a state is on: `node`, or else the last such."""
+        found = {name: axis for name, axis in self.items() if axis.network is not None}
+        return found.get("node") or next(reversed(found.values()), None)
+
     def __missing__(self, name: str) -> Axis:
         raise ModelError(unknown("axis", name, self))
 
 
-def describe(state: Mapping[str, object]) -> str:
-    """A named state as text, such as ``broken=1 row=2 col=0``."""
+def describe(state: object) -> str:
+    """A state as text, such as ``broken=1 row=2 col=0``."""
+    if not isinstance(state, dict):
+        return repr(state)
     return " ".join(f"{name}={value}" for name, value in state.items())

@@ -1,8 +1,7 @@
-"""Run a successor function on all states and fill the move table."""
+"""Run a moves function on all states, and fill a table of states × moves."""
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from graphmodels.arrays import Array
-from graphmodels.errors import ModelError, TooLargeError
-from graphmodels.limits import EXACT
+from graphmodels.errors import ModelError
+from graphmodels.modeling.checks import check_size, conditions, costs, fitting
 from graphmodels.modeling.edges import Edges
 from graphmodels.modeling.numbering import Product
 from graphmodels.modeling.state import Move, State, Successors, moves_of, numbers_of, within
@@ -40,22 +39,7 @@ def compile_table(
     return _fill(space, successors, max_edges, space.size)
 
 
-def check_size(states: int, moves: int, max_edges: int) -> None:
-    """Refuse a table of `states` × `moves` that is past the limit, or past int32 indices."""
-    size = states * max(moves, 1)
-    what = f"{states:,} states" + (
-        f" × {moves} moves = {size:,} possible edges" if moves > 1 else ""
-    )
-    if size + 2 * moves + 2 >= 2**31:
-        raise TooLargeError(f"the model has {what}; csgraph's 32-bit indices cannot hold that")
-    if size > max_edges:
-        raise TooLargeError(
-            f"the model has {what}, past the limit of {max_edges:,}. "
-            "Raise it with --max-edges (max_edges= in Python); allow 4 to 12 bytes each"
-        )
-
-
-def _windows(space: Product, block: int) -> Iterator[Window]:
+def windows(space: Product, block: int) -> Iterator[Window]:
     """Cut the space along its longest axes, the last one last: numpy is fastest on whole rows."""
     shape, size = space.shape, space.size
     parts = [[slice(None)] for _ in shape]
@@ -73,7 +57,7 @@ def _fill(space: Product, successors: Successors, max_edges: int, block: int) ->
         with suppress(ModelError):
             first = space.box([slice(1)] * len(space.axes))
             check_size(space.size, len(moves_of(successors, first)), max_edges)
-    for window in _windows(space, block):
+    for window in windows(space, block):
         state = space.box(window)
         moves = moves_of(successors, state)
         if builder is None:
@@ -109,16 +93,12 @@ class _Builder:
         """Write the id that `move` leads to, or the sink's where the move does not exist."""
         sink = self.space.size
         small: Any = np.int32(-sink)
-        large, masks = [], []
-        if move.when is not True:
-            masks.append(_fitting(move, "when=", move.when, out.shape))
-            if masks[0].dtype != bool:
-                raise move.error(f"when= must be boolean, not {masks[0].dtype}; compare it to 0")
+        large, masks = [], conditions(move, out.shape)
         to, own = numbers_of(move.to), numbers_of(state)
         for name, axis in self.space.axes.items():
             index = axis.index(to[name])
             if to[name] is not own[name]:
-                masks.append(within(_fitting(move, name, index, out.shape), axis.size))
+                masks.append(within(fitting(move, name, index, out.shape), axis.size))
             term = index.astype(np.int32)
             term *= self.space.strides[name]
             if term.shape == out.shape:
@@ -137,19 +117,8 @@ class _Builder:
 
     def _write_costs(self, move: Move, slots: tuple[slice | int, ...]) -> None:
         targets = self.targets[slots]
-        cost = _fitting(move, "cost=", move.cost, targets.shape)
-        if cost.dtype.kind not in "biuf":
-            raise move.error(f"cost= must be numbers below 2**53, not {cost.dtype}")
+        cost, low, high = costs(move, targets.shape, lambda: targets != self.space.size)
         self.integral &= cost.dtype.kind != "f"
-        low, high = (cost.min().item(), cost.max().item()) if cost.ndim else (cost.item(),) * 2
-        if not (low >= 0 and high < (math.inf if cost.dtype.kind == "f" else EXACT)):
-            cost = np.where(targets == self.space.size, 0, cost)  # only real moves count
-            low, high = cost.min().item(), cost.max().item()
-            if not (low >= 0 and high < math.inf):
-                bad = high if low >= 0 else low
-                raise move.error(f"cost {bad} is not allowed: costs are finite and not negative")
-            if cost.dtype.kind != "f" and high >= EXACT:
-                raise move.error(f"cost {high} is too large to be exact: keep below 2**53")
         if self.costs is None and low != high:  # they may differ only where there is no move
             real = np.broadcast_to(cost, targets.shape)[targets != self.space.size]
             if not len(real):
@@ -166,17 +135,7 @@ class _Builder:
 
     def finish(self) -> Compiled:
         shape = self.space.size, len(self.names)
-        costs = np.broadcast_to(self.first_cost or 0.0, shape) if self.costs is None else self.costs
-        return self.names, self.integral, Edges.of_table(self.targets.reshape(shape), costs)
-
-
-def _fitting(move: Move, what: str, value: object, shape: tuple[int, ...]) -> Array:
-    """`value` as an array, if it broadcasts to `shape`."""
-    array = np.asarray(value)
-    sizes = zip(array.shape[::-1], shape[::-1], strict=False)
-    if array.ndim > len(shape) or any(size != 1 and size != full for size, full in sizes):
-        raise move.error(
-            f"{what} has shape {array.shape}, which does not fit the axes' {shape}; "
-            "read a grid with state.on(grid)"
+        weights = (
+            np.broadcast_to(self.first_cost or 0.0, shape) if self.costs is None else self.costs
         )
-    return array
+        return self.names, self.integral, Edges.of_table(self.targets.reshape(shape), weights)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -25,15 +25,20 @@ def as_matrix(weights: Array, targets: Array, indptr: Array) -> Matrix:
 
 
 class EdgeBatch(NamedTuple):
-    """Some edges, as parallel arrays. `moves` indexes the graph's move names."""
+    """Some edges, as parallel arrays.
+
+    `moves` indexes the graph's move names. On a network, `roads` says which was followed, or is -1.
+    """
 
     sources: Array
     targets: Array
     weights: Floats
     moves: Array
+    roads: Array | None = None
 
     def where(self, keep: Array) -> EdgeBatch:
-        return EdgeBatch(*(column[keep] for column in self))
+        columns: list[Any] = [None if column is None else column[keep] for column in self]
+        return EdgeBatch(*columns)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +55,7 @@ class Edges:
     targets: Array
     weights: Floats
     moves: Array
+    roads: Array | None = None
 
     @classmethod
     def of_table(cls, targets: Array, weights: Floats) -> Edges:
@@ -66,6 +72,7 @@ class Edges:
         indptr, end = np.zeros(size + 1, np.int32), 0
         targets, moves = np.empty(room, np.int32), np.empty(room, like.moves.dtype)
         weights = np.empty(room) if like.uniform is None else np.broadcast_to(like.uniform, room)
+        roads = None if like.roads is None else np.empty(room, np.int32)
         for batch in batches:
             if len(batch.sources):
                 part, first = slice(end, end := end + len(batch.sources)), batch.sources[0]
@@ -73,15 +80,25 @@ class Edges:
                 targets[part], moves[part] = batch.targets, batch.moves
                 if like.uniform is None:
                     weights[part] = batch.weights
-        columns: Iterable[Array] = (frozen(column[:end]) for column in (targets, weights, moves))
+                if roads is not None and batch.roads is not None:
+                    roads[part] = batch.roads
+        columns: Iterable[Any] = (
+            frozen(c[:end]) for c in (targets, weights, moves, roads) if c is not None
+        )
         return cls(size, frozen(indptr.cumsum(out=indptr)), *columns)
+
+    @classmethod
+    def of_batch(cls, size: int, edges: EdgeBatch) -> Edges:
+        """Edges that come in the order of their sources."""
+        indptr = edges.sources.searchsorted(np.arange(size + 1)).astype(np.int32)
+        return cls(size, indptr, edges.targets.astype(np.int32), *edges[2:])
 
     def __len__(self) -> int:
         return len(self.targets)
 
     def __reduce__(self) -> tuple[object, ...]:
         weights = self.weights if self.uniform is None else self.uniform
-        return _unpickled, (self.size, self.indptr, self.targets, weights, self.moves)
+        return _unpickled, (self.size, self.indptr, self.targets, weights, self.moves, self.roads)
 
     @property
     def uniform(self) -> float | None:
@@ -105,7 +122,8 @@ class Edges:
     def _at(self, sources: Array, entries: Array) -> EdgeBatch:
         uniform = self.uniform
         weights = self.weights[entries] if uniform is None else np.full(len(entries), uniform)
-        return EdgeBatch(sources, self.targets[entries], weights, self.moves_at(entries))
+        roads = None if self.roads is None else self.roads[entries]
+        return EdgeBatch(sources, self.targets[entries], weights, self.moves_at(entries), roads)
 
     def _entries(self, ids: Array) -> tuple[Array, Array]:
         """The entries in these states' rows, and for each the place of its state among them."""
@@ -162,5 +180,5 @@ def _canonical(batch: EdgeBatch) -> EdgeBatch:
     return batch.where(order)
 
 
-def _unpickled(size: int, indptr: Array, targets: Array, weights: Floats, moves: Array) -> Edges:
-    return Edges(size, indptr, frozen(targets), np.broadcast_to(weights, targets.shape), moves)
+def _unpickled(size: int, indptr: Array, targets: Array, weights: Floats, *rest: Array) -> Edges:
+    return Edges(size, indptr, frozen(targets), np.broadcast_to(weights, targets.shape), *rest)

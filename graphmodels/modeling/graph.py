@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from graphmodels.arrays import Array, Floats, Mask
-from graphmodels.errors import ModelError, TooLargeError
-from graphmodels.modeling.axes import Axis, Value, describe
+from graphmodels.errors import GraphModelsError, ModelError, TooLargeError
+from graphmodels.modeling.axes import Axis, describe
 from graphmodels.modeling.edges import EdgeBatch, Edges
 from graphmodels.modeling.numbering import Numbering, Selector
 from graphmodels.portable import Portable
@@ -29,8 +29,8 @@ TOLERANCE = 1e-11
 class Edge(NamedTuple):
     """A move from one named state to another."""
 
-    source: dict[str, Value]
-    target: dict[str, Value]
+    source: Any
+    target: Any
     move: str
     cost: int | float
 
@@ -51,12 +51,13 @@ class Landing(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class StateGraph(Portable):
-    """An immutable weighted directed graph of states. Make one with `Model.compile`.
+    """An immutable weighted directed graph of states. `Model.compile` and `explore` make one.
 
     Attributes
     ----------
     starts, goals
-        Ascending arrays of ids. States have ids from 0, in C order over the axes.
+        Ascending arrays of ids. States have ids from 0, in C order over the axes, or in a
+        reachable or explored graph in the order in which they were found.
 
     Examples
     --------
@@ -73,6 +74,8 @@ class StateGraph(Portable):
     goals: Array
     #: Asks the model about one state. A graph that was loaded from a file cannot.
     rules: Callable[[int], list[Landing] | None] | None = None
+    #: The states whose moves were never asked for.
+    frontier: Array = field(default_factory=lambda: np.zeros(0, np.int32))
 
     def __post_init__(self) -> None:
         if not len(self.starts):
@@ -97,13 +100,20 @@ class StateGraph(Portable):
         """Parallel moves count as one edge."""
         return len(self.edges)
 
-    def id(self, /, **values: object) -> int:
+    @property
+    def partial(self) -> bool:
+        """Whether `until_goal` left states unexpanded. It refuses what those could change."""
+        return len(self.frontier) > 0
+
+    def id(self, state: Any = ..., /, **values: object) -> int:
         """Find a state's id.
 
         Parameters
         ----------
+        state
+            The state itself, as a solution's `states` hold it.
         **values
-            Its value on each axis.
+            Or its value on each axis.
 
         Returns
         -------
@@ -119,7 +129,7 @@ class StateGraph(Portable):
         >>> models.break_walls([[0, 1, 0]]).compile().id(broken=1, row=0, col=2)
         5
         """
-        return self.resolve(values)
+        return self.resolve(values if state is ... else state)
 
     def state(self, id: int) -> Any:
         """Name the state that has an id.
@@ -132,7 +142,7 @@ class StateGraph(Portable):
         Returns
         -------
         dict
-            Its value on each axis.
+            Its value on each axis. In an explored graph, your own value.
 
         Raises
         ------
@@ -144,9 +154,9 @@ class StateGraph(Portable):
         >>> models.break_walls([[0, 1, 0]]).compile().state(5)
         {'broken': 1, 'row': 0, 'col': 2}
         """
-        return self.states(np.array([self.resolve(id)]))[0]
+        return self.states(np.array([Numbering.lookup(self.numbering, id)]))[0]
 
-    def moves_from(self, state: int | Mapping[str, object]) -> list[Edge]:
+    def moves_from(self, state: Any) -> list[Edge]:
         """List the edges out of a state.
 
         Parameters
@@ -163,9 +173,11 @@ class StateGraph(Portable):
         >>> print(*models.entry_costs([[0, 7]]).compile().moves_from({"row": 0, "col": 0}))
         row=0 col=0 -> row=0 col=1 (right, cost 7)
         """
-        return self.named(self.edges.leaving(np.array([self.resolve(state)])))
+        if (id := self.resolve(state)) in self.frontier:
+            self.require_whole(f"the moves from {self.label(id)}")
+        return self.named(self.edges.leaving(np.array([id])))
 
-    def moves_into(self, state: int | Mapping[str, object]) -> list[Edge]:
+    def moves_into(self, state: Any) -> list[Edge]:
         """List the edges into a state.
 
         Parameters
@@ -182,6 +194,7 @@ class StateGraph(Portable):
         >>> print(*models.entry_costs([[0, 7]]).compile().moves_into(0))
         row=0 col=1 -> row=0 col=0 (left, cost 0)
         """
+        self.require_whole("the moves into a state")
         return self.named(self.edges.entering(self.resolve(state)))
 
     def with_ends(self, start: Selector | None = None, goal: Selector | None = None) -> StateGraph:
@@ -256,7 +269,9 @@ class StateGraph(Portable):
         return self.digraph([self.described(np.arange(self.n_states))], self.edges.batches())
 
     def __repr__(self) -> str:
-        axes = " × ".join(f"{axis.name}[{axis.size}]" for axis in self.axes)
+        axes = " × ".join(f"{axis.name}[{axis.size}]" for axis in self.axes) or "explored"
+        if self.partial or (self.axes and not self.numbering.dense):
+            axes += ", partial" if self.partial else ", reachable"
         return f"<StateGraph {axes}: {self.n_states:,} states, {self._edge_count()} edges>"
 
     def _repr_html_(self) -> str:
@@ -299,6 +314,20 @@ class StateGraph(Portable):
     def nbytes(self) -> int:
         return self._stored.nbytes
 
+    def require_whole(self, question: str) -> None:
+        if self.partial:
+            raise GraphModelsError(
+                f"the graph is partial, and its missing part could change {question}: "
+                "build it without until_goal"
+            )
+
+    def with_edges(self, edges: EdgeBatch, integral: bool) -> StateGraph:
+        """The same states and ends with other edges, which come in the order of their sources."""
+        stored = Edges.of_batch(self.n_states, edges)
+        return StateGraph(
+            self.numbering, self.move_names, integral, stored, self.starts, self.goals
+        )
+
     def leaving(self, ids: Array) -> EdgeBatch:
         """Every move out of these states, parallel ones included."""
         return self._stored.leaving(ids)
@@ -325,6 +354,8 @@ class StateGraph(Portable):
     def described(self, ids: Array) -> dict[str, list[Any]]:
         """Columns of plain values: each state's id, its axis values, and which end it is."""
         ends = {"start": np.isin(ids, self.starts), "goal": np.isin(ids, self.goals)}
+        if self.partial:
+            ends["expanded"] = ~np.isin(ids, self.frontier)
         flags = {name: mask.tolist() for name, mask in ends.items()}
         return {"id": ids.tolist(), **self.numbering.columns(ids), **flags}
 
@@ -335,6 +366,8 @@ class StateGraph(Portable):
         import networkx as nx
 
         digraph: nx.DiGraph[int] = nx.DiGraph()
+        if self.partial:
+            digraph.graph["partial"] = True
         digraph.add_nodes_from(node for columns in states for node in records(columns))
         for batch in edges:
             data = zip(self.numbers(batch.weights), batch.moves.tolist(), strict=True)

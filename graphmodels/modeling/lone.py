@@ -9,7 +9,7 @@ import numpy as np
 
 from graphmodels.arrays import Array, frozen
 from graphmodels.modeling.axes import Axes
-from graphmodels.modeling.state import State
+from graphmodels.modeling.state import State, Trail
 
 T = TypeVar("T")
 
@@ -47,7 +47,9 @@ def alone(
         return array.item()
 
     for shape in ((), (1,) * len(axes)):
-        state = State(axes, {name: frozen(np.full(shape, n)) for name, n in numbers.items()})
+        state = State(
+            axes, {name: frozen(np.full(shape, n)) for name, n in numbers.items()}, Trail(None)
+        )
         try:
             with np.errstate(divide="ignore", invalid="ignore"):
                 return run(state, own)

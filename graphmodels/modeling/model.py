@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import partial
 
+from graphmodels.arrays import Array
 from graphmodels.errors import GraphModelsError, ModelError, declared_at
 from graphmodels.limits import MAX_EDGES
 from graphmodels.modeling.audit import audit, landings
 from graphmodels.modeling.axes import Axes, AxisSpec
 from graphmodels.modeling.dense import compile_table
+from graphmodels.modeling.expansion import compile_on_network
 from graphmodels.modeling.graph import StateGraph
+from graphmodels.modeling.growth import Progress
 from graphmodels.modeling.lone import PROBES, is_ours, sample
 from graphmodels.modeling.numbering import Product, Selector
+from graphmodels.modeling.reachable import Reach
 from graphmodels.modeling.state import Successors
 from graphmodels.portable import Portable
 
@@ -25,12 +29,14 @@ class Model(Portable):
     Parameters
     ----------
     axes
-        For each name, a size, a range, or a sequence of labels. Put `row` and `col` last.
+        For each name, a size, a range, labels, or a Network. Put `row` and `col` last.
     moves
         A function that takes a State and yields each Move. It is called on many states at once,
         and on a large model several times, so it must treat each state by itself.
     start, goal
         Values by axis name (an axis left out may hold any), a predicate on a State, or a list.
+    reachable, until_goal
+        How it is compiled by default: see `compile`.
 
     Examples
     --------
@@ -46,15 +52,36 @@ class Model(Portable):
     moves: Successors
     start: Selector
     goal: Selector = ()
-    place: str = field(default_factory=declared_at, repr=False, kw_only=True)
+    _: KW_ONLY
+    reachable: bool = False
+    until_goal: bool = False
+    #: Further states to grow from, by their numbers, where a ready model knows them all.
+    seeds: Mapping[str, Array] | None = field(default=None, repr=False)
+    place: str = field(default_factory=declared_at, repr=False)
 
-    def compile(self, *, max_edges: int = MAX_EDGES) -> StateGraph:
+    def compile(
+        self,
+        *,
+        max_edges: int = MAX_EDGES,
+        reachable: bool | None = None,
+        until_goal: bool | None = None,
+        max_states: int | None = None,
+        progress: Progress | None = None,
+    ) -> StateGraph:
         """Build the state graph.
 
         Parameters
         ----------
         max_edges
-            The most states × moves to accept.
+            The most states × moves to accept; in a reachable graph, the most edges.
+        reachable
+            Build only the states that the starts reach. The axes may then be of any size.
+        until_goal
+            Build only as many of those as prove the best route. The graph may be `partial`.
+        max_states
+            Where a reachable graph's growth is given up; by default at a quarter of `max_edges`.
+        progress
+            Called now and then with the number of states that have been reached.
 
         Returns
         -------
@@ -72,26 +99,53 @@ class Model(Portable):
         >>> models.entry_costs([[1, 2]]).compile()
         <StateGraph row[1] × col[2]: 2 states, 2 edges>
         """
-        return compiled(self, max_edges)
+        model = replace(
+            self,
+            reachable=self.reachable if reachable is None else reachable,
+            until_goal=self.until_goal and reachable is not False
+            if until_goal is None
+            else until_goal,
+        )
+        return compiled(model, max_edges, PROBES, max_states, progress)
 
 
-def compiled(model: Model, max_edges: int, probes: int = PROBES) -> StateGraph:
+def compiled(
+    model: Model,
+    max_edges: int,
+    probes: int = PROBES,
+    max_states: int | None = None,
+    progress: Progress | None = None,
+) -> StateGraph:
     """The model's graph, after trying `probes` of its states alone."""
     try:
-        space = Product(Axes.declare(model.axes))
-        graph = StateGraph(
-            space,
-            *compile_table(space, model.moves, max_edges),
-            space.select(model.start, "start", probes),
-            space.select(model.goal, "goal", probes),
-            partial(landings, space, model.moves),
-        )
+        axes = Axes.declare(model.axes)
+        if model.reachable or model.until_goal:
+            limits = max_edges, max_edges // 4 if max_states is None else max_states
+            reach = Reach(axes, model.moves, model.goal, probes, limits, progress)
+            if not len(starts := reach.starts(model.start)):
+                raise ModelError("start: it selects no state")
+            if model.seeds and not model.until_goal:
+                reach.add(model.seeds)
+            graph = reach.graph(
+                starts, model.until_goal, partial(landings, reach.numbering, model.moves)
+            )
+        else:
+            graph = _dense(model, Product(axes), max_edges, probes)
         if probes and not is_ours(model.moves):
             audit(graph, sample(graph.n_states, probes))
         return graph
     except ModelError as error:
         error.place = error.place or model.place
         raise
+
+
+def _dense(model: Model, space: Product, max_edges: int, probes: int) -> StateGraph:
+    if nodes := space.axes.network_axis:
+        edges = compile_on_network(space, nodes.name, model.moves, max_edges)
+    else:
+        edges = compile_table(space, model.moves, max_edges)
+    ends = space.select(model.start, "start", probes), space.select(model.goal, "goal", probes)
+    return StateGraph(space, *edges, *ends, partial(landings, space, model.moves))
 
 
 def graph_of(given: object) -> StateGraph:

@@ -15,7 +15,7 @@ from graphmodels.arrays import Array, frozen
 from graphmodels.errors import ModelError, users_code
 from graphmodels.modeling.axes import Axes, describe
 from graphmodels.modeling.lone import ADVICE, PROBES, alone, is_ours, sample
-from graphmodels.modeling.state import State
+from graphmodels.modeling.state import State, numbers_of
 from graphmodels.modeling.values import condition
 
 Predicate = Callable[[State], ArrayLike]
@@ -26,13 +26,15 @@ class Numbering(ABC):
     """Ids from 0 to ``size - 1``. One value for each state reshapes to `shape`."""
 
     axes: Axes
-    shape: tuple[int, ...]
     size: int
+    #: How an id follows from a state, for files that hold ids alone.
+    formula: str
+    #: Whether every combination of the axes' values is a state.
+    dense = False
 
     @property
-    @abstractmethod
-    def formula(self) -> str:
-        """How an id follows from a state, for files that hold ids alone."""
+    def shape(self) -> tuple[int, ...]:
+        return (self.size,)
 
     @abstractmethod
     def numbers(self, ids: Array) -> dict[str, Array]:
@@ -40,27 +42,40 @@ class Numbering(ABC):
 
     @abstractmethod
     def find(self, numbers: Mapping[str, Array]) -> Array:
-        """The ids of the states that hold these numbers."""
+        """The ids of the states that hold these numbers, or -1."""
 
     @abstractmethod
     def matching(self, values: Mapping[str, object]) -> Array:
         """The ascending ids of the states with these values. Axes left out may hold any."""
 
     @abstractmethod
-    def everything(self) -> State:
-        """All states, as arrays that broadcast to `shape`."""
+    def where(self, holds: Callable[[dict[str, Array]], Any]) -> Array:
+        """The ascending ids of the states whose numbers, given many at once, meet a condition."""
 
     @abstractmethod
     def groups(self, names: Sequence[str], ids: Array) -> Array:
         """A number for each state, from 0 up, that those alike on the named axes share."""
 
+    def require_all(self, selector: Any, ids: Array) -> None:  # noqa: B027
+        """Raise ModelError if a selector stands for further states than these, which are absent."""
+
+    def apply(self, function: Callable[..., Any], *ids: Array) -> Any:
+        """Call a user's function on so many States, which stand for these ids."""
+        return function(*(State(self.axes, self.numbers(each)) for each in ids))
+
     def id(self, state: Any) -> int:
         """The id of a state that is given by all its values, or already by its id."""
+        if (id := self.lookup(state)) < 0:
+            raise ModelError(f"the graph lacks {describe(state)}: its starts did not reach that")
+        return id
+
+    def lookup(self, state: Any) -> int:
+        """The same, but -1 for a state that was not reached."""
         if isinstance(state, Mapping):
             if missing := [n for n, a in self.axes.items() if n not in state and a.size > 1]:
                 self.matching(state)  # a misspelt name says more than a missing one
                 raise ModelError(f"the state needs a value for {', '.join(missing)}")
-            return int(self.matching(state)[0])
+            return int(np.append(self.matching(state), -1)[0])
         if not isinstance(state, int | np.integer) or not 0 <= operator.index(state) < self.size:
             raise ModelError(f"there is no state {state}: ids run from 0 to {self.size - 1}")
         return int(state)
@@ -82,17 +97,21 @@ class Numbering(ABC):
     def select(self, selector: Selector, role: str, probes: int = PROBES) -> Array:
         """The ascending ids of the selected states. `role` names the selector in errors."""
         try:
-            return frozen(self._selected(selector, probes).astype(np.int32))
+            return frozen(self._selected(selector, role, probes).astype(np.int32))
         except ModelError as error:
             raise ModelError(f"{role}: {error.cause}", error.place) from error
 
-    def _selected(self, selector: Selector, probes: int) -> Array:
-        if isinstance(selector, Mapping):
-            return self.matching(selector)
-        if callable(selector):
-            return self._satisfying(selector, 0 if is_ours(selector) else probes)
+    def _selected(self, selector: Selector, role: str, probes: int) -> Array:
+        if isinstance(selector, Mapping) or callable(selector):
+            if isinstance(selector, Mapping):
+                ids = self.matching(selector)
+            else:
+                ids = self._satisfying(selector, 0 if is_ours(selector) else probes)
+            if role == "start":
+                self.require_all(selector, ids)
+            return ids
         if isinstance(selector, Iterable) and not isinstance(selector, str):
-            parts = [self._selected(part, probes) for part in selector]
+            parts = [self._selected(part, role, probes) for part in selector]
             return np.unique(np.concatenate(parts)) if parts else np.zeros(0, np.int32)
         raise ModelError(
             f'give values by axis name, as in {{"row": 0, "col": 0}}, a list of those, '
@@ -102,12 +121,13 @@ class Numbering(ABC):
     def _satisfying(self, predicate: Predicate, probes: int) -> Array:
         def holds(state: State) -> Array:
             with users_code():
-                return condition(predicate(state), "the predicate's result")
+                mask = condition(predicate(state), "the predicate's result")
+            if mask.dtype != bool:
+                raise ModelError(f"the predicate must give booleans, not {mask.dtype}")
+            return mask
 
-        if (mask := holds(self.everything())).dtype != bool:
-            raise ModelError(f"the predicate must give booleans, not {mask.dtype}")
         with users_code():
-            ids = np.flatnonzero(np.broadcast_to(mask, self.shape))
+            ids = self.where(lambda numbers: holds(State(self.axes, numbers)))
         for id in sample(ids, probes) + sample(self.size, probes) if probes else ():
             lone = alone(self.axes, self.numbers(np.array(id)), lambda s, own: own(holds(s)))
             if lone is not None and lone != (id in ids):
@@ -121,17 +141,20 @@ class Numbering(ABC):
 class Product(Numbering):
     """Every combination of the axes' values, in C order: the last axis varies fastest."""
 
+    dense = True
+
     def __init__(self, axes: Axes) -> None:
         self.axes = axes
-        self.shape = tuple(axis.size for axis in axes.values())
-        self.size = math.prod(self.shape)
+        self._shape = tuple(axis.size for axis in axes.values())
+        self.size = math.prod(self._shape)
         #: How far an id moves for one step along each axis.
-        self.strides = {name: math.prod(self.shape[i + 1 :]) for i, name in enumerate(axes)}
+        self.strides = {name: math.prod(self._shape[i + 1 :]) for i, name in enumerate(axes)}
+        terms = " + ".join(f"{stride}*{name}" for name, stride in self.strides.items())
+        self.formula = f"{terms}, where each axis counts from 0"
 
     @property
-    def formula(self) -> str:
-        terms = (f"{stride}*{name}" for name, stride in self.strides.items())
-        return f"{' + '.join(terms)}, where each axis counts from 0"
+    def shape(self) -> tuple[int, ...]:
+        return self._shape
 
     def numbers(self, ids: Array) -> dict[str, Array]:
         pairs = zip(self.axes.values(), np.unravel_index(ids, self.shape), strict=True)
@@ -150,8 +173,9 @@ class Product(Numbering):
                 offsets = (offsets[:, None] + np.arange(axis.size) * self.strides[name]).ravel()
         return first + offsets
 
-    def everything(self) -> State:
-        return self.box([slice(None)] * len(self.axes))
+    def where(self, holds: Callable[[dict[str, Array]], Any]) -> Array:
+        everything = numbers_of(self.box([slice(None)] * len(self.axes)))
+        return np.flatnonzero(np.broadcast_to(holds(everything), self.shape))
 
     def box(self, window: Sequence[slice]) -> State:
         """The State that stands for a slice of each axis."""

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import reduce
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,9 +16,22 @@ from graphmodels.arrays import Array, Mask
 from graphmodels.errors import ModelError, declared_at, defined_at, users_code
 from graphmodels.modeling.axes import Axes
 from graphmodels.modeling.directions import Direction
-from graphmodels.modeling.values import Labelled, Values, condition, numbers_on, plain
+from graphmodels.modeling.values import Labelled, Values, condition, numbers_on, plain, view_of
 
 MAX_MOVES = 50_000  # so that a generator that never ends is refused
+
+
+class Trail(NamedTuple):
+    """How a State came from the one that the moves function was given.
+
+    `forks` gets an entry whenever the function follows the roads of a network, which adds an array
+    dimension in front. It is None for a lone state, whose roads are followed one by one. `roads`
+    numbers the last ones followed, with -1 where a node has too few to fill that dimension.
+    """
+
+    forks: list[int] | None
+    network: Any = None
+    roads: Array | None = None
 
 
 class State:
@@ -29,23 +42,20 @@ class State:
     Two States compare state by state.
     """
 
-    __slots__ = ("_axes", "_numbers")
-    _numbers: dict[str, Array]
+    __slots__ = ("_axes", "_numbers", "_trail")
     _axes: Axes
+    _numbers: dict[str, Array]
+    _trail: Trail
 
-    def __init__(self, axes: Axes, numbers: dict[str, Array]) -> None:
+    def __init__(self, axes: Axes, numbers: dict[str, Array], trail: Trail | None = None) -> None:
         object.__setattr__(self, "_axes", axes)
         object.__setattr__(self, "_numbers", numbers)
+        object.__setattr__(self, "_trail", trail or Trail([]))
 
     def __getattr__(self, name: str) -> Array:
         if name.startswith("_"):
             raise AttributeError(name)
-        axis = self._axes[name]
-        if not axis.labels:
-            return self._numbers[name].view(Values)
-        labelled = self._numbers[name].view(Labelled)
-        labelled.axis = axis
-        return labelled
+        return view_of(self._axes[name], self._numbers[name])
 
     def __setattr__(self, name: str, value: object) -> None:
         raise ModelError(f"a state cannot be changed: write `to = state.replace({name}=...)`")
@@ -94,7 +104,7 @@ class State:
             axis = self._axes[name]
             array = plain(numbers_on(axis, value) if axis.labels else value, name)
             numbers[name] = axis.whole(array)
-        return State(self._axes, numbers)
+        return State(self._axes, numbers, self._trail)
 
     def step(self, direction: Direction | Array, times: int | Array = 1) -> State:
         """Move on the axes `row` and `col`.
@@ -137,17 +147,19 @@ class State:
         for name, offset in (("row", offsets[0]), ("col", offsets[1])):
             if not isinstance(offset, int) or offset:
                 numbers[name] = self._axes[name].whole(numbers[name] + offset)
-        return State(self._axes, numbers)
+        return State(self._axes, numbers, self._trail)
 
-    def on(self, grid: ArrayLike, outside: object = None) -> Array:
-        """Read an array at this state's cell.
+    def on(self, grid: Any, outside: object = None, *, axes: Sequence[str] | None = None) -> Array:
+        """Read an array at this state's place: its cell, its node, or any axes.
 
         Parameters
         ----------
         grid
-            An array of rows and columns.
+            An array with a dimension for each of `axes`. For nodes, also a dict or a set of them.
         outside
             The value off the grid. By default False, 0 or the empty string.
+        axes
+            By default `row` and `col`, or else the axis that is a Network.
 
         Returns
         -------
@@ -166,28 +178,35 @@ class State:
         >>> solve(Model({"row": 1, "col": 3}, moves, {"col": 0}, {"col": 2})).cost
         7
         """
-        grid = plain(grid, "the grid")
-        expected = self._axes["row"].size, self._axes["col"].size
-        if grid.shape != expected:
-            raise ModelError(f"on() needs a grid of shape {expected}, but was given {grid.shape}")
-        row, col = (self._axes[name].index(self._numbers[name]) for name in ("row", "col"))
+        names = axes.replace(",", " ").split() if isinstance(axes, str) else axes or self._place()
+        over = [self._axes[name] for name in names]
+        index = [axis.index(self._numbers[axis.name]) for axis in over]
+        if len(over) == 1 and over[0].network:
+            grid, index = over[0].network.table(grid, index[0], outside)
+        elif (grid := plain(grid, "the grid")).shape != (shape := tuple(a.size for a in over)):
+            raise ModelError(
+                f"on() needs a grid of shape {shape}, for {', '.join(names)}, but was given "
+                f'{grid.shape}; for other axes, name them, as in axes=["time", "row", "col"]'
+            )
         wide = _WIDE.get(grid.dtype.kind, grid.dtype)
         fill = np.zeros((), wide) if outside is None else np.asarray(outside)
-        dtype = np.promote_types(wide, fill.dtype)
-        shape = np.broadcast(row, col).shape
-        if (
-            math.prod(shape) < 2000
-            or shape[-2:] != (row.size, col.size)
-            or col.shape[-1:] != (col.size,)
-        ):
-            inside = within(row, expected[0]) & within(col, expected[1])
-            found = np.where(inside, grid.take(row * expected[1] + col, mode="clip"), fill)
-            return found.view(Values)
+        shape, row, col = np.broadcast(*index).shape, index[0], index[-1]
+        apart = len(index) == 2 and (*shape[-2:], *col.shape[-1:]) == (row.size, *[col.size] * 2)
+        if not apart or math.prod(shape) < 2000:
+            flat, inside = row, within(row, len(grid))
+            for more, size in zip(index[1:], grid.shape[1:], strict=True):
+                flat, inside = flat * size + more, inside & within(more, size)
+            return np.where(inside, grid.take(flat, mode="clip"), fill).view(Values)
+        dtype, expected = np.promote_types(wide, fill.dtype), grid.shape
         # Rows and columns vary apart, so whole rows can be copied. A large compile gains a quarter.
         row, col = row.ravel(), col.ravel()
         values = grid.take(row, 0, mode="clip").take(col, 1, mode="clip").astype(dtype, copy=False)
         values[~within(row, expected[0])] = values[:, ~within(col, expected[1])] = fill
-        return values.reshape(shape).view(Values)
+        return np.reshape(values, shape).view(Values)
+
+    def _place(self) -> Sequence[str]:
+        nodes = self._axes.network_axis
+        return ("row", "col") if "row" in self._axes or nodes is None else [nodes.name]
 
     def __repr__(self) -> str:
         return f"<State of {', '.join(self._axes)}>"
@@ -238,6 +257,29 @@ Successors = Callable[[State], Iterable[Move]]
 def numbers_of(state: State) -> dict[str, Array]:
     """Each axis's plain array. (A function, since attribute names belong to the user's axes.)"""
     return state._numbers
+
+
+def trail_of(state: State) -> Trail:
+    return state._trail
+
+
+def axes_of(state: State) -> Axes:
+    return state._axes
+
+
+def forked(state: State, count: int) -> Iterator[Array]:
+    """The numbers below `count`: along a new dimension, or for a lone state one by one."""
+    if (forks := state._trail.forks) is None:
+        yield from map(np.array, range(count))
+    elif count:
+        forks.append(max([*forks, *(numbers.ndim for numbers in state._numbers.values())]) + 1)
+        yield np.arange(count).reshape(-1, *[1] * (forks[-1] - 1))
+
+
+def placed(state: State, trail: Trail | None = None, /, **numbers: Array) -> State:
+    """`State.replace` for an axis's own numbers, where users' values could be taken for them."""
+    changes = {name: state._axes[name].whole(array) for name, array in numbers.items()}
+    return State(state._axes, state._numbers | changes, trail or state._trail)
 
 
 def within(index: Array, size: int) -> Mask:

@@ -13,7 +13,7 @@ import numpy as np
 
 from graphmodels.arrays import Array
 from graphmodels.errors import ModelError
-from graphmodels.modeling.axes import Axis
+from graphmodels.modeling.axes import Axis, Names
 from graphmodels.modeling.directions import Direction
 
 
@@ -73,6 +73,27 @@ class Labelled(Values):
         return array.view(Values)
 
 
+def _guarded(function: np.ufunc, estimate: Callable[[Any, Any], Any], swap: bool = False) -> Any:
+    def apply(self: Values, other: Any) -> Any:
+        one, two = (other, self) if swap else (self, other)
+        result = function(one, two)
+        if result.dtype.kind == "i":
+            with np.errstate(over="ignore"):
+                if (abs(estimate(np.asarray(one, float), np.asarray(two, float))) >= 2**63).any():
+                    raise ModelError("this overflows 64 bits; explore() takes Python's own numbers")
+        return result
+
+    return apply
+
+
+class Huge(Values):
+    """The numbers of an axis so wide that their products could wrap around."""
+
+    __mul__ = __rmul__ = _guarded(np.multiply, np.multiply)
+    __pow__, __rpow__ = _guarded(np.power, np.power), _guarded(np.power, np.power, swap=True)
+    __lshift__ = _guarded(np.left_shift, lambda number, bits: number * 2**bits)
+
+
 class Count(Values):
     """A sum of conditions: how many hold as a number, and whether any holds as a condition."""
 
@@ -119,6 +140,8 @@ def numbers_on(axis: Axis, value: object, *, foreign: bool = False) -> Any:
     def number(label: object) -> int:
         return -1 if foreign and str(label) not in axis.values else axis.number(label)
 
+    if isinstance(axis.labels, Names) and not isinstance(value, Labelled):
+        return _numbers_of_names(axis, axis.labels, value)
     if isinstance(value, Labelled):
         theirs = value.axis.values
         if theirs == axis.values or not any(label in axis.values for label in theirs):
@@ -129,6 +152,31 @@ def numbers_on(axis: Axis, value: object, *, foreign: bool = False) -> Any:
         return value
     labels, where = np.unique(np.asarray(value).astype(str), return_inverse=True)
     return np.asarray(np.take(list(map(number, labels)), where))
+
+
+def _numbers_of_names(axis: Axis, names: Names, value: Any) -> Any:
+    if isinstance(value, list):
+        return np.array([axis.number(name) for name in value], np.int64)
+    if not isinstance(value, np.ndarray):
+        return axis.number(value)
+    if value.dtype.kind not in "iu":
+        return np.reshape([names.index(name) for name in value.ravel().tolist()], value.shape)
+    if names.ints is None:
+        return value
+    found = names.ints.searchsorted(np.asarray(value))
+    return np.where(names.ints.take(found, mode="clip") == np.asarray(value), found, -1)
+
+
+def view_of(axis: Axis, numbers: Array) -> Array:
+    """An axis's numbers as the moves function sees them. Nodes that are ints are themselves."""
+    if not axis.labels:
+        wide = axis.numbers.stop > 2**31 or axis.numbers.start < -(2**31)
+        return numbers.view(Huge if wide else Values)
+    if isinstance(axis.labels, Names) and axis.labels.ints is not None:
+        return np.asarray(axis.labels.ints.take(numbers, mode="clip")).view(Huge)
+    labelled = numbers.view(Labelled)
+    labelled.axis = axis
+    return labelled
 
 
 def _is_text(value: object) -> bool:
@@ -158,4 +206,4 @@ def _comparable(one: Any, other: Any) -> tuple[Any, Any]:
 def _members(values: Any, among: Any) -> Any:
     """What ``value in among`` looks through. numpy takes a set, or a string, for one thing."""
     letters = isinstance(among, str) and np.asarray(values).dtype == "U1"
-    return list(among) if letters or isinstance(among, set | frozenset | dict) else among
+    return list(among) if letters or isinstance(among, set | frozenset | dict | tuple) else among

@@ -9,15 +9,21 @@ from graphmodels.models.grids import (
     octile,
     straight_runs,
     turn_costs,
+    weighted_grid,
 )
+from graphmodels.models.networks import budget, free_edges, turns
 
 __all__ = [
     "break_walls",
+    "budget",
     "entry_costs",
+    "free_edges",
     "keys_and_doors",
     "limited_jumps",
     "mirrors",
     "octile",
     "straight_runs",
     "turn_costs",
+    "turns",
+    "weighted_grid",
 ]

@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from graphmodels.arrays import Array
-from graphmodels.errors import ModelError, TooLargeError, warn
+from graphmodels.errors import ModelError, TooLargeError, unknown, warn
 from graphmodels.modeling.axes import Subsets
 from graphmodels.modeling.directions import DIAGONAL, KNIGHT, ORTHOGONAL, Direction
 from graphmodels.modeling.model import Model
@@ -248,7 +248,8 @@ def keys_and_doors(
     Returns
     -------
     Model
-        With the axes keys (a set of bits, labelled by its letters), row and col.
+        With the axes keys (a set of bits, labelled by its letters), row and col. With many
+        keys, use ``compile(reachable=True)``.
 
     Examples
     --------
@@ -359,6 +360,75 @@ def octile(terrain: ArrayLike, *, start: Position = (0, 0), goal: Position | Non
             yield Move(direction, to, when=clear, cost=math.hypot(direction.rows, direction.cols))
 
     return Model(_plane(terrain), moves, _at(start), _at(_end(goal, terrain)))
+
+
+DIAGONALS = ("never", "no-corners", "no-squeeze", "always")
+
+
+def weighted_grid(
+    cost: ArrayLike,
+    diagonal: Literal["never", "no-corners", "no-squeeze", "always"] = "never",
+    *,
+    charge: Literal["entered", "mean"] = "entered",
+    start: Position = (0, 0),
+    goal: Position | None = None,
+) -> Model:
+    """Four or eight moves, each paying a cell's cost times the move's length.
+
+    Parameters
+    ----------
+    cost
+        A 2-D array of numbers, zero or more. `inf` is a wall.
+    diagonal
+        When a diagonal move is allowed: "never"; "no-corners", if both cells beside it are open;
+        "no-squeeze", if one of them is; or "always".
+    charge
+        Whether a move pays for the cell "entered", or the "mean" of the two that it joins.
+    start, goal
+        Cells, as ``(row, col)``. By default the top-left and bottom-right corners.
+
+    Returns
+    -------
+    Model
+        With the axes row and col.
+
+    Examples
+    --------
+    >>> cost = [[1, float("inf")], [1, 3]]
+    >>> solve(models.weighted_grid(cost, "no-corners")).moves
+    ('down', 'right')
+    >>> solve(models.weighted_grid(cost, "always", charge="mean")).moves
+    ('down-right',)
+    """
+    for name, given, known in [
+        ("diagonal", diagonal, DIAGONALS),
+        ("charge", charge, ("entered", "mean")),
+    ]:
+        if given not in known:
+            raise ModelError(unknown(name, given, known))
+    cost = _grid(cost)
+    for row, col in np.argwhere(~(cost >= 0))[:1]:
+        raise ModelError(
+            f"row {row}, col {col} costs {cost[row, col]}: use 0 or more, or inf for a wall"
+        )
+    free, cost = cost < np.inf, np.where(cost < np.inf, cost, np.zeros((), cost.dtype))
+    _mind_start(start, free)
+
+    def moves(state: State) -> Iterator[Move]:
+        for direction in ORTHOGONAL if diagonal == "never" else (*ORTHOGONAL, *DIAGONAL):
+            to = state.step(direction)
+            clear, price = state.on(free) & to.on(free), to.on(cost)
+            if charge == "mean":
+                price = (price + state.on(cost)) / 2
+            if direction in DIAGONAL:
+                beside = state.replace(row=to.row).on(free) + state.replace(col=to.col).on(free)
+                clear = clear & (
+                    beside >= {"no-corners": 2, "no-squeeze": 1, "always": 0}[diagonal]
+                )
+                price = price * math.sqrt(2)
+            yield Move(direction, to, when=clear, cost=price)
+
+    return Model(_plane(cost), moves, _at(start), _at(_end(goal, cost)))
 
 
 def _grid(values: ArrayLike, dtype: type | str | None = None) -> Array:

@@ -9,27 +9,25 @@ import math
 
 import numpy as np
 
-from graphmodels.arrays import Array
-from graphmodels.modeling.axes import describe
+from graphmodels.arrays import Array, Floats
 from graphmodels.modeling.graph import StateGraph
+from graphmodels.places.place import Place
+
+_WHOLE = 4_000_000  # cells up to which all of a grid is shown, and not just the part with states
 
 
-class Grid:
-    """The grid that a graph's axes declare.
+class Grid(Place):
+    """The cells of one or two axes. `origin` holds their numbers at the top left."""
 
-    Without `row` and `col` it is not `declared`. Its last two axes then lay out pictures and
-    `Solution.cells`, and decide nothing else.
-    """
-
-    def __init__(self, graph: StateGraph) -> None:
-        self.numbering, names = graph.numbering, graph.axis_names
-        self.declared = "row" in names and "col" in names
-        self.names = ("row", "col") if self.declared else names[-2:]
-        self.layer_names = [name for name in names if name not in self.names]
-        axes = [self.numbering.axes[name] for name in self.names]
-        self.shape = (1, *(axis.size for axis in axes))[-2:]
-        self.origin = (0, *(axis.numbers.start for axis in axes))[-2:]
-        self.n_layers = graph.n_states // math.prod(self.shape)
+    def __init__(self, graph: StateGraph, names: tuple[str, ...]) -> None:
+        super().__init__(graph, names)
+        self.declared = names == ("row", "col")
+        spans = [self.numbering.axes[name].span for name in names]
+        if not self.numbering.dense and math.prod(s.stop - s.start for s in spans) > _WHOLE:
+            numbers = self.numbering.numbers(np.arange(graph.n_states))
+            spans = [range(numbers[name].min(), numbers[name].max() + 1) for name in names]
+        self.shape = (1, *(span.stop - span.start for span in spans))[-2:]
+        self.origin = (0, *(span.start for span in spans))[-2:]
 
     def cells(self, ids: Array) -> tuple[Array, Array]:
         """The row and the column of each state, counted from 0."""
@@ -40,17 +38,9 @@ class Grid:
     def route(self, path: Array) -> list[tuple[int, int]]:
         return list(zip(*(index.tolist() for index in self.cells(path)), strict=True))
 
-    def spots(self, ids: Array) -> Array:
-        """A number for each state that is the same for the states of one cell."""
-        return self.numbering.groups(self.names, ids)
-
-    def layers(self, ids: Array) -> Array:
-        return self.numbering.groups(self.layer_names, ids)
-
-    def layer_label(self, id: int) -> str:
-        """The layer that a state is in."""
-        [state] = self.numbering.states(np.array([id]))
-        return describe({name: state[name] for name in self.layer_names})
+    def positions(self, ids: Array) -> tuple[Floats, Floats]:
+        row, col = self.cells(ids)
+        return self.layers(ids) * (self.shape[1] + 1.0) + col, (-row).astype(float)
 
     def least(self, values: Array, ids: Array) -> Array:
         """For each cell, the least value of those states that lie on it; inf where none does."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from graphmodels.inputs.layout import Case
 from graphmodels.places.grid import Grid
+from graphmodels.places.locating import place_of
 from graphmodels.solving.solution import Solution
 
 
@@ -26,7 +27,7 @@ def entered_marks(case: Case, solution: Solution) -> Iterator[Mark]:
     """A mark on each cell of the route whose kind declares `entered`: X on walls."""
     layout = case.layout
     if any(cell.entered for cell in layout.cells):
-        for row, col in dict.fromkeys(Grid(solution.graph).route(solution.path)):
+        for row, col in dict.fromkeys(_cells(solution)):
             code = case.codes[row, col]
             if (kind := layout.kinds[code]).entered:
                 yield Mark(row, col, "X" if kind.wall else layout.symbols[code], kind.entered)
@@ -50,9 +51,14 @@ def mirror_marks(case: Case, solution: Solution) -> Iterator[Mark]:
     >>> print(*mirror_marks(result.case, result.solution))
     mirror / at row 0, col 0
     """
-    cells = Grid(solution.graph).route(solution.path)
+    cells = _cells(solution)
     for before, (row, col), after in zip(cells, cells[1:], cells[2:], strict=False):
         slope = (after[0] - before[0]) * (after[1] - before[1])
         if slope:
             angle = "\\" if slope > 0 else "/"
             yield Mark(row, col, angle, f"mirror {angle}")
+
+
+def _cells(solution: Solution) -> list[tuple[int, int]]:
+    place = place_of(solution.graph)
+    return place.route(solution.path) if isinstance(place, Grid) else []

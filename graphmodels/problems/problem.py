@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext, suppress
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import count
 from typing import Literal, NamedTuple
@@ -26,6 +26,8 @@ from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.lone import PROBES
 from graphmodels.modeling.model import Model, compiled
 from graphmodels.places.grid import Grid
+from graphmodels.places.locating import place_of
+from graphmodels.places.place import Place
 from graphmodels.portable import Portable
 from graphmodels.problems.answers import Parts, Words
 from graphmodels.problems.marks import Mark, entered_marks
@@ -53,10 +55,23 @@ class Result:
     solution: Solution
     line: str
 
+    @cached_property
+    def place(self) -> Place:
+        return place_of(self.solution.graph)
+
+    @cached_property
+    def cells(self) -> list[tuple[int, int]]:
+        """The route's cells as indices into the input's grid; none unless it is `on_grid`."""
+        return (
+            self.place.route(self.solution.path)
+            if isinstance(self.place, Grid) and self.on_grid
+            else []
+        )
+
     @property
     def on_grid(self) -> bool:
         """Whether the model's cells are those of the input's grid, so that a route can be drawn."""
-        return bool(self.case.codes.shape == Grid(self.solution.graph).shape)
+        return isinstance(self.place, Grid) and self.case.codes.shape == self.place.shape
 
     @cached_property
     def marks(self) -> tuple[Mark, ...]:
@@ -111,6 +126,8 @@ class Problem(Portable):
     input_file
         Whether solutions take their input from a file, as in Advent of Code. By default, they do
         if the layout is not `official`.
+    reachable
+        Whether to build only the states that the starts reach.
     """
 
     id: str
@@ -130,6 +147,7 @@ class Problem(Portable):
     memory_limit: int = 256
     answers: Literal["words", "parts"] | None = None
     input_file: bool | None = None
+    reachable: bool = False
     place: str = field(default_factory=declared_at)
 
     def __post_init__(self) -> None:
@@ -215,7 +233,7 @@ class Problem(Portable):
             model = self.parts[part - 1][0](case)
         if not isinstance(model, Model):
             raise ModelError(f"the model function returned {model!r}, not a Model", self.place)
-        return model
+        return replace(model, reachable=True) if self.reachable else model
 
     def solve(
         self,

@@ -20,7 +20,8 @@ def verify(solution: Solution) -> None:
     The route must be a real path of the claimed cost from a start to a goal. The distances must be
     0 at the starts and satisfy ``d[v] <= d[u] + w`` on every edge, so no route is cheaper than the
     nearest goal's distance. That would let a distance be too low, so each must also be met exactly
-    by some path. Last, the graph must be what its model says: the moves function is run on the
+    by some path. In a partial graph, no state that was left unexpanded may be nearer than
+    the goal. Last, the graph must be what its model says: the moves function is run on the
     route's states (1,000 of a longer one) and on 100 others, one at a time.
 
     Parameters
@@ -39,7 +40,7 @@ def verify(solution: Solution) -> None:
     """
     if not isinstance(solution, Solution):
         raise GraphModelsError(f"verify takes what solve returns, not {type(solution).__name__}")
-    graph, distances = solution.graph, solution.distances.ravel()
+    graph, distances = solution.graph, solution.measured
     _check_distances(graph, distances)
     nearest = distances[graph.goals].min(initial=np.inf)
     if solution.cost is None:
@@ -51,6 +52,10 @@ def verify(solution: Solution) -> None:
             raise VerificationError(
                 f"the route costs {solution.cost}, but a goal is at {nearest:.15g}"
             )
+    for state in graph.frontier[graph.at_most(distances[graph.frontier]) < nearest][:1]:
+        raise VerificationError(
+            f"{graph.label(state)} was never expanded, although it is nearer than any goal"
+        )
     _check_model(solution, np.flatnonzero(np.isfinite(distances)))
 
 

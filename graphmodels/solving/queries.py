@@ -10,8 +10,8 @@ widens its limit until the goal is inside.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.sparse import csgraph
@@ -34,7 +34,7 @@ _DETOUR_EDGES = 6  # the first limit allows a detour of so many edges of the mea
 _DETOUR_SHARE = 0.004  # and of this share of the cost that the hub promises
 _WIDENINGS = (1, 3, 9, 27, np.inf)  # tripling keeps the failed tries cheaper than the last
 
-States = Iterable[int | Mapping[str, object]]
+States = Iterable[Any]
 
 
 def costs_between(graph: StateGraph | Model, starts: States, goals: States) -> Floats:
@@ -63,9 +63,13 @@ def costs_between(graph: StateGraph | Model, starts: States, goals: States) -> F
     array([6., 3.])
     """
     graph = graph_of(graph)
-    sources, targets = (np.array([graph.resolve(s) for s in ends], int) for ends in (starts, goals))
+    graph.require_whole("the costs between other states")
+    sources = np.array([graph.resolve(state) for state in starts], int)
+    targets = np.array([graph.numbering.lookup(state) for state in goals], int)
     if len(sources) != len(targets):
         raise GraphModelsError(f"there are {len(sources)} starts, but {len(targets)} goals")
+    absent = targets < 0  # what the starts never reached, no state of the graph reaches
+    targets[absent] = sources[absent]
     matrix, costs = graph.edges.matrix, np.full(len(sources), np.inf)
     # A hub costs one search and serves many queries, so the root of their number balances the two.
     count = min(math.isqrt(len(targets)), _HUB_DISTANCES // graph.n_states)
@@ -91,6 +95,7 @@ def costs_between(graph: StateGraph | Model, starts: States, goals: States) -> F
     if not is_safe(graph):
         for query in np.arange(len(costs))[:, None]:
             require_exact(graph, sources[query], targets[query], costs[query])
+    costs[absent] = np.inf
     return costs
 
 

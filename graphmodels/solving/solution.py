@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,83 +11,134 @@ import numpy as np
 from graphmodels.arrays import Array, Floats, Mask, frozen
 from graphmodels.errors import TooLargeError, warn
 from graphmodels.limits import EXACT
-from graphmodels.modeling.axes import Value
+from graphmodels.modeling.edges import EdgeBatch
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.model import Model, graph_of
-from graphmodels.places.grid import Grid
-from graphmodels.portable import Portable
 from graphmodels.solving.backend import get_backend
+from graphmodels.solving.counting import all_paths, count_paths
 from graphmodels.solving.exactness import is_safe, require_exact
-from graphmodels.text import plural
+from graphmodels.solving.route import Route
+from graphmodels.solving.ties import TieBreak, second_costs
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Solution(Portable):
-    """A best route through a graph, or the fact that there is none.
+class Solution(Route):
+    """A best route through a graph, or the fact that there is none. It is a Route, and more.
 
     Attributes
     ----------
-    cost
-        The least total cost: an int if all costs are, and None if there is no route.
-    path
-        The state ids along the route, both ends included. Empty if there is no route.
-    measure
-        Computes the flat array of distances. Read `distances` instead, which keeps the result.
+    tie_cost
+        The route's second cost, if `solve` was given a `tie_break`.
     """
 
-    graph: StateGraph
-    cost: int | float | None
-    path: Array
+    #: Computes the flat array of distances.
     measure: Callable[[], Floats]
     backend: str = "scipy"
+    tie_cost: int | float | None = None
 
     @property
     def found(self) -> bool:
         return self.cost is not None
 
     @cached_property
-    def states(self) -> tuple[dict[str, Value], ...]:
-        """The named states along the route, both ends included."""
-        return tuple(self.graph.states(self.path))
-
-    @cached_property
-    def moves(self) -> tuple[str, ...]:
-        """The names of the route's moves: ``moves[i]`` leads out of ``states[i]``."""
-        names = self.graph.move_names
-        return tuple(names[move] for move in self.graph.steps(self.path).moves.tolist())
-
-    @cached_property
-    def cells(self) -> tuple[tuple[int, int], ...]:
-        """The ``(row, col)`` of each of `states`. A move made on the spot repeats its cell."""
-        grid = Grid(self.graph)
-        return tuple((r + grid.origin[0], c + grid.origin[1]) for r, c in grid.route(self.path))
-
-    @cached_property
     def distances(self) -> Floats:
-        """The least cost from a start to every state, shaped by the axes; inf if unreachable."""
-        graph, distances = self.graph, self.measure()
-        try:
-            if not is_safe(graph):
-                require_exact(graph, graph.starts, np.arange(graph.n_states), distances)
-        except TooLargeError as error:
-            warn(f"the largest distances are wrong: {error}")
-        return frozen(distances.reshape(graph.shape))
+        """The least cost from a start to each state, in the graph's shape; inf if unreachable."""
+        if (self.measured > self.horizon).any():
+            self.graph.require_whole("`distances` (`proven_distances` has the part that is sure)")
+        return self.measured.reshape(self.graph.shape)
+
+    @cached_property
+    def proven_distances(self) -> Floats:
+        """The same, with NaN wherever the missing part of a partial graph could change them."""
+        proven = np.where(self.measured <= self.horizon, self.measured, np.nan)
+        return frozen(proven.reshape(self.graph.shape))
+
+    @cached_property
+    def to_goal(self) -> Floats:
+        """The least cost from each state to a goal, or inf, shaped like `distances`."""
+        self.graph.require_whole("`to_goal`")
+        return self.onward.reshape(self.graph.shape)
 
     @cached_property
     def on_best_route(self) -> Mask:
-        """Which states lie on any best route, shaped by the axes. Free detours count."""
-        if self.cost is None:
-            return frozen(np.zeros(self.graph.shape, bool))
-        onward = get_backend(self.backend).distances_to_goal(self.graph)
-        return frozen(
-            self.graph.is_on_best(self.distances, onward.reshape(self.graph.shape), self.cost)
-        )
+        """Which states lie on any best route, shaped like `distances`. Free detours count."""
+        if self.cost is not None and self.horizon <= self.graph.at_most(self.cost):
+            self.graph.require_whole("which routes are best")
+        return self.on_best.reshape(self.graph.shape)
 
-    @property
-    def summary(self) -> str:
+    def count_routes(self) -> int:
+        """Count the best routes, exactly.
+
+        A route is a sequence of states in which none comes twice. So parallel moves count once,
+        and a cycle that costs nothing adds only the ways through it.
+
+        Returns
+        -------
+        int
+
+        Raises
+        ------
+        TooLargeError
+            If free cycles hold more than 200,000 ways, which can only be counted one by one.
+
+        Examples
+        --------
+        >>> solve(models.entry_costs([[1] * 40] * 40)).count_routes()
+        27217014869199032015600
+        """
+        return count_paths(self.best_graph) if self.found else 0
+
+    def routes(self) -> Iterator[Route]:
+        """Give each of the routes that `count_routes` counts, lazily.
+
+        Returns
+        -------
+        iterator of Route
+
+        Examples
+        --------
+        >>> sorted(route.moves for route in solve(models.entry_costs([[1, 1], [1, 1]])).routes())
+        [('down', 'right'), ('right', 'down')]
+        """
+        paths = all_paths(self.best_graph) if self.found else ()
+        return (Route(self.graph, cost_of(self.graph, path), frozen(path)) for path in paths)
+
+    # These are for the package's own use. They speak of the graph as it is, partial or not.
+
+    @cached_property
+    def measured(self) -> Floats:
+        """The distances, flat."""
+        return _checked(self.graph, self.measure(), backward=False)
+
+    @cached_property
+    def onward(self) -> Floats:
+        onward = get_backend(self.backend).distances_to_goal(self.graph)
+        return _checked(self.graph, onward, backward=True)
+
+    @cached_property
+    def horizon(self) -> float:
+        """The distance of the nearest state that was not expanded. Up to here, all is known."""
+        return float(self.measured[self.graph.frontier].min()) if self.graph.partial else np.inf
+
+    @cached_property
+    def on_best(self) -> Mask:
         if self.cost is None:
-            return "no route"
-        return f"cost {round(self.cost, 9)} in {plural(len(self.path) - 1, 'move')}"
+            return frozen(np.zeros(self.graph.n_states, bool))
+        return frozen(self.graph.is_on_best(self.measured, self.onward, self.cost))
+
+    @cached_property
+    def best_moves(self) -> EdgeBatch:
+        """Every move that a best route makes, parallel ones included."""
+        on_best = self.on_best_route.ravel()
+        edges = self.graph.leaving(np.flatnonzero(on_best))
+        return edges.where(on_best[edges.targets] & self.graph.is_tight(edges, self.measured))
+
+    @cached_property
+    def best_graph(self) -> StateGraph:
+        """The graph of the best routes alone."""
+        graph = self.graph.with_edges(self.best_moves, self.graph.integral)
+        goals = graph.goals[self.measured[graph.goals] <= graph.at_most(self.cost)]
+        return replace(graph, goals=goals)
 
     def __repr__(self) -> str:
         return f"<Solution: {self.summary}, by {self.backend}>"
@@ -98,7 +149,9 @@ class Solution(Portable):
         return solution_html(self)
 
 
-def solve(graph: StateGraph | Model, backend: str = "scipy") -> Solution:
+def solve(
+    graph: StateGraph | Model, backend: str = "scipy", *, tie_break: TieBreak | None = None
+) -> Solution:
     """Find a cheapest route from any start to any goal.
 
     Which of several equally cheap routes comes back is not specified.
@@ -109,6 +162,10 @@ def solve(graph: StateGraph | Model, backend: str = "scipy") -> Solution:
         A graph, or a model, which is compiled first.
     backend
         "scipy" or "networkx".
+    tie_break
+        A second cost, which decides exactly among the cheapest routes: "moves" for their number,
+        a dict of costs by move name, a function ``(state, to)`` of each step, or the name of an
+        attribute of a network's edges.
 
     Returns
     -------
@@ -127,7 +184,30 @@ def solve(graph: StateGraph | Model, backend: str = "scipy") -> Solution:
     """
     graph = graph_of(graph)
     path, measure = get_backend(backend).search(graph)
-    return Solution(graph, cost_of(graph, path), frozen(path), measure, backend)
+    solution = Solution(graph, cost_of(graph, path), frozen(path), measure, backend)
+    if graph.partial and (solution.cost is None or solution.cost > graph.at_most(solution.horizon)):
+        graph.require_whole("the best route between these ends")
+    return solution if tie_break is None or not solution.found else _untied(solution, tie_break)
+
+
+def _untied(first: Solution, tie_break: TieBreak) -> Solution:
+    """Search again, on the moves of the best routes alone and by their second cost."""
+    graph, moves = first.graph, first.best_moves
+    costs = second_costs(graph, moves, tie_break)
+    again = graph.with_edges(moves._replace(weights=costs.astype(float)), costs.dtype.kind != "f")
+    second = solve(replace(again, goals=first.best_graph.goals), first.backend)
+    taken = second.steps._replace(weights=graph.steps(second.path).weights)
+    cost = cost_of(graph, second.path)
+    return replace(first, cost=cost, path=second.path, taken=taken, tie_cost=second.cost)
+
+
+def _checked(graph: StateGraph, distances: Floats, backward: bool) -> Floats:
+    if not is_safe(graph) and len(sources := graph.goals if backward else graph.starts):
+        try:
+            require_exact(graph, sources, np.arange(graph.n_states), distances, backward)
+        except TooLargeError as error:
+            warn(f"the largest distances are wrong: {error}")
+    return frozen(distances)
 
 
 def cost_of(graph: StateGraph, path: Array, total: float | None = None) -> int | float | None:

@@ -28,7 +28,7 @@ def search(graph: StateGraph) -> tuple[Array, Callable[[], Floats]]:
 def best_path(goals: Array, distances: Floats, parents: Array) -> Array:
     """The path to the nearest goal in Dijkstra's result; empty if no goal was reached."""
     reached = goals[np.isfinite(distances[goals])]
-    return _path_to(reached[distances[reached].argmin()], parents) if len(reached) else reached
+    return path_to(reached[distances[reached].argmin()], parents) if len(reached) else reached
 
 
 def distances_to_goal(graph: StateGraph) -> Floats:
@@ -68,7 +68,7 @@ def _breadth_first(graph: StateGraph, cost: float) -> tuple[Array, Callable[[], 
     if len(reached) > 1:
         few = len(reached) <= 16  # then "sort" only compares with each, which beats a table
         reached = order[np.isin(order, reached, kind="sort" if few else "table").argmax() :]
-    return _path_to(reached[0], parents) if len(reached) else reached, distances
+    return path_to(reached[0], parents) if len(reached) else reached, distances
 
 
 def _depths(order: Array, parents: Array, roots: int) -> Array:
@@ -81,7 +81,7 @@ def _depths(order: Array, parents: Array, roots: int) -> Array:
     return np.repeat(np.arange(len(ends) - 1), np.diff(ends))
 
 
-def _path_to(state: int, parents: Array) -> Array:
+def path_to(state: int, parents: Array) -> Array:
     """Read a route off the tree of parents. A memoryview is indexed faster than an array."""
     parent, path, state = parents.data, [], int(state)
     while state >= 0:

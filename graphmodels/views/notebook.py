@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import html
+import math
 
 import numpy as np
 
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.places.grid import Grid
+from graphmodels.places.locating import place_of
 from graphmodels.solving.solution import Solution
+from graphmodels.views.terminal import spelled
 
 MAX_SIDE = 60  # larger grids are sampled, which keeps notebooks small
 
@@ -26,8 +29,12 @@ def graph_html(graph: StateGraph) -> str:
 
 def solution_html(solution: Solution) -> str:
     """The route over each cell's least distance in any layer."""
-    grid, path, caption = Grid(solution.graph), solution.path, solution.summary
-    nearest = grid.least(solution.distances.ravel(), np.arange(solution.graph.n_states))
+    grid, path, caption = place_of(solution.graph), solution.path, solution.summary
+    if not isinstance(grid, Grid) or math.prod(grid.shape) > 10**8:
+        return (
+            f"<div><p>{html.escape(caption)}</p><p>{html.escape(spelled(solution.moves))}</p></div>"
+        )
+    nearest = grid.least(solution.measured, np.arange(solution.graph.n_states))
     rows, cols = nearest.shape
     step = -(-max(rows, cols) // MAX_SIDE)
     farthest = max(nearest[np.isfinite(nearest)].max(), 1e-9)

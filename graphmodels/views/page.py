@@ -10,7 +10,7 @@ from string import Template
 
 import numpy as np
 
-from graphmodels.errors import TooLargeError
+from graphmodels.errors import GraphModelsError, TooLargeError
 from graphmodels.views.picture import COLOURS
 from graphmodels.views.scene import Scene
 
@@ -19,6 +19,8 @@ MAX_SIZE = 2_000_000
 
 
 def write_page(scene: Scene, path: Path) -> None:
+    if not scene.solution.graph.numbering.dense:
+        raise GraphModelsError("a page needs every state of a grid: draw a .png")
     size = int(scene.shown.sum()) + len(scene.edges())
     if size > MAX_SIZE or scene.walls.size > MAX_SIZE:
         raise TooLargeError(
@@ -40,7 +42,7 @@ def _data(scene: Scene) -> dict[str, object]:
     solution, grid, edges = scene.solution, scene.grid, scene.edges()
     graph, ids = solution.graph, np.flatnonzero(scene.shown)
     distances = solution.distances.ravel()[ids]
-    _, _, costs, moves = graph.steps(solution.path)
+    _, _, costs, moves, _ = solution.steps
     return {
         "axes": [
             {
@@ -52,7 +54,7 @@ def _data(scene: Scene) -> dict[str, object]:
             for a in graph.axes
         ],
         "plane": list(map(graph.axis_names.index, grid.names)),
-        "shape": [grid.n_layers, *grid.shape],
+        "shape": [0, *grid.shape],
         "moves": graph.move_names,
         "ids": ids.tolist(),
         "distances": graph.numbers(np.where(np.isfinite(distances), distances, -1)),

@@ -29,7 +29,7 @@ def write_picture(scene: Scene, path: Path) -> None:
         from matplotlib.ticker import MaxNLocator
     except ImportError:
         raise missing_extra("a picture", "plot") from None
-    count, (rows, cols) = scene.grid.n_layers, scene.grid.shape
+    count, (rows, cols) = int(scene.layers.max()) + 1, scene.grid.shape
     layers = _chosen_layers(scene)
     height = min(max(rows / cols, 0.15), 2.5)  # of a panel, as a share of its width
     across = (
@@ -65,7 +65,7 @@ def write_picture(scene: Scene, path: Path) -> None:
 
 def _chosen_layers(scene: Scene) -> list[int]:
     """All layers if they are few; otherwise those of the route, or failing that the reached."""
-    count = scene.grid.n_layers
+    count = int(scene.layers.max()) + 1
     if count <= MAX_PANELS:
         return list(range(count))
     visited = scene.route[0]

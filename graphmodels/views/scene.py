@@ -9,9 +9,11 @@ from functools import cached_property
 import numpy as np
 
 from graphmodels.arrays import Array, Floats, Mask
+from graphmodels.errors import GraphModelsError
 from graphmodels.inputs.layout import Case
 from graphmodels.modeling.edges import Edges
 from graphmodels.places.grid import Grid
+from graphmodels.places.locating import place_of
 from graphmodels.problems.marks import Mark
 from graphmodels.problems.problem import Result
 from graphmodels.solving.solution import Solution
@@ -41,12 +43,14 @@ class Scene:
 
     @cached_property
     def grid(self) -> Grid:
-        return Grid(self.solution.graph)
+        if not isinstance(place := place_of(self.solution.graph), Grid):
+            raise GraphModelsError("only states on a grid can be drawn: write .graphml or .dot")
+        return place
 
     @cached_property
     def distances(self) -> Floats:
         """For each state, with inf for what is unreachable or not shown."""
-        return np.where(self.shown, self.solution.distances.ravel(), np.inf)
+        return np.where(self.shown, self.solution.measured, np.inf)
 
     @cached_property
     def layers(self) -> Array:

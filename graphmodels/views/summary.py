@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,11 +12,17 @@ from graphmodels.solving.solution import Solution, solve
 
 def graph_facts(solution: Solution) -> dict[str, Any]:
     graph = solution.graph
-    reached = np.isfinite(solution.distances).ravel()
+    reached = np.isfinite(solution.measured)
     return {
-        "axes": {axis.name: list(axis.values) if axis.labels else axis.size for axis in graph.axes},
+        "axes": {
+            axis.name: list(map(str, axis.values))
+            if axis.labels and axis.size <= 4096
+            else axis.size
+            for axis in graph.axes
+        },
         "moves": list(dict.fromkeys(graph.move_names)),
         "states": graph.n_states,
+        "unexpanded_states": len(graph.frontier),
         "edges": graph.n_edges,
         "zero_cost_edges": graph.n_edges - int(np.count_nonzero(graph.edges.weights)),
         "starts": len(graph.starts),
@@ -29,18 +35,18 @@ def graph_facts(solution: Solution) -> dict[str, Any]:
     }
 
 
-def state_facts(solution: Solution, state: int | Mapping[str, object]) -> dict[str, Any]:
+def state_facts(solution: Solution, id: int) -> dict[str, Any]:
     graph = solution.graph
-    id = graph.resolve(state)
-    there = solve(graph.with_ends(goal=graph.state(id)))
+    there = solve(replace(graph, goals=np.array([id], np.int32)))
     return {
         "id": id,
         "state": graph.state(id),
         "start": id in graph.starts,
         "goal": id in graph.goals,
         "distance": there.cost,
-        "on_best_route": bool(solution.on_best_route.flat[id]),
+        "on_best_route": bool(solution.on_best[id]),
         "reached_by": {"states": there.states, "moves": there.moves},
-        "moves_out": [edge._asdict() for edge in graph.moves_from(id)],
-        "moves_in": [edge._asdict() for edge in graph.moves_into(id)],
+        "moves_out": [edge._asdict() for edge in graph.named(graph.edges.leaving(np.array([id])))],
+        "moves_in": [edge._asdict() for edge in graph.named(graph.edges.entering(id))],
+        "partial": graph.partial,
     }

@@ -7,7 +7,6 @@ from itertools import groupby, pairwise
 
 from graphmodels.inputs.layout import Case, Layout
 from graphmodels.modeling.directions import ORTHOGONAL
-from graphmodels.places.grid import Grid
 from graphmodels.problems.problem import Result
 from graphmodels.text import printable
 
@@ -30,7 +29,7 @@ def draw(result: Result, *, colour: bool = False, indent: str = "") -> str:
     lines += [printable(str(mark)) for mark in marks[:_LISTED]]
     if len(marks) > _LISTED:
         lines.append(f"and {len(marks) - _LISTED:,} more")
-    if not result.on_grid or _is_unclear(solution.cells):
+    if not result.on_grid or _is_unclear(result.cells):
         lines.append(printable(f"moves: {spelled(solution.moves)}"))
     return "\n".join(indent + line for line in lines)
 
@@ -64,7 +63,7 @@ def _backdrop(layout: Layout) -> list[tuple[str, str]]:
     return backdrop
 
 
-def _is_unclear(cells: tuple[tuple[int, int], ...]) -> bool:
+def _is_unclear(cells: list[tuple[int, int]]) -> bool:
     """Whether arrows cannot tell the whole route: it waits, turns, jumps or crosses itself."""
     steps = {(b[0] - a[0], b[1] - a[1]) for a, b in pairwise(cells)}
     return len(set(cells)) < len(cells) or not steps <= _ARROWS.keys()
@@ -78,7 +77,7 @@ def spelled(moves: Iterable[str]) -> str:
 
 
 def _route(result: Result) -> dict[tuple[int, int], tuple[str, str]]:
-    cells, case = Grid(result.solution.graph).route(result.solution.path), result.case
+    cells, case = result.cells, result.case
     ink: dict[tuple[int, int], tuple[str, str]] = {}
     for ((row, col), (to_row, to_col)), move in zip(
         pairwise(cells), result.solution.moves, strict=True

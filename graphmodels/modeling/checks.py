@@ -1,0 +1,79 @@
+"""What every compiler asks of a Move's arrays, and of a graph's size."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from graphmodels.arrays import Array, Mask
+from graphmodels.errors import TooLargeError
+from graphmodels.limits import EXACT
+from graphmodels.modeling.state import Move, trail_of
+
+
+def check_size(states: int, moves: int, max_edges: int) -> None:
+    """Refuse a table of `states` × `moves` that is past the limit, or past int32 indices."""
+    size = states * max(moves, 1)
+    what = f"{states:,} states" + (
+        f" × {moves} moves = {size:,} possible edges" if moves > 1 else ""
+    )
+    advice = (
+        "If the starts reach few of them, use compile(reachable=True), or Problem(reachable=True)"
+    )
+    if size + 2 * moves + 2 >= 2**31:
+        raise TooLargeError(
+            f"the model has {what}; csgraph's 32-bit indices cannot hold that. {advice}"
+        )
+    if size > max_edges:
+        raise TooLargeError(
+            f"the model has {what}, past the limit of {max_edges:,}. {advice}. "
+            "Or raise it with --max-edges (max_edges= in Python); allow 4 to 12 bytes each"
+        )
+
+
+def fitting(move: Move, what: str, value: object, shape: tuple[int, ...]) -> Array:
+    """`value` as an array, if it broadcasts to `shape`."""
+    array = np.asarray(value)
+    sizes = zip(array.shape[::-1], shape[::-1], strict=False)
+    if array.ndim > len(shape) or any(size != 1 and size != full for size, full in sizes):
+        raise move.error(
+            f"{what} has shape {array.shape}, which does not fit the axes' {shape}; "
+            "read a grid with state.on(grid)"
+        )
+    return array
+
+
+def conditions(move: Move, shape: tuple[int, ...]) -> list[Mask]:
+    """The move's `when`, unless it has none."""
+    if move.when is True:
+        return []
+    if (mask := fitting(move, "when=", move.when, shape)).dtype != bool:
+        raise move.error(f"when= must be boolean, not {mask.dtype}; compare it to 0")
+    return [mask]
+
+
+def costs(
+    move: Move, shape: tuple[int, ...], exists: Callable[[], Mask]
+) -> tuple[Array, float, float]:
+    """The move's costs, with their least and most. Only where it `exists` must they be sound."""
+    cost = fitting(move, "cost=", move.cost, shape)
+    if cost.dtype.kind not in "biuf":
+        raise move.error(f"cost= must be numbers below 2**53, not {cost.dtype}")
+    ceiling = math.inf if cost.dtype.kind == "f" else EXACT
+    low, high = (cost.min().item(), cost.max().item()) if cost.ndim else (cost.item(),) * 2
+    if low >= 0 and high < ceiling:
+        return cost, low, high
+    cost = np.where(exists(), cost, np.zeros((), cost.dtype))
+    if (bad := ~((cost >= 0) & (cost < ceiling))).any():
+        value, (_, network, roads) = cost[bad][0], trail_of(move.to)
+        on = (
+            ""
+            if roads is None
+            else f" on {network.describe(np.broadcast_to(roads, cost.shape)[bad][0])}"
+        )
+        if 0 <= value < math.inf:
+            raise move.error(f"cost {value}{on} is too large to be exact: keep below 2**53")
+        raise move.error(f"cost {value}{on} is not allowed: costs are finite and not negative")
+    return cost, cost.min().item(), cost.max().item()

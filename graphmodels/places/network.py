@@ -1,0 +1,398 @@
+"""States on the nodes of a network, and moves along its edges.
+
+An *edge* is the user's. A *road* is an edge in one direction, so an undirected edge makes two.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from graphmodels.arrays import Array, Floats
+from graphmodels.errors import ModelError, unknown
+from graphmodels.modeling.axes import Axis, Names
+from graphmodels.modeling.graph import StateGraph
+from graphmodels.modeling.state import (
+    State,
+    Trail,
+    axes_of,
+    forked,
+    numbers_of,
+    placed,
+    trail_of,
+    within,
+)
+from graphmodels.modeling.values import Values, plain
+from graphmodels.places.attributes import REQUIRED, Attributes
+from graphmodels.places.place import Place
+
+
+class Network:
+    """Nodes that an axis can range over, and edges that moves can follow.
+
+    In the moves function, ``state.node`` compares with your own nodes. If those are ints, it holds
+    them. The network is a copy: later changes to the graph do not reach it.
+
+    Parameters
+    ----------
+    graph
+        Any networkx graph: directed or not, with parallel edges or not, on any hashable nodes.
+
+    Examples
+    --------
+    >>> roads = Network(nx.Graph([("a", "b", {"km": 4}), ("b", "c", {"km": 3})]))
+    >>> def moves(state):
+    ...     for road in roads.leaving(state):
+    ...         yield Move("drive", road.to, cost=road["km"])
+    >>> solve(Model({"node": roads}, moves, {"node": "c"}, {"node": "a"})).nodes
+    ('c', 'b', 'a')
+    """
+
+    def __init__(self, graph: Any) -> None:
+        if not hasattr(graph, "is_multigraph"):
+            raise ModelError(
+                f"a Network takes a networkx graph, not {type(graph).__name__}; "
+                "for arrays, use Network.from_edges(sources, targets, weight=...)"
+            )
+        multi = graph.is_multigraph()
+        edges = list(graph.edges(keys=True, data=True) if multi else graph.edges(data=True))
+        nodes = Names(map(_plain, graph))
+        tails, heads = (
+            np.array([nodes.numbers[edge[end]] for edge in edges], np.int64) for end in (0, 1)
+        )
+        self._build(
+            nodes, tails, heads, graph.is_directed(), [edge[2] for edge in edges] if multi else None
+        )
+        self._edge_data.gather([edge[-1] for edge in edges])
+        self._node_data.gather([graph.nodes[node] for node in nodes.names])
+        self._ordered = nodes.names == list(graph)
+
+    @classmethod
+    def from_edges(
+        cls,
+        sources: ArrayLike,
+        targets: ArrayLike,
+        *,
+        directed: bool = True,
+        nodes: Iterable[Hashable] | None = None,
+        **attributes: ArrayLike,
+    ) -> Network:
+        """Make a network of arrays. An edge's key is its place in them.
+
+        Parameters
+        ----------
+        sources, targets
+            The node at each end of each edge.
+        directed
+            Whether an edge leads one way only.
+        nodes
+            All nodes, where some have no edge. By default, those that the edges name.
+        **attributes
+            A value for each edge, under any names.
+
+        Returns
+        -------
+        Network
+
+        Raises
+        ------
+        ModelError
+            If the arrays differ in length, or an edge names a node that is not among `nodes`.
+
+        Examples
+        --------
+        >>> Network.from_edges([1, 2], [2, 3], weight=[4, 3])
+        <Network: 3 nodes, 2 edges>
+        """
+        ends: list[Any] = [getattr(end, "values", end) for end in (sources, targets)]  # pandas' too
+        for name, column in {"targets": targets, **attributes}.items():
+            if (count := len(column) if np.iterable(column) else 1) != len(ends[0]):
+                raise ModelError(f"there are {len(ends[0])} sources, but {count} of {name}")
+        listed = None if nodes is None else [_plain(node) for node in nodes]
+        whole = all(
+            isinstance(e, np.ndarray) and e.dtype.kind in "iu" and e.ndim == 1 for e in ends
+        )
+        both: Any
+        if whole:
+            both = np.concatenate(ends).astype(np.int64)
+            names = Names(np.unique(both).tolist() if listed is None else dict.fromkeys(listed))
+        else:
+            both = [_plain(node) for end in ends for node in end]
+            names = Names(dict.fromkeys(both if listed is None else listed))
+        if whole and names.ints is not None and len(names):
+            numbers = names.ints.searchsorted(both)
+            numbers[names.ints.take(numbers, mode="clip") != both] = -1
+        else:
+            numbers = np.array([names.numbers.get(node, -1) for node in both], np.int64)
+        for stray in np.flatnonzero(numbers < 0)[:1]:
+            edge = stray % len(ends[0])
+            raise ModelError(
+                f"edge {edge} names {_plain(both[stray])!r}, which is not among the nodes"
+            )
+        network = cls.__new__(cls)
+        network._build(
+            names, numbers[: len(ends[0])], numbers[len(ends[0]) :], directed, range(len(ends[0]))
+        )
+        network._edge_data.raw |= {
+            name: plain(column, name, copy=True) for name, column in attributes.items()
+        }
+        network._ordered = listed in (None, names.names)
+        return network
+
+    def _build(
+        self,
+        nodes: Names,
+        sources: Array,
+        targets: Array,
+        directed: bool,
+        keys: Sequence[Any] | None,
+    ) -> None:
+        if not len(nodes):
+            raise ModelError("the network has no nodes")
+        self.nodes, self.ends, self.directed, self.keys = nodes, (sources, targets), directed, keys
+        edges = np.arange(len(sources))
+        if not directed:
+            back = np.flatnonzero(sources != targets)
+            edges = np.concatenate([edges, back])
+            sources, targets = np.append(sources, targets[back]), np.append(targets, sources[back])
+        order = sources.argsort(kind="stable")
+        #: For each road, its edge, and the numbers of the nodes that it leaves and enters.
+        self.edges, self.tails, self.heads = edges[order], sources[order], targets[order]
+        self.fanouts = np.bincount(sources, minlength=len(nodes))
+        self._firsts = self.fanouts.cumsum() - self.fanouts
+        self._edge_data = Attributes(len(self.ends[0]), self._edge_name)
+        self._node_data = Attributes(len(nodes), self._node_name)
+
+    def leaving(self, state: State, axis: str | None = None) -> Iterator[Road]:
+        """Loop over the roads that leave a state's node. Treat each by itself, as you do states.
+
+        Parameters
+        ----------
+        state
+            What the moves function was given, or a state made from that.
+        axis
+            Which axis moves, if several range over this network.
+
+        Returns
+        -------
+        iterator of Road
+
+        Examples
+        --------
+        >>> roads = Network.from_edges([1, 1], [2, 3], toll=[5, 0])
+        >>> def moves(state):
+        ...     for road in roads.leaving(state):
+        ...         yield Move("drive", road.to, when=road["toll"] == 0)
+        >>> Model({"node": roads}, moves, {"node": 1}).compile().n_edges
+        1
+        """
+        own, trail = self._axis(state, axis), trail_of(state)
+        nodes = own.index(numbers_of(state)[own.name])
+        real = within(nodes, own.size) & (trail.roads is None or trail.roads >= 0)
+        counts, firsts = (
+            self.fanouts.take(nodes, mode="clip") * real,
+            self._firsts.take(nodes, mode="clip"),
+        )
+        for offsets in forked(state, int(counts.max())):
+            roads = np.where(offsets < counts, firsts + offsets, -1)
+            heads = np.asarray(self.heads[roads] + own.numbers.start)
+            yield Road(
+                placed(state, Trail(trail.forks, self, roads), **{own.name: heads}), self, roads
+            )
+
+    def at(
+        self, state: State, name: str, default: object = REQUIRED, *, axis: str | None = None
+    ) -> Array:
+        """Read an attribute of a state's node.
+
+        Parameters
+        ----------
+        state
+            A State in the moves function, such as ``road.to``.
+        name
+            The attribute.
+        default
+            Its value on nodes that lack it.
+        axis
+            Whose node, if several axes range over this network.
+
+        Returns
+        -------
+        numpy.ndarray
+
+        Raises
+        ------
+        ModelError
+            If a node lacks it and there is no default. It names the node.
+
+        Examples
+        --------
+        >>> graph = nx.path_graph(3)
+        >>> graph.nodes[1]["delay"] = 7
+        >>> roads = Network(graph)
+        >>> def moves(state):
+        ...     for road in roads.leaving(state):
+        ...         yield Move("walk", road.to, cost=1 + roads.at(road.to, "delay", 0))
+        >>> solve(Model({"node": roads}, moves, {"node": 0}, {"node": 2})).cost
+        9
+        """
+        own = self._axis(state, axis)
+        nodes = own.index(numbers_of(state)[own.name])
+        return np.asarray(self._node_data.column(name, default).take(nodes, mode="clip")).view(
+            Values
+        )
+
+    def __repr__(self) -> str:
+        return f"<Network: {len(self.nodes):,} nodes, {len(self.ends[0]):,} edges>"
+
+    # The rest is for the package's own use.
+
+    def as_axis(self, name: str) -> Axis:
+        ints = self.nodes.ints
+        if ints is not None and ints[-1] - ints[0] == len(ints) - 1:
+            return Axis(name, range(ints[0], ints[-1] + 1), network=self)
+        return Axis(name, range(len(self.nodes)), self.nodes, self)
+
+    def _axis(self, state: State, name: str | None) -> Axis:
+        own = [n for n, axis in axes_of(state).items() if axis.network is self]
+        if not own:
+            raise ModelError('no axis ranges over this network: declare one, as in {"node": roads}')
+        if name is None and (len(own) == 1 or "node" in own):
+            name = own[0] if len(own) == 1 else "node"
+        if name not in own:
+            raise ModelError(f"say which axis is meant, with axis={' or '.join(map(repr, own))}")
+        return axes_of(state)[name]
+
+    def table(self, given: Any, nodes: Array, outside: object) -> tuple[Array, list[Array]]:
+        """For `State.on`: an array of what is `given` by node, and where these nodes are in it."""
+        if isinstance(given, Mapping | Set):
+            if (stray := next(iter(given), REQUIRED)) is not REQUIRED and stray not in self.nodes:
+                raise ModelError(unknown("node", stray, self.nodes))
+            present, places = np.unique(nodes, return_inverse=True)
+            names = [
+                self.nodes[n] if 0 <= n < len(self.nodes) else REQUIRED for n in present.tolist()
+            ]
+            if isinstance(given, Set):
+                return np.array([name in given for name in names]), [np.asarray(places)]
+            blank = np.zeros_like(next(iter(given.values()), 0)) if outside is None else outside
+            return np.array([given.get(name, blank) for name in names]), [np.asarray(places)]
+        array = plain(given, "the array")
+        if array.shape != (len(self.nodes),) or not self._ordered:
+            raise ModelError(
+                "on() takes a set of nodes, or a dict by node. An array needs a value for each of "
+                f"the {len(self.nodes)} nodes, which if they are ints must be in ascending order"
+            )
+        return array, [nodes]
+
+    def weights(self, name: str | None) -> Array:
+        """An attribute of each edge that must be a cost. With None, each costs 1."""
+        if name is None:
+            return np.ones(len(self.ends[0]), np.int64)
+        weights = self._numeric(name)
+        self._edge_data.refuse(
+            name, ~((weights >= 0) & (weights < np.inf)), "must be finite and not negative"
+        )
+        return weights
+
+    def amounts(self, name: str | None) -> Array:
+        """An attribute of each edge that must be a whole number. With None, each is 1."""
+        amounts = self.weights(None) if name is None else self._numeric(name)
+        self._edge_data.refuse(name, amounts % 1 != 0, "must be whole: choose a smaller unit")
+        return amounts.astype(np.int64)
+
+    def _numeric(self, name: str) -> Array:
+        values = self._edge_data.column(name)
+        if values.dtype.kind not in "biuf":
+            self._edge_data.refuse(
+                name, [not isinstance(v, Real) for v in values.tolist()], "is no number"
+            )
+            return values.astype(float)
+        return values
+
+    def named(self, road: int) -> tuple[Any, ...]:
+        """A road as networkx names edges: its nodes, and its key if there may be several."""
+        ends = self.nodes[self.tails[road]], self.nodes[self.heads[road]]
+        return ends if self.keys is None else (*ends, self.keys[self.edges[road]])
+
+    def describe(self, road: int) -> str:
+        return f"the edge {self.named(road)}"
+
+    def _edge_name(self, edge: int) -> str:
+        forward = (self.edges == edge) & (self.tails == self.ends[0][edge])
+        return self.describe(int(forward.argmax()))
+
+    def _node_name(self, node: int) -> str:
+        return f"the node {self.nodes[node]!r}"
+
+    @cached_property
+    def coordinates(self) -> Floats | None:
+        """The x and y of each node, if all have `x` and `y`, `lon` and `lat`, or `pos`."""
+        raw = self._node_data.raw
+        pairs = [("x", "y"), ("lon", "lat"), ("longitude", "latitude")]
+        for columns in [
+            *(zip(raw[x], raw[y], strict=True) for x, y in pairs if x in raw and y in raw),
+            raw.get("pos", ()),
+        ]:
+            try:
+                points = np.array(list(columns), float)
+            except (TypeError, ValueError):
+                continue
+            if points.shape == (len(self.nodes), 2) and np.isfinite(points).all():
+                return points
+        return None
+
+
+def _plain(node: Any) -> Any:
+    return node.item() if isinstance(node, np.generic) else node
+
+
+@dataclass(frozen=True, eq=False)
+class Road:
+    """A road out of each state: `to` is the state at its far end, and ``road[name]`` an attribute.
+
+    ``road.get(name, default)`` allows for edges that lack the attribute.
+    """
+
+    to: State
+    network: Network
+    numbers: Array
+
+    def __getitem__(self, name: str) -> Array:
+        return self.get(name, REQUIRED)
+
+    def get(self, name: str, default: object = 0) -> Array:
+        return self.of(self.network._edge_data.column(name, default))
+
+    def of(self, values: Array) -> Array:
+        """This road's entry among one for each edge."""
+        return np.asarray(values[self.network.edges[self.numbers]]).view(Values)
+
+
+class Nodes(Place):
+    """The nodes of the network that an axis ranges over."""
+
+    declared = True
+
+    def __init__(self, graph: StateGraph, axis: Axis) -> None:
+        super().__init__(graph, (axis.name,))
+        self.axis = axis
+        self.network: Network = axis.network
+
+    def spots(self, ids: Array) -> Array:
+        return self.axis.index(self.numbering.numbers(ids)[self.axis.name])
+
+    def positions(self, ids: Array) -> tuple[Floats, Floats]:
+        count = len(self.network.nodes)
+        side = math.isqrt(count) + 1
+        if (points := self.network.coordinates) is None:
+            points = np.column_stack([np.arange(count) % side, -(np.arange(count) // side)])
+        points = (points - points.min(axis=0)) * side / (np.ptp(points, axis=0).max() or 1)
+        x, y = points[self.spots(ids)].T
+        return x + self.layers(ids) * (side + 1), y
