@@ -1,4 +1,4 @@
-"""Reachable, explored and network graphs beside plain Python. Prints a table of docs/performance.md.
+"""Reachable, explored and network graphs beside plain Python, for docs/performance.md.
 
     python benchmarks/spaces.py [WORD ...]
 
@@ -148,7 +148,7 @@ def plane(side):
 WORK = {
     "8-puzzle, reachable": puzzle,
     "8-puzzle, explore": explored,
-    "26 keys in an 81×81 maze": partial(keys, 81, 1),
+    "26 keys in an 81×81 maze": partial(keys, 81, 6),
     "21 layers, 10,000 nodes, 50,000 roads": partial(paving, 10_000),
     "the same, ten times the size": lambda: (paving(100_000)[0], None),
     "open ground, reachable": partial(plane, 1000),

@@ -126,7 +126,7 @@ class Axis:
             raise ModelError(f"axis {name!r} has no values")
         return axis
 
-    @property
+    @cached_property
     def size(self) -> int:
         return self.numbers.stop - self.numbers.start
 
@@ -202,7 +202,7 @@ class Axes(dict[str, Axis]):
             raise ModelError('axes must map names to sizes, as in {"row": 3, "col": 4}')
         return cls({name: Axis.declare(name, spec) for name, spec in axes.items()})
 
-    @property
+    @cached_property
     def network_axis(self) -> Axis | None:
         """The axis that says which node a state is on: `node`, or else the last such."""
         found = {name: axis for name, axis in self.items() if axis.network is not None}

@@ -65,8 +65,8 @@ def expand(
             column(weights, i)[...] = cost
         weights = weights.take(slots)
     numbers = np.array([rows.move(move.name) for move in moves], np.uint16).repeat(widths)
-    counts = np.diff(slots.searchsorted(np.arange(sources.size + 1) * table[-1]))
-    named = np.broadcast_to(numbers, table)[exists]
+    owners = slots // max(1, table[-1])
+    counts, named = np.bincount(owners, minlength=sources.size), numbers.take(slots - owners * table[-1])
     chunk = Chunk(
         sources.ravel(), counts, slots, weights, named, None if roads is None else roads.take(slots)
     )

@@ -42,14 +42,16 @@ class State:
     Two States compare state by state.
     """
 
-    __slots__ = ("_axes", "_numbers", "_trail")
+    __slots__ = ("_axes", "_numbers", "_spots", "_trail")
     _axes: Axes
     _numbers: dict[str, Array]
+    _spots: dict[tuple[object, ...], tuple[Array, Mask]]  # `on` often reads several arrays
     _trail: Trail
 
     def __init__(self, axes: Axes, numbers: dict[str, Array], trail: Trail | None = None) -> None:
         object.__setattr__(self, "_axes", axes)
         object.__setattr__(self, "_numbers", numbers)
+        object.__setattr__(self, "_spots", {})
         object.__setattr__(self, "_trail", trail or Trail([]))
 
     def __getattr__(self, name: str) -> Array:
@@ -193,9 +195,12 @@ class State:
         shape, row, col = np.broadcast(*index).shape, index[0], index[-1]
         apart = len(index) == 2 and (*shape[-2:], *col.shape[-1:]) == (row.size, *[col.size] * 2)
         if not apart or math.prod(shape) < 2000:
-            flat, inside = row, within(row, len(grid))
-            for more, size in zip(index[1:], grid.shape[1:], strict=True):
-                flat, inside = flat * size + more, inside & within(more, size)
+            if (key := (*names, *grid.shape)) not in self._spots or over[0].network:
+                flat, inside = row, within(row, len(grid))
+                for more, size in zip(index[1:], grid.shape[1:], strict=True):
+                    flat, inside = flat * size + more, inside & within(more, size)
+                self._spots[key] = flat, inside
+            flat, inside = self._spots[key]
             return np.where(inside, grid.take(flat, mode="clip"), fill).view(Values)
         dtype, expected = np.promote_types(wide, fill.dtype), grid.shape
         # Rows and columns vary apart, so whole rows can be copied. A large compile gains a quarter.

@@ -265,12 +265,13 @@ def keys_and_doors(
         key[grid == letter] = lock[grid == letter.upper()] = 1 << bit
     free = (grid != wall) & ~(np.strings.isupper(grid) & (lock == 0))
     _mind_start(start, free)
-    sets = Subsets("".join(letters))
+    sets, lock[~free] = Subsets("".join(letters)), 2**62  # no key opens a wall
 
     def moves(state: State) -> Iterator[Move]:
+        lacking = ~state.keys
         for direction in ORTHOGONAL:
             to = state.step(direction)
-            passable = to.on(free) & (to.on(lock) & ~state.keys == 0)
+            passable = to.on(lock) & lacking == 0
             yield Move(direction, to.replace(keys=state.keys | to.on(key)), when=passable)
 
     end: Selector = {"keys": 2 ** len(letters) - 1}
