@@ -48,8 +48,31 @@ FAULTS = {
     "boj-2151/must_turn.py": 9,
     "boj-2151/heap_append.py": 9,
     "boj-2151/heap_append_rare.py": 16,
+    "boj-1753/last_parallel_edge.py": 4,
+    "boj-1753/adjacency_matrix.py": None,
+    "boj-1753/stale_entries.py": None,
+    "boj-1753/plain_queue.py": None,
+    "boj-1162/totals_in_32_bits.py": None,
+    "boj-1162/paves_exactly_k.py": 3,
+    "boj-1162/one_city.py": 2,
+    "boj-1162/short_road_lists.py": None,
+    "boj-11779/last_parallel_edge.py": 4,
+    "boj-11779/free_cycles.py": 2,
+    "boj-11779/start_is_goal.py": 2,
+    "leetcode-787/relaxes_in_place.py": 5,
+    "leetcode-787/no_flights.py": 2,
+    "leetcode-787/cheapest_arrival_only.py": 8,
+    "boj-13549/first_visit.py": 3,
+    "boj-13549/loops_at_zero.py": 1,
+    "boj-13549/only_forwards.py": 2,
+    "boj-13549/never_past_the_goal.py": 8,
+    "boj-1525/gap_wraps.py": 9,
+    "boj-1525/always_solvable.py": 9,
+    "boj-1525/solved_board.py": 9,
+    "boj-6593/blank_lines.py": 2,
+    "boj-6593/state_left_over.py": 4,
 }
-RIGHT = ["boj-2206/right.py", "boj-2665/right.py", "boj-2151/right.py"]
+RIGHT = [f"{id}/right.py" for id in dict.fromkeys(name.split("/")[0] for name in FAULTS)]
 RARE = "boj-2151/heap_append_rare.py"
 
 
@@ -74,9 +97,12 @@ def uniform_runs(name, seeds, cap):
     with session(problem, path, Settings()) as (judge, _):
         for seed in seeds:
             maker, runs, failed = Maker(problem.layout, np.random.default_rng(seed)), 0, False
+            [grids] = maker.supplies
             while runs < cap and not failed:
-                grid = maker.rng.choice(maker.fillers, maker.shape(1, 8))
-                for trial in answered(problem, [(maker.furnish(grid),)]):
+                codes = grids.painter.furnish(
+                    maker.rng.choice(grids.painter.fillers, grids.between(1, 8))
+                )
+                for trial in answered(problem, [(maker.fitted({"grid": codes}, {}),)]):
                     runs, failed = runs + 1, judge(trial).failed
             yield runs, failed
 

@@ -8,7 +8,6 @@ Linux only, for the peak memory; it needs g++, and ../shared for Moving AI.
 """
 
 import compileall
-import math
 import subprocess
 import sys
 import tempfile
@@ -20,9 +19,7 @@ from measure import measured
 from scipy.sparse.csgraph import dijkstra
 
 import graphmodels as gm
-from graphmodels.generating.extremes import largest
-from graphmodels.generating.maker import Maker
-from graphmodels.generating.schedule import Batch, trials
+from graphmodels.generating.schedule import Batch, largest_size, trials
 from graphmodels.movingai import judge_scenarios, read_map, read_scenarios
 
 HERE = Path(__file__).parent
@@ -231,16 +228,20 @@ def growth(folder):
 
 def largest_input(problem):
     """Of some random inputs at the largest size, one with the most states and then a route."""
-    candidates = [t for seed in range(3) for t in trials(problem, seed, Batch("extreme", 4, 1))]
+    candidates = [
+        t
+        for seed in range(3)
+        for t in trials(problem, seed, Batch("extreme", 4 if problem.layout.grid else 3, 1))
+    ]
     case = max(candidates, key=lambda trial: trial.expected != "-1\n").cases[0]
-    assert case.codes.size == math.prod(
-        largest(Maker(problem.layout, np.random.default_rng()), 10**6)
-    )
+    if not (grid := problem.layout.grid):
+        return problem.layout.write([case])
+    assert case.input_size == largest_size(problem.layout)
     codes, families = (
         case.codes.copy(),
-        [c for c in problem.layout.cells if c.entered and len(c.symbols) > 1],
+        [c for c in grid.cell_kinds if c.entered and len(c.symbols) > 1],
     )
-    letters = [problem.layout.code(s) for cell in families for s in cell.symbols]
+    letters = [grid.code(s) for cell in families for s in cell.symbols]
     absent = [code for code in letters if code not in codes]
     codes.flat[np.flatnonzero(codes == 0)[100 : 100 + len(absent)]] = absent
     return problem.layout.write([gm.Case(problem.layout, codes, case.numbers)])

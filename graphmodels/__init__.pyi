@@ -21,7 +21,10 @@ from .errors import (
 )
 from .formats.exporting import export_graph as export_graph
 from .formats.npz import load_graph as load_graph
-from .inputs.layout import Case as Case, Cell as Cell, Layout as Layout, Number as Number
+from .inputs.fields import Index as Index, Number as Number
+from .inputs.grid_field import Cell as Cell, Cells as Cells
+from .inputs.layout import Case as Case, Layout as Layout
+from .inputs.row_fields import Edges as Edges, Rows as Rows
 from .modeling.axes import Axis as Axis
 from .modeling.directions import (
     DIAGONAL as DIAGONAL,
@@ -44,6 +47,10 @@ from .solving.queries import costs_between as costs_between
 from .solving.solution import Solution as Solution, solve as solve
 
 __version__: str
+from .checking.pathfinders import (
+    check_network_pathfinder as check_network_pathfinder,
+    check_pathfinder as check_pathfinder,
+)
 from .modeling.exploring import explore as explore
 from .movingai import Judged as Judged, Scenario as Scenario
 from .places.network import Network as Network, Road as Road

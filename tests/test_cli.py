@@ -86,7 +86,8 @@ def test_every_problem_works_with_every_command(id, tmp_path):
         path.with_suffix(".out").read_text()
     )
     for suffix in ("npz", "png", "html"):
-        assert run("export", id, path, "-o", tmp_path / f"graph.{suffix}").exit_code == 0
+        result = run("export", id, path, "-o", tmp_path / f"graph.{suffix}")
+        assert result.exit_code == 0, result.output
     stored, built = run("inspect", tmp_path / "graph.npz"), run("inspect", id, path)
     assert stored.stdout.split("memory")[0] == built.stdout.split("memory")[0]
 

@@ -20,10 +20,10 @@ LAYERS = [
     "modeling",
     "places",
     "solving models inputs",
+    "compare",
     "problems movingai",
     "views generating running",
     "checking formats",
-    "compare",
     "cli",
     "__main__",
 ]

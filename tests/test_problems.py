@@ -2,6 +2,7 @@
 
 import pytest
 from helpers import FIXTURES, lines, shared, solved
+from test_released import RELEASED
 
 from graphmodels import (
     Cell,
@@ -32,7 +33,7 @@ def test_fixtures(path, backend):
 
 
 @backends
-@pytest.mark.parametrize("id", problem_ids())
+@pytest.mark.parametrize("id", RELEASED["problems"])
 def test_published_answers(id, backend):
     inputs = sorted((shared("published") / id).glob("*.in"))
     assert inputs
@@ -42,7 +43,7 @@ def test_published_answers(id, backend):
 
 
 def test_problems_are_found_by_id_or_number():
-    assert len(problem_ids()) == 19
+    assert len(problem_ids()) == 26
     for name, id in [
         (2206, "boj-2206"),
         ("BOJ-1261", "boj-1261"),

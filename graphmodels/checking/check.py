@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-import math
 import os
-import sys
 import time as clock
 from concurrent.futures import BrokenExecutor
 from dataclasses import replace
-
-import numpy as np
 
 from graphmodels.checking.confirm import certified, rerun, warmth_is_suspect
 from graphmodels.checking.judge import Judge, Outcome
@@ -20,16 +16,15 @@ from graphmodels.checking.session import Candidate, Settings, session
 from graphmodels.checking.shrink import shrink
 from graphmodels.checking.workers import Workers
 from graphmodels.errors import GraphModelsError, MachineError
-from graphmodels.generating.extremes import largest
-from graphmodels.generating.maker import Maker
+from graphmodels.generating.schedule import largest_size
 from graphmodels.generating.tiny import tiny_inputs
 from graphmodels.generating.trial import SMALL
 from graphmodels.limits import MAX_CELLS
 from graphmodels.problems.problem import Problem
 from graphmodels.problems.registry import get_problem
+from graphmodels.running.arguments import on_text
 from graphmodels.running.languages import CompileError
 from graphmodels.running.run import Warmth
-from graphmodels.text import plural
 
 _SHRINK_SECONDS = 10  # or the search's budget, if that is more
 _SHRINK_SLOW_SECONDS = 3  # a large input that is only too slow gains little from shrinking
@@ -49,6 +44,7 @@ def check(
     max_cells: int = MAX_CELLS,
     part: int | None = None,
     jobs: int | None = None,
+    fields: bool | None = None,
 ) -> Report:
     r"""Look for an input on which a solution fails, and shrink it. This is not a sandbox.
 
@@ -73,6 +69,9 @@ def check(
         The one part that the solution answers, where a puzzle has several.
     jobs
         Processes to use; by default all cores. A function always runs in the calling process.
+    fields
+        Whether a function takes the input's fields, in order, in place of its text. By default it
+        does if it has several parameters, and each is named for a field.
 
     Returns
     -------
@@ -98,7 +97,10 @@ def check(
         part=part,
         jobs=1 if callable(solution) else jobs,
     )
-    return check_with(get_problem(problem), solution, settings)
+    problem = get_problem(problem)
+    if callable(solution) and not isinstance(solution, type):
+        solution = on_text(problem, solution, fields)
+    return check_with(problem, solution, settings)
 
 
 def check_with(
@@ -127,7 +129,7 @@ def _investigate(workers: Workers, judge: Judge, settings: Settings, progress: P
         return replace(passed, observations=_coverage(judge, found, settings))
     only_slow = first is found.slow
 
-    progress(f"shrinking a failure of {plural(first.trial.cells, 'cell')}")
+    progress(f"shrinking a failure of {judge.problem.layout.measure(first.trial.cells)}")
     if first.warmth < judge.warmth and first.trial.cells <= SMALL and not judge(first.trial).failed:
         judge = replace(judge, warmth=first.warmth)  # a warm process hides the fault
     shrinking = _for_shrinking(judge, first)
@@ -141,7 +143,7 @@ def _investigate(workers: Workers, judge: Judge, settings: Settings, progress: P
         best, smallest, reruns = first, False, rerun(judge, first)
     passes = sum(not run.failed for run in reruns)
     if passes == len(reruns) and only_slow:
-        note = f"one run on {best.trial.cells:,} cells passed a limit, but not when repeated"
+        note = f"one run of size {best.trial.cells:,} passed a limit, but not when repeated"
         return replace(passed, observations=(*measured(judge, [first, *reruns]), note))
     if passes == len(reruns) and warmth_is_suspect(judge, best):
         colder = replace(judge, warmth=Warmth(judge.warmth - 1))
@@ -183,11 +185,11 @@ def _coverage(judge: Judge, found: Findings, settings: Settings) -> tuple[str, .
     notes, layout = [], judge.problem.layout
     if cells := tiny_inputs(layout).covered_by(found.tiny, settings.max_cells):
         which = "legal input" if layout.official else "input within the limits of real ones"
-        notes.append(f"every {which} of up to {plural(cells, 'cell')} was run")
-    most = math.prod(largest(Maker(layout, np.random.default_rng(0)), sys.maxsize))
-    short = f", though the limits allow {most:,}" if found.largest < most else ""
+        notes.append(f"every {which} of up to {layout.measure(cells)} was run")
+    most = largest_size(layout)
+    short = f", though the limits allow {most:,}" if found.largest < 0.9 * most else ""
     notes.append(
-        f"the largest input had {plural(found.largest, 'cell')}{short}; "
+        f"the largest input had {layout.measure(found.largest)}{short}; "
         f"the slowest run took {found.slowest:.2f} s of {judge.limits.seconds:g} s"
     )
     return (*borderline(judge, found.slowest, found.heaviest), *notes)

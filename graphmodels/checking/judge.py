@@ -40,6 +40,7 @@ class Outcome:
     seconds: float
     megabytes: float
     warmth: Warmth
+    reason: str = ""
 
     @property
     def failed(self) -> bool:
@@ -88,17 +89,22 @@ class Judge:
             raise MachineError(f"cannot run the solution in {self.folder.parent}: {cause}")
         if stderr:  # name the user's file, and not our copy of it
             stderr = re.sub(rf"{re.escape(str(self.folder))}.\w+.a.b.c.", "", stderr)
-        verdict = self._verdict(run, got, stderr, trial.expected)
+        verdict, reason = self._mishap(run, stderr), None
+        if not verdict:
+            if run.returned and ".0" not in trial.expected:  # 3.0 == 3, if it is not in print
+                got = re.sub(r"(?<=\d)\.0(?!\S)", "", got)
+            reason = self.problem.comparison.fault(trial.cases, trial.expected, got, self.part)
+            verdict = "OK" if reason is None else "WA"
         if len(got) > _KEPT + len(trial.expected):
             got = f"{got[: _KEPT // 2 + len(trial.expected)]}\n...\n{got[-_KEPT // 2 :]}"
-        measured = run.status, run.seconds, run.megabytes, self.warmth
+        measured = run.status, run.seconds, run.megabytes, self.warmth, reason or ""
         return Outcome(trial, verdict, got.replace("\r\n", "\n"), stderr[-_KEPT:], *measured)
 
     def within(self, seconds: float) -> Judge:
         """The same judge, with a time limit of at most `seconds`."""
         return replace(self, limits=self.limits._replace(seconds=min(seconds, self.limits.seconds)))
 
-    def _verdict(self, run: Run, got: str, stderr: str, expected: str) -> str:
+    def _mishap(self, run: Run, stderr: str) -> str:
         if run.stopped == "OLE" or len(run.stdout) > MAX_OUTPUT:
             return "OLE"
         heavy = run.megabytes > self.limits.megabytes
@@ -106,10 +112,7 @@ class Judge:
             return "MLE"
         if run.stopped == "TLE" or run.seconds > self.limits.seconds:
             return "TLE"
-        if run.status:
-            return "RE"
-        wanted, answers = self.compared(expected, got)
-        return "OK" if wanted == answers else "WA"
+        return "RE" if run.status else ""
 
     def compared(self, expected: str, got: str) -> tuple[list[str], list[str]]:
         return self.problem.comparison.compared(expected, got, self.part)

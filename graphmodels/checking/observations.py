@@ -22,12 +22,14 @@ CHANCE = 0.01  # how likely a trait may be to show in all failures by luck
 def observe(judge: Judge, failure: Outcome, sample: Sequence[Outcome]) -> Iterator[str]:
     runs = list({outcome.trial.text: outcome for outcome in [*sample, failure]}.values())
     failing = [outcome for outcome in runs if outcome.failed]
+    if failure.reason:
+        yield failure.reason
     if failure.verdict == "RE":
         yield f"the crash is: {failure.ending}"
     if failure.verdict in ("TLE", "MLE"):
         yield from measured(judge, [failure])
     endless = failure.seconds > 0.95 * GRACE * judge.limits.seconds
-    if failure.verdict == "TLE" and failure.trial.cells <= SMALL and endless:
+    if failure.verdict == "TLE" and failure.trial.small and endless:
         yield "the input is small, so this is an endless loop or a search that revisits states"
     smaller = sum(run.trial.cells < failure.trial.cells for run in runs)
     if len(failing) == 1 and smaller >= 50 and failure.trial.cells > SMALL // 4:
@@ -38,7 +40,7 @@ def observe(judge: Judge, failure: Outcome, sample: Sequence[Outcome]) -> Iterat
     if all(outcome.verdict == "WA" for outcome in failing):
         yield from _of_answers(judge, failing, runs)
     if ENOUGH <= len(failing) < len(runs):
-        yield from _of_inputs(judge, [run for run in runs if run.trial.cells <= SMALL])
+        yield from _of_inputs(judge, [run for run in runs if run.trial.small])
 
 
 def measured(judge: Judge, runs: Sequence[Outcome]) -> list[str]:
@@ -73,13 +75,22 @@ def _of_answers(judge: Judge, failing: list[Outcome], runs: list[Outcome]) -> It
         yield f"right on its last line, but prints debug output before it ({seen})"
     elif all(len(got) > len(want) and got[: len(want)] == want for want, got in pairs):
         yield f"right on its first line, but prints debug output after it ({seen})"
-    elif len(pairs) >= ENOUGH and all(len(want) == len(got) for want, got in pairs):
-        wrong = [(a, b) for want, got in pairs for a, b in zip(want, got, strict=True) if a != b]
+    elif (
+        len(pairs) >= ENOUGH
+        and not judge.problem.route
+        and all(len(want) == len(got) for want, got in pairs)
+    ):
+        wrong = [
+            (a, b)
+            for want, got in pairs
+            for a, b in zip(want, got, strict=True)
+            if not judge.problem.comparison.agree(a, b)
+        ]
         for pattern in _of_numbers(wrong, judge.problem.no_route):
             yield f"{pattern} ({seen})"
 
 
-def _of_numbers(wrong: list[tuple[str, str]], no_route: str) -> Iterator[str]:
+def _of_numbers(wrong: list[tuple[str, str]], no_route: str | None) -> Iterator[str]:
     numeric = all(re.fullmatch(r"-?[0-9]{1,30}", word) for pair in wrong for word in pair)
     errors = {int(got) - int(want) for want, got in wrong} if numeric else set()
     if all(got == no_route for _, got in wrong):
@@ -125,11 +136,12 @@ def _traits(judge: Judge, runs: list[Outcome]) -> dict[str, Mask]:
     terrain = Terrain(Union(graphs))
     routed = np.isfinite(terrain.cost)
     traits = {
-        "the grid is a single row or column": np.array([min(c.codes.shape) == 1 for c in cases]),
-        "the grid is not square": np.array([case.rows != case.cols for case in cases]),
-        "every best route enters a cell that was reached sooner in another state": routed
+        "every best route enters a place that was reached sooner in another state": routed
         & (terrain.late() > 0),
     }
+    if cases[0].codes.size and cases[0].codes.ndim == 2:
+        traits["the grid is a single row or column"] = np.array([1 in c.codes.shape for c in cases])
+        traits["the grid is not square"] = np.array([case.rows != case.cols for case in cases])
     answers = np.array([run.trial.expected.strip() for run in runs])
     first = answers[[run.failed for run in runs]][0]
     traits[f"the answer is {' '.join(first.split())}"] = answers == first

@@ -37,6 +37,8 @@ class Counterexample:
     stderr: str = ""
     cells: int = 0
     smallest: bool = False
+    #: Where a function takes arrays or a graph: Python that makes them.
+    code: str = ""
 
     def save(self, folder: Path, stem: str) -> Path:
         """Write an .in/.out pair, named by its content so that no other is overwritten."""
@@ -125,14 +127,13 @@ class Report:
     def details(self, colour: bool = False) -> str:
         parts = [printable(self.message)] if self.message else []
         if example := self.counterexample:
-            size = plural(example.cells, "cell")
+            size = self.problem.layout.measure(example.cells)
             note = (
                 "smallest: every smaller input passes" if example.smallest else "smaller may exist"
             )
+            title = f"Input ({size}; {note})" if self.seed is not None else "Input"
             parts.append(
-                _block(
-                    f"Input ({size}; {note})" if self.seed is not None else "Input", example.input
-                )
+                f"{title}:\n\n{example.code}" if example.code else _block(title, example.input)
             )
             parts.append(
                 _block("Expected", example.expected) + "\n" + _block("Printed", example.got)

@@ -14,8 +14,8 @@ from graphmodels.checking.judge import Judge, Outcome
 from graphmodels.checking.session import Settings
 from graphmodels.checking.workers import Workers
 from graphmodels.errors import TooLargeError
-from graphmodels.generating import extremes
 from graphmodels.generating.schedule import Batch, mixed, trials
+from graphmodels.generating.supply import EXTREMES
 from graphmodels.generating.trial import SMALL
 from graphmodels.running.run import Warmth
 
@@ -65,7 +65,7 @@ def search(
             if time.time() < deadline or batch.essential:
                 if not (found.slow and batch.large):
                     yield batch, settings, deadline, position < 8 or position % 61 == 0
-            elif position > 10 * len(extremes.RECIPES):  # past the last essential batch
+            elif position > 10 * EXTREMES:  # past the last essential batch
                 return
 
     barren = 0

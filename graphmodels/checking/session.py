@@ -148,12 +148,14 @@ def _only_part(judge: Judge, samples: list[Trial]) -> int | None:
     votes: Counter[int] = Counter()
     problem = judge.problem
     for outcome in map(judge, samples):
-        answers = parts_in(outcome.got, len(problem.parts), problem.no_route)
+        answers = parts_in(outcome.got, len(problem.parts), problem.no_route or "-1")
         if len(answers) > 1 or outcome.verdict in ("OK", "TLE"):
             return None
         for label, answer in answers.items():
             if label > 1:
                 return label
             lines = enumerate(outcome.trial.expected.splitlines()[: len(problem.parts)], 1)
-            votes.update({n: sole_answer(line, problem.no_route) == answer for n, line in lines})
+            votes.update(
+                {n: sole_answer(line, problem.no_route or "-1") == answer for n, line in lines}
+            )
     return max(votes, key=votes.__getitem__, default=None)

@@ -7,8 +7,8 @@ wander among the failing inputs nearby, cut from each, and try new inputs of sma
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable
-from itertools import count, islice
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, count, islice
 
 import numpy as np
 
@@ -16,9 +16,9 @@ from graphmodels.checking.judge import Judge, Outcome
 from graphmodels.checking.workers import Workers
 from graphmodels.errors import TooLargeError
 from graphmodels.generating.guided import guided
-from graphmodels.generating.maker import Maker, fits, fitted, shapes_up_to
+from graphmodels.generating.maker import Maker
 from graphmodels.generating.scores import SCORES
-from graphmodels.generating.simpler import complexity, plainer, smaller
+from graphmodels.generating.supply import Order
 from graphmodels.generating.tiny import tiny_inputs
 from graphmodels.generating.trial import SMALL, Input, Trial, answered
 from graphmodels.inputs.layout import Case
@@ -64,11 +64,20 @@ def shrink(
             best = _simplest(best, *workers.ordered(judge, _wander, tasks))
         idle = idle + 1 if best.trial.cells == before else 0
     best = Shrinker(judge, best, deadline + 1).polish()
-    return best, remaining() == 0 and every_smaller_passed
+    return best, remaining() == 0 and every_smaller_passed and best.trial.cells <= tiny.proven
 
 
 def _simplest(first: Outcome, *others: Outcome | None) -> Outcome:
+    complexity = Maker(first.trial.cases[0].layout).complexity
     return min([first, *filter(None, others)], key=lambda outcome: complexity(outcome.trial.cases))
+
+
+def _varied(cases: Input, vary: Callable[[Case], Iterable[Case]]) -> Iterator[Input]:
+    """The input with one of its cases varied, or left out."""
+    for i, case in enumerate(cases):
+        if len(cases) > 1:
+            yield cases[:i] + cases[i + 1 :]
+        yield from ((*cases[:i], other, *cases[i + 1 :]) for other in vary(case))
 
 
 def _sweep(
@@ -128,10 +137,12 @@ class Shrinker:
 
     def polish(self) -> Outcome:
         """Cut and simplify until neither helps."""
+        maker = Maker(self.judge.problem.layout)
         while True:
             cases = self.best.trial.cases
-            simple = (c for c in plainer(cases) if complexity(c) < complexity(cases))
-            if not (self.first_failing(smaller(cases)) or self.first_failing(simple)):
+            now = maker.complexity(cases)
+            varied = chain(_varied(cases, maker.smaller), _varied(cases, maker.plainer))
+            if not self.first_failing(c for c in varied if maker.complexity(c) < now):
                 return self.best
 
     def wander(self, maker: Maker) -> Outcome:
@@ -140,37 +151,29 @@ class Shrinker:
         for _ in range(4 * WANDER_RUNS):  # some candidates have been seen, and cost no run
             if self.spent:
                 break
-            if moved := self.first_failing([(self._nearby(maker, current.trial.cases[0]),)]):
-                cuts = list(smaller(moved.trial.cases))
+            near = maker.nearby(
+                current.trial.cases[0], current.trial.cells <= self.best.trial.cells
+            )
+            if moved := self.first_failing([(near,)]):
+                cuts = list(_varied(moved.trial.cases, maker.smaller))
                 maker.rng.shuffle(cuts)
                 current = self.first_failing(islice(cuts, 4)) or moved
         return self.best
 
     def breed(self, maker: Maker) -> Outcome:
-        """Try new graph-guided inputs of the next smaller shapes."""
-        shapes = shapes_up_to(maker.layout, self.best.trial.cells - 1)
-        shapes = [
-            shape for shape in shapes if shape[0] * shape[1] * 2 >= self.best.trial.cells
-        ] or shapes[-1:]
-        for score in list(SCORES) * 2 if shapes else ():
+        """Try new graph-guided inputs of the next smaller sizes."""
+        cells = self.best.trial.cells
+        choices = maker.sizes_up_to(cells - 1) or []
+        choices = [
+            sizes for sizes in choices if maker.layout.size_of(sizes) * 2 >= cells
+        ] or choices[-1:]
+
+        def founder() -> Case:
+            return maker.case(Order("guided", cells), maker.pick(choices))
+
+        for score in list(SCORES) * 2 if choices else ():
             if self.spent:
                 break
-            if self.first_failing(
-                guided(self.judge.problem, maker, score, lambda: shapes[maker.below(len(shapes))])
-            ):
+            if self.first_failing(guided(self.judge.problem, maker, score, founder)):
                 return self.polish()
         return self.best
-
-    def _nearby(self, maker: Maker, case: Case) -> Case:
-        """A few cells changed; or the grid turned, or with a line doubled, to escape a dead end."""
-        codes, choice = case.codes, maker.below(12)
-        if choice == 0:
-            codes = [codes.T, codes[::-1, ::-1], codes[::-1], codes[:, ::-1]][maker.below(4)]
-        elif choice == 1 and codes.size <= self.best.trial.cells:
-            for axis in (0, 1) if case.layout.square else (maker.below(2),):
-                line = maker.below(codes.shape[axis])
-                copy = codes.take(line, axis)
-                codes = np.insert(codes, line, copy * np.isin(copy, maker.fillers), axis)
-        if codes is case.codes or not fits(case.layout, codes.shape):
-            return maker.mutate(case)
-        return fitted(case.layout, codes, case.numbers)

@@ -58,13 +58,14 @@ def _load(problem: Problem, path: Path, answers: list[Path], notes: list[str]) -
         cases, remarks, excesses = problem.read(path.read_bytes())
     notes += [f"{path}: {remark}" for remark in (*remarks, *excesses)]
     results = problem.solve(cases)
-    right, wrong = output_of(results).split(), []
+    right, wrong = output_of(results), []
     for answer in answers:
         with blaming(answer):
-            stated = read_text(answer).split()
-        if stated != right:
-            said, known = " ".join(stated)[:80] or "nothing", " ".join(right)[:80]
-            wrong.append(f"{answer} says {said}, but the model's answer is {known}")
+            stated = read_text(answer)
+        if (fault := problem.comparison.fault(cases, right, stated)) is not None:
+            said, known = (" ".join(text.split())[:80] or "nothing" for text in (stated, right))
+            why = f" ({fault})" if fault else ""
+            wrong.append(f"{answer} says {said}, but the model's answer is {known}{why}")
     return Stored(path, Trial.of(results), len(answers), wrong)
 
 

@@ -65,7 +65,7 @@ def _graph_rows(graph: StateGraph, facts: dict[str, Any]) -> Rows:
 
 def _state_rows(facts: dict[str, Any]) -> Rows:
     from graphmodels.modeling.axes import describe
-    from graphmodels.views.terminal import spelled
+    from graphmodels.views.listing import spelled
 
     roles = [role.replace("_", " ") for role in ("start", "goal", "on_best_route") if facts[role]]
     rows: Rows = [("state", "; ".join([describe(facts["state"]), f"id {facts['id']}", *roles]))]

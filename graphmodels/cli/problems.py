@@ -35,11 +35,12 @@ def problems(name: str | None) -> None:
     say("\n".join(filter(None, [f"{problem.id}: {problem.title}", problem.source])) + "\n")
     if problem.statement:
         say(textwrap.fill(problem.statement, 88) + "\n")
-    order = [*layout.header.splitlines(), f"the grid ({layout.style})", *layout.footer.splitlines()]
+    order = [p if isinstance(p, str) else p.describe(layout.style) for p in layout.parts]
+    kinds = layout.grid.cell_kinds if layout.grid else ()
     rows = [
         ("input", " / ".join(order)),
         ("limits" if layout.official else "real inputs", _limits(layout)),
-        ("cells", ", ".join(f"{cell.spelled} {cell.name}" for cell in layout.cells)),
+        ("cells", ", ".join(f"{cell.spelled} {cell.name}" for cell in kinds)),
         ("judged at", f"{problem.time_limit:g} s, {problem.memory_limit} MB"),
     ]
     examples = sorted(trials(problem, 0, Batch("guided", 1, 3)), key=lambda trial: trial.cells)
@@ -48,7 +49,7 @@ def problems(name: str | None) -> None:
         rows.append(("axes", " × ".join(graph.axis_names)))
         rows.append(("moves", ", ".join(dict.fromkeys(graph.move_names))))
         rows += [("example", example.text.rstrip()), ("answer", example.expected.rstrip())]
-    table(["", ""], rows)
+    table(["", ""], [row for row in rows if row[1]])
 
 
 def _limits(layout: Layout) -> str:

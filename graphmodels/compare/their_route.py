@@ -16,7 +16,7 @@ from graphmodels.modeling.edges import as_matrix
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.model import graph_of
 from graphmodels.places.locating import place_of
-from graphmodels.solving.solution import solve
+from graphmodels.solving.solution import Solution, solve
 from graphmodels.solving.with_scipy import best_path
 from graphmodels.text import plural
 
@@ -92,40 +92,42 @@ def compare_route(
     graph = graph_of(graph)
     if isinstance(route, str) or not isinstance(route, Iterable | None):
         raise InputError(f"a route is a list of cells or states, or None; not {route!r:.60}")
-    best, listed = solve(graph).cost, () if route is None else route
+    return judged_route(solve(graph), () if route is None else route, axes)[0]
+
+
+def judged_route(
+    solution: Solution, listed: Iterable[Entry], axes: Sequence[str] | None = None
+) -> tuple[RouteComparison, Array]:
+    """The verdict, and the ids of the states that a legal route passes."""
+    graph, best = solution.graph, solution.cost
     places = [_named(graph, place, axes, step) for step, place in enumerate(listed)]
+
+    def illegal(step: int, reason: str) -> tuple[RouteComparison, Array]:
+        return RouteComparison(best, None, step, reason), solution.path[:0]
+
     if not places:
-        return (
-            RouteComparison(best) if best is None else RouteComparison(best, None, 0, "it is empty")
-        )
+        return (RouteComparison(best), solution.path) if best is None else illegal(0, "it is empty")
     options = [_matching(graph, place) for place in places]
     steps = np.repeat(np.arange(len(places)), [len(ids) for ids in options])
     states = np.concatenate(options)
     starts = np.flatnonzero((steps == 0) & np.isin(states, graph.starts))
     if not len(starts):
         start = graph.label(graph.starts[0])
-        reason = f"it begins at {describe(places[0])}, but a start is {start}"
-        return RouteComparison(best, None, 0, reason)
+        return illegal(0, f"it begins at {describe(places[0])}, but a start is {start}")
     costs, parents = _follow(graph, steps, states, starts)
     reached = int(steps[np.isfinite(costs)].max())
     if reached < len(places) - 1:
-        if np.isin(states[(steps <= reached) & np.isfinite(costs)], graph.frontier).any():
+        if np.isin(states[np.isfinite(costs)], graph.frontier).any():
             graph.require_whole("whether this route is legal")
         source = states[np.where(steps == reached, costs, np.inf).argmin()]
-        return RouteComparison(
-            best, None, reached + 1, _why_not(graph, source, places[reached + 1])
-        )
-    path = best_path(
-        np.flatnonzero((steps == reached) & np.isin(states, graph.goals)), costs, parents
-    )
-    if not len(path):
-        return RouteComparison(
-            best, None, reached, f"it ends at {describe(places[-1])}, short of a goal"
-        )
+        return illegal(reached + 1, _why_not(graph, source, places[reached + 1]))
+    ends = np.flatnonzero((steps == reached) & np.isin(states, graph.goals))
+    if not len(path := best_path(ends, costs, parents)):
+        return illegal(reached, f"it ends at {describe(places[-1])}, short of a goal")
     assert best is not None  # this route is one
     cost = graph.number(costs[path[-1]])
     excess = 0 if cost <= graph.at_most(best) else cost - best
-    return RouteComparison(best, cost, excess=excess, implied=len(path) - len(places))
+    return RouteComparison(best, cost, excess=excess, implied=len(path) - len(places)), states[path]
 
 
 def _named(graph: StateGraph, place: Entry, axes: Sequence[str] | None, step: int) -> Any:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
@@ -11,13 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from graphmodels.errors import TooLargeError
-from graphmodels.generating import extremes
 from graphmodels.generating.guided import LINES, guided
 from graphmodels.generating.maker import Maker
 from graphmodels.generating.scores import SCORES
+from graphmodels.generating.supply import EXTREMES, Order, clamped
 from graphmodels.generating.tiny import tiny_inputs
 from graphmodels.generating.trial import Input, Trial, answered, cells_of
-from graphmodels.inputs.layout import Case
+from graphmodels.inputs.layout import Layout
 from graphmodels.limits import MAX_CELLS
 from graphmodels.problems.problem import Problem
 
@@ -39,7 +38,7 @@ class Batch(NamedTuple):
     @property
     def essential(self) -> bool:
         """Whether it is run even after the time budget is spent."""
-        return self.kind == "extreme" and self.number < len(extremes.RECIPES)
+        return self.kind == "extreme" and self.number < EXTREMES
 
 
 def mixed() -> Iterator[Batch]:
@@ -68,38 +67,31 @@ def trials(problem: Problem, seed: int, batch: Batch, max_cells: int = MAX_CELLS
         inputs = tiny_inputs(problem.layout).inputs(index, index + size)
         found = answered(problem, (c for c in inputs if cells_of(c) <= max_cells), strict=True)
     elif kind == "guided":
-        score, side = list(SCORES)[index % len(SCORES)], math.isqrt(max_cells)
-        if math.prod(maker.clamped(4, 4)) > max_cells:
-            return []
-        found = guided(problem, maker, score, lambda: maker.shape(min(5, side), min(14, side)))
+        score, order = list(SCORES)[index % len(SCORES)], Order(kind, max_cells)
+        roomy = max_cells >= 9  # below that, the tiny inputs are all that there are
+        found = guided(problem, maker, score, lambda: maker.case(order)) if roomy else []
         found = found[:size]
     else:
         found, most = [], max_cells
         # A recipe may miss a guarantee, such as that there is a route.
         for _ in range(60 if batch.essential else 8):
-            inputs = (_input(maker, _recipe(maker, batch, most)) for _ in range(size - len(found)))
+            inputs = (_input(maker, Order(kind, most, index)) for _ in range(size - len(found)))
             if kind != "extreme":
                 inputs = (cases for cases in inputs if cells_of(cases) <= max_cells)
             try:
                 found += answered(problem, inputs, strict=kind == "extreme")
             except TooLargeError:
-                most = max(1, min(most, math.prod(extremes.largest(maker, most))) // 2)
+                most = max(1, min(most, largest_size(problem.layout)) // 2)
     return [trial for trial in found if trial.cells <= max_cells or kind == "extreme"]
 
 
-def _recipe(maker: Maker, batch: Batch, max_cells: int) -> Callable[[], Case]:
-    def sides() -> tuple[int, int]:
-        return maker.shape(2, 7) if maker.below(3) == 0 else maker.shape(6, 16)
-
-    return {
-        "degenerate": lambda: extremes.degenerate(maker),
-        "structured": lambda: maker.structured(sides()),
-        "random": lambda: maker.noise(sides()),
-        "medium": lambda: extremes.middling(maker, max_cells),
-        "extreme": lambda: extremes.extreme(maker, batch.number, max_cells),
-    }[batch.kind]
+def largest_size(layout: Layout) -> int:
+    """Of one case within the layout's limits."""
+    return layout.size_of(Maker(layout).sizes(Order("extreme", 10**15, 3)))
 
 
-def _input(maker: Maker, make: Callable[[], Case]) -> Input:
-    several = maker.layout.terminator is not None
-    return tuple(make() for _ in range(1 + maker.below(3) if several else 1))
+def _input(maker: Maker, order: Order) -> Input:
+    count = 1 + maker.below(3) if maker.layout.several else 1
+    if maker.layout.cases:
+        count = clamped(count, maker.layout.cases.values())
+    return tuple(maker.case(order) for _ in range(count))

@@ -17,16 +17,27 @@ from graphmodels.solving.with_scipy import distances_from
 class Terrain:
     """Facts about the routes of many graphs at once. Each score has one number per graph."""
 
-    def __init__(self, union: Union) -> None:
+    def __init__(self, union: Union, aimless: bool = False) -> None:
         self.union = union
         self.distances = distances_from(union.matrix, union.starts)
         self.sources, self.targets, self.weights, self.moves, *_ = union.edges
         self.graph = min(union.graphs, key=lambda graph: graph.integral)  # it says what is a tie
+        self.goals = np.concatenate([union.goals, self._farthest()]) if aimless else union.goals
         self.cost = self._at_goals(self.distances)
+
+    def _farthest(self) -> Array:
+        """A graph with no goal, since every distance is asked for, aims at its farthest state."""
+        reached = np.where(np.isfinite(self.distances), self.distances, -1)
+        parts = (
+            (at, graph)
+            for at, graph in zip(self.union.firsts, self.union.graphs, strict=True)
+            if not len(graph.goals)
+        )
+        return np.array([at + reached[at : at + g.n_states].argmax() for at, g in parts], np.int32)
 
     def _at_goals(self, distances: Floats) -> Floats:
         nearest = np.full(len(self.union.graphs), np.inf)
-        np.minimum.at(nearest, self.union.owner[self.union.goals], distances[self.union.goals])
+        np.minimum.at(nearest, self.union.owner[self.goals], distances[self.goals])
         return nearest
 
     def _distances_with(self, weights: Floats) -> Floats:
@@ -38,7 +49,7 @@ class Terrain:
 
     @cached_property
     def on_best(self) -> Mask:
-        onward = distances_from(self.union.matrix.T.tocsr(), self.union.goals)
+        onward = distances_from(self.union.matrix.T.tocsr(), self.goals)
         return self.graph.is_on_best(self.distances, onward, self.cost[self.union.owner])
 
     @cached_property
@@ -104,9 +115,9 @@ SCORES: dict[str, Callable[[Terrain], Floats]] = {
 }
 
 
-def scores(union: Union, name: str) -> Floats:
+def scores(union: Union, name: str, aimless: bool) -> Floats:
     """One score for each graph of the union; -1 where there is no route."""
-    terrain = Terrain(union)
+    terrain = Terrain(union, aimless)
     with np.errstate(invalid="ignore"):
         found = SCORES[name](terrain) + np.tanh(terrain.narrow() / 30) / 2  # to break ties
     return np.where(np.isfinite(terrain.cost), found, -1)

@@ -7,9 +7,9 @@ from contextlib import suppress
 from itertools import count
 
 from graphmodels.errors import TooLargeError
-from graphmodels.generating.extremes import RECIPES
 from graphmodels.generating.guided import LINES
 from graphmodels.generating.schedule import Batch, trials
+from graphmodels.generating.supply import EXTREMES
 from graphmodels.generating.trial import Trial
 from graphmodels.generating.vouching import vouch_for
 from graphmodels.limits import MAX_CELLS
@@ -38,7 +38,7 @@ def _batches() -> Iterator[Batch]:
     """Mostly the best of the graph-guided inputs, with the other kinds spread among them."""
     for round in count():
         yield Batch("guided", round, LINES)
-        if round < len(RECIPES):
+        if round < EXTREMES:
             yield Batch("extreme", round, 1)
         if round < 4 or round > 20:  # later, only if the other kinds are running dry
             yield Batch("tiny", 2 * (round if round < 4 else round - 17), 2)

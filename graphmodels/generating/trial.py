@@ -6,19 +6,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from graphmodels.inputs.layout import Case
-from graphmodels.inputs.rules import is_legal
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.union import Union
 from graphmodels.problems.problem import Problem, Result, output_of
 from graphmodels.solving.solution import Solution, solve
 from graphmodels.solving.together import solve_together
 
-#: The cases of one input: just one, unless the layout has a terminator.
+#: The cases of one input: just one, unless the layout has several.
 Input = tuple[Case, ...]
 
 #: Up to this many cells, an input's time goes to starting the program and not to solving it.
 SMALL = 400
-_TOGETHER = 20_000  # states up to which graphs are solved side by side
+TOGETHER = 20_000  # states up to which graphs are solved side by side
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,19 +25,36 @@ class Trial:
     cases: Input
     text: str
     expected: str
+    states: int = 0
 
     @classmethod
     def of(cls, results: Sequence[Result]) -> Trial:
         cases = tuple(result.case for result in results if result.part == 1)
-        return cls(cases, results[0].problem.layout.write(cases), output_of(results))
+        return cls(
+            cases,
+            results[0].problem.layout.write(cases),
+            output_of(results),
+            max(r.solution.graph.n_states for r in results),
+        )
 
     @property
     def cells(self) -> int:
         return cells_of(self.cases)
 
+    @property
+    def small(self) -> bool:
+        """Whether it has few states, too. A puzzle of nine cells may have many."""
+        return self.cells <= SMALL and self.states <= 100_000
+
 
 def cells_of(cases: Input) -> int:
-    return sum(case.codes.size for case in cases)
+    return sum(case.input_size for case in cases)
+
+
+def is_legal(cases: Sequence[Case]) -> bool:
+    layout = cases[0].layout
+    counted = layout.cases is None or len(cases) in layout.cases.values()
+    return counted and not any(breach for case in cases for breach in layout.breaches(case))
 
 
 def answered(problem: Problem, inputs: Iterable[Input], *, strict: bool = False) -> list[Trial]:
@@ -46,13 +62,13 @@ def answered(problem: Problem, inputs: Iterable[Input], *, strict: bool = False)
 
     One whose graph is past the size limit is left out, or if `strict` raises TooLargeError.
     """
-    legal = [cases for cases in inputs if all(map(is_legal, cases))]
-    solved = problem.solve_all(legal, _solutions, skip_large=not strict)
+    legal = [cases for cases in inputs if is_legal(cases)]
+    solved = problem.solve_all(legal, solutions, skip_large=not strict)
     return [Trial.of(results) for results in solved if keeps_promise(problem, results)]
 
 
-def _solutions(graphs: list[StateGraph]) -> list[Solution]:
-    if max(graph.n_states for graph in graphs) <= _TOGETHER:
+def solutions(graphs: list[StateGraph]) -> list[Solution]:
+    if max(graph.n_states for graph in graphs) <= TOGETHER:
         return solve_together(Union(graphs))
     return list(map(solve, graphs))
 

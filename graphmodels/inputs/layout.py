@@ -3,81 +3,30 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
 from graphmodels.arrays import Array, Mask, frozen
-from graphmodels.errors import ModelError, declared_at, unknown
+from graphmodels.errors import ModelError, declared_at, unknown, users_code
+from graphmodels.inputs.fields import Breach, Field, Number, Numbers
+from graphmodels.inputs.grid_field import Cell, Cells
+from graphmodels.inputs.row_fields import Edges
 from graphmodels.portable import Portable
+from graphmodels.text import plural
 
 STYLES = ("packed", "spaced", "json", "json-strings")
-SIZES = ("rows", "cols", "size")
-
-
-@dataclass(frozen=True)
-class Cell:
-    """One kind of cell.
-
-    Parameters
-    ----------
-    symbols
-        Its characters, or a range of numbers.
-    name
-        What messages call it.
-    count
-        How often each of its symbols occurs: exactly, or as (least, most), with None for no most.
-        With 0, the judge never uses it, but an input that holds it can still be solved.
-    wall
-        Whether pictures draw it as solid.
-    entered
-        What to report when a route enters it, such as "wall broken".
-    """
-
-    symbols: str | range
-    name: str
-    _: KW_ONLY
-    count: int | tuple[int, int | None] = (0, None)
-    wall: bool = False
-    entered: str = ""
-
-    @property
-    def spelled(self) -> str:
-        if isinstance(self.symbols, range):
-            return f"{self.symbols[0]}..{self.symbols[-1]}"
-        return repr(self.symbols)
-
-    @property
-    def least(self) -> int:
-        return self.count if isinstance(self.count, int) else self.count[0]
-
-    @property
-    def most(self) -> int | None:
-        return self.count if isinstance(self.count, int) else self.count[1]
-
-
-@dataclass(frozen=True)
-class Number:
-    """The inclusive range of a number in the input. `high` may depend on (rows, cols).
-
-    Outside it an input is illegal for the judge but can still be solved, unless the range is
-    `firm`, as that of a position or a direction code is.
-    """
-
-    low: int
-    high: int | Callable[[int, int], int]
-    firm: bool = False
-
-    def values(self, rows: int, cols: int) -> range:
-        return range(self.low, (self.high(rows, cols) if callable(self.high) else self.high) + 1)
+_NO_GRID = frozen(np.zeros((0, 0), np.uint8))
 
 
 @dataclass(frozen=True, eq=False)
 class Layout(Portable):
     """The form, limits and guarantees of a problem's input.
+
+    List its `fields`; or for some numbers and one grid, give `header`, `cells` and `footer`.
 
     Parameters
     ----------
@@ -101,12 +50,17 @@ class Layout(Portable):
     official
         False where the limits and border only describe real inputs. Generated inputs keep to
         them, but no input is faulted for passing them.
+    fields
+        The parts of a case, in the statement's order: a string for each line of numbers, which
+        names them, and any Cells, Rows and Edges.
+    cases
+        If given, an input holds several cases, and begins with their number, in this range.
     """
 
     header: str = ""
     _: KW_ONLY
-    numbers: Mapping[str, Number]
-    cells: Sequence[Cell]
+    numbers: Mapping[str, Number] = field(default_factory=dict)
+    cells: Sequence[Cell] = ()
     footer: str = ""
     style: Literal["packed", "spaced", "json", "json-strings"] = "packed"
     corners: str | None = None
@@ -115,6 +69,8 @@ class Layout(Portable):
     rule: Callable[[Case], str | None] | None = None
     terminator: str | None = None
     official: bool = True
+    fields: Sequence[str | Field] = ()
+    cases: Number | None = None
     place: str = field(default_factory=declared_at, repr=False)
 
     def __post_init__(self) -> None:
@@ -124,76 +80,120 @@ class Layout(Portable):
     def _mistake(self) -> str | None:
         if self.style not in STYLES:
             return unknown("style", self.style, STYLES)
-        if not self.cells or not all(isinstance(cell, Cell) for cell in self.cells):
-            return 'cells must be a list such as [Cell(".", "floor"), Cell("#", "wall")]'
         if not all(isinstance(number, Number) for number in self.numbers.values()):
             return 'each of numbers must be a Number, as in {"rows": Number(1, 50)}'
-        sizes = [self.numbers[name] for name in SIZES if name in self.numbers]
-        if set(SIZES) & set(self.numbers) not in ({"size"}, {"rows", "cols"}):
+        if self.fields and any(
+            [self.header, self.footer, self.cells, self.corners, self.border, self.area]
+        ):
+            return "with fields, the lines of numbers and the grid's Cells go among them"
+        if not self.fields and {"rows", "cols", "size"} & set(self.numbers) not in (
+            {"size"},
+            {"rows", "cols"},
+        ):
             return "numbers must hold either rows and cols, or size"
-        if any(callable(size.high) or not 1 <= size.low <= size.high for size in sizes):
-            return "the range of a size must be two whole numbers, from 1 up"
-        written = [*self.header.split(), *self.footer.split()]
-        for name in written:
+        if isinstance(self.fields, str) or not all(
+            isinstance(part, str | Field) for part in self.parts
+        ):
+            return 'fields must be a list of lines such as "n m", and of Cells, Rows and Edges'
+        written, names = self.written, [array.name for array in self.arrays]
+        needed = [name for number in self.ranges.values() for name in number.depends_on]
+        for name in [*written, *self.sizes, *needed]:
             if name not in self.numbers:
                 return unknown("number", name, self.numbers)
-        if len(set(written)) < len(written):
-            return "a number is named twice in the header and footer"
-        stated = self.square or "rows" in self.header.split()
-        if self.terminator is not None and (self.style.startswith("json") or not stated):
-            return "several cases need rows of text, and a header that states their height"
-        for name in self.parameters:
-            if name not in written:
-                return f"number {name!r} is in neither the header nor the footer"
-            if hasattr(Case, name) or name in ("layout", "codes", "numbers"):
-                return f"number {name!r} needs another name: a Case already has one"
-        if len(set(self.symbols)) < len(self.symbols) or any(map(str.isspace, self.symbols)):
-            return "symbols must differ from each other, and none may be a space"
-        if self.style in ("packed", "json-strings") and max(map(len, self.symbols)) > 1:
-            return f"{self.style} rows need symbols of one character"
-        if self.style == "json" and not all(s.lstrip("-").isdecimal() for s in self.symbols):
-            return 'the json style holds numbers; for characters use "json-strings"'
-        for symbol in (self.corners, self.border):
-            if symbol is not None and symbol not in self.symbols:
-                return unknown("symbol", symbol, self.symbols)
+        if len({*written, *names}) < len(written) + len(names):
+            return "a number or a field is named twice"
+        for name in self.numbers.keys() - self.implied - set(written):
+            return f"number {name!r} is in neither the header nor the footer, nor among the fields"
+        for name in {*self.numbers, *names} - {"rows", "cols", "grid"}:
+            if hasattr(Case, name) or name in ("layout", "codes", "numbers", "arrays"):
+                return f"{name!r} needs another name: a Case already has one"
+        if self.several and (self.is_json or (self.terminator is not None and self.cases)):
+            return "several cases need rows of text, and either a terminator or their number"
+        for array in self.arrays:
+            before = " ".join(
+                p for p in self.parts[: self.parts.index(array)] if isinstance(p, str)
+            )
+            unstated = {n for n in array.shape[:-1] if isinstance(n, str)} - set(before.split())
+            ends = array is self.arrays[-1] and not self.several and len(array.shape) == 2
+            if unstated and not (ends or self.is_json or getattr(array, "square", False)):
+                return (
+                    f"a line before {array.name} must state {min(unstated)}, or its end is unclear"
+                )
+            if mistake := array.mistake(self.numbers, self.style):
+                return mistake
         return None
 
     @cached_property
-    def symbols(self) -> tuple[str, ...]:
-        """Every symbol. A grid is stored as indices into this, called codes."""
-        return tuple(str(symbol) for cell in self.cells for symbol in cell.symbols)
+    def parts(self) -> tuple[str | Field, ...]:
+        """The lines of numbers and the other fields of one case, in order."""
+        shape = ("size", "size") if "size" in self.numbers else ("rows", "cols")
+        grid = Cells(self.cells, shape, corners=self.corners, border=self.border, area=self.area)
+        parts = self.fields or [self.header, grid, self.footer]
+        return tuple(
+            each for p in parts for each in (p.splitlines() if isinstance(p, str) else [p])
+        )
 
     @cached_property
-    def kinds(self) -> tuple[Cell, ...]:
-        """The kind of cell that each code stands for."""
-        return tuple(cell for cell in self.cells for _ in cell.symbols)
+    def arrays(self) -> tuple[Field, ...]:
+        return tuple(part for part in self.parts if isinstance(part, Field))
+
+    @cached_property
+    def written(self) -> tuple[str, ...]:
+        """The names of the numbers that the text states."""
+        return tuple(name for part in self.parts if isinstance(part, str) for name in part.split())
+
+    @cached_property
+    def implied(self) -> set[str | int]:
+        """The numbers that the arrays' shapes give."""
+        return {name for array in self.arrays for name in array.shape}
+
+    @cached_property
+    def sizes(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for array in self.arrays for name in array.sizes))
 
     @cached_property
     def parameters(self) -> tuple[str, ...]:
-        """The names of the numbers that are not the grid's size."""
-        return tuple(name for name in self.numbers if name not in SIZES)
+        """The names of the numbers that are no field's size."""
+        return tuple(name for name in self.numbers if name not in self.sizes)
+
+    @cached_property
+    def ranges(self) -> dict[str, Number]:
+        """`numbers`, each of which knows by name what its range depends on."""
+        ranges = dict(self.numbers)
+        for name, number in ranges.items():
+            if not self.fields and callable(number.high) and type(number) is Number:
+                ranges[name] = replace(number)
+                vars(ranges[name])["depends_on"] = self.arrays[0].shape
+        return ranges
+
+    @cached_property
+    def grid(self) -> Cells | None:
+        """The first grid, which a Case's `codes` belong to."""
+        return next((array for array in self.arrays if isinstance(array, Cells)), None)
 
     @property
-    def floor(self) -> Cell | None:
-        """The plainest kind of cell, if it is one symbol that views need not spell out."""
-        first = self.cells[0]
-        return first if len(first.symbols) == 1 and not first.wall else None
+    def several(self) -> bool:
+        return self.terminator is not None or self.cases is not None
 
     @property
-    def square(self) -> bool:
-        return "size" in self.numbers
+    def is_json(self) -> bool:
+        return self.style.startswith("json")
 
-    @property
-    def dtype(self) -> np.dtype[np.unsignedinteger]:
-        return np.min_scalar_type(len(self.symbols))
+    def size_of(self, numbers: Numbers) -> int:
+        """Cells and other entries, nodes and edges; or where there are only numbers, their sum."""
+        if not self.arrays:
+            return sum(abs(numbers[name] - number.low) for name, number in self.numbers.items())
+        return sum(array.cells(numbers) for array in self.arrays)
 
-    def side(self, name: Literal["rows", "cols"]) -> range:
-        return self.numbers["size" if self.square else name].values(0, 0)
+    def measure(self, size: int) -> str:
+        return plural(size, "cell") if self.grid and len(self.arrays) == 1 else f"size {size:,}"
 
-    def code(self, symbol: str) -> int:
-        if symbol not in self.symbols:
-            raise ModelError(unknown("symbol", symbol, self.symbols))
-        return self.symbols.index(symbol)
+    def case(self, arrays: Mapping[str, Array], numbers: Numbers) -> Case:
+        others = dict(arrays)
+        codes = others.pop(self.grid.name) if self.grid else _NO_GRID
+        return Case(
+            self, codes, {n: numbers[n] for n in self.numbers if n not in self.implied}, others
+        )
 
     def write(self, cases: Sequence[Case]) -> str:
         r"""Write an input exactly as the judge gives it.
@@ -213,51 +213,91 @@ class Layout(Portable):
         >>> case.layout.write([case])
         '2\n!#\n#.\n'
         """
+        opening = "" if self.cases is None else f"{len(cases)}\n"
         ending = "" if self.terminator is None else f"{self.terminator}\n"
-        return "".join(map(self._write, cases)) + ending
+        return opening + "".join(map(self._write, cases)) + ending
 
     def _write(self, case: Case) -> str:
-        if self.style.startswith("json"):
-            rows = case.values.tolist() if self.style == "json" else case.lines()
-            values = {name: str(case.number(name)) for name in self.header.split()}
-            values["grid"] = json.dumps(rows, separators=(",", ":"))
-            values |= {name: str(case.number(name)) for name in self.footer.split()}
-            return ", ".join(f"{name} = {value}" for name, value in values.items()) + "\n"
-        before, after = (
-            [" ".join(str(case.number(name)) for name in line.split()) for line in part]
-            for part in (self.header.splitlines(), self.footer.splitlines())
-        )
-        return "\n".join([*before, *case.lines(" " if self.style == "spaced" else ""), *after, ""])
+        if self.is_json:
+            values = self.arguments(case).items()
+            return (
+                ", ".join(f"{n} = {json.dumps(v, separators=(',', ':'))}" for n, v in values) + "\n"
+            )
+        lines = []
+        for part in self.parts:
+            if isinstance(part, str):
+                lines.append(" ".join(str(case.number(name)) for name in part.split()))
+            else:
+                lines += part.lines(case.array(part), self.style)
+        return "\n".join([*lines, ""])
+
+    def arguments(self, case: Case) -> dict[str, Any]:
+        """What the text states, in its order, as new plain values."""
+        values: dict[str, Any] = {}
+        for part in self.parts:
+            if isinstance(part, str):
+                values |= {name: int(case.number(name)) for name in part.split()}
+            else:
+                values[part.name] = part.argument(case.array(part), self.style)
+        return values
+
+    def breaches(self, case: Case) -> Iterator[Breach]:
+        """Every way in which a case is illegal. The `rule` is asked only if none so far is firm."""
+        numbers, found = case.all_numbers, []
+        for name, number in self.ranges.items():
+            if numbers[name] not in (allowed := number.among(numbers)):
+                whose = "" if (firm := number.is_hopeless(numbers[name])) else "the judge's "
+                span = f"{allowed.start}..{allowed.stop - 1}"
+                found.append(
+                    Breach(f"{name} is {numbers[name]}, outside {whose}{span}", firm, name)
+                )
+        for array in self.arrays:
+            if case.array(array).shape != array.shape_in(numbers):
+                found.append(Breach(f"{array.name} does not have its size", True, array.name))
+            found += array.breaches(case.array(array), numbers)
+        yield from found
+        if self.rule and not any(breach.firm for breach in found):
+            with users_code():
+                wrong = self.rule(case)
+            if wrong:
+                yield Breach(wrong, True)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Case:
-    """One grid with its numbers, each of which is an attribute, as `rows` and `cols` are."""
+    """One input. Each number and each field is an attribute, and `network` is that of its Edges.
+
+    `rows`, `cols`, `grid`, `values` and the methods speak of its grid.
+    """
 
     layout: Layout
     codes: Array
     numbers: Mapping[str, int] = field(default_factory=dict)
+    arrays: Mapping[str, Array] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        frozen(self.codes)
+        for array in (self.codes, *self.arrays.values()):
+            frozen(array)
 
     @property
     def rows(self) -> int:
-        return int(self.codes.shape[0])
+        return self.all_numbers.get("rows", int(self.codes.shape[-2]))
 
     @property
     def cols(self) -> int:
-        return int(self.codes.shape[1])
+        return self.all_numbers.get("cols", int(self.codes.shape[-1]))
 
     @property
     def grid(self) -> Array:
         """The cells as an array of strings."""
-        return np.array(self.layout.symbols).take(self.codes)
+        if "grid" in self.arrays:
+            return self.arrays["grid"]
+        return np.array(self._cells.symbols).take(self.codes)
 
     @property
     def values(self) -> Array:
         """The cells as an array of integers. A symbol that is no number counts as 0."""
-        numbers = [int(s) if s.lstrip("-").isdecimal() else 0 for s in self.layout.symbols]
+        numbers = [int(s) if s.lstrip("-").isdecimal() else 0 for s in self._cells.symbols]
         return np.array(numbers).take(self.codes)
 
     def mask(self, symbols: str) -> Mask:
@@ -279,11 +319,11 @@ class Case:
         [[True, False], [False, True]]
         """
         found = np.zeros(self.codes.shape, bool)
-        for symbol in [symbols] if symbols in self.layout.symbols else symbols:
-            found |= self.codes == self.layout.code(symbol)
+        for symbol in [symbols] if symbols in self._cells.symbols else symbols:
+            found |= self.codes == self._cells.code(symbol)
         return found
 
-    def find(self, symbols: str) -> list[tuple[int, int]]:
+    def find(self, symbols: str) -> list[Any]:
         r"""List the cells that hold any of some symbols.
 
         Parameters
@@ -294,7 +334,7 @@ class Case:
         Returns
         -------
         list of (row, col)
-            In reading order.
+            In reading order. In three dimensions, the floor comes first.
 
         Examples
         --------
@@ -302,8 +342,7 @@ class Case:
         >>> case.find("#")
         [(0, 1), (1, 0)]
         """
-        rows, cols = self.mask(symbols).nonzero()
-        return list(zip(rows.tolist(), cols.tolist(), strict=True))
+        return list(zip(*(index.tolist() for index in self.mask(symbols).nonzero()), strict=True))
 
     def lines(self, gap: str = "") -> list[str]:
         r"""Spell the grid's rows.
@@ -323,20 +362,49 @@ class Case:
         >>> case.lines()
         ['!#', '#.']
         """
-        if not gap and max(map(len, self.layout.symbols)) == 1:
-            packed: list[str] = self.grid.view(f"U{self.cols}").ravel().tolist()
-            return packed
-        return [gap.join(row) for row in self.grid.tolist()]
+        return self._cells.rows(self.codes, gap)
+
+    @property
+    def _cells(self) -> Cells:
+        if self.layout.grid is None:
+            raise ModelError("this layout has no grid")
+        return self.layout.grid
+
+    def array(self, field: Field) -> Array:
+        """A field's array. A grid's holds codes."""
+        return self.arrays.get(field.name, self.codes)
+
+    @cached_property
+    def all_numbers(self) -> dict[str, int]:
+        numbers = dict(self.numbers)
+        for array in self.layout.arrays:
+            numbers = array.sizes_of(self.array(array).shape) | numbers
+        return numbers
+
+    @cached_property
+    def input_size(self) -> int:
+        return self.layout.size_of(self.all_numbers)
 
     def number(self, name: str) -> int:
-        return {"rows": self.rows, "cols": self.cols, "size": self.rows, **self.numbers}[name]
+        return {"rows": self.rows, "cols": self.cols, "size": self.rows, **self.all_numbers}[name]
 
-    def __getattr__(self, name: str) -> int:
-        declared = self.__dict__["layout"].numbers if "layout" in self.__dict__ else {}
-        if name not in declared:
-            raise AttributeError(unknown("number", name, declared))
-        return self.number(name)
+    def __getattr__(self, name: str) -> Any:
+        layout: Layout | None = self.__dict__.get("layout")
+        if layout is None or name.startswith("_"):
+            raise AttributeError(name)
+        if name in layout.numbers:
+            return self.all_numbers[name]
+        for array in layout.arrays:
+            if name == array.name:
+                stored = self.array(array)
+                return np.array(array.symbols).take(stored) if isinstance(array, Cells) else stored
+            if name == "network" and isinstance(array, Edges):
+                return array.network(self.array(array), self.all_numbers)
+        raise AttributeError(unknown("number", name, [*layout.numbers, *self.arrays]))
 
     def __repr__(self) -> str:
-        numbers = "".join(f", {name}={value}" for name, value in self.numbers.items())
-        return f"<Case {self.rows}×{self.cols}{numbers}>"
+        shape = ["×".join(map(str, self.codes.shape))] if self.layout.grid else []
+        numbers = self.numbers if self.layout.grid else self.all_numbers
+        return (
+            f"<Case {', '.join([*shape, *(f'{name}={value}' for name, value in numbers.items())])}>"
+        )

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from graphmodels.arrays import Array
 from graphmodels.decoding import decode
 from graphmodels.errors import InputError
-from graphmodels.inputs.layout import SIZES, Case, Layout
-from graphmodels.inputs.rules import Breach, broken_guarantees, passed_limits
 from graphmodels.text import plural
+
+if TYPE_CHECKING:
+    from graphmodels.inputs.grid_field import Cells
 
 # Each replacement is one character for one, so columns stay true.
 _LOOKALIKES = str.maketrans(
@@ -50,25 +52,38 @@ class Span(NamedTuple):
 
 @dataclass
 class Paste:
-    """A text that is being read by a layout, with what has been noticed so far."""
+    """A text that is being read, with what has been noticed so far.
 
-    layout: Layout
+    Whether a line could be a row is judged by the `alphabet` of a grid, or else by being numbers.
+    `order` names the numbers, as they are declared.
+    """
+
     text: str
+    alphabet: Cells | None
+    style: str
+    order: str
     notes: list[str] = field(default_factory=list)
     excesses: list[InputError] = field(default_factory=list)
 
     @classmethod
-    def of(cls, layout: Layout, data: str | bytes) -> Paste:
+    def of(cls, data: str | bytes, alphabet: Cells | None, style: str, order: str) -> Paste:
         text, encoding = decode(data)
-        paste = cls(layout, text.rstrip("\x1a"))
+        paste = cls(text.rstrip("\x1a"), alphabet, style, order)
         if encoding != "UTF-8":
             paste.notes.append(f"read the file as {encoding}")
         if not text.isascii():
-            swaps = {k: v for k, v in _LOOKALIKES.items() if chr(k) not in layout.symbols}
+            swaps = {k: v for k, v in _LOOKALIKES.items() if chr(k) not in paste.symbols}
             paste.text = paste.text.translate(swaps)
             if paste.text != text:
                 paste.notes.append("read special spaces, quotes and wide characters as plain ones")
         return paste
+
+    def of_symbols(self, alphabet: Cells) -> Paste:
+        return self if alphabet is self.alphabet else replace(self, alphabet=alphabet)
+
+    @property
+    def symbols(self) -> tuple[str, ...]:
+        return self.alphabet.symbols if self.alphabet else ()
 
     def error(self, cause: str, offset: int) -> InputError:
         line = self.text.count("\n", 0, offset) + 1
@@ -86,7 +101,7 @@ class Paste:
 
     @cached_property
     def _letter(self) -> re.Pattern[str]:
-        gaps = "".join(mark for mark in _PUNCTUATION if mark not in self.layout.symbols)
+        gaps = "".join(mark for mark in _PUNCTUATION if mark not in self.symbols)
         return re.compile(rf"[^\s{re.escape(gaps)}]")
 
     @cached_property
@@ -102,7 +117,7 @@ class Paste:
 
     @cached_property
     def _codes(self) -> dict[str, int]:
-        return {symbol: code for code, symbol in enumerate(self.layout.symbols)}
+        return {symbol: code for code, symbol in enumerate(self.symbols)}
 
     @cached_property
     def _byte_codes(self) -> bytes:
@@ -118,7 +133,9 @@ class Paste:
         return words if self._by_word(len(words)) else "".join(words)
 
     def _by_word(self, words: int) -> bool:
-        separated = self.layout.style in ("spaced", "json") and words > 1
+        if not self.alphabet:
+            return True
+        separated = self.style in ("spaced", "json") and words > 1
         return separated or max(map(len, self._codes)) > 1
 
     def cell_offset(self, row: Span, col: int) -> int:
@@ -130,7 +147,8 @@ class Paste:
         return offsets[col] if col < len(offsets) else row.offset + len(row.text)
 
     def is_row(self, span: Span) -> bool:
-        return all(cell in self._codes for cell in self.cells(span))
+        is_cell = self._codes.__contains__ if self.alphabet else INTEGER.fullmatch
+        return all(map(is_cell, self.cells(span)))
 
     def is_prose(self, span: Span) -> bool:
         """Whether a line is words. A damaged row is not: it must be reported, never skipped."""
@@ -147,6 +165,15 @@ class Paste:
         label = span.text[: -number.end()]
         return any(_ANSWER_LABEL.fullmatch(text) for text in (label, label.rstrip()))
 
+    def is_remark(self, line: Span) -> bool:
+        return self.is_labelled_answer(line) or self.is_prose(line)
+
+    def ends_rows(self, line: Span, width: int) -> bool:
+        """Whether a line is a remark, or a number that has neither a row's width nor its cells."""
+        if INTEGER.fullmatch(line.text) and not self.is_row(line):
+            return line.text == "-1" or len(line.text) != width
+        return self.is_remark(line)
+
     def grid(self, rows: Sequence[Span], cols: int, expected_by: str) -> Array:
         """The codes of rows that should each hold `cols` cells."""
         if all(len(row.text) == cols for row in rows):  # clean packed rows, read all at once
@@ -154,42 +181,96 @@ class Paste:
             codes = joined.translate(self._byte_codes)
             if 255 not in codes and all(row.text.isascii() for row in rows):
                 return np.frombuffer(codes, np.uint8).reshape(len(rows), cols)
-        return np.array([self._row(row, cols, expected_by) for row in rows], self.layout.dtype)
+        return np.array(
+            [self._row(row, cols, expected_by) for row in rows],
+            np.min_scalar_type(len(self.symbols)),
+        )
 
     def _row(self, row: Span, cols: int, expected_by: str) -> list[int]:
         cells = self.cells(row)
         codes = [self._codes.get(cell, -1) for cell in cells]
         if -1 in codes:
             col = codes.index(-1)
-            kinds = ", ".join(f"{cell.spelled} {cell.name}" for cell in self.layout.cells)
+            kinds = ", ".join(
+                f"{cell.spelled} {cell.name}"
+                for cell in (self.alphabet.cell_kinds if self.alphabet else ())
+            )
             what = "character" if len(cells[col]) == 1 else "value"
             cause = f"unknown {what} {cells[col][:20]!r} (expected: {kinds})"
             raise self.error(cause, self.cell_offset(row, col))
         if len(cells) != cols:
             cause = f"this row has {plural(len(cells), 'cell')}, but {expected_by} {cols}"
             raise self.error(cause, self.cell_offset(row, cols))
-        if self.layout.style == "packed" and len(row.text) != cols:
+        if self.style == "packed" and len(row.text) != cols:
             self.note("ignored spaces, commas, quotes or brackets within rows")
-        elif self.layout.style == "spaced" and cols > 1 and len(row.text) == cols:
+        elif self.style == "spaced" and cols > 1 and len(row.text) == cols:
             self.note("read rows that have no spaces as one cell a character")
         return codes
 
-    def case(self, codes: Array, rows: Sequence[Span], numbers: dict[str, Span]) -> Case:
-        """Make the case, raising what breaks a guarantee and recording what passes a limit."""
-        parameters = {name: int(numbers[name].text) for name in self.layout.parameters}
-        case = Case(self.layout, codes, parameters)
 
-        def placed(breach: Breach) -> InputError:
-            if isinstance(breach.at, tuple):
-                return self.error(breach.cause, self.cell_offset(rows[breach.at[0]], breach.at[1]))
-            return self.error(breach.cause, numbers.get(breach.at or "", rows[0]).offset)
+class Lines:
+    """The lines that hold something, without indentation. Each is split off when it is needed."""
 
-        for name in numbers.keys() & set(SIZES):
-            if int(numbers[name].text) != case.number(name):
-                cause = f"{name} is {numbers[name].text}, but the grid is {case.rows}×{case.cols}"
-                raise self.error(cause, numbers[name].offset)
-        for breach in broken_guarantees(case):
-            raise placed(breach)
-        if self.layout.official:
-            self.excesses += map(placed, passed_limits(case))
-        return case
+    def __init__(self, paste: Paste) -> None:
+        self.paste, self.offset = paste, 0
+        self.ahead: deque[Span] = deque()
+
+    def copy(self) -> Lines:
+        twin = Lines(self.paste)
+        twin.offset, twin.ahead = self.offset, self.ahead.copy()
+        return twin
+
+    def has(self, count: int) -> bool:
+        paste = self.paste
+        while len(self.ahead) < count and self.offset <= len(paste.text):
+            start, end = self.offset, paste.text.find("\n", self.offset)
+            line = paste.text[start : None if end < 0 else end]
+            self.offset += len(line) + 1
+            if label := INPUT_LABEL.match(line):
+                paste.skip(Span(start, label[0].strip()), "the title")
+            body = line[label.end() if label else 0 :].lstrip()
+            span = Span(start + len(line) - len(body), body.rstrip())
+            if FENCE.fullmatch(span.text) and span.text[0] not in paste.symbols:
+                paste.skip(span, "the code fence")
+            elif paste.has_words(span):
+                self.ahead.append(span)
+        return len(self.ahead) >= count
+
+    def __bool__(self) -> bool:
+        return self.has(1)
+
+    def __iter__(self) -> Iterator[Span]:
+        rest = self.copy()
+        while rest:
+            yield rest.ahead.popleft()
+
+    def peek(self) -> Span:
+        self.has(1)
+        return self.ahead[0]
+
+    def take(self, count: int) -> list[Span]:
+        """So many lines, or as many as there are."""
+        self.has(count)
+        return [self.ahead.popleft() for _ in range(min(count, len(self.ahead)))]
+
+    def put_back(self, line: Span) -> None:
+        self.ahead.appendleft(line)
+
+    def take_numbers(self, count: int, width: int) -> Array | None:
+        """So many lines of so many numbers, all at once, if they are in the judge's exact form."""
+        start = self.ahead[0].offset if self.ahead else self.offset
+        if not 100 < count * width <= len(self.paste.text) - start:
+            return None
+        rest = (
+            self.paste.text[start : start + 20 * count * width].encode("ascii", "replace") + b"\n"
+        )
+        ends = np.flatnonzero(np.frombuffer(rest, np.uint8) == ord("\n"))
+        block = rest[: ends[min(count, len(ends)) - 1] + 1]
+        if block.translate(None, b"0123456789") != (b" " * (width - 1) + b"\n") * count:
+            return None
+        numbers = np.fromstring(block, np.int64, sep=" ")
+        if numbers.size != count * width or numbers.max() >= 10**18:
+            return None
+        self.offset = start + len(block)
+        self.ahead.clear()
+        return numbers.reshape(count, width)

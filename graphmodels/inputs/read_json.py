@@ -6,7 +6,8 @@ import json
 import re
 
 from graphmodels.errors import unknown
-from graphmodels.inputs.layout import Case
+from graphmodels.inputs.assembly import assemble
+from graphmodels.inputs.layout import Case, Layout
 from graphmodels.inputs.pasted import FENCE, INPUT_LABEL, INTEGER, Paste, Span
 
 _ROW_LIST = re.compile(r"\[[^\[\]]*\]")
@@ -15,34 +16,54 @@ _OUTPUT = re.compile(r"\b(output|expected|explanation|answer)\b", re.IGNORECASE)
 _ARGUMENT = re.compile(r"(?:(\w+)\s*=\s*)?(\[\s*\]|[^\s,=]+)")
 
 
-def read_json(paste: Paste) -> list[Case]:
-    start = paste.text.find("[")
-    if start < 0:
-        raise paste.error("expected a grid in square brackets, as in grid = [[0,1],[0,0]]", 0)
-    rows, end = _rows(paste, start)
-    codes = paste.grid(rows, len(paste.cells(rows[0])), "the first row has")
-    return [paste.case(codes, rows, _numbers(paste, start, end))]
+def read_json(paste: Paste, layout: Layout) -> list[Case]:
+    """What has been read or skipped is blanked in a copy of the text, which keeps the offsets."""
+    text, end, lists = paste.text, 0, {}
+    for field in layout.arrays:
+        if (start := text.find("[", end)) < 0:
+            example = f"{field.name} = [[0,1],[0,0]]"
+            raise paste.error(f"expected {field.name} in square brackets, as in {example}", end)
+        lists[start] = _list_at(paste, start, field.name)
+        end = start + len(lists[start][1].text)
+        text = text[:start] + "[" + " " * (end - start - 2) + "]" + text[end:]
+    fields, stated, found = {field.name: field for field in layout.arrays}, {}, {}
+    for match in _ARGUMENT.finditer(_without_remarks(paste, text, end)):
+        value = Span(match.start(2), match[2])
+        if value.offset in lists:
+            field = fields.pop(match[1] if match[1] in fields else next(iter(fields)))
+            found[field.name] = field.read_list(paste, *lists[value.offset])
+            continue
+        name = match[1] or next((name for name in layout.written if name not in stated), None)
+        if name is None or name in stated:
+            raise paste.error(f"{value.quoted()} is left over after the input", match.start())
+        if name not in layout.written:
+            names = [*(field.name for field in layout.arrays), *layout.written]
+            raise paste.error(unknown("argument", name, names), match.start())
+        if not INTEGER.fullmatch(value.text):
+            raise paste.error(f"{name} must be a whole number, not {value.quoted()}", value.offset)
+        stated[name] = value
+    for name in [*fields, *(n for n in layout.written if n not in stated.keys() | layout.implied)]:
+        raise paste.error(f"{name} is missing: add it, as in {name} = 1", end)
+    return [assemble(paste, layout, stated, found)]
 
 
-def _rows(paste: Paste, start: int) -> tuple[list[Span], int]:
-    """The rows of the list that opens at `start`, and where that list ends."""
+def _list_at(paste: Paste, start: int, name: str) -> tuple[list[Span], Span]:
+    """The rows of the list that opens at `start`, and all of it. A list of numbers has no rows."""
     as_json = re.sub(r",(?=\s*\])", " ", paste.text.replace("'", '"'))  # Python's spelling too
     try:
-        grid, end = json.JSONDecoder(parse_int=str).raw_decode(as_json, start)
+        items, end = json.JSONDecoder(parse_int=float).raw_decode(as_json, start)
     except json.JSONDecodeError as error:
-        raise paste.error(f"the grid is not a valid list: {error.msg}", error.pos) from None
+        raise paste.error(f"{name} is not a valid list: {error.msg}", error.pos) from None
     except RecursionError:
-        raise paste.error("the grid is nested too deeply", start) from None
-    pattern = _ROW_LIST if grid and isinstance(grid[0], list) else _ROW_STRING
+        raise paste.error(f"{name} is nested too deeply", start) from None
+    pattern = _ROW_LIST if items and isinstance(items[0], list) else _ROW_STRING
     rows = [Span(m.start(), m[0]) for m in pattern.finditer(paste.text, start + 1, end - 1)]
-    if not rows or len(rows) != len(grid) or not paste.has_words(rows[0]):
-        raise paste.error("the grid must be a list of rows, none of them empty", start)
-    return rows, end
+    if rows and len(rows) != len(items):
+        raise paste.error(f"{name} must be a list of rows", start)
+    return rows, Span(start, paste.text[start:end])
 
 
-def _numbers(paste: Paste, start: int, end: int) -> dict[str, Span]:
-    """The other arguments, by name or in order. What is skipped is blanked, to keep offsets."""
-    text = paste.text[:start] + "[" + " " * (end - start - 2) + "]" + paste.text[end:]
+def _without_remarks(paste: Paste, text: str, end: int) -> str:
     if output := _OUTPUT.search(text, end):
         paste.skip(Span(output.start(), text[output.start() :].strip()), "the answer")
         text = text[: output.start()]
@@ -54,22 +75,4 @@ def _numbers(paste: Paste, start: int, end: int) -> dict[str, Span]:
         paste.skip(span, "the text")
         return " " * len(match[0])
 
-    text = re.sub(r"(?m)^[^=\[\]\n]+$", blanked, INPUT_LABEL.sub(blanked, text))
-    names = [*paste.layout.header.split(), *paste.layout.footer.split()]
-    numbers: dict[str, Span] = {}
-    for match in _ARGUMENT.finditer(text):
-        value = Span(match.start(2), match[2])
-        if value.offset == start:
-            continue
-        name = match[1] or next((name for name in names if name not in numbers), None)
-        if name is None or name in numbers:
-            raise paste.error(f"{value.quoted()} is left over after the input", match.start())
-        if name not in names:
-            raise paste.error(unknown("argument", name, ["grid", *names]), match.start())
-        if not INTEGER.fullmatch(value.text):
-            raise paste.error(f"{name} must be a whole number, not {value.quoted()}", value.offset)
-        numbers[name] = value
-    for name in paste.layout.parameters:
-        if name not in numbers:
-            raise paste.error(f"{name} is missing: add it after the grid, as in {name} = 1", end)
-    return numbers
+    return re.sub(r"(?m)^[^=\[\]\n]+$", blanked, INPUT_LABEL.sub(blanked, text))

@@ -13,6 +13,7 @@ from graphmodels.arrays import Array, Mask, frozen
 from graphmodels.modeling.axes import LARGEST, Axes
 from graphmodels.modeling.checks import check_size, conditions, costs, fitting
 from graphmodels.modeling.dense import BLOCK, Compiled, windows
+from graphmodels.modeling.lone import is_ours
 from graphmodels.modeling.numbering import Product
 from graphmodels.modeling.part import Packing
 from graphmodels.modeling.rows import Chunk, Rows
@@ -66,7 +67,10 @@ def expand(
         weights = weights.take(slots)
     numbers = np.array([rows.move(move.name) for move in moves], np.uint16).repeat(widths)
     owners = slots // max(1, table[-1])
-    counts, named = np.bincount(owners, minlength=sources.size), numbers.take(slots - owners * table[-1])
+    counts, named = (
+        np.bincount(owners, minlength=sources.size),
+        numbers.take(slots - owners * table[-1]),
+    )
     chunk = Chunk(
         sources.ravel(), counts, slots, weights, named, None if roads is None else roads.take(slots)
     )
@@ -98,11 +102,15 @@ def _existence(
     return reduce(np.logical_and, sorted(masks, key=lambda mask: mask.size)) if masks else True
 
 
-def alike(fanouts: Array, room: int) -> Iterator[Array]:
+def alike(fanouts: Array, room: int, pad: bool = False) -> Iterator[Array]:
     """Batches of places in `fanouts`, each of one fanout and with about `room` roads in all.
 
-    So no row is padded, and time and memory follow the edges whatever the degrees.
+    So no row is padded, and time and memory follow the edges whatever the degrees. A few nodes
+    are quicker in one batch, if the moves function lets us `pad`: ours use a road only via `to`.
     """
+    if pad and len(fanouts) * fanouts.max() <= min(room, 2000):
+        yield np.arange(len(fanouts))
+        return
     order = fanouts.argsort(kind="stable")
     for group in np.split(order, np.flatnonzero(np.diff(fanouts[order])) + 1):
         size = max(1, room // max(1, int(fanouts[group[0]])))
@@ -117,10 +125,10 @@ def compile_on_network(
     layers = space.size // axis.size
     check_size(space.size, -(-int(axis.network.fanouts.sum()) // axis.size), max_edges)
     others = Product(Axes({**space.axes, name: Axes.declare({name: 1})[name]}))
-    for nodes in alike(axis.network.fanouts, BLOCK // layers):
+    for nodes in alike(axis.network.fanouts, BLOCK // layers, is_ours(successors)):
         nodes = nodes.reshape([-1 if other == name else 1 for other in space.axes])
         for window in windows(
-            others, max(1, BLOCK // nodes.size // max(1, axis.network.fanouts[nodes.flat[0]]))
+            others, max(1, BLOCK // nodes.size // max(1, axis.network.fanouts[nodes].max()))
         ):
             numbers = numbers_of(others.box(window)) | {name: frozen(nodes + axis.numbers.start)}
             state = State(space.axes, numbers)

@@ -213,7 +213,8 @@ def free_edges(
     def moves(state: State) -> Iterator[Move]:
         for road in roads.leaving(state):
             yield Move("pay", road.to, cost=road.of(weights))
-            yield Move("free", road.to.replace(used=state.used + 1), cost=0)
+            if limit:
+                yield Move("free", road.to.replace(used=state.used + 1), cost=0)
 
     return Model({"used": limit + 1, "node": roads}, moves, {"used": 0, "node": start}, _goal(goal))
 

@@ -321,6 +321,12 @@ class Network:
         ends = self.nodes[self.tails[road]], self.nodes[self.heads[road]]
         return ends if self.keys is None else (*ends, self.keys[self.edges[road]])
 
+    def spelled(self, edge: int) -> str:
+        """An edge with its attributes, as in ``1 -> 2  weight 4``."""
+        tail, head = (self.nodes[end[edge]] for end in self.ends)
+        values = "".join(f"  {name} {column[edge]}" for name, column in self._edge_data.raw.items())
+        return f"{tail} {'->' if self.directed else '--'} {head}{values}"
+
     def describe(self, road: int) -> str:
         return f"the edge {self.named(road)}"
 

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+from graphmodels.inputs.layout import Case
 
 _WORD = re.compile(r"\S+", re.ASCII)
 _NUMBER = r"-?\d+(?:\.\d+)?"
@@ -18,9 +22,42 @@ _NOISE = r"(?<![\d.])[\d.]+ ?(?:[mµμun]?s|secs?|seconds?)\b|\bday ?\d+|\x1b\[[
 
 @dataclass(frozen=True)
 class Words:
-    """Every word counts. The output has a line for each of `parts` parts of each case."""
+    """Every word counts. The output has a line for each of `parts` parts of each case.
+
+    With a `tolerance`, numbers may differ by that much, or by that share of the right one.
+    """
 
     parts: int
+    tolerance: float | None
+
+    def fault(
+        self, cases: Sequence[Case], expected: str, got: str, part: int | None = None
+    ) -> str | None:
+        """None if the output is right. Otherwise why not, or "" where that is plain to see."""
+        wanted, answers = self.compared(expected, got, part)
+        if wanted == answers:
+            return None
+        pairs = enumerate(zip(wanted, answers, strict=False))
+        wrong = next((i for i, pair in pairs if not self.agree(*pair)), None)
+        if wrong is None and len(wanted) == len(answers):
+            return None
+        if wrong is None or len(wanted) <= 3:
+            return ""
+        return (
+            f"word {wrong + 1:,} of the output should be {wanted[wrong]}, not {answers[wrong][:40]}"
+        )
+
+    def agree(self, wanted: str, got: str) -> bool:
+        try:
+            right, stated = float(wanted), float(got)
+        except ValueError:
+            return wanted == got
+        if self.tolerance is None:
+            return wanted == got
+        return right == stated or abs(right - stated) <= self.slack(abs(right)) < math.inf
+
+    def slack(self, right: float) -> float:
+        return (self.tolerance or 0) * max(1, right)
 
     def compared(self, expected: str, got: str, part: int | None) -> tuple[list[str], list[str]]:
         """What counts in each output. `part` is the only one that the solution answers."""

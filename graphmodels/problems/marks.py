@@ -25,12 +25,12 @@ class Mark(NamedTuple):
 
 def entered_marks(case: Case, solution: Solution) -> Iterator[Mark]:
     """A mark on each cell of the route whose kind declares `entered`: X on walls."""
-    layout = case.layout
-    if any(cell.entered for cell in layout.cells):
+    grid = case.layout.grid
+    if grid and any(cell.entered for cell in grid.cell_kinds):
         for row, col in dict.fromkeys(_cells(solution)):
             code = case.codes[row, col]
-            if (kind := layout.kinds[code]).entered:
-                yield Mark(row, col, "X" if kind.wall else layout.symbols[code], kind.entered)
+            if (kind := grid.kinds[code]).entered:
+                yield Mark(row, col, "X" if kind.wall else grid.symbols[code], kind.entered)
 
 
 def mirror_marks(case: Case, solution: Solution) -> Iterator[Mark]:

@@ -30,10 +30,11 @@ from graphmodels.places.locating import place_of
 from graphmodels.places.place import Place
 from graphmodels.portable import Portable
 from graphmodels.problems.answers import Parts, Words
+from graphmodels.problems.any_route import AnyRoute, RouteReader
 from graphmodels.problems.marks import Mark, entered_marks
 from graphmodels.solving.solution import Solution, solve
 
-Builder = Callable[[Case], Model]
+Builder = Callable[[Case], Model | StateGraph]
 Printer = Callable[[Case, Solution], object]
 
 
@@ -104,12 +105,13 @@ class Problem(Portable):
     layout
         The form, limits and guarantees of its input.
     model
-        A function from a Case to its Model.
+        A function from a Case to its Model, or to a graph that is compiled or explored already.
     output
         A function from a Case and a Solution that has a route, to what is printed; by default the
         cost. For a puzzle in several parts, `model`, `output` or both are lists, one entry a part.
     no_route
-        What is printed where there is no route.
+        What is printed where there is no route. With None, `output` is asked then too, as it
+        must be where there is no goal and every distance is printed.
     solvable
         Whether the judge's inputs always have a route.
     line
@@ -128,6 +130,11 @@ class Problem(Portable):
         if the layout is not `official`.
     reachable
         Whether to build only the states that the starts reach.
+    tolerance
+        How far a printed number may be off, absolutely or as a share. With 0, only its form may.
+    route
+        Where any best route is accepted: a function from a Case and the words of an output to the
+        cells, nodes or states that it lists. It may raise ValueError.
     """
 
     id: str
@@ -138,7 +145,7 @@ class Problem(Portable):
     output: Printer | Sequence[Printer] = _cost
     statement: str = ""
     source: str = ""
-    no_route: str = "-1"
+    no_route: str | None = "-1"
     solvable: bool = False
     line: str = "{answer}"
     marks: Callable[[Case, Solution], Iterable[Mark]] = entered_marks
@@ -148,11 +155,15 @@ class Problem(Portable):
     answers: Literal["words", "parts"] | None = None
     input_file: bool | None = None
     reachable: bool = False
+    tolerance: float | None = None
+    route: RouteReader | None = None
     place: str = field(default_factory=declared_at)
 
     def __post_init__(self) -> None:
         if not isinstance(self.layout, Layout):
             raise ModelError("layout must be a Layout", self.place)
+        if self.route and len(self.parts) > 1:
+            raise ModelError("route= goes with a problem of one part", self.place)
         if self.input_file is None:
             object.__setattr__(self, "input_file", not self.layout.official)
         if self.answers not in (None, "words", "parts"):
@@ -198,8 +209,9 @@ class Problem(Portable):
         >>> get_problem(2206).read("010").notes
         ('there is no size line: inferred 1×3 from the grid',)
         """
-        paste = Paste.of(self.layout, text)
-        cases = read_json(paste) if self.layout.style.startswith("json") else read_lines(paste)
+        layout = self.layout
+        paste = Paste.of(text, layout.grid, layout.style, " ".join(layout.written))
+        cases = (read_json if layout.is_json else read_lines)(paste, layout)
         return Reading(tuple(cases), tuple(paste.notes), tuple(paste.excesses))
 
     def graph(self, case: Case, part: int = 1, *, max_edges: int = MAX_EDGES) -> StateGraph:
@@ -224,16 +236,20 @@ class Problem(Portable):
         >>> problem.graph(problem.read("010").cases[0]).shape
         (2, 1, 3)
         """
-        return compiled(self._model(case, part), max_edges)
+        return self._graph(case, part, max_edges, PROBES)
 
-    def _model(self, case: Case, part: int) -> Model:
+    def _graph(self, case: Case, part: int, max_edges: int, probes: int) -> StateGraph:
         if not 1 <= part <= len(self.parts):
             raise InputError(f"{self.id} has no part {part}")
         with users_code():
             model = self.parts[part - 1][0](case)
+        if isinstance(model, StateGraph):
+            return model
         if not isinstance(model, Model):
             raise ModelError(f"the model function returned {model!r}, not a Model", self.place)
-        return replace(model, reachable=True) if self.reachable else model
+        return compiled(
+            replace(model, reachable=True) if self.reachable else model, max_edges, probes
+        )
 
     def solve(
         self,
@@ -318,7 +334,7 @@ class Problem(Portable):
         for own, cases in zip(graphs, inputs, strict=True):
             with suppress(TooLargeError) if skip_large else nullcontext():
                 own |= {
-                    (i, part): compiled(self._model(case, part + 1), max_edges, probes)
+                    (i, part): self._graph(case, part + 1, max_edges, probes)
                     for i, case in enumerate(cases)
                     for part in sorted(set(map(models.index, models)))
                 }
@@ -336,14 +352,22 @@ class Problem(Portable):
     def result(self, case: Case, solution: Solution, part: int = 1, number: int = 1) -> Result:
         """Print the solution of one part of the input's case `number`."""
         with users_code():
-            answer = self.parts[part - 1][1](case, solution) if solution.found else self.no_route
+            answer = (
+                self.parts[part - 1][1](case, solution)
+                if solution.found or self.no_route is None
+                else self.no_route
+            )
         return Result(self, case, part, solution, self.line.format(answer=answer, case=number))
 
     @cached_property
     def comparison(self) -> Words:
         """How a solution's output is held to ours."""
-        by_part = len(self.parts) > 1 if self.answers is None else self.answers == "parts"
-        return Parts(len(self.parts), self.no_route) if by_part else Words(len(self.parts))
+        count = len(self.parts)
+        if self.route:
+            return AnyRoute(count, self.tolerance, self, self.route)
+        if count > 1 if self.answers is None else self.answers == "parts":
+            return Parts(count, self.tolerance, self.no_route or "-1")
+        return Words(count, self.tolerance)
 
     def validate(self, text: str | bytes) -> list[InputError]:
         r"""Say why the judge would never give exactly this input.

@@ -56,12 +56,26 @@ class Called:
         stdout.flush()
         output = printed.getvalue()
         if answer is not None:
-            lines = answer if isinstance(answer, tuple | list) else [answer]
-            output = "\n".join(map(str, lines)).encode(errors="replace")
-        return Run(output, stderr.encode(errors="replace"), int(bool(stderr)), seconds, 0, stopped)
+            output = spoken(answer).encode(errors="replace")
+        return Run(
+            output,
+            stderr.encode(errors="replace"),
+            int(bool(stderr)),
+            seconds,
+            0,
+            stopped,
+            answer is not None and not isinstance(answer, str),
+        )
 
     def close(self) -> None:
         """Nothing outlives a run."""
+
+
+def spoken(answer: Any, gap: str = "\n") -> str:
+    """What a function's result stands for in print: a line for each item."""
+    if isinstance(answer, tuple | list) or getattr(answer, "ndim", False):
+        return gap.join(spoken(item, " ") for item in answer)
+    return str(answer)
 
 
 def accepts(function: Callable[..., object], count: int) -> bool:

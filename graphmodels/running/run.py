@@ -44,6 +44,7 @@ class Run(NamedTuple):
     seconds: float
     megabytes: float
     stopped: str = ""
+    returned: bool = False  # whether the output spells the values that a function gave
 
 
 @dataclass(frozen=True, eq=False)

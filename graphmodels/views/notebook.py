@@ -11,7 +11,7 @@ from graphmodels.modeling.graph import StateGraph
 from graphmodels.places.grid import Grid
 from graphmodels.places.locating import place_of
 from graphmodels.solving.solution import Solution
-from graphmodels.views.terminal import spelled
+from graphmodels.views.listing import spelled
 
 MAX_SIDE = 60  # larger grids are sampled, which keeps notebooks small
 

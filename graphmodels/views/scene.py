@@ -63,15 +63,14 @@ class Scene:
 
     @cached_property
     def walls(self) -> Mask:
-        if self.case is None:
+        if self.case is None or self.case.layout.grid is None:
             return np.zeros(self.grid.shape, bool)
-        return np.array([kind.wall for kind in self.case.layout.kinds]).take(self.case.codes)
+        return np.array([kind.wall for kind in self.case.layout.grid.kinds]).take(self.case.codes)
 
     def symbols(self) -> list[list[str]]:
         """What to write in each cell: nothing on plain floor and walls."""
-        if self.case is None:
+        if self.case is None or (grid := self.case.layout.grid) is None:
             return []
-        layout = self.case.layout
-        pairs = zip(layout.symbols, layout.kinds, strict=True)
-        texts = ["" if kind.wall or kind is layout.floor else symbol for symbol, kind in pairs]
+        pairs = zip(grid.symbols, grid.kinds, strict=True)
+        texts = ["" if kind.wall or kind is grid.floor else symbol for symbol, kind in pairs]
         return [[texts[code] for code in row] for row in self.case.codes.tolist()]

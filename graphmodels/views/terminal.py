@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from itertools import groupby, pairwise
+from collections.abc import Iterator
+from itertools import pairwise
 
-from graphmodels.inputs.layout import Case, Layout
+from graphmodels.inputs.grid_field import Cells
+from graphmodels.inputs.layout import Case
 from graphmodels.modeling.directions import ORTHOGONAL
 from graphmodels.problems.problem import Result
 from graphmodels.text import printable
+from graphmodels.views.listing import listed, spelled
 
 _ARROWS = {(d.rows, d.cols): (arrow, d.name) for d, arrow in zip(ORTHOGONAL, "^>v<", strict=True)}
 _DIM, _ROUTE, _MARK, _END = "2", "1;36", "1;33;7", "1;32;7"
@@ -23,20 +25,24 @@ def draw(result: Result, *, colour: bool = False, indent: str = "") -> str:
     by a jump, and + one that it leaves in more than one way.
     """
     solution, marks = result.solution, result.marks
+    if not result.on_grid:
+        return "\n".join(indent + printable(line) for line in listed(result))
     if not solution.found:
         return f"{indent}there is no route"
-    lines = list(_grids(result, colour)) if result.on_grid else []
+    lines = list(_grids(result, colour))
     lines += [printable(str(mark)) for mark in marks[:_LISTED]]
     if len(marks) > _LISTED:
         lines.append(f"and {len(marks) - _LISTED:,} more")
-    if not result.on_grid or _is_unclear(result.cells):
+    if _is_unclear(result.cells):
         lines.append(printable(f"moves: {spelled(solution.moves)}"))
     return "\n".join(indent + line for line in lines)
 
 
 def _grids(result: Result, colour: bool) -> Iterator[str]:
-    case, symbols = result.case, result.case.layout.symbols
-    width, backdrop = max(map(len, symbols)), _backdrop(case.layout)
+    case, grid = result.case, result.case.layout.grid
+    assert grid  # the result is on it
+    symbols = grid.symbols
+    width, backdrop = max(map(len, symbols)), _backdrop(grid)
     ink = _route(result)
     ink |= {(mark.row, mark.col): (mark.symbol, _MARK) for mark in result.marks}
 
@@ -51,14 +57,14 @@ def _grids(result: Result, colour: bool) -> Iterator[str]:
         yield " ".join([*given, "   ", *drawn] if side_by_side else drawn)
 
 
-def _backdrop(layout: Layout) -> list[tuple[str, str]]:
+def _backdrop(grid: Cells) -> list[tuple[str, str]]:
     """The character and style of each code. 0 and 1 are hard to tell apart, so they get . and #."""
-    symbols = layout.symbols
+    symbols = grid.symbols
     backdrop = [
         ("#" if "#" not in symbols else symbol, "") if kind.wall else (symbol, _DIM)
-        for symbol, kind in zip(symbols, layout.kinds, strict=True)
+        for symbol, kind in zip(symbols, grid.kinds, strict=True)
     ]
-    if layout.floor and "." not in symbols:
+    if grid.floor and "." not in symbols:
         backdrop[0] = ".", _DIM
     return backdrop
 
@@ -67,13 +73,6 @@ def _is_unclear(cells: list[tuple[int, int]]) -> bool:
     """Whether arrows cannot tell the whole route: it waits, turns, jumps or crosses itself."""
     steps = {(b[0] - a[0], b[1] - a[1]) for a, b in pairwise(cells)}
     return len(set(cells)) < len(cells) or not steps <= _ARROWS.keys()
-
-
-def spelled(moves: Iterable[str]) -> str:
-    """A route's moves, with repeats counted and the middle of a long one left out."""
-    runs = [(move, len(list(run))) for move, run in groupby(moves)]
-    words = [f"{move} ×{count}" if count > 1 else move for move, count in runs]
-    return ", ".join(words if len(words) <= 60 else [*words[:30], "...", *words[-30:]])
 
 
 def _route(result: Result) -> dict[tuple[int, int], tuple[str, str]]:
@@ -99,5 +98,6 @@ def _is_run(case: Case, run: list[tuple[int, int]], end: tuple[int, int], named:
     """A long move may be a teleport, unless it is `named` for the way it goes and meets no wall."""
     if run[0][0] != end[0] and run[0][1] != end[1]:
         return False
-    walled = any(case.layout.kinds[case.codes[cell]].wall for cell in run[1:])
+    grid = case.layout.grid
+    walled = grid and any(grid.kinds[case.codes[cell]].wall for cell in run[1:])
     return len(run) == 1 or (named and not walled)

@@ -1,0 +1,47 @@
+"""boj-6593: Dungeon."""
+
+from collections.abc import Iterator
+
+from graphmodels import ORTHOGONAL, Case, Cell, Cells, Layout, Model, Move, Number, Problem, State
+
+AXES = ["floor", "row", "col"]
+KINDS = [
+    Cell(".", "open"),
+    Cell("#", "rock", wall=True),
+    Cell("S", "start", count=1),
+    Cell("E", "exit", count=1),
+]
+
+
+def model(case: Case) -> Model:
+    free = ~case.mask("#")
+
+    def moves(state: State) -> Iterator[Move]:
+        steps = {way.name: state.step(way) for way in ORTHOGONAL}
+        steps["floor before"] = state.replace(floor=state.floor - 1)
+        steps["next floor"] = state.replace(floor=state.floor + 1)
+        for name, to in steps.items():
+            yield Move(name, to, when=to.on(free, axes=AXES))
+
+    axes, start, goal = (
+        dict(zip(AXES, v, strict=True)) for v in (free.shape, *case.find("S"), *case.find("E"))
+    )
+    return Model(axes, moves, start, goal)
+
+
+PROBLEM = Problem(
+    "boj-6593",
+    "Dungeon",
+    source="https://www.acmicpc.net/problem/6593",
+    statement="For each case, step along any of three axes from S to E. Print the time, if any.",
+    layout=Layout(
+        fields=["floors rows cols", Cells(KINDS, ("floors", "rows", "cols"))],
+        numbers=dict.fromkeys(["floors", "rows", "cols"], Number(1, 30)),
+        terminator="0 0 0",
+    ),
+    model=model,
+    output=lambda case, solution: f"Escaped in {solution.cost} minute(s).",
+    no_route="Trapped!",
+    time_limit=1,
+    memory_limit=128,
+)
