@@ -1,8 +1,8 @@
 """How well `check` finds the faults in fixtures/, beside uniform random grids.
 
-    python benchmarks/checker.py [--seeds 20] [NAME ...]
+    python benchmarks/checker.py [--seeds 20] [--baseline] [NAME ...]
 
-Prints the tables of docs/checking.md. It takes about 40 minutes on two cores.
+Prints the tables of docs/checking.md. It takes over an hour on two cores.
 """
 
 import argparse
@@ -19,7 +19,6 @@ from graphmodels.checking.workers import Workers
 from graphmodels.generating.maker import Maker
 from graphmodels.generating.trial import answered
 from graphmodels.pool import cores
-from graphmodels.text import plural
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 
@@ -62,10 +61,10 @@ FAULTS = {
     "leetcode-787/relaxes_in_place.py": 5,
     "leetcode-787/no_flights.py": 2,
     "leetcode-787/cheapest_arrival_only.py": 8,
-    "boj-13549/first_visit.py": 3,
+    "boj-13549/first_visit.py": 2,
     "boj-13549/loops_at_zero.py": 1,
     "boj-13549/only_forwards.py": 2,
-    "boj-13549/never_past_the_goal.py": 8,
+    "boj-13549/never_past_the_goal.py": 7,
     "boj-1525/gap_wraps.py": 9,
     "boj-1525/always_solvable.py": 9,
     "boj-1525/solved_board.py": 9,
@@ -109,25 +108,26 @@ def uniform_runs(name, seeds, cap):
 
 def fault_row(name, seeds):
     budget, known = (60 if name == RARE else 10), FAULTS[name]
+    problem, path = located(name)
     if known:
-        reports = [check(*located(name), seed=seed, time=budget) for seed in seeds]
+        reports = [check(problem, path, seed=seed, time=budget) for seed in seeds]
         ours = [(report.cases, not report.ok) for report in reports]
         sizes = [report.counterexample.cells for report in reports if not report.ok]
-        assert min(sizes) >= known, f"{name} has a counterexample of {min(sizes)} cells"
-        smallest = f"{sizes.count(known)}/{len(seeds)} ({plural(known, 'cell')})"
+        assert min(sizes) >= known, f"{name} has a counterexample of size {min(sizes)}"
+        smallest = f"{sizes.count(known)}/{len(seeds)} ({problem.layout.measure(known)})"
     else:
         ours, smallest = list(runs_to_failure(name, seeds, time=budget)), ""
+    found, median = sum(failed for _, failed in ours), statistics.median(runs for runs, _ in ours)
+    print(f"| {name} | {found}/{len(seeds)} | {smallest} | {median:g} |", flush=True)
+
+
+def baseline_row(name, seeds):
+    """Runs to the first failure, ours beside those of uniform grids."""
     cap = 20_000 if name == RARE else 1500
-    theirs = list(uniform_runs(name, seeds, cap))
-    rate = sum(failed for _, failed in theirs) / sum(runs for runs, _ in theirs)
-    median, baseline = (statistics.median(runs for runs, _ in side) for side in (ours, theirs))
-    over = ">" * (baseline >= cap)
-    print(
-        f"| {name} | {sum(failed for _, failed in ours)}/{len(seeds)} | {smallest} | {rate:.2%} "
-        f"| {median:g} | {over}{baseline:g} | {over}{baseline / median:.1f} |",
-        flush=True,
-    )
-    return rate, baseline / median
+    sides = runs_to_failure(name, seeds, time=None, cases=cap), uniform_runs(name, seeds, cap)
+    ours, theirs = (statistics.median(runs for runs, _ in side) for side in sides)
+    over = ">" if theirs >= cap else ""
+    print(f"| {name} | {ours:g} | {over}{theirs:g} | {over}{theirs / ours:.1f} |", flush=True)
 
 
 def right_row(name, seeds):
@@ -143,6 +143,7 @@ def right_row(name, seeds):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=20)
+    parser.add_argument("--baseline", action="store_true", help="also try uniform grids")
     parser.add_argument("names", nargs="*", help="only solutions whose name holds one of these")
     arguments = parser.parse_args()
     seeds = range(100, 100 + arguments.seeds)
@@ -150,13 +151,14 @@ def main():
     def chosen(names):
         return [n for n in names if any(part in n for part in arguments.names or [""])]
 
-    print(
-        "| fault | found | smallest reached | uniform hit rate | our runs | uniform runs | ratio |"
-    )
-    print("|---" * 7 + "|")
-    rows = [fault_row(name, seeds) for name in chosen(FAULTS)]
-    if ratios := [ratio for rate, ratio in rows if rate < 0.05]:
-        print(f"\nMedian ratio of {len(ratios)} faults under 5%: {statistics.median(ratios):.1f}\n")
+    print("| fault | found | smallest reached | runs |\n" + "|---" * 4 + "|")
+    for name in chosen(FAULTS):
+        fault_row(name, seeds)
+    print("\n| fault | our runs | uniform runs | ratio |\n" + "|---" * 4 + "|")
+    for name in chosen(FAULTS) if arguments.baseline else ():
+        if located(name)[0].layout.cells:
+            baseline_row(name, seeds)
+    print()
     print("| right solution | false alarms | cases in 10 s | small cases a second |")
     print("|---" * 4 + "|")
     for name in chosen(RIGHT):

@@ -236,6 +236,7 @@ def test_every_kind_of_graph_works_with_every_tool(name, tmp_path):
     assert (
         run("export", tmp_path / "g.npz", "--around", 1, "-o", tmp_path / "near.dot").exit_code == 0
     )
+    assert solution.summary in export_graph(graph, tmp_path / "g.svg")[0].read_text()
     assert solution.summary in solution._repr_html_()
 
 

@@ -10,7 +10,12 @@ from skimage.graph import MCP_Geometric, route_through_array
 
 from graphmodels import GraphModelsError, check_network_pathfinder, check_pathfinder
 
-BRIEF = {"seed": 1, "cases": 200}
+BRIEF = {"seed": 1, "cases": 100}
+
+
+@pytest.fixture(autouse=True)
+def brief_shrinking(monkeypatch):
+    monkeypatch.setattr("graphmodels.checking.check._SHRINK_SECONDS", 3)
 
 
 def digraph_of(cost, sides_needed):

@@ -281,8 +281,8 @@ def test_a_problem_whose_axes_are_not_its_grids_can_be_checked():
 
 
 def test_inputs_past_the_size_limit_are_left_out_and_not_claimed():
-    problem = replace(MAZE, model=lambda c: walls(10**9 if c.rows in (2, 50) else 99)(c))
-    report = check(problem, lambda text: 2 * int(text.split()[0]) - 2, seed=1, cases=200)
+    problem = replace(MAZE, model=lambda c: walls(10**9 if c.rows in (2, 50) else 2 * c.rows)(c))
+    report = check(problem, lambda text: 2 * int(text.split()[0]) - 2, seed=1, cases=130)
     assert report.ok
     assert "though the limits allow 2,500" in str(report)
     assert "every legal input" not in str(report)

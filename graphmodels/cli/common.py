@@ -41,7 +41,11 @@ seed_option = click.option(
     help="Fixes the inputs.  [default: a new one]",
 )
 max_cells_option = click.option(
-    "--max-cells", type=COUNT, default=MAX_CELLS, metavar="N", help="The largest grid to make."
+    "--max-cells",
+    type=COUNT,
+    default=MAX_CELLS,
+    metavar="N",
+    help="The largest input, in cells, nodes and edges.",
 )
 max_edges_option = click.option(
     "--max-edges",

@@ -20,7 +20,9 @@ MAX_SIZE = 2_000_000
 
 def write_page(scene: Scene, path: Path) -> None:
     if not scene.solution.graph.numbering.dense:
-        raise GraphModelsError("a page needs every state of a grid: draw a .png")
+        raise GraphModelsError(
+            "a page needs a graph of all states, and not only the reached: draw a .png"
+        )
     size = int(scene.shown.sum()) + len(scene.edges())
     if size > MAX_SIZE or scene.walls.size > MAX_SIZE:
         raise TooLargeError(
@@ -49,7 +51,7 @@ def _data(scene: Scene) -> dict[str, object]:
                 "name": a.name,
                 "size": a.size,
                 "first": a.numbers.start,
-                "labels": a.values if a.labels else None,
+                "labels": list(map(str, a.values)) if a.labels else None,
             }
             for a in graph.axes
         ],

@@ -9,15 +9,21 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from graphmodels.errors import missing_extra
+from graphmodels.places.grid import Grid
+from graphmodels.places.network import Nodes
 from graphmodels.text import printable
+from graphmodels.views.diagram import ROUTE, draw_network, draw_steps
 from graphmodels.views.scene import Scene
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.colors import Colormap
+    from matplotlib.figure import Figure
     from matplotlib.image import AxesImage
 
 MAX_PANELS = 16
-ROUTE, WALL, UNREACHED = "#e8412c", "#2b2f36", "#f4f4f2"
+_MAX_CELLS = 10**8
+WALL, UNREACHED = "#2b2f36", "#f4f4f2"
 COLOURS = ("#fdf6c9", "#b5e2b6", "#62bcc6", "#5b8fd0")  # light enough to write on
 _LETTERED = 32  # the longest side at which cells have room for text
 
@@ -25,10 +31,25 @@ _LETTERED = 32  # the longest side at which cells have room for text
 def write_picture(scene: Scene, path: Path) -> None:
     try:
         from matplotlib import rc_context
+        from matplotlib.colors import LinearSegmentedColormap
         from matplotlib.figure import Figure
-        from matplotlib.ticker import MaxNLocator
     except ImportError:
         raise missing_extra("a picture", "plot") from None
+    with rc_context({"text.parse_math": False, "svg.fonttype": "none", "font.size": 9}):
+        figure, title, place = Figure(layout="compressed"), printable(scene.title), scene.place
+        ramp = LinearSegmentedColormap.from_list("distance", COLOURS).with_extremes(bad=UNREACHED)
+        if isinstance(place, Grid) and math.prod(place.shape) <= _MAX_CELLS:
+            title += _draw_layers(figure, scene, ramp)
+        elif not (isinstance(place, Nodes) and draw_network(figure, scene.solution, place, ramp)):
+            draw_steps(figure, scene.solution)
+        figure.suptitle(title, fontsize=11)
+        figure.savefig(path, dpi=130, bbox_inches="tight")
+
+
+def _draw_layers(figure: Figure, scene: Scene, ramp: Colormap) -> str:
+    """Return what the title should add."""
+    from matplotlib.ticker import MaxNLocator
+
     count, (rows, cols) = int(scene.layers.max()) + 1, scene.grid.shape
     layers = _chosen_layers(scene)
     height = min(max(rows / cols, 0.15), 2.5)  # of a panel, as a share of its width
@@ -41,26 +62,22 @@ def write_picture(scene: Scene, path: Path) -> None:
     down = math.ceil(len(layers) / across)
     width = min(max(3.0, 0.24 * cols), 7.5, 16 / across, 13 / down / height)
     width = max(width, 4.5 / across / max(1, height))
-    with rc_context({"text.parse_math": False, "svg.fonttype": "none", "font.size": 9}):
-        size = max(5.5, across * (width + 0.35) + 1), down * (width * height + 0.55) + 0.5
-        figure = Figure(figsize=size, layout="compressed")
-        panels = figure.subplots(down, across, squeeze=False).ravel()
-        points = 72 * width * min(1 / cols, height / rows)  # across one cell
-        for panel, layer in zip(panels, layers, strict=False):
-            image = _draw_cells(panel, scene, layer)
-            _draw_route(panel, scene, layer, points)
-            _draw_text(panel, scene, layer, points)
-            for axis in (panel.xaxis, panel.yaxis):
-                axis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
-        for panel in panels[len(layers) :]:
-            panel.set_axis_off()
-        ticks = MaxNLocator(6, integer=scene.solution.graph.integral)
-        figure.colorbar(
-            image, ax=list(panels), label="distance from the start", ticks=ticks, pad=0.02
-        )
-        omitted = f"\n{len(layers)} of {count} layers" if len(layers) < count else ""
-        figure.suptitle(printable(scene.title) + omitted, fontsize=11)
-        figure.savefig(path, dpi=130, bbox_inches="tight")
+    figure.set_size_inches(
+        max(5.5, across * (width + 0.35) + 1), down * (width * height + 0.55) + 0.5
+    )
+    panels = figure.subplots(down, across, squeeze=False).ravel()
+    points = 72 * width * min(1 / cols, height / rows)  # across one cell
+    for panel, layer in zip(panels, layers, strict=False):
+        image = _draw_cells(panel, scene, layer, ramp)
+        _draw_route(panel, scene, layer, points)
+        _draw_text(panel, scene, layer, points)
+        for axis in (panel.xaxis, panel.yaxis):
+            axis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
+    for panel in panels[len(layers) :]:
+        panel.set_axis_off()
+    ticks = MaxNLocator(6, integer=scene.solution.graph.integral)
+    figure.colorbar(image, ax=list(panels), label="distance from the start", ticks=ticks, pad=0.02)
+    return f"\n{len(layers)} of {count} layers" if len(layers) < count else ""
 
 
 def _chosen_layers(scene: Scene) -> list[int]:
@@ -74,13 +91,12 @@ def _chosen_layers(scene: Scene) -> list[int]:
     return layers if len(layers) <= MAX_PANELS else [*layers[: MAX_PANELS - 1], layers[-1]]
 
 
-def _draw_cells(panel: Axes, scene: Scene, layer: int) -> AxesImage:
-    from matplotlib.colors import LinearSegmentedColormap, to_rgba
+def _draw_cells(panel: Axes, scene: Scene, layer: int, ramp: Colormap) -> AxesImage:
+    from matplotlib.colors import to_rgba
 
     ids, walls = np.flatnonzero(scene.layers == layer), scene.walls
     distances = scene.grid.least(scene.distances, ids)
     farthest = scene.distances.max(where=np.isfinite(scene.distances), initial=0) or 1
-    ramp = LinearSegmentedColormap.from_list("distance", COLOURS).with_extremes(bad=UNREACHED)
     slender = not 0.15 <= walls.shape[0] / walls.shape[1] <= 2.5
     image = panel.imshow(
         distances, ramp, vmin=0, vmax=farthest, aspect="auto" if slender else "equal"

@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from textwrap import shorten
 
 import numpy as np
 
 from graphmodels.arrays import Array, Floats, Mask
-from graphmodels.errors import GraphModelsError
 from graphmodels.inputs.layout import Case
 from graphmodels.modeling.edges import Edges
 from graphmodels.places.grid import Grid
 from graphmodels.places.locating import place_of
+from graphmodels.places.place import Place
 from graphmodels.problems.marks import Mark
 from graphmodels.problems.problem import Result
 from graphmodels.solving.solution import Solution
@@ -36,21 +37,31 @@ class Scene:
         summary = solution.summary
         if not isinstance(solved, Result):
             return cls(summary, solution, shown, edges)
-        title = f"{solved.problem.id}: answer {solved.line} ({summary})"
+        title = f"{solved.problem.id}: answer {shorten(solved.line, 60)}"
+        if solved.problem.no_route is not None:
+            title += f" ({summary})"
         if not solved.on_grid:
             return cls(title, solution, shown, edges)
         return cls(title, solution, shown, edges, solved.case, solved.marks)
 
     @cached_property
+    def place(self) -> Place:
+        return place_of(self.solution.graph)
+
+    @cached_property
     def grid(self) -> Grid:
-        if not isinstance(place := place_of(self.solution.graph), Grid):
-            raise GraphModelsError("only states on a grid can be drawn: write .graphml or .dot")
-        return place
+        """Where the place is a network, its last two axes make a table of the states."""
+        graph = self.solution.graph
+        return self.place if isinstance(self.place, Grid) else Grid(graph, graph.axis_names[-2:])
 
     @cached_property
     def distances(self) -> Floats:
         """For each state, with inf for what is unreachable or not shown."""
-        return np.where(self.shown, self.solution.measured, np.inf)
+        return np.where(
+            self.shown & (self.solution.measured <= self.solution.horizon),
+            self.solution.measured,
+            np.inf,
+        )
 
     @cached_property
     def layers(self) -> Array:
