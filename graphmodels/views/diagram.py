@@ -37,7 +37,8 @@ def draw_network(figure: Figure, solution: Solution, place: Nodes, colours: Any)
         nearest, place.spots(np.arange(solution.graph.n_states)), solution.proven_distances.ravel()
     )
     figure.set_size_inches(7.5, 6)
-    panel, small = figure.subplots(), max(count, len(ends)) <= _LABELLED
+    panel: Any = figure.subplots()
+    small = max(count, len(ends)) <= _LABELLED
     panel.set_axis_off()
     panel.set_aspect("equal")
     panel.add_collection(LineCollection(list(points[ends]), colors=FAINT, linewidths=0.8, zorder=1))
