@@ -81,6 +81,8 @@ def missing_extra(purpose: str, extra: str) -> GraphModelsError:
 def declared_at() -> str:
     """The file and line that constructed the dataclass whose field factory this is."""
     frame = sys._getframe(2)
+    if frame.f_back and frame.f_globals.get("__package__") == "graphmodels.models":
+        frame = frame.f_back  # whoever asked for the ready model
     return f"{frame.f_code.co_filename}, line {frame.f_lineno}"
 
 

@@ -103,7 +103,8 @@ def test_the_plain_solver_and_both_backends_agree(id):
         ("boj-6593/state_left_over", 4),
     ],
 )
-def test_a_trap_is_found_and_shrunk(name, size):
+def test_a_trap_is_found_and_shrunk(name, size, monkeypatch):
+    monkeypatch.setattr("graphmodels.checking.check._SHRINK_SECONDS", 120)  # so no clock decides
     report = check(name.split("/")[0], solution_file(f"{name}.py"), **BRIEF | {"cases": 2000})
     assert report.counterexample.cells == size
     assert report.problem.validate(report.counterexample.input) == []

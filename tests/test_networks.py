@@ -252,3 +252,8 @@ def test_a_state_that_would_need_a_pickle_is_refused(tmp_path):
 
     with pytest.raises(GraphModelsError, match="no pickles, and so no Mine"):
         export_graph(explore(Mine(), lambda state: []), tmp_path / "g.npz")
+
+
+def test_a_wrong_start_is_reported_at_the_line_that_asked_for_the_model():
+    with pytest.raises(ModelError, match=r"test_networks.py, line \d+: start: unknown node 'c'"):
+        solve(models.turns(nx.Graph(["ab"]), None, start="c"))

@@ -248,3 +248,7 @@ def test_on_reads_any_named_axes_safely():
     model = Model({"time": 3, "row": 1, "col": 3}, moves, {"time": 0, "col": 0}, {"col": 1})
     assert solve(model).moves == ("wait", "go")
     agree(model)
+
+
+def test_the_empty_tuple_is_a_state_like_any_other():
+    assert solve(explore((1, 2), lambda left: [("do", left[1:], 1)], goal=())).cost == 2

@@ -277,7 +277,7 @@ def test_a_problem_whose_axes_are_not_its_grids_can_be_checked():
 
     problem = replace(MAZE, model=model)
     check(problem, lambda text: int(text.split()[0]) % 40, seed=1, cases=60).assert_ok()
-    assert "moves: on" in str(check(problem, lambda text: 0, **BRIEF))
+    assert "a=39 n=1  (1 so far)" in str(check(problem, lambda text: 0, **BRIEF))
 
 
 def test_inputs_past_the_size_limit_are_left_out_and_not_claimed():

@@ -29,7 +29,7 @@ _FLUSH = 1 << 16  # edges held as Python objects
 def explore(
     start: Hashable,
     successors: Successors,
-    goal: Callable[[Any], object] | Hashable = (),
+    goal: Callable[[Any], object] | Hashable = ...,
     *,
     until_goal: bool = False,
     max_states: int = MAX_STATES,
@@ -45,7 +45,7 @@ def explore(
     successors
         A function from one state to its moves, each ``(move name, next state, cost)``.
     goal
-        A predicate on a state, a state, or a list of states.
+        A predicate on a state, a state, or a list of states. By default there is none.
     until_goal
         Stop once the best route is proven, so that an endless space needs no bound.
     max_states, max_edges
@@ -168,7 +168,7 @@ class _Explorer(Grower):
     def __init__(self, successors: Successors, goal: Any, *limits: Any) -> None:
         super().__init__(*limits)
         self.numbering, self.successors = Explored(), successors
-        self.goal = [] if goal == () else goal
+        self.goal = [] if goal is ... else goal
         self.found, self.tested = np.zeros(0, np.int32), 0
 
     def goals(self) -> Array:

@@ -35,4 +35,4 @@ class Place:
     def positions(self, ids: Array) -> tuple[Floats, Floats]:
         """Where to draw each state, rightwards and upwards, with neighbours about 1 apart."""
         row, col = np.divmod(ids, math.isqrt(self.numbering.size) + 1)
-        return col.astype(float), -row.astype(float)
+        return col.astype(float), (-row).astype(float)
