@@ -65,10 +65,9 @@ def berlin():
     return "\n".join([str(len(rows)), *rows, *(" ".join(map(str, q)) for q in queries[::3]), ""])
 
 
-#: Name, problem, input, and the peers beside plain Python and C++. networkx builds boj-2206 only
-#: once, as that takes minutes, and boj-14442 never, as that would take about 25 GB.
+#: Name, problem, input, and the peers beside plain Python and C++. networkx would take minutes
+#: and 5 GB for boj-2206, and about 25 GB for boj-14442.
 WORK = [
-    ("2206, 25% walls", "boj-2206", walls, "networkx tcod"),
     ("2206, empty", "boj-2206", lambda: walls(share=0), "tcod"),
     ("2206, snake", "boj-2206", snake, "tcod"),
     ("14442, K = 10", "boj-14442", lambda: walls(budget=10), "tcod"),
@@ -258,7 +257,7 @@ def problems(folder):
             problem.title,
             ", ".join(axes),
             *counts,
-            f"{facts['seconds']:.3f}",
+            "[see here](performance.md)" if problem.id == "boj-2206" else f"{facts['seconds']:.3f}",
             f"{facts['megabytes']:.0f}",
         )
 

@@ -18,7 +18,7 @@ from graphmodels.modeling.edges import Edges
 from graphmodels.modeling.numbering import Product
 from graphmodels.modeling.state import Move, State, Successors, moves_of, numbers_of, within
 
-BLOCK = 1 << 17  # states per call of the successor function, so that its arrays stay in the cache
+BLOCK = 3 << 16  # states per call of the successor function, so that its arrays stay in the cache
 
 #: The names of the moves, whether all costs are whole, and the edges.
 Compiled = tuple[tuple[str, ...], bool, Edges]
