@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -42,7 +43,7 @@ def ours(kind, text, facts, backend="scipy"):
         [results] = problem.solve_all([cases], solver)
     facts["compile"] -= facts["solve"]
     facts["results"] = results
-    return [result.line.split()[-1] for result in results]
+    return [re.findall(r"-?\d+", f"-1 {result.line}")[-1] for result in results]
 
 
 def ours_octile(text, facts, how):

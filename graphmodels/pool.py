@@ -6,6 +6,7 @@ import os
 import signal
 import threading
 import time
+import warnings
 from concurrent.futures import Executor
 
 import loky
@@ -20,6 +21,8 @@ def local_pool(jobs: int) -> Executor:
 
     loky's, since they accept a problem's lambdas and need no ``if __name__`` guard in the caller.
     """
+    # loky replaces a worker that the largest inputs have made grow, which is as we want it.
+    warnings.filterwarnings("ignore", "A worker (was restarted|stopped)", module="loky")
     pool: Executor = loky.get_reusable_executor(
         jobs, timeout=20, initializer=_settle_in, env={"OPENBLAS_NUM_THREADS": "1"}
     )

@@ -60,7 +60,11 @@ class Edges:
     @classmethod
     def of_table(cls, targets: Array, weights: Floats) -> Edges:
         size, width = targets.shape
-        indptr = np.arange(0, (size + 2) * width, width, np.int32) if width else np.zeros(size + 2, np.int32)
+        indptr = (
+            np.arange(0, (size + 2) * width, width, np.int32)
+            if width
+            else np.zeros(size + 2, np.int32)
+        )
         indptr[-1] = indptr[-2]
         moves = np.arange(width, dtype=np.min_scalar_type(width))
         return cls(size, indptr, frozen(targets.reshape(-1)), frozen(weights.reshape(-1)), moves)

@@ -82,8 +82,8 @@ class Part(Numbering):
                 (len(keys), 2 * most), np.int64
             )  # pages cost nothing until they are used
             grown[:, : self.size], self._keys = self.keys, grown
-        if 3 * most > len(self._table):  # a fuller table makes long probes, each a round of calls
-            self._rehash(1 << (4 * most).bit_length())
+        if 2 * most > len(self._table):
+            self._rehash((4 if most < 2**22 else 2) << most.bit_length())
         return self._probe(keys, adding=True)
 
     def restore(self, keys: Array) -> bool:
