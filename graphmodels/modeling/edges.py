@@ -61,7 +61,7 @@ class Edges:
     def of_table(cls, targets: Array, weights: Floats) -> Edges:
         size, width = targets.shape
         indptr = (
-            np.arange(0, (size + 2) * width, width, np.int32)
+            np.arange(0, (size + 2) * width, width, dtype=np.int32)
             if width
             else np.zeros(size + 2, np.int32)
         )
