@@ -24,7 +24,9 @@ def dask_executor(address: str, note: Callable[[str], None]) -> Iterator[Executo
     except ImportError:
         raise missing_extra("a Dask cluster", "dask") from None
     dask: Any = distributed
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs tracebacks; we say why
+    # Dask logs tracebacks where we say why, and gives its client's logger a level of its own.
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = dask.Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
