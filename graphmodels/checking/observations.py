@@ -17,6 +17,7 @@ from graphmodels.running.run import GRACE
 
 ENOUGH = 4  # failures, before anything is called a pattern
 CHANCE = 0.01  # how likely a trait may be to show in all failures by luck
+_STOPPED = 0.95 * GRACE  # times the limit, past which a run was cut short
 
 
 def observe(judge: Judge, failure: Outcome, sample: Sequence[Outcome]) -> Iterator[str]:
@@ -28,7 +29,7 @@ def observe(judge: Judge, failure: Outcome, sample: Sequence[Outcome]) -> Iterat
         yield f"the crash is: {failure.ending}"
     if failure.verdict in ("TLE", "MLE"):
         yield from measured(judge, [failure])
-    endless = failure.seconds > 0.95 * GRACE * judge.limits.seconds
+    endless = failure.seconds > _STOPPED * judge.limits.seconds
     if failure.verdict == "TLE" and failure.trial.small and endless:
         yield "the input is small, so this is an endless loop or a search that revisits states"
     smaller = sum(run.trial.cells < failure.trial.cells for run in runs)
@@ -48,7 +49,7 @@ def measured(judge: Judge, runs: Sequence[Outcome]) -> list[str]:
     limits = judge.limits
     seconds, megabytes = max(run.seconds for run in runs), max(run.megabytes for run in runs)
     took = f"it took {seconds:.2f} s" + (f" and {megabytes:.0f} MB" if megabytes else "")
-    if seconds > 0.95 * GRACE * limits.seconds:
+    if seconds > _STOPPED * limits.seconds:
         took = f"it was stopped after {seconds:.2f} s"
     elif seconds < limits.seconds and any(run.verdict == "TLE" for run in runs):
         took = f"it was stopped while it waited, after {seconds:.2f} s of CPU"
@@ -58,7 +59,7 @@ def measured(judge: Judge, runs: Sequence[Outcome]) -> list[str]:
 
 def borderline(judge: Judge, seconds: float, megabytes: float) -> Iterator[str]:
     limits, caveat = judge.limits, "so another run or machine may decide otherwise"
-    if 1 / GRACE < seconds / limits.seconds < 0.95 * GRACE:
+    if 1 / GRACE < seconds / limits.seconds < _STOPPED:
         yield f"borderline: {seconds:.2f} s against a limit of {limits.seconds:g} s, {caveat}"
     if 0.9 < megabytes / limits.megabytes < 1.1:
         yield f"borderline: {megabytes:.0f} MB against a limit of {limits.megabytes} MB, {caveat}"

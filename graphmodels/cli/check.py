@@ -184,7 +184,9 @@ def _replay(
 
 
 def _audit(pairs: list[Stored], as_json: bool) -> int:
-    wrong = [line for pair in pairs for line in pair.contradictions]
+    from graphmodels.checking.stored import contradictions
+
+    wrong = contradictions(pairs)
     answered = sum(pair.answers for pair in pairs)
     if not answered:
         raise GraphModelsError("nothing was checked: no .in file has an .out or .ans beside it")

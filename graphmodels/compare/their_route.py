@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csgraph
 
-from graphmodels.arrays import Array, Floats
+from graphmodels.arrays import Array, Floats, places_in
 from graphmodels.errors import InputError, ModelError, unknown
 from graphmodels.modeling.axes import describe
 from graphmodels.modeling.edges import as_matrix
@@ -178,8 +178,8 @@ def _follow(graph: StateGraph, steps: Array, states: Array, starts: Array) -> tu
     edges = graph.leaving(states)
     sources = np.repeat(np.arange(len(states)), counts[known.searchsorted(states)])
     wanted = (steps[sources, None] + [0, 1]) * graph.n_states + edges.targets[:, None]
-    targets = keys.searchsorted(wanted).clip(max=len(keys) - 1)
-    exists = keys[targets] == wanted
+    targets = places_in(keys, wanted)
+    exists = targets >= 0
     if (grid := place_of(graph)).declared:  # a move may go unlisted only if it stays on its spot
         exists[:, 0] &= grid.spots(edges.sources) == grid.spots(edges.targets)
     kept = exists.nonzero()[0]

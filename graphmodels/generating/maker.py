@@ -13,7 +13,7 @@ from graphmodels.arrays import Array
 from graphmodels.generating.edge_supply import EdgeSupply
 from graphmodels.generating.grid_supply import GridSupply
 from graphmodels.generating.row_supply import NumberSupply, RowSupply
-from graphmodels.generating.supply import Order, Sizes, Supply, clamped, lower
+from graphmodels.generating.supply import Dice, Order, Sizes, Supply, clamped, lower
 from graphmodels.inputs.fields import Index, Numbers
 from graphmodels.inputs.grid_field import Cells
 from graphmodels.inputs.layout import Case, Layout
@@ -23,12 +23,11 @@ _SUPPLIES: dict[type, type[Supply]] = {Cells: GridSupply, Rows: RowSupply, Edges
 _MAX_CHOICES = 20_000  # of sizes, that are listed
 
 
-class Maker:
+class Maker(Dice):
     def __init__(self, layout: Layout, rng: Generator | None = None) -> None:
         self.layout, self.rng = layout, rng or np.random.default_rng(0)
         self.fields = {f.name: _SUPPLIES[type(f)](f, layout, self.rng) for f in layout.arrays}
         self.supplies = list(self.fields.values()) or [NumberSupply(None, layout, self.rng)]
-        self.below, self.pick = self.supplies[0].below, self.supplies[0].pick
 
     def sizes(self, order: Order) -> Sizes:
         """Where fields share a size, the one with the most sizes chooses it."""

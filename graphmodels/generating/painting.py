@@ -11,6 +11,7 @@ from numpy.random import Generator
 from graphmodels.arrays import Array, Floats, Mask
 from graphmodels.generating import patterns
 from graphmodels.generating.patterns import Pattern, Position, Shape
+from graphmodels.generating.supply import Dice
 from graphmodels.inputs.grid_field import Cells
 
 
@@ -34,7 +35,7 @@ def fitted(grid: Cells, codes: Array) -> Array:
     return codes
 
 
-class Painter:
+class Painter(Dice):
     """Random codes in two dimensions, for one field."""
 
     def __init__(self, grid: Cells, rng: Generator) -> None:
@@ -46,10 +47,6 @@ class Painter:
         #: Each code's place in its kind: 1 for both key b and door B.
         self.ranks = np.array([i for cell in grid.cell_kinds for i in range(len(cell.symbols))])
         self.kind_of = np.array([grid.cell_kinds.index(kind) for kind in kinds])
-
-    def below(self, stop: int) -> int:
-        """A random index; several times faster than Generator.integers."""
-        return int(self.rng.random() * stop)
 
     def noise(self, shape: Shape) -> Array:
         """Independent cells, in proportions that vary from grid to grid."""
@@ -63,12 +60,11 @@ class Painter:
         """A random pattern in random symbols, with a little noise on top."""
         draws = [patterns.snake, patterns.staircase, patterns.maze, patterns.maze]
         draws += [patterns.wander, patterns.barriers, patterns.barriers]
-        draw, inner = draws[self.below(len(draws))], self.inner(shape)
+        draw, inner = self.pick(draws), self.inner(shape)
         flip = self.rng.random() < 0.5
         pattern = patterns.transposed(draw, inner, self.rng) if flip else draw(inner, self.rng)
         palette = [
-            code if self.rng.random() < 0.8 else self.fillers[self.below(len(self.fillers))]
-            for code in self.palette
+            code if self.rng.random() < 0.8 else self.pick(self.fillers) for code in self.palette
         ]
         return self.paint(pattern, palette, dust=self.rng.random() ** 2 * 0.4)
 
@@ -125,7 +121,7 @@ class Painter:
             return self.solid(shape, solid, [(shape[0] // 2, shape[1] // 2 - i) for i in (0, 1)])
         # One colour, with the counted symbols at the far ends of a diagonal or (retried) a side.
         far = [(rows - 1, cols - 1), (rows - 1, cols - 1), (0, cols - 1), (rows - 1, 0)]
-        pattern = Pattern(np.zeros((rows, cols), np.uint8), ((0, 0), far[self.below(4)]))
+        pattern = Pattern(np.zeros((rows, cols), np.uint8), ((0, 0), self.pick(far)))
         code = {"solid": solid, "open": bend}.get(recipe, passage)
         return self.paint(pattern, [code], 0.5 if recipe == "random" else 0)
 

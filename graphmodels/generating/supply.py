@@ -44,11 +44,10 @@ class Cut(NamedTuple):
     renumbering: dict[str, Array]
 
 
-class Supply(ABC):
-    """The arrays of one field. Its sizes are chosen first, since other fields may share them."""
+class Dice:
+    """Random choices from `rng`."""
 
-    def __init__(self, field: Any, layout: Layout, rng: Generator) -> None:
-        self.field, self.layout, self.rng = field, layout, rng
+    rng: Generator
 
     def below(self, stop: int) -> int:
         """A random index; several times faster than Generator.integers."""
@@ -56,6 +55,13 @@ class Supply(ABC):
 
     def pick(self, choices: Any) -> Any:
         return choices[self.below(len(choices))]
+
+
+class Supply(Dice, ABC):
+    """The arrays of one field. Its sizes are chosen first, since other fields may share them."""
+
+    def __init__(self, field: Any, layout: Layout, rng: Generator) -> None:
+        self.field, self.layout, self.rng = field, layout, rng
 
     def span(self, size: str | int, numbers: Numbers | None = None) -> range:
         if isinstance(size, int):

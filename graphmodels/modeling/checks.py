@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import reduce
 
 import numpy as np
 
@@ -77,3 +78,8 @@ def costs(
             raise move.error(f"cost {value}{on} is too large to be exact: keep below 2**53")
         raise move.error(f"cost {value}{on} is not allowed: costs are finite and not negative")
     return cost, cost.min().item(), cost.max().item()
+
+
+def all_of(masks: list[Mask]) -> Mask:
+    """Where all hold. The smallest are joined first, so that few operations run at full size."""
+    return reduce(np.logical_and, sorted(masks, key=lambda mask: mask.size))

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import reduce
 from itertools import product
 from typing import Any
 
@@ -13,7 +12,7 @@ import numpy as np
 
 from graphmodels.arrays import Array
 from graphmodels.errors import ModelError
-from graphmodels.modeling.checks import check_size, conditions, costs, fitting
+from graphmodels.modeling.checks import all_of, check_size, conditions, costs, fitting
 from graphmodels.modeling.edges import Edges
 from graphmodels.modeling.numbering import Product
 from graphmodels.modeling.state import Move, State, Successors, moves_of, numbers_of, within
@@ -111,7 +110,7 @@ class _Builder:
         for more in [small, *large]:
             ids += more
         if masks:
-            ids *= reduce(np.logical_and, sorted(masks, key=lambda mask: mask.size))
+            ids *= all_of(masks)
         ids += sink
         out[...] = ids
 

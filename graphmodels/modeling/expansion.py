@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from functools import reduce
 from typing import Any
 
 import numpy as np
 
 from graphmodels.arrays import Array, Mask, frozen
 from graphmodels.modeling.axes import LARGEST, Axes
-from graphmodels.modeling.checks import check_size, conditions, costs, fitting
+from graphmodels.modeling.checks import all_of, check_size, conditions, costs, fitting
 from graphmodels.modeling.dense import BLOCK, Compiled, windows
 from graphmodels.modeling.lone import is_ours
 from graphmodels.modeling.numbering import Product
@@ -99,7 +98,7 @@ def _existence(
         masks.append(
             within(numbers - span.start if span.start else numbers, span.stop - span.start)
         )
-    return reduce(np.logical_and, sorted(masks, key=lambda mask: mask.size)) if masks else True
+    return all_of(masks) if masks else True
 
 
 def alike(fanouts: Array, room: int, pad: bool = False) -> Iterator[Array]:

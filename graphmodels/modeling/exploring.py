@@ -86,8 +86,6 @@ def _listed(states: Any) -> list[Any]:
 class Explored(Numbering):
     """Any hashable values, numbered in the order in which they were found. They have no axes."""
 
-    formula = "the id, which counts states in the order in which they were found"
-
     def __init__(self) -> None:
         self.axes = Axes()
         self.values: list[Any] = []

@@ -28,7 +28,7 @@ class Numbering(ABC):
     axes: Axes
     size: int
     #: How an id follows from a state, for files that hold ids alone.
-    formula: str
+    formula = "the id, which counts states in the order in which they were found"
     #: Whether every combination of the axes' values is a state.
     dense = False
 

@@ -39,6 +39,11 @@ class Packing:
             for word in self.words
         ]
 
+    def flat(self, numbers: Mapping[str, Array]) -> tuple[list[Array], tuple[int, ...]]:
+        """The keys as one flat array for each word, and the shape that the numbers broadcast to."""
+        words = np.broadcast_arrays(*self.pack(numbers))
+        return [np.array(word, np.int64).ravel() for word in words], words[0].shape
+
     def moved(
         self, keys: list[Array], own: Mapping[str, Array], changed: Mapping[str, Array]
     ) -> list[Any]:
@@ -61,8 +66,6 @@ class Packing:
 
 class Part(Numbering):
     """Keys get their ids from an open-addressing table, which a whole batch probes at once."""
-
-    formula = "the id, which counts states in the order in which they were found"
 
     def __init__(self, axes: Axes) -> None:
         self.axes, self.packing, self.size = axes, Packing(axes), 0
@@ -138,9 +141,8 @@ class Part(Numbering):
         return self.packing.unpack([word[ids] for word in self._keys])
 
     def find(self, numbers: Mapping[str, Array]) -> Array:
-        keys = np.broadcast_arrays(*self.packing.pack(numbers))
-        flat = [np.array(word, np.int64).ravel() for word in keys]
-        return self._probe(flat, adding=False).reshape(keys[0].shape)
+        keys, shape = self.packing.flat(numbers)
+        return self._probe(keys, adding=False).reshape(shape)
 
     def matching(self, values: Mapping[str, object]) -> Array:
         fixed: dict[str, Any] = {name: self.axes[name].number(v) for name, v in values.items()}

@@ -46,8 +46,8 @@ class Reach(Grower):
         self.network, self.waves = axes.network_axis, 0
 
     def add(self, numbers: Mapping[str, Array]) -> Array:
-        keys = np.broadcast_arrays(*self.numbering.packing.pack(numbers))
-        return self.numbering.add([np.array(word, np.int64).ravel() for word in keys])
+        keys, _ = self.numbering.packing.flat(numbers)
+        return self.numbering.add(keys)
 
     def starts(self, selector: Selector) -> Array:
         """Add the states that a selector stands for. The axes that it leaves open are listed."""

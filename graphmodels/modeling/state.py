@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from graphmodels.arrays import Array, Mask
+from graphmodels.arrays import Array, Mask, widened
 from graphmodels.errors import ModelError, declared_at, defined_at, users_code
 from graphmodels.modeling.axes import Axes
 from graphmodels.modeling.directions import Direction
@@ -190,7 +190,7 @@ class State:
                 f"on() needs a grid of shape {shape}, for {', '.join(names)}, but was given "
                 f'{grid.shape}; for other axes, name them, as in axes=["time", "row", "col"]'
             )
-        wide = _WIDE.get(grid.dtype.kind, grid.dtype)
+        wide = widened(grid.dtype)
         fill = np.zeros((), wide) if outside is None else np.asarray(outside)
         shape, row, col = np.broadcast(*index).shape, index[0], index[-1]
         apart = len(index) == 2 and (*shape[-2:], *col.shape[-1:]) == (row.size, *[col.size] * 2)
@@ -202,11 +202,11 @@ class State:
                 self._spots[key] = flat, inside
             flat, inside = self._spots[key]
             return np.where(inside, grid.take(flat, mode="clip"), fill).view(Values)
-        dtype, expected = np.promote_types(wide, fill.dtype), grid.shape
+        dtype = np.promote_types(wide, fill.dtype)
         # Rows and columns vary apart, so whole rows can be copied. A large compile gains a quarter.
         row, col = row.ravel(), col.ravel()
         values = grid.take(row, 0, mode="clip").take(col, 1, mode="clip").astype(dtype, copy=False)
-        values[~within(row, expected[0])] = values[:, ~within(col, expected[1])] = fill
+        values[~within(row, grid.shape[0])] = values[:, ~within(col, grid.shape[1])] = fill
         return np.reshape(values, shape).view(Values)
 
     def _place(self) -> Sequence[str]:
@@ -215,13 +215,6 @@ class State:
 
     def __repr__(self) -> str:
         return f"<State of {', '.join(self._axes)}>"
-
-
-_WIDE: dict[str, np.dtype[Any]] = {
-    "i": np.dtype(np.int64),
-    "u": np.dtype(np.int64),
-    "f": np.dtype(np.float64),
-}
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from graphmodels.arrays import Array
+from graphmodels.arrays import Array, places_in
 from graphmodels.errors import ModelError
 from graphmodels.modeling.axes import Axis, Names
 from graphmodels.modeling.directions import Direction
@@ -163,8 +163,7 @@ def _numbers_of_names(axis: Axis, names: Names, value: Any) -> Any:
         return np.reshape([names.index(name) for name in value.ravel().tolist()], value.shape)
     if names.ints is None:
         return value
-    found = names.ints.searchsorted(np.asarray(value))
-    return np.where(names.ints.take(found, mode="clip") == np.asarray(value), found, -1)
+    return places_in(names.ints, np.asarray(value))
 
 
 def view_of(axis: Axis, numbers: Array) -> Array:

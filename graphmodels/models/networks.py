@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from graphmodels.arrays import Array
+from graphmodels.arrays import Array, places_in
 from graphmodels.errors import ModelError, unknown
 from graphmodels.modeling.axes import Names
 from graphmodels.modeling.model import Model
@@ -109,8 +109,7 @@ def _key(roads: Network, pairs: Array, turn: Any) -> int:
         raise ModelError(f"a turn is three nodes, as (u, v, w), not {turn!r}")
     u, v, w = (_number(roads, node) for node in turn)
     wanted = np.array([u, v]) * len(roads.nodes) + [v, w]
-    found = pairs.searchsorted(wanted)
-    if not len(pairs) or (pairs.take(found, mode="clip") != wanted).any():
+    if not len(pairs) or ((found := places_in(pairs, wanted)) < 0).any():
         raise ModelError(f"the turn {turn} does not follow two edges of the graph")
     return int(found[0]) * len(roads.nodes) + w
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from graphmodels.arrays import Array, frozen
+from graphmodels.arrays import Array, frozen, widened
 from graphmodels.errors import ModelError, unknown
 
 REQUIRED = ...  # in place of a default
@@ -56,6 +56,4 @@ def _typed(values: Array) -> Array:
             str
         }:
             values = np.array(listed, None if listed else np.int64)
-    return values.astype(
-        {"i": np.int64, "u": np.int64, "f": np.float64}.get(values.dtype.kind, values.dtype)
-    )
+    return values.astype(widened(values.dtype))

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from graphmodels.arrays import Array, Floats
+from graphmodels.arrays import Array, Floats, places_in
 from graphmodels.errors import ModelError, unknown
 from graphmodels.modeling.axes import Axis, Names
 from graphmodels.modeling.graph import StateGraph
@@ -127,8 +127,7 @@ class Network:
             both = [_plain(node) for end in ends for node in end]
             names = Names(dict.fromkeys(both if listed is None else listed))
         if whole and names.ints is not None and len(names):
-            numbers = names.ints.searchsorted(both)
-            numbers[names.ints.take(numbers, mode="clip") != both] = -1
+            numbers = places_in(names.ints, both)
         else:
             numbers = np.array([names.numbers.get(node, -1) for node in both], np.int64)
         for stray in np.flatnonzero(numbers < 0)[:1]:

@@ -80,6 +80,7 @@ class Supervised:
             "input": str(source),
             "megabytes": megabytes,
             "output": MAX_OUTPUT,
+            "grace": GRACE,
         }
         self.settings.write_bytes(marshal.dumps(settings, 4))
         self.process: subprocess.Popen[bytes] | None = None

@@ -32,7 +32,6 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 STACKS = 256 << 20, 63 << 20  # what judges give, and the most that macOS does
-GRACE = 1.5  # times a limit at which a run is stopped, so that a near miss is measured
 TROUBLE = b"\0trouble: "  # opens the error output of a run that we failed to make
 TICK = 0.01  # seconds between looks at a running program
 STDERR_KEPT = 1 << 14
@@ -113,7 +112,7 @@ class Supervisor:
         child = self.resume_or_start(seconds, warmth if self.code else FRESH)
         stdout, stderr = bytearray(), bytearray()
         streams = dict(zip(child.pipes, (stdout, stderr)))  # noqa: B905 (runs on Python 3.9 too)
-        stopped, status, usage = self.watch(child, streams, GRACE * seconds)
+        stopped, status, usage = self.watch(child, streams, self.settings["grace"] * seconds)
         for pipe in select.select(child.pipes, [], [], 0)[0]:
             streams[pipe] += os.read(pipe, 1 << 20)
         before, child.seconds = child.seconds, usage.ru_utime + usage.ru_stime
@@ -196,7 +195,7 @@ class Supervisor:
             signal.signal(signal.SIGCHLD, signal.SIG_DFL)
             for file in (self.requests.fileno(), self.replies.fileno()):
                 os.close(file)
-            limit(resource.RLIMIT_CPU, math.ceil(GRACE * seconds + REUSE_SECONDS))
+            limit(resource.RLIMIT_CPU, math.ceil(self.settings["grace"] * seconds + REUSE_SECONDS))
             limit(resource.RLIMIT_CORE, 0)
             while True:
                 stdin = os.open(self.settings["input"], os.O_RDONLY)

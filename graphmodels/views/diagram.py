@@ -10,6 +10,7 @@ import numpy as np
 from graphmodels.places.network import Nodes
 from graphmodels.solving.solution import Solution
 from graphmodels.text import printable
+from graphmodels.views.listing import itinerary
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -66,9 +67,7 @@ def draw_network(figure: Figure, solution: Solution, place: Nodes, colours: Any)
 
 def draw_steps(figure: Figure, solution: Solution) -> None:
     """The route from top to bottom, with each move and the cost so far."""
-    graph, path = solution.graph, solution.path if solution.found else solution.graph.starts[:1]
-    totals = graph.numbers(np.append(0, solution.steps.weights.cumsum()).round(9))
-    rows = list(zip(["start", *solution.moves], graph.numbering.labels(path), totals, strict=True))
+    rows = itinerary(solution)
     if len(rows) > _LABELLED:
         gap = "", f"({len(rows) - _LABELLED:,} more)", np.nan
         rows = [*rows[: _LABELLED // 2], gap, *rows[-_LABELLED // 2 :]]

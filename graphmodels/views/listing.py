@@ -20,6 +20,13 @@ def spelled(moves: Iterable[str]) -> str:
     return ", ".join(_abridged([f"{move} ×{n}" if n > 1 else move for move, n in runs], 60))
 
 
+def itinerary(solution: Solution) -> list[tuple[str, str, float]]:
+    """Each move, the state that it leads to and the cost so far. With no route, a start alone."""
+    graph, path = solution.graph, solution.path if solution.found else solution.graph.starts[:1]
+    totals = graph.numbers(np.append(0, solution.steps.weights.cumsum()).round(9))
+    return list(zip(["start", *solution.moves], graph.numbering.labels(path), totals, strict=True))
+
+
 def _abridged(items: list[str], most: int) -> list[str]:
     return items if len(items) <= most else [*items[: most // 2], "...", *items[-most // 2 :]]
 
@@ -33,10 +40,8 @@ def listed(result: Result) -> Iterator[str]:
         nodes = " -> ".join(_abridged(list(map(str, solution.nodes)), _LINES))
         yield f"route: {nodes}, cost {solution.cost}"
     elif solution.found:
-        graph, names = solution.graph, ["start", *solution.moves]
-        totals = graph.numbers(np.append(0, solution.steps.weights.cumsum()).round(9))
-        width = max(map(len, names))
-        rows = zip(names, graph.numbering.labels(solution.path), totals, strict=True)
+        rows = itinerary(solution)
+        width = max(len(move) for move, _, _ in rows)
         yield from _abridged(
             [f"{move:{width}}  {to}  ({total} so far)" for move, to, total in rows], _LINES
         )
