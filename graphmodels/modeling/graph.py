@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -305,7 +306,7 @@ class StateGraph(Portable):
         """The cost of every edge, where they are known to be equal."""
         return self._stored.uniform
 
-    @property
+    @cached_property
     def dearest(self) -> float:
         """No edge costs more."""
         return float(self._stored.weights.max()) if self.uniform is None else self.uniform

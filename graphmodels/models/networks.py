@@ -66,7 +66,7 @@ def turns(
     for turn, price in [*rules.items(), ("of the kind u → v → u", u_turn)]:
         if price is not None and not 0 <= price < np.inf:
             raise ModelError(f"the turn {turn} costs {price}: costs are finite and not negative")
-    pairs = np.unique(roads.tails * size + roads.heads)
+    pairs, pair_of = np.unique(roads.tails * size + roads.heads, return_inverse=True)
     # A turn's key is the rank of its first pair of nodes, and then its third node.
     keys = np.array([_key(roads, pairs, turn) for turn in rules], np.int64)
     order = keys.argsort()
@@ -77,9 +77,7 @@ def turns(
     matters = np.isin(np.arange(len(pairs)), keys // size)
     if u_turn != 0:
         matters |= np.isin(pairs % size * size + pairs // size, pairs)
-    remembered = np.where(
-        matters[pairs.searchsorted(roads.tails * size + roads.heads)], roads.tails, size
-    )
+    remembered = np.where(matters[pair_of], roads.tails, size)
     offset = roads.as_axis("node").numbers.start
 
     def moves(state: State) -> Iterator[Move]:

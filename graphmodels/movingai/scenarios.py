@@ -39,8 +39,12 @@ class Scenario(NamedTuple):
 def _lines_of(path: str | os.PathLike[str]) -> Iterator[list[tuple[int, str]]]:
     """A file's lines that are not blank, numbered. Errors in the block get the file's name."""
     with blaming(path):
-        numbered = enumerate(read_text(path).split("\n"), 1)
-        yield [(number, line.strip()) for number, line in numbered if line.strip()]
+        yield _numbered(read_text(path))
+
+
+def _numbered(text: str) -> list[tuple[int, str]]:
+    numbered = enumerate(text.split("\n"), 1)
+    return [(number, line.strip()) for number, line in numbered if line.strip()]
 
 
 def read_map(path: str | os.PathLike[str]) -> Array:
@@ -135,11 +139,13 @@ def _scenario(number: int, line: str, sized: bool) -> Scenario:
 
 def read_lengths(path: str | os.PathLike[str]) -> list[str]:
     """The column that a header calls length, or else the last field of each line, as in a .scen."""
-    with _lines_of(path) as lines:
-        if sheet := read_sheet(read_text(path), _LENGTH_COLUMNS):
+    with blaming(path):
+        text = read_text(path)
+        if sheet := read_sheet(text, _LENGTH_COLUMNS):
             column = next(i for name in _LENGTH_COLUMNS for i in sheet.find([name]))
             fields = [(number, sheet.number(row[column])) for number, row in sheet.rows]
         else:
+            lines = _numbered(text)
             fields = [(number, re.split(r"[\s,;]+", line)[-1]) for number, line in lines]
             if lines and not re.search(r"\d|inf", re.sub("^version.*", "", lines[0][1])):
                 del fields[0]  # a heading
