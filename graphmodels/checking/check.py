@@ -14,16 +14,18 @@ from graphmodels.checking.report import Report
 from graphmodels.checking.search import Findings, Progress, search, survey
 from graphmodels.checking.session import Candidate, Settings, session
 from graphmodels.checking.shrink import shrink
+from graphmodels.checking.unlikely import before_unlikely, on_unlikely
 from graphmodels.checking.workers import Workers
 from graphmodels.errors import GraphModelsError, MachineError
 from graphmodels.generating.schedule import largest_size
+from graphmodels.generating.supply import EXTREMES
 from graphmodels.generating.tiny import tiny_inputs
 from graphmodels.generating.trial import SMALL
 from graphmodels.limits import MAX_CELLS
 from graphmodels.problems.problem import Problem
 from graphmodels.problems.registry import get_problem
 from graphmodels.running.arguments import on_text
-from graphmodels.running.languages import CompileError
+from graphmodels.running.building import CompileError
 from graphmodels.running.run import Warmth
 
 _SHRINK_SECONDS = 10  # or the search's budget, if that is more
@@ -45,6 +47,7 @@ def check(
     part: int | None = None,
     jobs: int | None = None,
     fields: bool | None = None,
+    input: str | os.PathLike[str] | None = None,
 ) -> Report:
     r"""Look for an input on which a solution fails, and shrink it. This is not a sandbox.
 
@@ -72,6 +75,8 @@ def check(
     fields
         Whether a function takes the input's fields, in order, in place of its text. By default it
         does if it has several parameters, and each is named for a field.
+    input
+        The file from which a program reads the puzzle's input, where that cannot be told.
 
     Returns
     -------
@@ -95,6 +100,7 @@ def check(
         memory_limit=memory_limit,
         max_cells=max_cells,
         part=part,
+        input=input,
         jobs=1 if callable(solution) else jobs,
     )
     problem = get_problem(problem)
@@ -110,7 +116,9 @@ def check_with(
     workers = Workers(settings.jobs)
     try:
         with session(problem, solution, settings) as (judge, notes):
-            report = _investigate(workers, judge, settings, progress)
+            report = _investigate(workers, judge, before_unlikely(problem, settings), progress)
+            if report.ok and problem.layout.typical:
+                notes += on_unlikely(workers, judge, settings, progress)
     except CompileError as error:
         return Report(problem, "CE", message=str(error))
     except BrokenExecutor:
@@ -127,7 +135,7 @@ def _investigate(workers: Workers, judge: Judge, settings: Settings, progress: P
     passed = Report(judge.problem, "OK", found.cases, coverage=dict(found.coverage))
     if (first := found.failure or found.slow) is None:
         return replace(passed, observations=_coverage(judge, found, settings))
-    only_slow = first is found.slow
+    only_slow = first is found.slow and first.trial.cells > SMALL
 
     progress(f"shrinking a failure of {judge.problem.layout.measure(first.trial.cells)}")
     if first.warmth < judge.warmth and first.trial.cells <= SMALL and not judge(first.trial).failed:
@@ -159,6 +167,9 @@ def _investigate(workers: Workers, judge: Judge, settings: Settings, progress: P
         notes = [right, *observe(judge, best, [])]
     else:
         notes = list(observe(judge, best, survey(workers, shrinking, settings, clock.time() + 1)))
+    if found.slow and found.failure:
+        size = judge.problem.layout.measure(found.slow.trial.cells)
+        notes.append(f"it also passed a limit ({found.slow.verdict}) on an input of {size}")
     if smallest and not judge.problem.layout.official:
         smallest = False
         notes.append("every smaller input within the limits of real ones passes")
@@ -186,6 +197,11 @@ def _coverage(judge: Judge, found: Findings, settings: Settings) -> tuple[str, .
     if cells := tiny_inputs(layout).covered_by(found.tiny, settings.max_cells):
         which = "legal input" if layout.official else "input within the limits of real ones"
         notes.append(f"every {which} of up to {layout.measure(cells)} was run")
+    if found.extremes < EXTREMES and settings.cases is None:
+        notes.append(
+            f"there was time for only {found.extremes} of the {EXTREMES} largest inputs; "
+            "give more to try them all"
+        )
     most = largest_size(layout)
     short = f", though the limits allow {most:,}" if found.largest < 0.9 * most else ""
     notes.append(

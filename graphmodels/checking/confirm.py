@@ -9,7 +9,7 @@ from graphmodels.checking.judge import Judge, Outcome
 from graphmodels.checking.report import Counterexample
 from graphmodels.errors import ModelError, VerificationError
 from graphmodels.problems.problem import Problem, output_of
-from graphmodels.running.run import Warmth
+from graphmodels.running.run import Program, Warmth
 from graphmodels.solving.certificate import cross_verify
 
 _BOTH_BACKENDS = 200_000  # states up to which networkx, too, checks the expected answer
@@ -26,11 +26,12 @@ def rerun(judge: Judge, failure: Outcome, warmth: Warmth = Warmth.FRESH) -> list
 
 def warmth_is_suspect(judge: Judge, failure: Outcome) -> bool:
     """Whether a failure that fresh runs do not show may come from how we started the program."""
-    if not getattr(judge.program, "python", None) or judge.warmth == Warmth.FRESH:
+    program = judge.program
+    if not isinstance(program, Program) or judge.warmth == Warmth.FRESH:
         return False
     if judge.warmth == Warmth.REUSED:
-        return True
-    return all(run.failed for run in rerun(judge, failure, judge.warmth))
+        return bool(program.python or program.host)
+    return bool(program.python) and all(r.failed for r in rerun(judge, failure, judge.warmth))
 
 
 def certified(problem: Problem, failure: Outcome, smallest: bool = False) -> Counterexample:

@@ -10,7 +10,10 @@ from pathlib import Path
 
 from graphmodels.errors import MachineError
 from graphmodels.generating.trial import Trial
+from graphmodels.problems.answers import without
 from graphmodels.problems.problem import Problem
+from graphmodels.running.lacks import refuse_if_lacking
+from graphmodels.running.project import COPY
 from graphmodels.running.run import (
     MACHINE_TROUBLE,
     MAX_OUTPUT,
@@ -66,7 +69,8 @@ class Judge:
     """A program, a problem and limits.
 
     Runs go on only while the folder `ticket` exists, so removing it cancels work in any process.
-    `part` is the only part that the program answers.
+    `part` is the only part that the program answers. `asides` are what it prints whatever the
+    input, such as a sample's answers, by their place among its numbers.
     """
 
     problem: Problem
@@ -76,6 +80,7 @@ class Judge:
     ticket: Path
     part: int | None = None
     warmth: Warmth = Warmth.REUSED
+    asides: frozenset[tuple[int, str]] = frozenset()
 
     def __call__(self, trial: Trial) -> Outcome:
         if not self.ticket.exists():
@@ -87,13 +92,16 @@ class Judge:
         if run.status and (trouble := MACHINE_TROUBLE.search(stderr)):
             cause = trouble[1] or trouble[2]
             raise MachineError(f"cannot run the solution in {self.folder.parent}: {cause}")
-        if stderr:  # name the user's file, and not our copy of it
-            stderr = re.sub(rf"{re.escape(str(self.folder))}.\w+.a.b.c.", "", stderr)
+        if stderr:  # name the user's files, and not our copies of them
+            stderr = re.sub(rf"{re.escape(str(self.folder))}.([\w-]+.{COPY})?", "", stderr)
+        if run.status > 0:
+            refuse_if_lacking(stderr[-_KEPT:])
         verdict, reason = self._mishap(run, stderr), None
         if not verdict:
             if run.returned and ".0" not in trial.expected:  # 3.0 == 3, if it is not in print
                 got = re.sub(r"(?<=\d)\.0(?!\S)", "", got)
-            reason = self.problem.comparison.fault(trial.cases, trial.expected, got, self.part)
+            comparison, answers = self.problem.comparison, self.answers(got)
+            reason = comparison.fault(trial.cases, trial.expected, answers, self.part)
             verdict = "OK" if reason is None else "WA"
         if len(got) > _KEPT + len(trial.expected):
             got = f"{got[: _KEPT // 2 + len(trial.expected)]}\n...\n{got[-_KEPT // 2 :]}"
@@ -115,4 +123,8 @@ class Judge:
         return "RE" if run.status else ""
 
     def compared(self, expected: str, got: str) -> tuple[list[str], list[str]]:
-        return self.problem.comparison.compared(expected, got, self.part)
+        return self.problem.comparison.compared(expected, self.answers(got), self.part)
+
+    def answers(self, got: str) -> str:
+        """The output without its asides."""
+        return without(got, self.asides, self.problem.no_route or "-1") if self.asides else got

@@ -61,8 +61,13 @@ def check_many(
     >>> [report.verdict for _, report in check_many(2665, ["missing.py"])]
     ['ERROR']
     """
-    limits = {"time_limit": time_limit, "memory_limit": memory_limit, "max_cells": max_cells}
-    settings = Settings.chosen(seed=seed, cases=cases, **limits)
+    settings = Settings.chosen(
+        seed=seed,
+        cases=cases,
+        time_limit=time_limit,
+        memory_limit=memory_limit,
+        max_cells=max_cells,
+    )
     return judge_all(get_problem(problem), map(Path, solutions), settings, executor)
 
 
@@ -81,7 +86,7 @@ def judge_all(
 
         def submit(path: Path) -> Future[Report]:
             source = Source.read(path)
-            source = source if local else replace(source, home=None)
+            source = source if local else replace(source, alone=True)
             try:
                 return (executor or local_pool(jobs)).submit(_judge_one, problem, source, settings)
             except Exception as error:

@@ -10,16 +10,18 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import NamedTuple
 
+from graphmodels.checking.budget import Budget
 from graphmodels.checking.judge import Judge, Outcome
 from graphmodels.checking.session import Settings
 from graphmodels.checking.workers import Workers
 from graphmodels.errors import TooLargeError
-from graphmodels.generating.schedule import Batch, mixed, trials
-from graphmodels.generating.supply import EXTREMES
+from graphmodels.generating.schedule import Batch, largest_name, mixed, trials
 from graphmodels.generating.trial import SMALL
 from graphmodels.running.run import Warmth
 
 Progress = Callable[[str], None]
+_BELOW_SECONDS = 2
+_LEASH = 0.3  # seconds for a run, below a slow input
 _BARREN = 200  # batches in a row without a legal input, after which the layout is given up on
 
 
@@ -31,17 +33,19 @@ class _Tally(NamedTuple):
     largest: int
     slowest: float
     heaviest: float
+    seconds: float  # that it all took
 
 
 @dataclass
 class Findings:
-    """`slow` is a large input past a limit. A wrong answer says more, so the search goes on."""
+    """`slow` is an input past a limit. A wrong answer says more, so the search goes on."""
 
     coverage: Counter[str] = field(default_factory=Counter)
     failure: Outcome | None = None
     slow: Outcome | None = None
     cases_to_slow: int = 0
     tiny: int = 0  # how many of the tiny candidates were run, with no gap
+    extremes: int = 0  # how many of the few largest inputs were tried
     largest: int = 0
     slowest: float = 0
     heaviest: float = 0
@@ -51,28 +55,48 @@ class Findings:
         return self.coverage.total()
 
 
-def search(
-    workers: Workers,
-    judge: Judge,
-    settings: Settings,
-    progress: Progress,
-) -> Findings:
-    found = Findings()
-    deadline = time.time() + settings.time if settings.time is not None else float("inf")
+def search(workers: Workers, judge: Judge, settings: Settings, progress: Progress) -> Findings:
+    """Until a failure or the budget's end; and briefly on, below a small input that is slow."""
+    found = _search(workers, judge, settings, progress)
+    if found.slow and 1 < (cells := found.slow.trial.cells) <= SMALL:
+        below = replace(settings, time=_BELOW_SECONDS, cases=None, max_cells=cells - 1)
+        more = _search(workers, judge.within(_LEASH), below, progress, hurried=True)
+        if more.failure:
+            found.failure = more.failure
+            found.coverage += more.coverage
+    return found
 
-    def tasks() -> Iterator[tuple[Batch, Settings, float, bool]]:
-        for position, batch in enumerate(mixed()):
-            if time.time() < deadline or batch.essential:
-                if not (found.slow and batch.large):
-                    yield batch, settings, deadline, position < 8 or position % 61 == 0
-            elif position > 10 * EXTREMES:  # past the last essential batch
-                return
+
+def _search(
+    workers: Workers, judge: Judge, settings: Settings, progress: Progress, hurried: bool = False
+) -> Findings:
+    """A `hurried` search passes over slow inputs, and tries only smaller ones from there on."""
+    found, budget = Findings(), Budget(settings)
+    budget.large_wanted = not hurried
+
+    def tell() -> None:
+        names = [
+            largest_name(judge.problem.layout, batch.number)
+            for batch in budget.running
+            if batch.kind == "extreme"
+        ]
+        running = f"; running {' and '.join(names)}" if names else ""
+        progress(f"searching: {found.cases:,} cases{running}")
+
+    def tasks() -> Iterator[tuple[Batch, Settings, float, bool] | None]:
+        for position, batch in enumerate(budget.batches()):
+            tell()
+            yield batch and (batch, settings, budget.deadline, position < 9 or position % 61 == 0)
 
     barren = 0
-    for tally in workers.ordered(judge, _run_batch, tasks()):
+    for tally in workers.ordered(
+        judge, _run_batch, tasks(), lambda b, *_: b.large and budget.timed
+    ):
         batch, failure = tally.batch, tally.failure
+        budget.finished(batch, tally.seconds, tally.slowest)
         if found.slow and batch.large:
             continue  # it was already under way, and must not make the count depend on timing
+        found.extremes += batch.large and batch.essential
         room = tally.ran if settings.cases is None else settings.cases - found.cases
         if tally.ran:
             found.coverage[batch.kind] += min(tally.ran, room)
@@ -83,14 +107,18 @@ def search(
         found.heaviest = max(found.heaviest, tally.heaviest)
         if batch.kind == "tiny" and tally.complete and batch.number == found.tiny:
             found.tiny += batch.size
-        progress(f"searching: {found.cases:,} cases")
-        if failure and failure.verdict in ("TLE", "MLE") and failure.trial.cells > SMALL:
-            found.slow, found.cases_to_slow = failure, found.cases
-        elif failure:
+        tell()
+        if failure and failure.verdict not in ("TLE", "MLE"):
             found.failure = failure
             break
+        if failure and hurried:
+            settings = replace(settings, max_cells=min(settings.max_cells, failure.trial.cells - 1))
+        elif failure:
+            found.slow, found.cases_to_slow, budget.large_wanted = failure, found.cases, False
+            if failure.trial.cells <= SMALL:
+                break
         barren = 0 if tally.ran else barren + 1
-        if found.cases == settings.cases or barren == _BARREN:
+        if found.cases == settings.cases or barren == _BARREN or not settings.max_cells:
             break
     return found
 
@@ -100,12 +128,16 @@ def _run_batch(
 ) -> _Tally:
     """Run up to the first failure. To `confirm` the warm runs, the largest gets a fresh process."""
     passed: list[Outcome] = []
+    began = time.time()
 
     def tally(complete: bool, failure: Outcome | None = None) -> _Tally:
         measures = [(run.trial.cells, run.seconds, run.megabytes) for run in passed] or [(0, 0, 0)]
         ran = len(passed) + bool(failure)
-        return _Tally(batch, ran, complete, failure, *map(max, zip(*measures, strict=True)))
+        cells, slowest, heaviest = map(max, zip(*measures, strict=True))
+        return _Tally(batch, ran, complete, failure, cells, slowest, heaviest, time.time() - began)
 
+    if began > deadline and not batch.essential:
+        return tally(False)
     try:
         inputs = trials(judge.problem, settings.seed, batch, settings.max_cells)
     except TooLargeError:

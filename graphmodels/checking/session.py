@@ -1,30 +1,32 @@
-"""Get a solution ready to be judged: build it, and learn how it reads and answers."""
+"""Get a solution ready to be judged: copy its project, build it, and rehearse it."""
 
 from __future__ import annotations
 
 import os
 import secrets
+import shutil
 import tempfile
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from graphmodels.checking.judge import Judge, Outcome
+from graphmodels.checking.feeding import SAMPLE_BYTES, with_input
+from graphmodels.checking.hearing import with_answers
+from graphmodels.checking.judge import Judge
 from graphmodels.errors import GraphModelsError
-from graphmodels.generating.schedule import Batch, trials
-from graphmodels.generating.trial import Trial
 from graphmodels.generating.vouching import vouch_for
 from graphmodels.limits import DEFAULT_SECONDS, MAX_CELLS
 from graphmodels.pool import cores
-from graphmodels.problems.answers import parts_in, sole_answer
 from graphmodels.problems.problem import Problem
-from graphmodels.running import languages, leetcode
+from graphmodels.running import commands, languages
+from graphmodels.running.filenames import is_data
+from graphmodels.running.guests import leetcode
+from graphmodels.running.project import COPY, MAX_BYTES, MAX_FILES, Project, new_folder, root_of
 from graphmodels.running.run import Limits, Program
 from graphmodels.running.runners import release_runner
-from graphmodels.running.source import Source, missing_file
+from graphmodels.running.source import Source
 
 #: A source file, the words of a command, a function, or a LeetCode class.
 Candidate = str | os.PathLike[str] | Source | Sequence[str] | Callable[..., object]
@@ -42,10 +44,11 @@ class Settings:
     max_cells: int = MAX_CELLS
     part: int | None = None
     jobs: int = 1
+    input: Path | None = None
     scratch: Path | None = None  # the folder to work under; removing it cancels the check
 
     @classmethod
-    def chosen(cls, **options: Any) -> Settings:
+    def chosen(cls, input: str | os.PathLike[str] | None = None, **options: Any) -> Settings:
         """Settings from a user's options, where None stands for the default."""
         given = {name: value for name, value in options.items() if value is not None}
         for name, value in given.items():
@@ -54,7 +57,7 @@ class Settings:
         defaults: dict[str, Any] = {"seed": secrets.randbelow(1_000_000), "jobs": cores()}
         if "cases" in given:
             defaults["time"] = None
-        return cls(**defaults | given)
+        return cls(**defaults | given, input=None if input is None else Path(input))
 
 
 @contextmanager
@@ -65,97 +68,57 @@ def session(
     if settings.part is not None and not 1 <= settings.part <= len(problem.parts):
         raise GraphModelsError(f"{problem.id} has no part {settings.part}")
     vouch_for(problem)
-    with tempfile.TemporaryDirectory(
-        prefix="graphmodels-", dir=settings.scratch, ignore_cleanup_errors=True
-    ) as name:
-        folder = Path(name).resolve()
-        program = _program(problem, solution, folder)
+    folder = new_folder(Path(settings.scratch or tempfile.gettempdir()).resolve())
+    try:
+        program, project, notes = _program(problem, solution, folder, settings.input)
         usual = languages.limits_for(problem, getattr(program, "language", "Python"))
         limits = Limits(
             settings.time_limit or usual.seconds, settings.memory_limit or usual.megabytes
         )
         part = settings.part if len(problem.parts) > 1 else None
-        try:
-            yield _rehearse(Judge(problem, program, limits, folder, folder, part))
-        finally:
-            release_runner()
+        judge = Judge(problem, program, limits, folder, folder, part)
+        if project:
+            judge, found = with_input(judge, project, settings.input)
+            notes += found
+        judge, found = with_answers(judge, project)
+        yield judge, notes + found
+    finally:
+        release_runner()
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _program(
-    problem: Problem, solution: Candidate, folder: Path
-) -> Program | Callable[..., object]:
+    problem: Problem, solution: Candidate, folder: Path, input: Path | None
+) -> tuple[Program | Callable[..., object], Project | None, list[str]]:
     if isinstance(solution, type) and (method := problem.method):
         make = solution
         if not hasattr(make, method):
             raise GraphModelsError(f"{make.__name__} needs the method {method}")
-        return lambda text: getattr(make(), method)(*leetcode.arguments(text))
+        return lambda text: getattr(make(), method)(*leetcode.arguments(text)), None, []
     if callable(solution):
-        return solution
+        return solution, None, []
     if isinstance(solution, str | os.PathLike):
         solution = Source.read(Path(solution))
     if isinstance(solution, Source):
-        return languages.build(solution, problem, folder)
-    return languages.command([str(word) for word in solution])
+        project = _copied(problem, solution.path.parent, folder, solution.alone)
+        program, notes = languages.build(solution, problem, project, folder, input)
+    else:
+        words = [str(word) for word in solution]
+        project = _copied(problem, commands.home_of(words), folder)
+        program, notes = commands.command(words, project), []
+    if not project.complete:
+        limit = f"{MAX_FILES:,} files and {MAX_BYTES >> 20} MB"
+        notes.append(f"of the project {project.root}, only the nearest {limit} were copied")
+    return program, project, notes
 
 
-def _rehearse(judge: Judge) -> tuple[Judge, list[str]]:
-    """Run a few inputs to see where the program reads its input, and which parts it answers."""
-    notes: list[str] = []
-    samples = trials(judge.problem, 0, Batch("structured", 0, 6))
-    if isinstance(program := judge.program, Program) and samples:
-        judge, notes = _with_input_files(judge, program, samples[:3])
-    undecided = len(judge.problem.parts) > 1 and judge.part is None
-    if undecided and (part := _only_part(judge.within(1), samples)):
-        judge = replace(judge, part=part)
-        notes.append(f"it prints one answer, judged as part {part}; --part overrides this")
-    return judge, notes
+def _copied(problem: Problem, home: Path, folder: Path, alone: bool = False) -> Project:
+    """Stored inputs stay behind until the program asks for them. A judge has none of them."""
 
+    def withheld(path: Path, size: int) -> bool:
+        return is_data(path) and (size > SAMPLE_BYTES or not problem.input_file)
 
-def _with_input_files(
-    judge: Judge, program: Program, samples: list[Trial]
-) -> tuple[Judge, list[str]]:
-    """A judge gives only stdin. So files are supplied only to a program that needs them."""
-
-    def given(*names: str) -> Judge:
-        return replace(judge, program=replace(program, input_names=names))
-
-    def tried(judge: Judge) -> list[Outcome]:
-        runs: list[Outcome] = []
-        for trial in samples:
-            if not runs or runs[-1].verdict in ("WA", "RE"):
-                runs.append(judge.within(1)(trial))
-        return runs
-
-    def merit(runs: list[Outcome]) -> tuple[int, ...]:
-        answers = {run.got for run in runs if run.verdict == "WA" and run.got.strip()}
-        return not runs[-1].failed, len(answers), not missing_file(runs[0].stderr)
-
-    names, expected = program.input_names, judge.problem.input_file
-    runs = tried(judge if expected else given())
-    if (name := missing_file(runs[0].stderr)) and not Path(name).is_absolute():
-        names = (name, *names)
-    if expected:
-        return given(*names), [f"it opens {name}, so the input was put there"] if name else []
-    if names and runs[-1].failed and merit(tried(given(*names))) > merit(runs):
-        return given(*names), [
-            f"it reads {names[0]}, so the input was put there; a judge gives only stdin"
-        ]
-    return given(), []
-
-
-def _only_part(judge: Judge, samples: list[Trial]) -> int | None:
-    """If the program prints one answer: the part that it is labelled as, or most often gets."""
-    votes: Counter[int] = Counter()
-    problem = judge.problem
-    for outcome in map(judge, samples):
-        answers = parts_in(outcome.got, len(problem.parts), problem.no_route or "-1")
-        if len(answers) > 1 or outcome.verdict in ("OK", "TLE"):
-            return None
-        for label, answer in answers.items():
-            if label > 1:
-                return label
-            lines = enumerate(outcome.trial.expected.splitlines()[: len(problem.parts)], 1)
-            votes.update(
-                {n: sole_answer(line, problem.no_route or "-1") == answer for n, line in lines}
-            )
-    return max(votes, key=votes.__getitem__, default=None)
+    project = Project(folder / COPY, home if alone else root_of(home), home)
+    if not alone:
+        project.fill(withheld)
+    return project

@@ -18,7 +18,7 @@ from graphmodels.decoding import read_text
 from graphmodels.errors import GraphModelsError, blaming
 from graphmodels.generating.trial import Trial
 from graphmodels.problems.problem import Problem, output_of
-from graphmodels.running.languages import CompileError
+from graphmodels.running.building import CompileError
 from graphmodels.running.run import Warmth
 
 _ANSWERS = (".out", ".ans")

@@ -66,6 +66,11 @@ class _WithCommand(click.Command):
 @click.option(
     "--part", type=common.COUNT, metavar="N", help="The one part that the solution answers."
 )
+@click.option(
+    "--input",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The file that the solution reads its input from, where that cannot be told.",
+)
 @common.jobs_option
 @click.option(
     "--save",
@@ -95,8 +100,9 @@ def check(
 ) -> None:
     """Find the smallest input that a solution gets wrong.
 
-    SOURCE is a file of Python, C, C++, Java, JavaScript or Rust; a folder of such files; or a
-    folder of .in/.out pairs, whose answers are then checked. Any other program goes after --.
+    SOURCE is a file of Python, C, C++, Java, Kotlin, JavaScript, Go or Rust; a folder of such
+    files; or a folder of .in/.out pairs, whose answers are then checked. Any other program goes
+    after --. Each runs in a scratch copy of its project.
 
     This is not a sandbox: the solution runs with all your rights.
 
@@ -158,28 +164,32 @@ def check(
         click.echo(
             f"{headline if colourful() else report.headline()}\n\n{report.details(colourful())}"
         )
-        if replay:
-            say(f"\nSaved as {saved}, with its .out. To replay it:\n  {shell_line(replay)}")
+        if saved and replay:
+            page = ["graphmodels", "export", name, _word(saved), "-o", _word(saved)[:-3] + ".html"]
+            say(f"\nSaved as {saved}, with its .out. To see its right route as a page:")
+            say(f"  {shell_line(page)}\nTo replay it:\n  {shell_line(replay)}")
     raise SystemExit(0 if report.ok and not contradictions else 1)
+
+
+def _word(path: Path | str) -> str:
+    return f"./{path}" if str(path).startswith("-") else str(path)
 
 
 def _replay(
     name: str, source: Path | None, command: list[str], saved: str, settings: Settings
 ) -> list[str]:
-    def word(path: Path | str) -> str:
-        return f"./{path}" if str(path).startswith("-") else str(path)
-
     words = [
         "graphmodels",
         "check",
         name,
-        *([word(source)] if source else []),
+        *([_word(source)] if source else []),
         "--tests",
-        word(saved),
+        _word(saved),
     ]
     for option in ("time_limit", "memory_limit", "part"):
         if value := getattr(settings, option):
             words += [f"--{option.replace('_', '-')}", f"{value:.10g}"]
+    words += ["--input", _word(settings.input)] if settings.input else []
     return [*words, "--", *command] if command else words
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import sys
-import time
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -66,12 +66,20 @@ def progress(title: str) -> Iterator[Callable[[str | float], None]]:
         with Console(stderr=True).status(Text(printable(title))) as status:
             yield lambda state: status.update(Text(worded(state)))
         return
-    due = time.monotonic() + _QUIET_SECONDS
+    latest, finished = "", threading.Event()
 
-    def now_and_then(state: str | float) -> None:
-        nonlocal due
-        if time.monotonic() > due:
-            due = time.monotonic() + _QUIET_SECONDS
-            click.echo(worded(state), err=True)
+    def show(state: str | float) -> None:
+        nonlocal latest
+        latest = worded(state)
 
-    yield now_and_then
+    def now_and_then() -> None:
+        said = ""
+        while not finished.wait(_QUIET_SECONDS):
+            if said != (said := latest):
+                click.echo(said, err=True)
+
+    threading.Thread(target=now_and_then, daemon=True).start()
+    try:
+        yield show
+    finally:
+        finished.set()

@@ -35,7 +35,7 @@ class EdgeSupply(RowSupply):
         field = self.field
         if order.kind == "extreme":
             nodes = clamped(order.most // 3, self.span(field.nodes))
-            is_path = _EXTREMES[order.number % len(_EXTREMES)][0] == "path"
+            is_path = self.extreme_form(order.number) == "path"
             count = nodes - 1 if is_path else order.most - nodes
         else:
             scale = min(SCALES[order.kind] * (3 if order.kind == "medium" else 1), order.most // 2)
@@ -112,6 +112,9 @@ class EdgeSupply(RowSupply):
         if not self.field.loops:
             edges = edges[edges[:, 0] != edges[:, 1]]
         return edges if self.field.parallel else np.delete(edges, self.field.repeated(edges), 0)
+
+    def extreme_form(self, number: int) -> str:
+        return _EXTREMES[number % len(_EXTREMES)][0]
 
     def mutated(self, array: Array, numbers: Numbers, focus: Sequence[Any]) -> Array:
         if len(array) and self.below(4) == 0:  # one more edge, like one that there is

@@ -49,6 +49,17 @@ class GridSupply(Supply):
     def sides(self) -> list[range]:
         return list(map(self.span, self.field.shape))
 
+    @cached_property
+    def square(self) -> bool:
+        """Whether rows and columns are to be added and cut together. Real inputs may need that."""
+        return self.field.square or self.layout.typical is not None
+
+    def extreme_form(self, number: int) -> str:
+        recipe = RECIPES[number % len(RECIPES)]
+        return (
+            {"widest": "random", "tallest": "open"}.get(recipe, recipe) if self.square else recipe
+        )
+
     def fits(self, shape: Dimensions) -> bool:
         """Whether a legal grid can have this shape."""
         grid = self.field
@@ -100,8 +111,8 @@ class GridSupply(Supply):
 
     def _largest(self, order: Order) -> Dimensions:
         """As near to a square as can be; or the widest or tallest, and as thin as can be."""
-        recipe, count = RECIPES[order.number % len(RECIPES)], len(self.sides)
-        if recipe in ("widest", "tallest") and not self.field.square:
+        recipe, count = self.extreme_form(order.number), len(self.sides)
+        if recipe in ("widest", "tallest"):
             thin, long = list(self.between(1, 1)), -1 if recipe == "widest" else 0
             thin[long] = order.most * thin[long] // math.prod(thin)
             if self.fits(shape := self._clamped(thin)):
@@ -113,18 +124,25 @@ class GridSupply(Supply):
     def sizes_up_to(self, cells: int) -> Iterator[Sizes]:
         for outer in product(*(side[:cells] for side in self.sides[:-1])):
             for cols in self.sides[-1][: cells // math.prod(outer)]:
-                if math.prod(shape := (*outer, cols)) <= cells and self.fits(shape):
+                if (
+                    math.prod(shape := (*outer, cols)) <= cells
+                    and self.fits(shape)
+                    and self._is_typical(shape)
+                ):
                     yield self.field.sizes_of(shape)
+
+    def _is_typical(self, shape: Dimensions) -> bool:
+        return self.typified(np.zeros(shape, self.field.dtype)).shape == shape
+
+    def typified(self, array: Array) -> Array:
+        return self.layout.typified(array) if self.field is self.layout.grid else array
 
     def make(self, order: Order, numbers: Numbers) -> Array:
         """Floors are painted as one tall grid."""
         painter, shape = self.painter, self.field.shape_in(numbers)
         flat = math.prod(shape[:-1]), shape[-1]
         if order.kind == "extreme":
-            recipe = RECIPES[order.number % len(RECIPES)]
-            if self.field.square:
-                recipe = {"widest": "random", "tallest": "open"}.get(recipe, recipe)
-            return painter.extreme(flat, recipe).reshape(shape)
+            return painter.extreme(flat, self.extreme_form(order.number)).reshape(shape)
         if (way := self.pick(_WAYS[order.kind])) == "solid":
             return painter.solid(flat, self.pick(painter.fillers)).reshape(shape)
         return (painter.noise if way == "noise" else painter.structured)(flat).reshape(shape)
@@ -152,7 +170,7 @@ class GridSupply(Supply):
                 else:
                     index, digit = divmod(index, len(fillers))
                     codes[spot] = fillers[digit]
-            return fitted(grid, np.reshape(codes, shape))
+            return self.typified(fitted(grid, np.reshape(codes, shape)))
 
         return Listing(sum(counts), get)
 
@@ -186,7 +204,7 @@ class GridSupply(Supply):
         if self.below(2):
             codes = self.pick([array.T, np.flip(array), array[::-1], array[..., ::-1]])
         elif grow:  # double a line
-            for axis in (-2, -1) if self.field.square else (self.below(array.ndim),):
+            for axis in (-2, -1) if self.square else (self.below(array.ndim),):
                 copy = codes.take(line := self.below(codes.shape[axis]), axis)
                 codes = np.insert(codes, line, copy * np.isin(copy, self.painter.fillers), axis)
         return fitted(self.field, codes) if codes is not array and self.fits(codes.shape) else array
@@ -209,7 +227,7 @@ class GridSupply(Supply):
             for part in level
         ]
         yield from (parts for _, parts in sorted(single, key=lambda pair: -pair[0]))
-        for level in stretches(shape[-1]) if self.field.square else ():
+        for level in stretches(shape[-1]) if self.square else ():
             yield from ([*blank[2:], part, part] for part in level)
             if len(level) <= 12:
                 yield from ([*blank[2:], a, b] for a in level for b in level if a != b)

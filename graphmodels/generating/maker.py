@@ -68,8 +68,9 @@ class Maker(Dice):
 
     def fitted(self, arrays: Mapping[str, Array], numbers: Numbers) -> Case:
         """The case of these arrays, with the numbers that are no sizes brought into range."""
-        numbers = dict(numbers)
+        arrays, numbers = dict(arrays), dict(numbers)
         for name, supply in self.fields.items():
+            arrays[name] = supply.typified(arrays[name])
             numbers |= supply.field.sizes_of(arrays[name].shape)
         for name in self.layout.parameters:
             numbers[name] = clamped(numbers[name], self._range(name, numbers))

@@ -20,7 +20,8 @@ from graphmodels.inputs.layout import Layout
 from graphmodels.limits import MAX_CELLS
 from graphmodels.problems.problem import Problem
 
-FULL_BATCH = 48
+FULL_BATCH = 64
+_SMALLEST = 6  # inputs that come before all others
 
 
 class Batch(NamedTuple):
@@ -37,15 +38,16 @@ class Batch(NamedTuple):
 
     @property
     def essential(self) -> bool:
-        """Whether it is run even after the time budget is spent."""
-        return self.kind == "extreme" and self.number < EXTREMES
+        """Whether it holds the very smallest inputs, or one of the few largest."""
+        return self.number < {"tiny": 1, "extreme": EXTREMES}.get(self.kind, 0)
 
 
 def mixed() -> Iterator[Batch]:
     """Rounds that hold every kind. They start small, so that a slow program still meets all."""
-    tiny, extreme = 0, count()
+    tiny, extreme = _SMALLEST, count()
+    yield Batch("tiny", 0, _SMALLEST)
     for round in count():
-        size = min(FULL_BATCH, LINES << max(0, round - 1))
+        size = min(FULL_BATCH, LINES << 2 * min(round, 3))
         for score in range(len(SCORES)):
             yield Batch("guided", round * len(SCORES) + score, size)
         yield Batch("degenerate", round, min(size, 8))
@@ -54,7 +56,7 @@ def mixed() -> Iterator[Batch]:
         yield Batch("tiny", tiny, 2 * size)
         yield Batch("medium", round, LINES if round else 1)
         tiny += 2 * size
-        for _ in range(2 if 1 <= round <= 4 else round % 10 == 9):
+        for _ in range({0: 2, 1: EXTREMES - 2}.get(round, round % 5 == 4)):
             yield Batch("extreme", next(extreme), 1)
 
 
@@ -65,7 +67,8 @@ def trials(problem: Problem, seed: int, batch: Batch, max_cells: int = MAX_CELLS
     maker = Maker(problem.layout, np.random.default_rng([seed, index, *kind.encode()]))
     if kind == "tiny":
         inputs = tiny_inputs(problem.layout).inputs(index, index + size)
-        found = answered(problem, (c for c in inputs if cells_of(c) <= max_cells), strict=True)
+        distinct = {problem.layout.write(c): c for c in inputs if cells_of(c) <= max_cells}
+        found = answered(problem, distinct.values(), strict=True)
     elif kind == "guided":
         score, order = list(SCORES)[index % len(SCORES)], Order(kind, max_cells)
         roomy = max_cells >= 9  # below that, the tiny inputs are all that there are
@@ -83,6 +86,13 @@ def trials(problem: Problem, seed: int, batch: Batch, max_cells: int = MAX_CELLS
             except TooLargeError:
                 most = max(1, min(most, largest_size(problem.layout)) // 2)
     return [trial for trial in found if trial.cells <= max_cells or kind == "extreme"]
+
+
+def largest_name(layout: Layout, number: int) -> str:
+    """What a progress line calls one of the extreme inputs."""
+    form = Maker(layout).supplies[0].extreme_form(number)
+    place = f"{number + 1} of {EXTREMES}" if number < EXTREMES else f"{number + 1}"
+    return f"largest input {place}" + (f" ({form})" if form else "")
 
 
 def largest_size(layout: Layout) -> int:

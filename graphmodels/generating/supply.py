@@ -13,7 +13,7 @@ from graphmodels.arrays import Array
 from graphmodels.inputs.fields import Numbers
 from graphmodels.inputs.layout import Layout
 
-#: The largest inputs that every search runs, however short its budget.
+#: The largest inputs that a search runs even past its budget.
 EXTREMES = 7
 Sizes = dict[str, int]
 
@@ -81,6 +81,14 @@ class Supply(Dice, ABC):
     @abstractmethod
     def listing(self, numbers: Numbers) -> Listing | None:
         """None if there are too many even to number."""
+
+    def extreme_form(self, number: int) -> str:
+        """The name of the recipe for this one of the largest arrays, if they have names."""
+        return ""
+
+    def typified(self, array: Array) -> Array:
+        """The nearest array with the shape that real inputs have."""
+        return array
 
     def mutated(self, array: Array, numbers: Numbers, focus: Sequence[Any]) -> Array:
         """A close neighbour, often changed at a place in `focus`."""

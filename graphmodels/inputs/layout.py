@@ -55,6 +55,10 @@ class Layout(Portable):
         names them, and any Cells, Rows and Edges.
     cases
         If given, an input holds several cases, and begins with their number, in this range.
+    typical
+        Where all real inputs share a shape that the statement does not promise: a function from a
+        grid's array of symbols to the nearest of that shape, which leaves such a one as it is.
+        Verdicts then rest on those, and a failure on any other input is only a note.
     """
 
     header: str = ""
@@ -71,6 +75,7 @@ class Layout(Portable):
     official: bool = True
     fields: Sequence[str | Field] = ()
     cases: Number | None = None
+    typical: Callable[[Array], Array] | None = None
     place: str = field(default_factory=declared_at, repr=False)
 
     def __post_init__(self) -> None:
@@ -107,6 +112,8 @@ class Layout(Portable):
         for name in {*self.numbers, *names} - {"rows", "cols", "grid"}:
             if hasattr(Case, name) or name in ("layout", "codes", "numbers", "arrays"):
                 return f"{name!r} needs another name: a Case already has one"
+        if self.typical and not (self.grid and len(self.grid.shape) == 2):
+            return "typical goes with a grid of two dimensions"
         if self.several and (self.is_json or (self.terminator is not None and self.cases)):
             return "several cases need rows of text, and either a terminator or their number"
         for array in self.arrays:
@@ -194,6 +201,15 @@ class Layout(Portable):
         return Case(
             self, codes, {n: numbers[n] for n in self.numbers if n not in self.implied}, others
         )
+
+    def typified(self, codes: Array) -> Array:
+        """The codes of the nearest grid that is `typical`."""
+        if not (self.typical and self.grid):
+            return codes
+        with users_code():
+            grid = self.typical(np.array(self.grid.symbols).take(codes))
+            symbols, places = np.unique(grid, return_inverse=True)
+            return np.array([*map(self.grid.code, symbols.tolist())], self.grid.dtype).take(places)
 
     def write(self, cases: Sequence[Case]) -> str:
         r"""Write an input exactly as the judge gives it.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from graphmodels.inputs.layout import Case
@@ -85,14 +85,36 @@ class Parts(Words):
         return wanted, [found[number] for number in sorted(found)]
 
 
+def _tokens(output: str, no_route: str) -> Iterator[re.Match[str]]:
+    answer = rf"(?<!\w){re.escape(no_route)}(?![\w.]\w|\w)|{_NUMBER}"
+    return re.finditer(f"{_NOISE}|{_LABEL}|(?P<answer>{answer})", output, re.IGNORECASE)
+
+
+def answers_in(output: str, no_route: str) -> list[re.Match[str]]:
+    """All that could be an answer: the numbers that are neither labels nor timings."""
+    return [token for token in _tokens(output, no_route) if token["answer"]]
+
+
+def without(output: str, unwanted: Collection[tuple[int, str]], no_route: str) -> str:
+    """The output less some of its `answers_in`, each given by its place and text.
+
+    A line that is left with no answer goes whole, lest its label be taken for the next one's.
+    """
+    for place, token in reversed(list(enumerate(answers_in(output, no_route)))):
+        if (place, token[0]) in unwanted:
+            start = output.rfind("\n", 0, token.start()) + 1
+            tail, _, after = output[token.end() :].partition("\n")
+            line = f"{output[start : token.start()]} {tail}"
+            output = f"{output[:start]}{line if answers_in(line, no_route) else ''}\n{after}"
+    return output
+
+
 def parts_in(output: str, count: int = 2, no_route: str = "-1") -> dict[int, str]:
     """The answer for each part: by its label, as in "Part 2: 94", or else by its position."""
-    answer = rf"(?<!\w){re.escape(no_route)}(?![\w.]\w|\w)|{_NUMBER}"
-    tokens = re.finditer(f"{_NOISE}|{_LABEL}|(?P<answer>{answer})", output, re.IGNORECASE)
     found: dict[int, str] = {}
     spare: dict[int, list[str]] = {0: []}  # the answers with no label, by the part before them
     part = 0
-    for token in tokens:
+    for token in _tokens(output, no_route):
         if label := token["part"] or token["other"]:
             part = _PARTS.get(label.lower()) or int(label)
             found.pop(part, None)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -18,16 +18,28 @@ MACHINE_TROUBLE = re.compile(
     r"|File size limit exceeded|Killed signal terminated program)"
 )
 
-#: In an argument of a Program, this stands for the folder that it runs in.
+#: In the words of a Program, this stands for the top of the copy that it runs in.
 HERE = "\0here"
+#: The environment variable that names the file with the input.
+INPUT_VARIABLE = "GRAPHMODELS_INPUT"
+
+
+def mirrored(top: Path, path: Path) -> Path:
+    """Where a copy below `top` has the user's file `path`."""
+    return top / path.relative_to(path.anchor)
+
+
+def here(path: Path) -> str:
+    """The word that stands for the user's file `path`, in whichever copy a program runs."""
+    return str(mirrored(Path(HERE), path))
 
 
 class Warmth(IntEnum):
-    """How a Python program starts. Colder is slower, and nearer to what a judge does."""
+    """How a program starts. Colder is slower, and nearer to what a judge does."""
 
-    FRESH = 0  # a new interpreter
-    FORKED = 1  # a fork of one that has loaded the program's imports
-    REUSED = 2  # one fork runs many small inputs, each with new globals and streams
+    FRESH = 0  # a new process
+    FORKED = 1  # for Python, a fork of one that has loaded the program's imports
+    REUSED = 2  # one process runs many small inputs, each with new globals and streams
 
 
 class Limits(NamedTuple):
@@ -47,40 +59,31 @@ class Run(NamedTuple):
     returned: bool = False  # whether the output spells the values that a function gave
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Program:
-    """A command, ready to run in a scratch folder.
+    """A command, and how to run it in a copy of its project.
 
-    `files` are written there first, and each of `input_names` holds the input. `python` is the
-    interpreter that may fork ``argv[1]`` warm, with `imports` loaded and `path` searched.
+    It runs in `folder`, and finds the input on stdin and in each of `inputs`; both are paths as the
+    user knows them. `named` are the data files that its code mentions. `files` counts those in
+    the copy, so that a program is a new one once more have been fetched for it.
+
+    `host` is a command that runs it many times over. `python` is an interpreter that may do so for
+    the script ``argv[1]``, with `imports` loaded and `path` searched.
     """
 
     argv: tuple[str, ...]
     language: str
-    files: Mapping[str, bytes] = field(default_factory=dict)
-    input_names: tuple[str, ...] = ()
+    host: tuple[str, ...] = ()
     python: str | None = None
     imports: tuple[str, ...] = ()
     path: tuple[str, ...] = ()
+    named: tuple[str, ...] = ()
+    folder: Path = Path()
+    inputs: tuple[Path, ...] = ()
+    files: int = 0
 
-    def unpack(self, scratch: Path) -> tuple[Path, Path, list[str]]:
-        """Lay out a scratch folder. Return where to run, the input's file, and the command."""
-        folder, source = scratch / "a" / "b" / "c", scratch / "stdin"  # room for "../../input"
-        folder.mkdir(parents=True)
-        source.touch()
-        for name, content in self.files.items():
-            (folder / name).write_bytes(content)
-        for name in self.input_names:
-            link = (folder / name).resolve()
-            if link.is_relative_to(scratch.resolve()) and not link.exists():
-                try:
-                    link.parent.mkdir(parents=True, exist_ok=True)
-                    link.hardlink_to(source)
-                except OSError as error:
-                    if MACHINE_TROUBLE.search(str(error)):
-                        raise
-                    continue  # a string that only looked like a file's name
-        return folder, source, [word.replace(HERE, str(folder)) for word in self.argv]
+    def given(self, *arguments: str) -> Program:
+        return replace(self, argv=self.argv + arguments, host=self.host and self.host + arguments)
 
 
 class Cancelled(Exception):

@@ -9,7 +9,6 @@ import select
 import signal
 import subprocess
 import sys
-import tempfile
 import threading
 import time
 from collections.abc import Callable
@@ -17,6 +16,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from graphmodels.errors import MachineError
+from graphmodels.running.building import GUESTS
 from graphmodels.running.calling import Called
 from graphmodels.running.run import (
     GRACE,
@@ -27,7 +27,9 @@ from graphmodels.running.run import (
     Runner,
     Warmth,
 )
+from graphmodels.running.stage import Stage
 
+REUSE_BYTES = 2000  # larger inputs get a fresh process, so that their time and memory are true
 _POLL = 0.05
 # A fixed hash seed makes the order of sets, and so a verdict, repeatable.
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONDONTWRITEBYTECODE": "1", "PYTHONUTF8": "1"}
@@ -37,13 +39,16 @@ _latest = threading.local()
 
 
 def runner_for(program: Program | Callable[..., object], folder: Path, megabytes: int) -> Runner:
-    """Each thread keeps its latest runner warm."""
-    key = folder, megabytes, getattr(program, "input_names", None)
+    """Each thread keeps its latest runner warm. `folder` holds the copy of the project."""
+    key = folder, megabytes, program
     if getattr(_latest, "key", None) != key:
         release_runner()
         if isinstance(program, Program):
             kind = Supervised if hasattr(os, "fork") else Spawned
-            _latest.runner = kind(program, Path(tempfile.mkdtemp(dir=folder)), megabytes)
+            if not hasattr(_latest, "stage") or _latest.stage.scratch != folder:
+                _latest.stage = Stage(folder)
+            _latest.stage.set_for(program)
+            _latest.runner = kind(_latest.stage, megabytes)
         else:
             _latest.runner = Called(program)
         _latest.key = key
@@ -57,46 +62,47 @@ def release_runner() -> None:
         _latest.runner.close()
 
 
-def _environment(program: Program) -> dict[str, str]:
-    inherited = os.environ.get("PYTHONPATH")
-    path = os.pathsep.join(filter(None, [*program.path, inherited]))
-    return {"PYTHONPATH": path} if program.path else {}
-
-
 class Supervised:
-    """The checker's end of the pipes to a supervisor, which is started again after a hang-up."""
+    """The checker's end of the pipes to supervisors, which are started again after a hang-up.
 
-    def __init__(self, program: Program, scratch: Path, megabytes: int) -> None:
-        folder, source, argv = program.unpack(scratch)
+    The reused process has a supervisor of its own, so that it outlasts fresh runs in between.
+    """
+
+    def __init__(self, stage: Stage, megabytes: int) -> None:
+        program, self.stage = stage.program, stage
         self.python = program.python or sys.executable
-        self.folder, self.settings = folder, scratch / "settings"
+        self.reusable = sys.platform == "linux" and bool(program.python or program.host)
+        self.settings = stage.input.with_name("settings")
         settings: dict[str, Any] = {
-            "argv": argv,
-            "script": argv[1] if program.python else None,
+            "argv": stage.argv,
+            "host": stage.placed(program.host),
+            "script": stage.argv[1] if program.python else None,
             "imports": program.imports,
-            "path": program.path,
-            "environment": _environment(program),
-            "folder": str(folder),
-            "input": str(source),
+            "path": stage.placed(program.path),
+            "environment": stage.environment,
+            "top": str(stage.top),
+            "input": str(stage.input),
             "megabytes": megabytes,
             "output": MAX_OUTPUT,
             "grace": GRACE,
         }
         self.settings.write_bytes(marshal.dumps(settings, 4))
-        self.process: subprocess.Popen[bytes] | None = None
+        self.processes: dict[bool, subprocess.Popen[bytes]] = {}
 
     def run(self, data: bytes, seconds: float, warmth: Warmth, wanted: Callable[[], bool]) -> Run:
-        if self.process is None:
-            self.process = subprocess.Popen(
-                [self.python, Path(__file__).with_name("supervisor.py"), self.settings],
+        warmest = Warmth.REUSED if self.reusable else Warmth.FORKED
+        warmth = Warmth.FRESH if len(data) > REUSE_BYTES else min(warmth, warmest)
+        if (reused := warmth == Warmth.REUSED) not in self.processes:
+            self.processes[reused] = subprocess.Popen(
+                [self.python, GUESTS / "supervisor.py", self.settings],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
-                cwd=self.folder,
+                cwd=self.stage.folder,
                 env={**os.environ, **_ENVIRONMENT},
                 start_new_session=True,  # Ctrl-C must not reach it: it has the tidying to do
             )
-        requests, replies = self.process.stdin, self.process.stdout
+        requests, replies = self.processes[reused].stdin, self.processes[reused].stdout
         assert requests and replies
         try:
             requests.write(marshal.dumps((data, float(seconds), int(warmth)), 4))
@@ -113,8 +119,8 @@ class Supervised:
             raise
 
     def close(self) -> None:
-        process, self.process = self.process, None
-        if process:
+        while self.processes:
+            _, process = self.processes.popitem()
             with contextlib.suppress(BrokenPipeError), process:  # closes the pipes, and waits
                 pass
 
@@ -122,9 +128,9 @@ class Supervised:
 class Spawned:
     """A new process for every run, where there is no fork. It limits wall time, not memory."""
 
-    def __init__(self, program: Program, scratch: Path, megabytes: int) -> None:
-        self.folder, self.source, self.argv = program.unpack(scratch)
-        self.environment = {**os.environ, **_ENVIRONMENT, **_environment(program)}
+    def __init__(self, stage: Stage, megabytes: int) -> None:
+        self.folder, self.source, self.argv = stage.folder, stage.input, stage.argv
+        self.environment = {**os.environ, **_ENVIRONMENT, **stage.environment}
 
     def run(self, data: bytes, seconds: float, warmth: Warmth, wanted: Callable[[], bool]) -> Run:
         self.source.write_bytes(data)

@@ -16,6 +16,7 @@ PROBLEM = Problem(
         numbers={"rows": Number(5, 141), "cols": Number(5, 141)},
         cells=[Cell("123456789", "heat loss"), Cell("0", "no loss", count=0)],
         official=False,
+        typical=lambda grid: grid[: min(grid.shape), : min(grid.shape)],  # real inputs are square
     ),
     model=[
         lambda case: straight_runs(case.values, shortest=1, longest=3),

@@ -1,5 +1,9 @@
 """aoc-2024-16: Reindeer Maze."""
 
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import coo_array, csgraph
+
 from graphmodels import Case, Cell, Layout, Model, Number, Problem
 from graphmodels.models import turn_costs
 
@@ -7,6 +11,27 @@ from graphmodels.models import turn_costs
 def model(case: Case) -> Model:
     [start], [end] = case.find("S"), case.find("E")
     return turn_costs(case.mask("#"), turn=1000, start=start, goal=end, facing="right")
+
+
+def maze(grid: NDArray[np.str_]) -> NDArray[np.str_]:
+    """A real input is an odd square of rooms, with S bottom-left and E top-right.
+
+    Rooms lie on the odd rows and columns, and gaps between them join them all, in a few loops.
+    """
+    side = max(5, (min(grid.shape) - 1) | 1)
+    lines, rooms = np.arange(side), (side // 2) ** 2
+    was_wall = (grid == "#")[np.ix_(lines % grid.shape[0], lines % grid.shape[1])]
+    row, col = (np.argwhere((lines[1:-1, None] + lines[1:-1]) % 2) + 1).T  # where gaps can be
+    room = [(row - back) // 2 * (side // 2) + (col - back) // 2 for back in (1, 0)]  # on each side
+    # The gaps that were open come first, and otherwise the order is any that stays the same.
+    order = np.argsort(was_wall[row, col] + np.random.default_rng(0).random(len(row)))
+    ranks = coo_array((order.argsort() + 1, room), shape=(rooms, rooms))
+    tree = order[csgraph.minimum_spanning_tree(ranks).data.astype(int) - 1]
+    loops = order[~np.isin(order, tree) & ~was_wall[row, col][order]][: 6 + rooms // 8]
+    real, gaps = np.full((side, side), "#"), np.concatenate([tree, loops])
+    real[1::2, 1::2] = real[row[gaps], col[gaps]] = "."
+    real[-2, 1], real[1, -2] = "S", "E"
+    return real
 
 
 PROBLEM = Problem(
@@ -27,6 +52,7 @@ PROBLEM = Problem(
         ],
         border="#",
         official=False,
+        typical=maze,
     ),
     model=model,
     output=[

@@ -5,7 +5,10 @@ quickly; a child's peak memory starts from its parent's; and if the checker dies
 this process sees its pipe close and still kills the program.
 
 Its argument is a file of settings. Each request is ``(input, seconds, warmth)``, marshalled, and is
-answered by the fields of a `Run`. `run.Warmth` explains the three ways to start a Python program.
+answered by the fields of a `Run`. `run.Warmth` explains the three ways to start a program.
+
+A reused process takes turns with us over two pipes: it writes a byte to file 4 when a run has ended
+well, and reads one from file 3 when the next input is in place. Otherwise it exits.
 """
 
 # ruff: noqa: E402
@@ -14,6 +17,26 @@ from __future__ import annotations
 import sys
 
 STARTUP = set(sys.modules)  # what a fresh interpreter has loaded
+STACKS = 256 << 20, 63 << 20  # what judges give, and the most that macOS does
+
+import os
+import resource
+
+
+def limit(which: int, value: int) -> bool:
+    """Lower or raise a soft limit, as far as the hard one. Say whether the system agreed."""
+    hard = resource.getrlimit(which)[1]
+    try:
+        resource.setrlimit(which, (value if hard < 0 else min(value, hard), hard))
+    except (ValueError, OSError):
+        return False
+    return True
+
+
+if __name__ == "__main__" and len(sys.argv) == 2:  # a stack's room is set aside at the start
+    limit(resource.RLIMIT_CORE, 0)
+    any(limit(resource.RLIMIT_STACK, size) for size in STACKS)
+    os.execv(sys.executable, [sys.executable, *sys.argv, "restarted"])
 
 import atexit
 import builtins
@@ -21,9 +44,6 @@ import contextlib
 import gc
 import io
 import marshal
-import math
-import os
-import resource
 import select
 import signal
 import time
@@ -31,21 +51,21 @@ import types
 from pathlib import Path
 from typing import Any, NoReturn
 
-STACKS = 256 << 20, 63 << 20  # what judges give, and the most that macOS does
 TROUBLE = b"\0trouble: "  # opens the error output of a run that we failed to make
 TICK = 0.01  # seconds between looks at a running program
 STDERR_KEPT = 1 << 14
 FRESH, FORKED, REUSED = range(3)
-REUSE_SECONDS = 0.2  # of CPU time, after which a reused process is replaced
-REUSE_BYTES = 2000  # larger inputs get a fresh process, so that their time and memory are true
+GO, DONE = 3, 4
+REUSE_SHARE = 0.7  # of the memory limit, past which a reused process is replaced
 
 
 class Child:
-    """A running program. One that can be reused stops itself after each run, instead of exiting."""
+    """A running program, with our ends of its pipes."""
 
-    def __init__(self, pid: int, stdout: int, stderr: int, terms: tuple[float, int]) -> None:
-        self.pid, self.pipes, self.terms, self.seconds = pid, (stdout, stderr), terms, 0.0
-        for pipe in self.pipes:  # a process that escaped may hold the other end for ever
+    def __init__(self, pid: int, stdout: int, stderr: int, done: int, go: int) -> None:
+        self.pid, self.outputs, self.done, self.go = pid, (stdout, stderr), done, go
+        self.seconds = 0.0  # of CPU, in its earlier runs
+        for pipe in self.outputs:  # a process that escaped may hold the other end for ever
             os.set_blocking(pipe, False)
 
 
@@ -55,8 +75,9 @@ class Supervisor:
         self.settings: dict[str, Any] = marshal.loads(Path(sys.argv[1]).read_bytes())
         self.input = os.open(self.settings["input"], os.O_RDWR)
         self.child: Child | None = None
+        self.environment = {**os.environ, **self.settings["environment"]}
         self.path = [*self.settings["path"], *sys.path[1:]]
-        self.files = set(os.listdir())  # noqa: PTH208
+        self.folder, self.files = Path.cwd(), set(os.listdir())  # noqa: PTH208
         self.depth = sys.getrecursionlimit()
         adopt_orphans()
         self.code = self.warm_up() if self.settings["script"] else None
@@ -101,65 +122,86 @@ class Supervisor:
         while written < len(data):  # a full disk takes part of it, and objects only the next time
             written += os.pwrite(self.input, data[written:], written)
         os.ftruncate(self.input, len(data))
-        if len(data) > REUSE_BYTES:
-            warmth = FRESH
-        elif sys.platform != "linux":
-            warmth = min(warmth, FORKED)
-        if warmth == FRESH or not self.code:
-            for name in set(os.listdir()) - self.files:  # noqa: PTH208
-                with contextlib.suppress(OSError):
-                    Path(name).unlink()  # an earlier run left it
-        child = self.resume_or_start(seconds, warmth if self.code else FRESH)
+        os.lseek(self.input, 0, os.SEEK_SET)
+        for name in set(os.listdir()) - self.files:  # noqa: PTH208
+            with contextlib.suppress(OSError):
+                Path(name).unlink()  # an earlier run left it
+        child = self.resumed() or self.started(warmth)
         stdout, stderr = bytearray(), bytearray()
-        streams = dict(zip(child.pipes, (stdout, stderr)))  # noqa: B905 (runs on Python 3.9 too)
-        stopped, status, usage = self.watch(child, streams, self.settings["grace"] * seconds)
-        for pipe in select.select(child.pipes, [], [], 0)[0]:
+        streams = dict(zip(child.outputs, (stdout, stderr)))  # noqa: B905 (runs on Python 3.9 too)
+        stopped, ending = self.watch(child, streams, self.settings["grace"] * seconds)
+        for pipe in select.select(child.outputs, [], [], 0)[0]:
             streams[pipe] += os.read(pipe, 1 << 20)
-        before, child.seconds = child.seconds, usage.ru_utime + usage.ru_stime
-        exit_code = 0 if os.WIFSTOPPED(status) else os.waitstatus_to_exitcode(status)
-        if not os.WIFSTOPPED(status) or child.seconds > REUSE_SECONDS:
+        before, exit_code = child.seconds, 0
+        if ending:
+            exit_code, usage = os.waitstatus_to_exitcode(ending[0]), ending[1]
+            child.seconds = usage.ru_utime + usage.ru_stime
+            megabytes = usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+        else:
+            child.seconds, megabytes = consumed([child.pid])
+        if ending or megabytes > REUSE_SHARE * self.settings["megabytes"]:
             self.dismiss()
         return (
             bytes(stdout[: self.settings["output"] + 1]),
             bytes(stderr[-STDERR_KEPT:]),
             exit_code,
             child.seconds - before,
-            usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10),
-            stopped or ("TLE" if exit_code == -signal.SIGXCPU else ""),
+            megabytes,
+            stopped,
         )
 
-    def resume_or_start(self, seconds: float, warmth: int) -> Child:
-        if self.child and self.child.terms == (seconds, warmth):
-            os.kill(self.child.pid, signal.SIGCONT)
-            return self.child
-        self.dismiss()
-        (stdout, stdout_end), (stderr, stderr_end) = os.pipe(), os.pipe()
-        if not (pid := os.fork()):
-            self.become_program(stdout_end, stderr_end, seconds, warmth)
-        self.child = Child(pid, stdout, stderr, (seconds, warmth))
-        os.close(stdout_end)
-        os.close(stderr_end)
+    def resumed(self) -> Child | None:
+        try:
+            if self.child:
+                os.write(self.child.go, b".")
+        except BrokenPipeError:  # something that the last run left behind has ended it
+            self.dismiss()
+        return self.child
+
+    def started(self, warmth: int) -> Child:
+        (stdout, its_stdout), (stderr, its_stderr) = os.pipe(), os.pipe()
+        (done, its_done), (its_go, go) = os.pipe(), os.pipe()
+        its = [its_stdout, its_stderr, its_go, its_done]
+        files = [self.input, *its] if warmth == REUSED else [self.input, *its[:2]]
+        if self.code and warmth != FRESH:
+            if not (pid := os.fork()):
+                os.close(go)
+                self.become_program(self.code, files)
+        else:  # no fork, which takes longer than a small program does
+            argv = self.settings["host" if warmth == REUSED else "argv"]
+            placing = [(os.POSIX_SPAWN_DUP2, file, number) for number, file in enumerate(files)]
+            pid = os.posix_spawn(
+                argv[0],
+                argv,
+                self.environment,
+                file_actions=placing,
+                setpgroup=0,
+                setsigdef=[signal.SIGPIPE],
+            )
+        self.child = Child(pid, stdout, stderr, done, go)
+        for pipe in its:
+            os.close(pipe)
         return self.child
 
     def dismiss(self) -> None:
         if self.child:
             kill_all(self.child.pid)
-            for pipe in self.child.pipes:
+            for pipe in (*self.child.outputs, self.child.done, self.child.go):
                 os.close(pipe)
             self.child = None
 
     def watch(
         self, child: Child, streams: dict[int, bytearray], allowed: float
-    ) -> tuple[str, int, resource.struct_rusage]:
-        """Collect output until the run ends or must be stopped. Say why, if it was stopped.
+    ) -> tuple[str, tuple[int, resource.struct_rusage] | None]:
+        """Collect output until the run ends or must be stopped.
 
+        Say why it was stopped, if it was, and how the process ended, if it did.
         It is `allowed` so many seconds of CPU, and as many of waiting. Time in which it is ready
         to run but the core is busy counts as neither.
         """
         stdout, stderr = streams.values()
-        pipes, looked, stopped = [*streams, self.wakeup], time.monotonic(), ""
+        pipes, looked, stopped = [*streams, child.done, self.wakeup], time.monotonic(), ""
         used, waited = child.seconds, 0.0
-        options = os.WNOHANG | (os.WUNTRACED if child.terms[1] == REUSED else 0)
         while not stopped:
             for pipe in select.select([*pipes, self.requests.fileno()], [], [], TICK)[0]:
                 if pipe not in pipes:
@@ -168,10 +210,12 @@ class Supervisor:
                     pipes.remove(pipe)
                 elif pipe in streams:
                     streams[pipe] += chunk
+                elif pipe == child.done:
+                    return "", None
             del stderr[:-STDERR_KEPT]
-            ended, status, usage = os.wait4(child.pid, options)
+            ended, status, usage = os.wait4(child.pid, os.WNOHANG)
             if ended:
-                return "", status, usage
+                return "", (status, usage)
             if len(stdout) > self.settings["output"]:
                 stopped = "OLE"
             elif (now := time.monotonic()) > looked + TICK:
@@ -185,32 +229,23 @@ class Supervisor:
                 elif used - child.seconds > allowed or waited > allowed + 0.2:
                     stopped = "TLE"
         os.kill(child.pid, signal.SIGKILL)
-        return stopped, *os.wait4(child.pid, 0)[1:]
+        return stopped, os.wait4(child.pid, 0)[1:]
 
-    def become_program(self, stdout: int, stderr: int, seconds: float, warmth: int) -> NoReturn:
+    def become_program(self, code: types.CodeType, files: list[int]) -> NoReturn:
         status = 127
         try:
-            os.setsid()
+            os.setpgid(0, 0)
             signal.set_wakeup_fd(-1)
             signal.signal(signal.SIGCHLD, signal.SIG_DFL)
             for file in (self.requests.fileno(), self.replies.fileno()):
                 os.close(file)
-            limit(resource.RLIMIT_CPU, math.ceil(self.settings["grace"] * seconds + REUSE_SECONDS))
-            limit(resource.RLIMIT_CORE, 0)
+            os.environ.update(self.settings["environment"])
             while True:
-                stdin = os.open(self.settings["input"], os.O_RDONLY)
-                for number, file in enumerate([stdin, stdout, stderr]):
+                for number, file in enumerate(files):  # the last run may have closed them
                     os.dup2(file, number)
-                if stdin > 2:  # or the last run had closed that standard stream
-                    os.close(stdin)
-                if not self.code or warmth == FRESH:
-                    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-                    argv = self.settings["argv"]
-                    os.execve(argv[0], argv, {**os.environ, **self.settings["environment"]})
-                status = self.interpret(self.code)
-                if status or warmth != REUSED:
+                status = self.interpret(code)
+                if status or len(files) <= DONE or not (os.write(DONE, b".") and os.read(GO, 1)):
                     break
-                os.kill(os.getpid(), signal.SIGSTOP)
         except OSError as error:
             status = 127
             os.write(2, TROUBLE + str(error).encode())
@@ -223,6 +258,7 @@ class Supervisor:
         main.__file__, sys.argv = self.settings["script"], self.settings["argv"][1:]
         vars(main)["__builtins__"] = builtins
         sys.setrecursionlimit(self.depth)
+        os.chdir(self.folder)
         sys.path[:] = [self.settings["script"].rpartition("/")[0], *self.path]
         sys.stdin, sys.stdout, sys.stderr = streams = [
             io.TextIOWrapper(open(file, mode, closefd=False), "utf-8")  # noqa: SIM115
@@ -247,19 +283,10 @@ class Supervisor:
         sys.stdin, sys.stdout, sys.stderr = streams
         vars(main).clear()
         for name in list(sys.modules)[loaded:]:
-            if name.partition(".")[0] not in getattr(sys, "stdlib_module_names", ()):
+            if self.settings["top"] in repr(getattr(sys.modules[name], "__spec__", None)):
                 del sys.modules[name]
         gc.collect()
         return status
-
-
-def limit(which: int, value: int) -> bool:
-    """Lower or raise a soft limit, as far as the hard one. Say whether the system agreed."""
-    hard = resource.getrlimit(which)[1]
-    with contextlib.suppress(ValueError, OSError):
-        resource.setrlimit(which, (value if hard < 0 else min(value, hard), hard))
-        return True
-    return False
 
 
 def adopt_orphans() -> None:
@@ -317,9 +344,6 @@ def kill_all(group: int) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) == 2:  # room for the main stack is set aside when a process starts
-        any(limit(resource.RLIMIT_STACK, size) for size in STACKS)
-        os.execv(sys.executable, [sys.executable, *sys.argv, "restarted"])
     with contextlib.suppress(EOFError, BrokenPipeError, FileNotFoundError):
         Supervisor().serve()
     os._exit(0)

@@ -1,0 +1,221 @@
+"""Find out where a program wants to be run, and where it reads its input.
+
+A name only suggests that a file is the input. It is, if the program's answers follow what we put
+there. So each way of feeding it is tried, the likeliest first, until they do.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from graphmodels.checking.judge import Judge, Outcome
+from graphmodels.checking.rehearsal import probes, rehearsed
+from graphmodels.problems.answers import answers_in
+from graphmodels.running.building import GUESTS
+from graphmodels.running.filenames import is_data, is_output, is_sample, missing_file
+from graphmodels.running.lacks import CannotRun
+from graphmodels.running.project import COPY, Project
+from graphmodels.running.run import Program
+from graphmodels.running.toolchains.python import with_module
+
+SAMPLE_BYTES = 2000  # a stored input of up to this size may be a sample
+_ROUNDS = 8  # of looking for files, since a program stops at the first that it misses
+_SINGLES = 4  # files that are tried one by one
+_ASSERTION = re.compile(r"Assertion(Failed)?Error|[Aa]ssertion .*failed|Check failed")
+_SETTLE = "name the file that should hold the puzzle's input with --input"
+
+
+class Attempt(NamedTuple):
+    program: Program
+    runs: list[Outcome]
+    answers: int  # how many different ones it gave without crashing
+
+    @property
+    def follows(self) -> bool:
+        """Whether its answers follow the input."""
+        return self.answers > 1 or not any(run.failed for run in self.runs)
+
+    @property
+    def merit(self) -> tuple[int, ...]:
+        return self.follows, not missing_file(self.runs[0].stderr), self.runs[0].verdict != "RE"
+
+
+def with_input(judge: Judge, project: Project, input: Path | None) -> tuple[Judge, list[str]]:
+    """The judge that feeds its program as that needs, and notes on how. Raises CannotRun."""
+    assert isinstance(judge.program, Program)
+    feeder, attempts = Feeder(judge, judge.program, project, input), []
+    if not probes(judge.problem):
+        return judge, []
+    for attempt in feeder.attempts():
+        attempts.append(attempt)
+        if attempt.follows:
+            break
+    best = attempts[-1] if attempts[-1].follows else feeder.least_bad(attempts)
+    return replace(judge, program=best.program), feeder.notes(best.program)
+
+
+@dataclass
+class Feeder:
+    judge: Judge
+    program: Program
+    project: Project
+    input: Path | None
+    #: The data files that it looked for, in order, and those outside the copy.
+    sought: dict[Path, None] = field(default_factory=dict)
+    outside: dict[Path, None] = field(default_factory=dict)
+    modules: list[str] = field(default_factory=list)
+
+    def attempts(self) -> Iterator[Attempt]:
+        """In each folder: with no file; with those that it lacks; with each that it reads."""
+        for folder in self._folders():
+            crashed = False
+            for arguments in self._arguments():
+                named = self._named_by_user(folder)
+                program = replace(self.program.given(*arguments), folder=folder, inputs=named)
+                yield (first := self._attempt(program))
+                crashed |= first.runs[0].verdict == "RE"
+                program, read = self._discover(first.program, arguments)
+                singles = sorted(read, key=self._is_sample)[:_SINGLES] if not named else []
+                for inputs in dict.fromkeys([program.inputs, *((path,) for path in singles)]):
+                    if read:
+                        yield self._attempt(replace(program, inputs=inputs))
+            if not (crashed or self.sought):
+                return  # no other folder would make a difference
+
+    def _arguments(self) -> list[tuple[str, ...]]:
+        """Puzzle solvers often take the input's name as their argument."""
+        return [(), ("input.txt",)] if self.judge.problem.input_file else [()]
+
+    def _folders(self) -> list[Path]:
+        """Where it would start, where the user is, and each from its own up to the root."""
+        folders = [self.program.folder, Path.cwd().resolve(), *self.project.folders]
+        return [p for p in dict.fromkeys(folders) if p.is_relative_to(self.project.root)]
+
+    def _named_by_user(self, folder: Path) -> tuple[Path, ...]:
+        """--input is a path from the current folder; or if there is none, as the program has it."""
+        if self.input is None:
+            return ()
+        given = self.input.absolute()
+        given = given.parent.resolve() / given.name
+        return (given,) if given.exists() else (given, Path(os.path.normpath(folder / self.input)))
+
+    def _attempt(self, program: Program) -> Attempt:
+        runs: list[Outcome] = []
+        try:
+            for run in rehearsed(replace(self.judge, program=program)):
+                runs.append(run)
+                answers = {self._answer(run) for run in runs if run.verdict in ("OK", "WA")}
+                if len(answers - {()}) > 1:
+                    break
+        except CannotRun as lack:
+            return self._attempt(self._mended(program, lack))
+        return Attempt(program, runs, len(answers - {()}))
+
+    def _mended(self, program: Program, lack: CannotRun) -> Program:
+        if not (mended := lack.module and with_module(program, lack.module, self.project)):
+            raise lack
+        self.modules.append(lack.module)
+        self.program = replace(self.program, path=mended.path)
+        return mended
+
+    def _answer(self, run: Outcome) -> tuple[str, ...]:
+        return tuple(token[0] for token in answers_in(run.got, self.judge.problem.no_route or "-1"))
+
+    def _discover(self, program: Program, arguments: tuple[str, ...]) -> tuple[Program, list[Path]]:
+        """Give it each file that it misses: a stored one as it is, and any other as the input."""
+        read: dict[Path, None] = {}
+        for _ in range(_ROUNDS):
+            new = [path for path in self._files_sought(program, arguments) if path not in read]
+            absent = [path for path in new if not self.project.copy_of(path).exists()]
+            read |= dict.fromkeys(path for path in new if is_data(path) or not path.suffix)
+            inputs = tuple(path for path in absent if path in read and self._may_be_input(path))
+            fetched = [path for path in absent if path not in inputs and self.project.fetch(path)]
+            program = replace(
+                program, inputs=program.inputs + inputs, files=len(self.project.files)
+            )
+            if not (inputs or fetched):
+                break
+        self.sought |= read
+        return program, [path for path in read if not is_output(path)]
+
+    def _may_be_input(self, path: Path) -> bool:
+        return not (self.input or is_output(path) or self._is_sample(path))
+
+    def _is_sample(self, path: Path) -> bool:
+        return is_sample(path, self.project.home)
+
+    def _files_sought(self, program: Program, arguments: tuple[str, ...]) -> list[Path]:
+        """As the system saw them; or else as its error and its code name them."""
+        log = self.judge.folder / "trace"
+        log.write_bytes(b"")
+        tracer = (sys.executable, "-IS", str(GUESTS / "tracer.py"), str(log))
+        argv = (*tracer, *program.argv) if sys.platform == "linux" else program.argv
+        try:
+            run = next(
+                rehearsed(replace(self.judge, program=replace(program, argv=argv, python=None)))
+            )
+            stderr = run.stderr
+        except (
+            CannotRun
+        ):  # it gets this far only with its input, and the next attempt deals with it
+            stderr = ""
+        if not (entries := os.fsdecode(log.read_bytes()).split("\0")[:-1]):
+            names = filter(None, [missing_file(stderr), *arguments, *program.named])
+            return [Path(os.path.normpath(program.folder / name)) for name in names]
+        return self._in_copy(entries)
+
+    def _in_copy(self, entries: list[str]) -> list[Path]:
+        """The files among a trace's entries that it did not write itself, by the user's paths."""
+        top = re.compile(rf"{re.escape(str(self.judge.folder))}/[\w-]+/{COPY}(/.+)", re.DOTALL)
+        written = {entry[1:] for entry in entries if entry[0] == "w"}
+        files: dict[Path, None] = {}
+        for use, name in ((entry[0], entry[1:]) for entry in entries if entry[1:] not in written):
+            inside = top.fullmatch(name)
+            path = Path(inside[1] if inside else name)
+            if not inside and is_data(path) and not re.match(r"/(usr|lib|etc|sys|proc)\b", name):
+                self.outside[path] = None
+            elif inside and (use == "r" or is_data(path)) and path.suffix != ".pyc":
+                files[path] = None
+        return [path for path in files if not path.name.startswith(".") and not os.path.isdir(path)]  # noqa: PTH112
+
+    def least_bad(self, attempts: list[Attempt]) -> Attempt:
+        """No way works. Either the program is wrong on every input, or we cannot judge it."""
+        best = max(attempts, key=lambda attempt: attempt.merit)
+        stderr, fed = best.runs[0].stderr, best.program.inputs
+        if name := missing_file(stderr):
+            raise CannotRun(f"it opens {name}, which is not there. Restore that file, or {_SETTLE}")
+        if not self.judge.problem.input_file:
+            return best
+        if all(_ASSERTION.search(run.stderr) for run in best.runs):
+            raise CannotRun(
+                "it stops at an assertion, whatever the input. Remove any that holds the answer to "
+                f"your own input. One about a sample shows that it is wrong there.\n{stderr[-600:]}"
+            )
+        seen = [self._shown(path) for path in (*self.sought, *self.outside)]
+        candidates = [path for path in self.sought if not self._is_sample(path)]
+        unclear = not self.input and len({path.name for path in candidates} - {"input.txt"}) > 1
+        if unclear or (best.answers and not (fed and candidates)) or (self.outside and not fed):
+            reads = f"It looks for {', '.join(seen[:8])}" if seen else "It opens no data file"
+            raise CannotRun(
+                f"its answers do not follow the input that we give. {reads}. Have it read stdin or "
+                f"a file in its project, or {_SETTLE}"
+            )
+        return best
+
+    def notes(self, program: Program) -> list[str]:
+        notes = [f"its folder for the module {name} was put on the path" for name in self.modules]
+        if program.inputs and not self.input:
+            names = " and ".join(map(self._shown, program.inputs[:3]))
+            judges = "" if self.judge.problem.input_file else "; a judge gives only stdin"
+            notes.append(f"it reads {names}, so the input was put there in our copy{judges}")
+        return notes
+
+    def _shown(self, path: Path) -> str:
+        root = self.project.root
+        return str(path.relative_to(root) if path.is_relative_to(root) else path)

@@ -1,0 +1,32 @@
+"""The few runs from which we learn a program's habits before it is judged."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+from graphmodels.checking.judge import Judge, Outcome
+from graphmodels.generating.schedule import Batch, trials
+from graphmodels.generating.trial import Trial
+from graphmodels.problems.problem import Problem
+from graphmodels.running.run import Warmth
+
+_SECONDS = 1  # for a run, where the problem's limit is at most a few
+
+
+@lru_cache(maxsize=8)
+def probes(problem: Problem) -> list[Trial]:
+    """Up to five small inputs, whose answers differ if they can."""
+    found = sorted(trials(problem, 0, Batch("structured", 0, 12)), key=lambda trial: -trial.cells)
+    different = {trial.expected: trial for trial in found}
+    return sorted(different.values(), key=lambda trial: trial.cells)[:5]
+
+
+def rehearsed(judge: Judge) -> Iterator[Outcome]:
+    """The runs on the probes, up to the first that passes a limit."""
+    patience = max(_SECONDS, judge.limits.seconds / 10)
+    for trial in probes(judge.problem):
+        yield (run := replace(judge, warmth=Warmth.FORKED).within(patience)(trial))
+        if run.verdict not in ("OK", "WA", "RE"):
+            return

@@ -1,0 +1,66 @@
+// Runs a program again and again in one Node process, taking turns with supervisor.py.
+//
+// Each run has a new stdin, loads the project's modules anew, and is over when the event loop is
+// empty. After a run that ends badly, the process ends with the status that it would have had.
+"use strict";
+const fs = require("fs");
+const Module = require("module");
+const { pathToFileURL } = require("url");
+
+const [go, done] = [3, 4];
+const [node, , ...words] = process.argv;
+const globals = new Set(Reflect.ownKeys(globalThis));
+const { exit } = process;
+const { write } = process.stdout;
+const { log } = console;
+const EXITED = new Error("process.exit");
+let runs = 0;
+let isModule = false;
+
+function start() {
+  let stdin;
+  Object.defineProperty(process, "stdin", {
+    configurable: true,
+    get: () => (stdin ??= fs.createReadStream(null, { fd: 0, autoClose: false })),
+  });
+  process.argv = [node, ...words];
+  process.stdout.write = write;
+  console.log = log;
+  try {
+    if (!isModule) return Module._load(words[0], null, true);
+  } catch (error) {
+    if (!String(error?.code).startsWith("ERR_REQUIRE_")) throw error;
+    isModule = true;
+  }
+  import(`${pathToFileURL(words[0])}?${runs++}`).catch(fail);
+}
+
+function finish() {
+  for (const listener of process.listeners("exit")) {
+    process.off("exit", listener);
+    listener(0);
+  }
+  process.stdout.write = () => true;
+}
+
+function fail(error) {
+  if (error === EXITED) return;
+  console.error(error);
+  exit(1);
+}
+
+process.exit = (status = process.exitCode) => {
+  if (status) exit(status);
+  finish();
+  throw EXITED;
+};
+process.on("uncaughtException", fail);
+process.on("beforeExit", (status) => {
+  if (status) return;
+  finish();
+  for (const name of Reflect.ownKeys(globalThis)) if (!globals.has(name)) delete globalThis[name];
+  for (const file in require.cache) if (!file.includes("node_modules")) delete require.cache[file];
+  fs.writeSync(done, ".");
+  if (fs.readSync(go, Buffer.alloc(1))) setImmediate(start);
+});
+setImmediate(start);

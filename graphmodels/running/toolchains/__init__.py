@@ -1,0 +1,1 @@
+"""One file for each family of languages: its declaration, and how it is built."""

@@ -1,0 +1,110 @@
+"""C and C++."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from graphmodels.inputs.fields import Number
+from graphmodels.inputs.layout import Layout
+from graphmodels.running.building import Build, Language
+from graphmodels.running.run import Program
+
+_INCLUDE = re.compile(r'(?m)^[ \t]*#[ \t]*include[ \t]*(?:"([^"]+)"|<([^>]+/[^>]+|[^>]+\.hpp)>)')
+_MAIN = r"\bmain\s*\("
+_READS = r"\bcin\s*(>>|\.(get|read|rdbuf))|getline|scanf|getchar|fread|fgets|istreambuf"
+
+
+def _build(job: Build, standards: list[str]) -> Program:
+    """Paths are relative to the root, so that __FILE__ leads into the copy that a run is in."""
+    root, binary = job.project.root, job.folder / "solution.exe"
+    if job.method:
+        job.project.write(job.path, _called(job))
+    folders, units = _included(job)
+    command = [job.tool, "-O2", "-w", "-DONLINE_JUDGE", "-DBOJ", *_static(job), "-o", str(binary)]
+    command += [
+        word for folder in folders for word in ("-idirafter", os.path.relpath(folder, root))
+    ]
+    files = [f".{os.sep}{path.relative_to(root)}" for path in (job.path, *units)]
+    job.compile(*([*command, f"-std={each}", *files, "-lm"] for each in standards), cwd=root)
+    return Program((str(binary),), job.language.name)
+
+
+def _static(job: Build) -> list[str]:
+    """BOJ links statically. A small C++ program then starts in half the time."""
+    ask = [[job.tool, f"-print-file-name={name}"] for name in ("libc.a", "libstdc++.a")]
+    found = all(Path(job.compile(each).strip()).is_absolute() for each in ask)
+    return ["-static"] if found and "<thread>" not in job.code else []
+
+
+def _included(job: Build) -> tuple[list[Path], list[Path]]:
+    """The folders in which its headers are found, and the sources that are named like them."""
+    project, files, folders, included = job.project, [job.path], [], set()
+    others = [path for path in job.others() if path.suffix == job.path.suffix]
+    for file in files:
+        for quoted, angled in _INCLUDE.findall(project.read(file)):
+            header = Path(os.path.normpath(file.parent / (quoted or angled)))
+            if not project.fetch(header):
+                tail = Path(quoted or angled).parts
+                found = [p for p in project.files if p.parts[-len(tail) :] == tail]
+                if not found:
+                    continue
+                header = found[0]
+                folders.append(header.parents[len(tail) - 1])
+            included.add(header)
+            units = [path for path in others if path.stem == header.stem]
+            units.sort(key=lambda path: path.parent != header.parent)
+            files += [path for path in (header, *units[:1]) if path not in files]
+    return list(dict.fromkeys(folders)), [p for p in files[1:] if p not in included]
+
+
+def _called(job: Build) -> str:
+    """LeetCode's class, between what the site includes and a main that calls it."""
+    types = list(_types(job.problem.layout))
+    declared = [f"auto a{i} = parsed<{name}>();" for i, name in enumerate(types)]
+    return job.harness(
+        "leetcode.cpp",
+        code=job.code,
+        declarations=" ".join(declared),
+        arguments=", ".join(f"a{i}" for i in range(len(types))),
+    )
+
+
+def _types(layout: Layout) -> Iterator[str]:
+    """The type of each field, as LeetCode declares it."""
+
+    def whole(*numbers: Number) -> str:
+        wide = any(isinstance(number.high, int) and number.high >> 31 for number in numbers)
+        return "long long" if wide else "int"
+
+    def spelled(value: object, entry: str) -> str:
+        if isinstance(value, list):
+            return f"vector<{spelled(value[0], entry)}>"
+        return "string" if isinstance(value, str) else entry
+
+    for part in layout.parts:
+        if isinstance(part, str):
+            yield from (whole(layout.numbers[name]) for name in part.split())
+        else:
+            value = part.argument(np.zeros((1, 1), np.int8), layout.style)
+            yield spelled(value, whole(*getattr(part, "columns", ())))
+
+
+C = Language(
+    "C", (".c",), ("gcc", "clang", "cc"), partial(_build, standards=["gnu11"]), _MAIN, _READS
+)
+CPP = Language(
+    "C++",
+    (".cpp", ".cc", ".cxx"),
+    ("g++", "clang++", "c++"),
+    # Tried in turn, since judges offer them all. In C++14 a global `size` clashes with nothing.
+    partial(_build, standards=["gnu++20", "gnu++17", "gnu++14", "gnu++2b", "gnu++11"]),
+    _MAIN,
+    _READS,
+    harnessed=True,
+)
