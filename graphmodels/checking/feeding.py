@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import os
 import re
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -16,11 +15,11 @@ from typing import NamedTuple
 
 from graphmodels.checking.judge import Judge, Outcome
 from graphmodels.checking.rehearsal import probes, rehearsed
+from graphmodels.checking.seeking import files_sought
 from graphmodels.problems.answers import answers_in
-from graphmodels.running.building import GUESTS
 from graphmodels.running.filenames import is_data, is_output, is_sample, missing_file
 from graphmodels.running.lacks import CannotRun
-from graphmodels.running.project import COPY, Project
+from graphmodels.running.project import Project
 from graphmodels.running.run import Program
 from graphmodels.running.toolchains.python import with_module
 
@@ -77,10 +76,10 @@ class Feeder:
             crashed = False
             for arguments in self._arguments():
                 named = self._named_by_user(folder)
-                program = replace(self.program.given(*arguments), folder=folder, inputs=named)
+                program = replace(self.program.given(arguments), folder=folder, inputs=named)
                 yield (first := self._attempt(program))
                 crashed |= first.runs[0].verdict == "RE"
-                program, read = self._discover(first.program, arguments)
+                program, read = self._discover(first.program)
                 singles = sorted(read, key=self._is_sample)[:_SINGLES] if not named else []
                 for inputs in dict.fromkeys([program.inputs, *((path,) for path in singles)]):
                     if read:
@@ -127,11 +126,13 @@ class Feeder:
     def _answer(self, run: Outcome) -> tuple[str, ...]:
         return tuple(token[0] for token in answers_in(run.got, self.judge.problem.no_route or "-1"))
 
-    def _discover(self, program: Program, arguments: tuple[str, ...]) -> tuple[Program, list[Path]]:
+    def _discover(self, program: Program) -> tuple[Program, list[Path]]:
         """Give it each file that it misses: a stored one as it is, and any other as the input."""
         read: dict[Path, None] = {}
         for _ in range(_ROUNDS):
-            new = [path for path in self._files_sought(program, arguments) if path not in read]
+            inside, outside = files_sought(self.judge, program)
+            self.outside |= dict.fromkeys(outside)
+            new = [path for path in inside if path not in read]
             absent = [path for path in new if not self.project.copy_of(path).exists()]
             read |= dict.fromkeys(path for path in new if is_data(path) or not path.suffix)
             inputs = tuple(path for path in absent if path in read and self._may_be_input(path))
@@ -149,40 +150,6 @@ class Feeder:
 
     def _is_sample(self, path: Path) -> bool:
         return is_sample(path, self.project.home)
-
-    def _files_sought(self, program: Program, arguments: tuple[str, ...]) -> list[Path]:
-        """As the system saw them; or else as its error and its code name them."""
-        log = self.judge.folder / "trace"
-        log.write_bytes(b"")
-        tracer = (sys.executable, "-IS", str(GUESTS / "tracer.py"), str(log))
-        argv = (*tracer, *program.argv) if sys.platform == "linux" else program.argv
-        try:
-            run = next(
-                rehearsed(replace(self.judge, program=replace(program, argv=argv, python=None)))
-            )
-            stderr = run.stderr
-        except (
-            CannotRun
-        ):  # it gets this far only with its input, and the next attempt deals with it
-            stderr = ""
-        if not (entries := os.fsdecode(log.read_bytes()).split("\0")[:-1]):
-            names = filter(None, [missing_file(stderr), *arguments, *program.named])
-            return [Path(os.path.normpath(program.folder / name)) for name in names]
-        return self._in_copy(entries)
-
-    def _in_copy(self, entries: list[str]) -> list[Path]:
-        """The files among a trace's entries that it did not write itself, by the user's paths."""
-        top = re.compile(rf"{re.escape(str(self.judge.folder))}/[\w-]+/{COPY}(/.+)", re.DOTALL)
-        written = {entry[1:] for entry in entries if entry[0] == "w"}
-        files: dict[Path, None] = {}
-        for use, name in ((entry[0], entry[1:]) for entry in entries if entry[1:] not in written):
-            inside = top.fullmatch(name)
-            path = Path(inside[1] if inside else name)
-            if not inside and is_data(path) and not re.match(r"/(usr|lib|etc|sys|proc)\b", name):
-                self.outside[path] = None
-            elif inside and (use == "r" or is_data(path)) and path.suffix != ".pyc":
-                files[path] = None
-        return [path for path in files if not path.name.startswith(".") and not os.path.isdir(path)]  # noqa: PTH112
 
     def least_bad(self, attempts: list[Attempt]) -> Attempt:
         """No way works. Either the program is wrong on every input, or we cannot judge it."""

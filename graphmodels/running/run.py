@@ -82,8 +82,10 @@ class Program:
     inputs: tuple[Path, ...] = ()
     files: int = 0
 
-    def given(self, *arguments: str) -> Program:
-        return replace(self, argv=self.argv + arguments, host=self.host and self.host + arguments)
+    def given(self, arguments: tuple[str, ...]) -> Program:
+        """The program with these files' names as its arguments."""
+        host, named = self.host and self.host + arguments, arguments + self.named
+        return replace(self, argv=self.argv + arguments, host=host, named=named)
 
 
 class Cancelled(Exception):

@@ -1,0 +1,52 @@
+"""Which files a program looks for."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from graphmodels.checking.judge import Judge
+from graphmodels.checking.rehearsal import rehearsed
+from graphmodels.running.building import GUESTS
+from graphmodels.running.filenames import is_data, missing_file
+from graphmodels.running.lacks import CannotRun
+from graphmodels.running.project import COPY
+from graphmodels.running.run import Program
+
+TRACING = sys.platform == "linux"
+_SYSTEMS = re.compile(r"/(usr|lib|lib64|etc|sys|proc|opt)/|.*(\.so\.|/site-packages/|/lib/)")
+
+
+def files_sought(judge: Judge, program: Program) -> tuple[list[Path], list[Path]]:
+    """The files that one run looks for in its copy, by the user's paths; and data files outside.
+
+    They are those that the system saw, or else those that its error and its code name.
+    """
+    (log := judge.folder / "trace").write_bytes(b"")
+    tracer = (sys.executable, "-IS", str(GUESTS / "tracer.py"), str(log)) if TRACING else ()
+    traced, stderr = replace(program, argv=tracer + program.argv, python=None), ""
+    with suppress(CannotRun):  # it gets so far only with its input; the next attempt deals with it
+        stderr = next(rehearsed(replace(judge, program=traced))).stderr
+    if entries := os.fsdecode(log.read_bytes()).split("\0")[:-1]:
+        return _sorted_out(entries, judge.folder)
+    names = filter(None, [missing_file(stderr), *program.named])
+    return [Path(os.path.normpath(program.folder / name)) for name in names], []
+
+
+def _sorted_out(entries: list[str], scratch: Path) -> tuple[list[Path], list[Path]]:
+    """Files that it wrote itself do not count, nor those that it only asks about, unless data."""
+    copy = re.compile(rf"{re.escape(str(scratch))}/[\w-]+/{COPY}(/.+)", re.DOTALL)
+    written = {entry[1:] for entry in entries if entry[0] == "w"}
+    inside, outside = [], []
+    for use, name in dict.fromkeys((entry[0], entry[1:]) for entry in entries):
+        if name in written or name.endswith(".pyc") or os.path.isdir(name):  # noqa: PTH112
+            continue
+        if match := copy.fullmatch(name):
+            inside += [Path(match[1])] if use == "r" or is_data(Path(name)) else []
+        elif is_data(Path(name)) and not _SYSTEMS.match(name):
+            outside.append(Path(name))
+    return [path for path in dict.fromkeys(inside) if not path.name.startswith(".")], outside
