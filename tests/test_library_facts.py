@@ -39,6 +39,12 @@ def test_parallel_entries_are_tried_apart_in_float64_csr_but_summed_from_coo():
     assert sparse.coo_array(([4.0, 3], ([0, 0], [1, 1])), shape=(2, 2)).tocsr()[0, 1] == 7
 
 
+def test_going_to_columns_and_back_sorts_rows_and_keeps_zeros_and_parallel_entries_in_order():
+    back = matrix([4, 0, 3], [1, 0, 1], [0, 3, 3]).tocsc().tocsr()
+    assert (back.indices.tolist(), back.data.tolist()) == ([0, 1, 1], [0, 4, 3])
+    assert back.indices.dtype == back.indptr.dtype == np.int32
+
+
 def test_unsorted_rows_and_read_only_broadcast_weights_are_searched_as_they_are():
     targets = np.int32([2, 1, 2])
     targets.flags.writeable = False

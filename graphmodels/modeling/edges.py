@@ -70,27 +70,6 @@ class Edges:
         return cls(size, indptr, frozen(targets.reshape(-1)), frozen(weights.reshape(-1)), moves)
 
     @classmethod
-    def of_batches(cls, size: int, batches: Iterable[EdgeBatch], room: int, like: Edges) -> Edges:
-        """Up to `room` edges, which come in the order of their sources."""
-        indptr, end = np.zeros(size + 1, np.int32), 0
-        targets, moves = np.empty(room, np.int32), np.empty(room, like.moves.dtype)
-        weights = np.empty(room) if like.uniform is None else np.broadcast_to(like.uniform, room)
-        roads = None if like.roads is None else np.empty(room, np.int32)
-        for batch in batches:
-            if len(batch.sources):
-                part, first = slice(end, end := end + len(batch.sources)), batch.sources[0]
-                indptr[first + 1 : batch.sources[-1] + 2] = np.bincount(batch.sources - first)
-                targets[part], moves[part] = batch.targets, batch.moves
-                if like.uniform is None:
-                    weights[part] = batch.weights
-                if roads is not None and batch.roads is not None:
-                    roads[part] = batch.roads
-        columns: Iterable[Any] = (
-            frozen(c[:end]) for c in (targets, weights, moves, roads) if c is not None
-        )
-        return cls(size, frozen(indptr.cumsum(out=indptr)), *columns)
-
-    @classmethod
     def of_batch(cls, size: int, edges: EdgeBatch) -> Edges:
         """Edges that come in the order of their sources."""
         indptr = edges.sources.searchsorted(np.arange(size + 1)).astype(np.int32)
@@ -119,14 +98,19 @@ class Edges:
         """Parallel entries are harmless to a search: with float64 data csgraph tries each."""
         return as_matrix(self.weights, self.targets, self.indptr)
 
-    def moves_at(self, entries: Array) -> Array:
+    @property
+    def every_move(self) -> Array:
+        """The move of each entry."""
+        return self.moves if len(self.moves) == len(self) else np.tile(self.moves, self.size)
+
+    def _moves_at(self, entries: Array) -> Array:
         return self.moves[entries if len(self.moves) == len(self) else entries % len(self.moves)]
 
     def _at(self, sources: Array, entries: Array) -> EdgeBatch:
         uniform = self.uniform
         weights = self.weights[entries] if uniform is None else np.full(len(entries), uniform)
         roads = None if self.roads is None else self.roads[entries]
-        return EdgeBatch(sources, self.targets[entries], weights, self.moves_at(entries), roads)
+        return EdgeBatch(sources, self.targets[entries], weights, self._moves_at(entries), roads)
 
     def _entries(self, ids: Array) -> tuple[Array, Array]:
         """The entries in these states' rows, and for each the place of its state among them."""
@@ -164,23 +148,60 @@ class Edges:
             yield self._at(np.repeat(ids, np.diff(bounds))[entries], entries + bounds[0])
 
     def where(self, keep: Callable[[EdgeBatch], Mask]) -> Edges:
-        kept = [batch.where(keep(batch)) for batch in self.batches()]
-        return self.of_batches(self.size, kept, sum(len(batch.sources) for batch in kept), self)
+        """The edges that pass a test. Memory that they do not fill is never touched."""
+        indptr, end, uniform = np.zeros(self.size + 1, np.int32), 0, self.uniform
+        targets, moves = np.empty(len(self), np.int32), np.empty(len(self), self.moves.dtype)
+        weights = np.empty(len(self)) if uniform is None else self.weights
+        roads = None if self.roads is None else np.empty(len(self), np.int32)
+        for batch in (whole.where(keep(whole)) for whole in self.batches()):
+            if len(batch.sources):
+                part, first = slice(end, end := end + len(batch.sources)), batch.sources[0]
+                indptr[first + 1 : batch.sources[-1] + 2] = np.bincount(batch.sources - first)
+                targets[part], moves[part] = batch.targets, batch.moves
+                if uniform is None:
+                    weights[part] = batch.weights
+                if roads is not None and batch.roads is not None:
+                    roads[part] = batch.roads
+        columns: Iterable[Any] = (
+            frozen(c[:end]) for c in (targets, weights, moves, roads) if c is not None
+        )
+        return Edges(self.size, frozen(indptr.cumsum(out=indptr)), *columns)
 
     @cached_property
     def canonical(self) -> Edges:
         """The same graph with no sink, rows sorted, and only the cheapest of parallel edges."""
-        room = int(np.count_nonzero(self.targets != self.size))
-        return self.of_batches(self.size, map(_canonical, self.batches()), room, self)
+        moves = self._sorted(self.every_move)
+        weights = (
+            self._sorted(self.weights).data if self.uniform is None else self.weights[: moves.nnz]
+        )
+        roads = None if self.roads is None else self._sorted(self.roads).data
+        columns = map(frozen, (moves.indptr, moves.indices, weights, moves.data))
+        edges = Edges(self.size, *columns, roads)
+        return edges if moves.has_canonical_format else edges.where(_is_cheapest)
+
+    def _sorted(self, values: Array) -> Any:
+        """A matrix of a value for each entry, with no sink, and its rows in the order of targets.
+
+        To go to columns and back is a counting sort, which keeps zeros and parallel entries.
+        """
+        size = self.size
+        columns = csr_array(
+            (values, self.targets, self.indptr[: size + 1]), (size, size + 1)
+        ).tocsc()
+        columns.resize(size, size)
+        return columns.tocsr()
 
 
-def _canonical(batch: EdgeBatch) -> EdgeBatch:
-    keys = (batch.sources.astype(np.int64) << 32) + batch.targets
-    order = keys.argsort(kind="stable")
-    keys = keys[order]
-    if (repeated := keys[1:] == keys[:-1]).any():
-        order = order[np.lexsort((batch.weights[order], keys))][np.append(True, ~repeated)]
-    return batch.where(order)
+def _is_cheapest(batch: EdgeBatch) -> Mask:
+    """Of each run of parallel edges, the first of the cheapest."""
+    first = np.ones(len(batch.sources), bool)
+    first[1:] = (np.diff(batch.sources) != 0) | (np.diff(batch.targets) != 0)
+    run = first.cumsum() - 1
+    least = np.minimum.reduceat(batch.weights, np.flatnonzero(first))
+    cheapest = np.flatnonzero(batch.weights == least[run])
+    keep = np.zeros_like(first)
+    keep[cheapest[np.diff(run[cheapest], prepend=-1) != 0]] = True
+    return keep
 
 
 def _unpickled(size: int, indptr: Array, targets: Array, weights: Floats, *rest: Array) -> Edges:

@@ -37,5 +37,5 @@ class Union:
     def edges(self) -> EdgeBatch:
         """The entries of the matrix, in its order."""
         sources = np.repeat(np.arange(len(self.owner)), np.diff(self.matrix.indptr))
-        moves = np.concatenate([part.moves_at(np.arange(len(part))) for part in self._parts])
+        moves = np.concatenate([part.every_move for part in self._parts])
         return EdgeBatch(sources, self.matrix.indices, self.matrix.data, moves)
