@@ -20,6 +20,7 @@ from graphmodels import (
     verify,
 )
 from graphmodels.modeling.union import Union
+from graphmodels.solving.hubs import by_hubs, hubs_pay
 from graphmodels.solving.together import solve_together
 
 
@@ -64,6 +65,47 @@ def test_many_queries_equal_full_searches(graph):
     starts, goals = np.indices((graph.n_states,) * 2).reshape(2, -1)
     expected = csgraph.dijkstra(graph.to_scipy()).ravel()
     assert costs_between(graph, starts, goals) == pytest.approx(expected)
+    to_first = goals == 0
+    assert costs_between(graph, starts[to_first], goals[to_first]) == pytest.approx(
+        expected[to_first]
+    )
+    costs = by_hubs(graph, starts, goals)
+    assert costs[~np.isnan(costs)] == pytest.approx(expected[~np.isnan(costs)])
+    assert not np.isnan(costs[starts == goals]).any()
+
+
+def test_hubs_serve_many_queries_on_a_large_map_and_leave_the_rest_to_full_searches():
+    rng = np.random.default_rng(0)
+    cost, wall = rng.integers(1, 10, (100, 100)), rng.random((100, 100)) < 0.1
+    wall[0, 0], cost[50, 50], wall[50, 50] = False, 10_000, False
+    graph = models.entry_costs(cost, wall).compile()
+    starts, goals = rng.integers(graph.n_states, size=(2, 50))
+    starts[1] = goals[0] = graph.id(row=50, col=50)
+    assert hubs_pay(graph, starts, goals)
+    assert not hubs_pay(graph, starts[:5], goals[:5])
+    assert 0 < np.isnan(by_hubs(graph, starts, goals)).sum() < 10
+    expected = csgraph.dijkstra(graph.to_scipy(), indices=starts)[np.arange(50), goals]
+    assert np.array_equal(costs_between(graph, starts, goals), expected)
+
+
+def test_hubs_are_not_used_where_their_rounding_would_lose_an_edge():
+    graph = models.entry_costs([[1e-9, 1e-9, 1e9, 1e9]]).compile()
+    assert np.isnan(by_hubs(graph, np.array([0, 0]), np.array([3, 1]))).all()
+
+
+def test_queries_that_share_an_end_share_a_search(monkeypatch):
+    searched, dijkstra = [], csgraph.dijkstra
+
+    def counted(matrix, indices):
+        searched.extend(indices)
+        return dijkstra(matrix, indices=indices)
+
+    monkeypatch.setattr(csgraph, "dijkstra", counted)
+    graph = models.entry_costs([[1, 2, 4, 8]]).compile()
+    assert costs_between(graph, [0, 0, 0], [1, 2, 3]).tolist() == [2, 6, 14]
+    assert costs_between(graph, [0, 1, 2], [3, 3, 3]).tolist() == [14, 12, 8]
+    assert costs_between(graph, [], []).tolist() == []
+    assert searched == [0, 3]
 
 
 def test_uniform_costs_are_searched_breadth_first(monkeypatch):

@@ -175,8 +175,8 @@ class Edges:
             self._sorted(self.weights).data if self.uniform is None else self.weights[: moves.nnz]
         )
         roads = None if self.roads is None else self._sorted(self.roads).data
-        columns = map(frozen, (moves.indptr, moves.indices, weights, moves.data))
-        edges = Edges(self.size, *columns, roads)
+        indptr, targets = frozen(moves.indptr), frozen(moves.indices)
+        edges = Edges(self.size, indptr, targets, frozen(weights), frozen(moves.data), roads)
         return edges if moves.has_canonical_format else edges.where(_is_cheapest)
 
     def _sorted(self, values: Array) -> Any:
@@ -185,9 +185,8 @@ class Edges:
         To go to columns and back is a counting sort, which keeps zeros and parallel entries.
         """
         size = self.size
-        columns = csr_array(
-            (values, self.targets, self.indptr[: size + 1]), (size, size + 1)
-        ).tocsc()
+        rows: Any = csr_array((values, self.targets, self.indptr[: size + 1]), (size, size + 1))
+        columns = rows.tocsc()
         columns.resize(size, size)
         return columns.tocsr()
 
