@@ -15,10 +15,12 @@ from graphmodels.errors import GraphModelsError, unknown
 from graphmodels.modeling.edges import CHUNK, EdgeBatch, Edges
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.places.locating import place_of
+from graphmodels.places.network import Nodes
 from graphmodels.places.place import Place
 from graphmodels.solving.solution import Solution
 
 Only = Literal["reachable", "best"]
+WeightName = Literal["weight", "cost"]
 SPACING = 60.0  # between neighbouring cells, in the points or pixels of whatever draws them
 
 
@@ -31,10 +33,13 @@ class Cut:
     around: Any = None
     radius: int = 2
     progress: Callable[[float], None] = lambda share: None
+    weight_name: WeightName = "weight"
 
     def __post_init__(self) -> None:
         if self.only not in (None, "reachable", "best"):
             raise GraphModelsError(unknown("cut", self.only, ["reachable", "best"]))
+        if self.weight_name not in ("weight", "cost"):
+            raise GraphModelsError(unknown("weight name", self.weight_name, ["weight", "cost"]))
         if self.radius < 0:
             raise GraphModelsError(f"the radius must be 0 or more, not {self.radius}")
 
@@ -93,8 +98,10 @@ class Cut:
 
     @cached_property
     def position_names(self) -> tuple[str, str]:
-        """`x` and `y`, unless axes have those names."""
-        prefix = ""
+        return self._xy("")
+
+    def _xy(self, prefix: str) -> tuple[str, str]:
+        """`x` and `y` after a prefix, which grows while axes have those names."""
         while {f"{prefix}x", f"{prefix}y"} & set(self.graph.axis_names):
             prefix += "pos_"
         return f"{prefix}x", f"{prefix}y"
@@ -119,7 +126,15 @@ class Cut:
             "distance": [n if ok else None for n, ok in zip(numbers, reached, strict=True)],
             "on_best_route": self.solution.on_best[ids].tolist(),
             **{name: (values * SPACING).tolist() for name, values in positions},
+            **self._coordinates(ids),
         }
+
+    def _coordinates(self, ids: Array) -> dict[str, list[float]]:
+        """Those of a network's nodes, exactly as they were given."""
+        if not isinstance(place := self.place, Nodes) or place.network.coordinates is None:
+            return {}
+        columns = place.network.coordinates[place.spots(ids)].T.tolist()
+        return dict(zip(self._xy("node_"), columns, strict=True))
 
 
 def _plain(values: list[Any]) -> list[Any]:
