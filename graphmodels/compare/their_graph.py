@@ -176,7 +176,7 @@ def _edges_of(other: Any, order: Order) -> tuple[Array, Array, Floats]:
 def _rows_of(other: Any) -> list[tuple[Any, Any, Any]]:
     if isinstance(other, EdgeList):
         return other
-    rows = list(other.edges(data="weight", default=1))
+    rows = [(u, v, d.get("weight", d.get("cost", 1))) for u, v, d in other.edges(data=True)]
     return rows if other.is_directed() else rows + [(v, u, weight) for u, v, weight in rows]
 
 
