@@ -3,19 +3,23 @@
 import csv
 import json
 import subprocess
+from xml.etree import ElementTree
 
 import igraph
 import networkx as nx
 import numpy as np
 import pytest
 import scipy.io
-from helpers import FIXTURES, HOSTILE, edges_of, example, hostile_graph, solved, tool
+from helpers import FIXTURES, HOSTILE, edges_of, example, hostile_graph, run, solved, tool
 from scipy import sparse
 
 from graphmodels import (
     GraphModelsError,
     InputError,
+    Model,
+    Move,
     TooLargeError,
+    compare_graph,
     export_graph,
     get_problem,
     load_graph,
@@ -45,10 +49,10 @@ def graphviz(path):
     return json.loads(subprocess.check_output([tool("dot"), "-Kneato", "-n", "-Tjson", path]))
 
 
-def from_dot(path):
+def from_dot(path, name="weight"):
     parsed = graphviz(path)
     ids = [int(node["name"]) for node in parsed["objects"]]
-    return [(ids[e["tail"]], ids[e["head"]], float(e["weight"])) for e in parsed.get("edges", [])]
+    return [(ids[e["tail"]], ids[e["head"]], float(e[name])) for e in parsed.get("edges", [])]
 
 
 def from_dimacs(path):
@@ -118,6 +122,92 @@ def test_igraph_opens_the_graphml(tmp_path):
     read = igraph.Graph.Read_GraphML(str(path))
     assert np.min(read.distances(read.vs(start=True), read.vs(goal=True), "weight")) == 1
     assert read.ecount() == graph.n_edges
+
+
+@pytest.mark.parametrize("suffix", ["graphml", "gexf", "json", "csv", "dot"])
+def test_the_cost_can_go_by_a_name_that_gephi_leaves_alone(suffix, tmp_path):
+    graph, path, notes = GRAPHS["mirrors"](), tmp_path / f"g.{suffix}", []
+    export_graph(graph, path, weight_name="cost", note=notes.append)
+    assert "weight" not in path.read_text()
+    assert not notes
+    if suffix == "dot":
+        assert sorted(from_dot(path, "cost")) == [(*e, w) for e, w in edges_of(graph).items()]
+    else:
+        assert compare_graph(graph, path).counts["equal"] == graph.n_edges
+    with pytest.raises(GraphModelsError, match="unknown weight name 'move'"):
+        export_graph(graph, path, weight_name="move")
+
+
+def test_the_command_says_how_many_edges_gephi_would_drop(tmp_path):
+    words = "export", 2151, example("boj-2151", "example-9"), "-o", tmp_path / "g.gexf"
+    assert "257 of these 329: for Gephi, add --weight-name cost" in run(*words).stderr
+    assert "Gephi" not in run(*words, "--weight-name", "cost").stderr
+    assert "Gephi" not in run("export", 2206, example("boj-2206", "back-up"), *words[3:]).stderr
+
+
+def test_gexf_has_only_the_elements_and_attributes_of_its_schema(tmp_path):
+    export_graph(solved(2206, "1 3/010"), path := tmp_path / "graph.gexf")
+    main = "{http://www.gexf.net/1.2draft}"
+    graph = ElementTree.parse(path).find(f"{main}graph")
+    assert {(e.tag.removeprefix(main), *sorted(e.attrib)) for e in graph.iter()} == {
+        ("graph", "defaultedgetype", "mode"),
+        ("attributes", "class", "mode"),
+        ("attribute", "id", "title", "type"),
+        ("nodes",),
+        ("node", "id", "label"),
+        ("position", "x", "y", "z"),
+        ("attvalues",),
+        ("attvalue", "for", "value"),
+        ("edges",),
+        ("edge", "id", "source", "target", "weight"),
+    }
+    placed = [float(position.get("x")) for position in graph.iter(f"{main}position")]
+    assert placed == [x for _, x in nx.read_gexf(path).nodes(data="x")]
+
+
+def test_no_graphml_key_is_the_one_that_gephi_takes_for_the_label(tmp_path):
+    export_graph(GRAPHS["all zeros"](), path := tmp_path / "graph.graphml")
+    assert '"d3"' not in path.read_text()
+
+
+@pytest.mark.parametrize("name", ["mirrors", "irrational"])
+def test_the_dijkstra_of_graphviz_finds_our_distances(name, tmp_path):
+    graph = GRAPHS[name]()
+    graph = graph.with_ends(start=graph.state(graph.starts[1 % len(graph.starts)]))
+    export_graph(graph, path := tmp_path / "g.dot", only="reachable")
+    path.write_bytes(subprocess.check_output([tool("dijkstra"), "-d", str(graph.starts[0]), path]))
+    found = {int(node["name"]): float(node["dist"]) for node in graphviz(path)["objects"]}
+    assert 0 < max(found.values()) < 3
+    assert list(found.values()) == pytest.approx(solve(graph).distances.flat[list(found)], abs=1e-3)
+
+
+def test_an_axis_is_never_an_instruction_to_graphviz(tmp_path):
+    axes = {"height": range(30, 32), "shape": ["star"], "axis_shape": 1, "URL": ["x"], "row": 1}
+    model = Model(axes, lambda s: [Move("up", s.replace(height=s.height + 1))], {"height": 30})
+    export_graph(model, path := tmp_path / "g.dot")
+    node = graphviz(path)["objects"][0]
+    assert (node["shape"], float(node["height"]) < 1, "URL" in node) == ("box", True, False)
+    kept = [node[name] for name in ("axis_axis_height", "axis_axis_shape", "axis_shape", "row")]
+    assert kept == ["30", "star", "0", "0"]
+
+
+@pytest.mark.parametrize("stored", [False, True])
+def test_a_network_keeps_its_own_names_and_coordinates(stored, tmp_path):
+    places = {"Åbo": (22.2666, 60.4518), "Oulu": (25.4651, 65.0121), "Vigo": (-8.7207, 42.2406)}
+    roads = nx.path_graph(places)
+    roads.add_nodes_from((name, {"lon": x, "lat": y}) for name, (x, y) in places.items())
+    graph = models.free_edges(roads, 1, weight=None, start="Åbo", goal="Vigo").compile()
+    if stored:
+        graph = load_graph(export_graph(graph, tmp_path / "g.npz")[0])
+    readers = {
+        **{name: lambda p, read=read: read(p).nodes.values() for name, read in NETWORKX.items()},
+        "dot": lambda path: graphviz(path)["objects"],
+        "csv": rows_of,
+    }
+    for suffix, read in readers.items():
+        nodes = read(export_graph(graph, tmp_path / f"g.{suffix}")[-1])
+        found = [(n["node"], (float(n["node_x"]), float(n["node_y"]))) for n in nodes]
+        assert found == 2 * list(places.items()), suffix
 
 
 def test_text_stays_text(tmp_path):

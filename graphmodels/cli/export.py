@@ -35,11 +35,19 @@ from graphmodels.cli.console import note, progress
     show_default=True,
     help="Moves from that state.",
 )
+@click.option(
+    "--weight-name",
+    type=click.Choice(["weight", "cost"]),
+    default="weight",
+    show_default=True,
+    help="The attribute for an edge's cost. Gephi drops edges whose weight is 0, so give it cost.",
+)
 def export(
     output: Path,
     only: Literal["reachable", "best"] | None,
     around: str | None,
     radius: int,
+    weight_name: Literal["weight", "cost"],
     **which: Any,
 ) -> None:
     """Write the state graph, or a view of it.
@@ -56,6 +64,7 @@ def export(
     from graphmodels.formats.exporting import format_of
 
     format_of(output)  # before any work
+    notes: list[str] = []
     with progress(f"writing {output}") as show:
         solution, result = common.load_solved(**which)
         state = (
@@ -64,6 +73,15 @@ def export(
             else solution.graph.state(common.parse_state(solution.graph, around))
         )
         files = graphmodels.export_graph(
-            result or solution, output, only=only, around=state, radius=radius, progress=show
+            result or solution,
+            output,
+            only=only,
+            around=state,
+            radius=radius,
+            weight_name=weight_name,
+            progress=show,
+            note=notes.append,
         )
     note(" and ".join(map(str, files)), "wrote")
+    for text in notes:
+        note(text)

@@ -6,6 +6,7 @@ import json
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING
+from xml.etree.ElementTree import SubElement
 
 from graphmodels.errors import GraphModelsError
 from graphmodels.formats.cut import Cut
@@ -18,13 +19,22 @@ _SPECIAL_IN_GEXF = ("start", "end", "pid", "parents", "spells", "slices", "viz",
 
 
 def digraph_of(cut: Cut) -> nx.DiGraph[int]:
-    return cut.graph.digraph(cut.node_columns(), cut.edge_batches())
+    digraph = cut.graph.digraph(cut.node_columns(), cut.edge_batches())
+    if cut.weight_name != "weight":
+        for *_, edge in digraph.edges(data=True):
+            edge[cut.weight_name] = edge.pop("weight")
+    return digraph
 
 
 def write_graphml(cut: Cut, path: Path) -> None:
     import networkx as nx
 
-    nx.write_graphml_xml(_for_xml(cut), path)
+    writer = nx.readwrite.graphml.GraphMLWriter(_for_xml(cut))
+    # networkx numbers its keys d0, d1 and so on, and Gephi takes whatever is d3 for the label.
+    for tag, reference in (("key", "id"), ("data", "key")):
+        for element in writer.xml.iter(tag):
+            element.set(reference, element.attrib[reference].replace("d", "k"))
+    writer.dump(path)
 
 
 def write_gexf(cut: Cut, path: Path) -> None:
@@ -40,9 +50,13 @@ def write_gexf(cut: Cut, path: Path) -> None:
     for _, node in digraph.nodes(data=True):
         for name in [name for name in node if name in _SPECIAL_IN_GEXF]:
             node[f"_{name}"] = node.pop(name)
-        node["viz"] = {"position": {"x": node[x], "y": node[y], "z": 0.0}}
-    writer = Writer()
-    writer.add_graph(digraph)
+    writer = Writer(digraph)
+    # The schema has no `name`, and has `position` in the main namespace. Some readers look for the
+    # usual prefix `viz`, so that stands for the main namespace too.
+    del writer.graph_element.attrib["name"]
+    writer.xml.set("xmlns:viz", writer.NS_GEXF)
+    for element, node in zip(writer.xml.findall(".//node"), digraph.nodes.values(), strict=True):
+        SubElement(element, "viz:position", x=str(node[x]), y=str(node[y]), z="0.0")
     with path.open("wb") as file:
         writer.write(file)
 

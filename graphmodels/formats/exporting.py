@@ -7,9 +7,11 @@ from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
+import numpy as np
+
 from graphmodels.errors import GraphModelsError, TooLargeError, unknown
-from graphmodels.formats import documents, npz, streams
-from graphmodels.formats.cut import Cut, Only
+from graphmodels.formats import documents, dot, npz, streams
+from graphmodels.formats.cut import Cut, Only, WeightName
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.model import Model
 from graphmodels.problems.problem import Result
@@ -30,8 +32,8 @@ IN_MEMORY: dict[str, Writer] = {
     ".json": documents.write_json,
 }
 STREAMED: dict[str, Writer] = {
-    ".dot": streams.write_dot,
-    ".gv": streams.write_dot,
+    ".dot": dot.write_dot,
+    ".gv": dot.write_dot,
     ".csv": streams.write_edges_csv,
     ".gr": streams.write_dimacs,
     ".mtx": streams.write_matrix_market,
@@ -54,7 +56,9 @@ def export_graph(
     only: Only | None = None,
     around: int | Mapping[str, object] | None = None,
     radius: int = 2,
+    weight_name: WeightName = "weight",
     progress: Callable[[float], None] = lambda share: None,
+    note: Callable[[str], None] = lambda text: None,
 ) -> list[Path]:
     """Write a graph in the format of `path`'s extension.
 
@@ -69,8 +73,13 @@ def export_graph(
         Cut to the "reachable" states, or to the states and edges of the "best" routes.
     around, radius
         Cut to the states within `radius` moves, forwards or backwards, of one state.
+    weight_name
+        What formats with attributes call an edge's cost: "weight" or "cost". Use "cost" for Gephi,
+        which drops every edge whose `weight` is 0.
     progress
         Called now and then with the share of the current pass that is done.
+    note
+        Called with a sentence if the file has such edges.
 
     Returns
     -------
@@ -91,7 +100,7 @@ def export_graph(
     suffix = format_of(path)
     solved = graph if isinstance(graph, Solution | Result) else solve(graph)
     solution = solved.solution if isinstance(solved, Result) else solved
-    cut = Cut(solution, only, around, radius, progress)
+    cut = Cut(solution, only, around, radius, progress, weight_name)
     if suffix in VIEWS:
         with replacing(path) as draft:
             VIEWS[suffix](Scene.of(solved, cut.kept, lambda: cut.edges), draft)
@@ -104,6 +113,12 @@ def export_graph(
     with ExitStack() as stack:
         for draft, write in [(stack.enter_context(replacing(f)), w) for f, w in writers.items()]:
             write(cut, draft)
+    for_gephi = suffix in (".gexf", ".graphml", ".csv") and weight_name == "weight"
+    if for_gephi and (free := len(cut.edges) - np.count_nonzero(cut.edges.weights)):
+        note(
+            f"Gephi drops edges of weight 0, which is {free:,} of these {len(cut.edges):,}: "
+            'for Gephi, add --weight-name cost (weight_name="cost" in Python)'
+        )
     return list(writers)
 
 

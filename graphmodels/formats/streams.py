@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import csv
-from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
@@ -11,7 +10,6 @@ import numpy as np
 import scipy.io
 
 from graphmodels.formats.cut import Cut
-from graphmodels.modeling.graph import records
 from graphmodels.text import inert
 
 
@@ -19,7 +17,7 @@ def write_edges_csv(cut: Cut, path: Path) -> None:
     names = [inert(name) for name in cut.graph.move_names]
     with _opened(path) as file:
         writer = csv.writer(file)
-        writer.writerow(["source", "target", "weight", "move"])
+        writer.writerow(["source", "target", cut.weight_name, "move"])
         for rows in cut.edge_rows():
             writer.writerows((u, v, weight, names[move]) for u, v, weight, move in rows)
 
@@ -33,41 +31,6 @@ def write_nodes_csv(cut: Cut, path: Path) -> None:
             for name in cut.graph.axis_names or ["state", "label"]:
                 columns[name] = [inert(v) if isinstance(v, str) else v for v in columns[name]]
             writer.writerows(zip(*columns.values(), strict=True))
-
-
-def write_dot(cut: Cut, path: Path) -> None:
-    """Graphviz wants whole weights and cannot rank with zeros; `neato -n` uses our positions."""
-    names = [_dot_string(name) for name in cut.graph.move_names]
-    x, y = cut.position_names
-    with _opened(path) as file:
-        file.write("digraph states {\noutputorder=edgesfirst;\n")
-        file.write('node [shape=box, style="rounded,filled", fillcolor=white, fontsize=7,\n')
-        file.write("      margin=0.03, width=0, height=0];\n")
-        file.write("edge [arrowsize=0.4, color=gray50];\n")
-        for id, node in chain.from_iterable(map(records, cut.node_columns())):
-            fields = ", ".join(
-                f'"{name}"={_dot_value(value)}' for name, value in node.items() if name != "label"
-            )
-            lines = [f"{n}={node.get(n)}" for n in cut.graph.axis_names] or [node["label"]]
-            label = "\\n".join(_dot_string(line)[1:-1] for line in lines)
-            colour = ", color=red" if node["on_best_route"] else ""
-            file.write(
-                f'{id} [label="{label}", {fields}, pos="{node[x]:.0f},{node[y]:.0f}"{colour}];\n'
-            )
-        for rows in cut.edge_rows():
-            file.writelines(f'{u} -> {v} [weight="{w}", move={names[m]}];\n' for u, v, w, m in rows)
-        file.write("}\n")
-
-
-def _dot_value(value: object) -> str:
-    if isinstance(value, str):
-        return _dot_string(value)
-    return f'"{value}"'.lower()
-
-
-def _dot_string(text: str) -> str:
-    escaped = text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
-    return '"' + escaped.replace("&", "&amp;") + '"'
 
 
 def write_dimacs(cut: Cut, path: Path) -> None:
