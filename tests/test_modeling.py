@@ -1,6 +1,7 @@
 """The modeling layer."""
 
 import math
+import pickle
 
 import networkx as nx
 import numpy as np
@@ -40,16 +41,29 @@ def one_at_a_time(graph):
 
 
 @pytest.mark.parametrize("id", [id for id in problem_ids() if id != "boj-1525"])
-def test_all_at_once_equals_one_state_at_a_time_and_any_blocks(id):
+def test_all_at_once_equals_one_state_at_a_time_and_any_blocks(id, monkeypatch):
     problem = get_problem(id)
     graphs = [problem.graph(t.cases[0]) for t in trials(problem, 1, Batch("random", 0, 40))]
     for graph in sorted((g for g in graphs if g.n_states > 20), key=lambda g: g.n_states)[:2]:
         assert edges_of(graph) == one_at_a_time(graph)
         if graph.numbering.axes.network_axis:
             continue
-        *_, in_blocks = compile_table(*graph.rules.args, max_edges=10**6, block=7)
+        with monkeypatch.context() as patch:  # and by the means of large models
+            patch.setattr("graphmodels.modeling.dense.FEW", 0)
+            patch.setattr("graphmodels.modeling.state.FEW", 0)
+            *_, in_blocks = compile_table(*graph.rules.args, max_edges=10**6, block=7)
         assert np.array_equal(in_blocks.targets, graph.matrix.indices)
         assert np.array_equal(in_blocks.canonical.weights, graph.edges.weights)
+
+
+def test_small_models_on_the_same_axes_share_their_space_and_nothing_else():
+    first, second = (models.entry_costs([[0, cost, 1]]).compile() for cost in (5, 7))
+    assert first.numbering is second.numbering
+    assert (solve(first).cost, solve(second).cost) == (6, 8)
+    assert edges_of(pickle.loads(pickle.dumps(first))) == edges_of(first)
+    for size in (3.0, (["a"],)):
+        with pytest.raises(ModelError, match="must be a size"):
+            Model({"row": 1, "col": size}, lambda state: [], {"row": 0}).compile()
 
 
 def test_the_puzzle_equals_one_state_at_a_time_on_a_sample():

@@ -160,14 +160,14 @@ class Axis:
             if str(value) not in self.values:
                 raise ModelError(unknown(f"{self.name} label", str(value), self.values))
             return self.values.index(str(value))
+        if isinstance(value, int | np.integer | np.bool_) and int(value) in self.numbers:
+            return int(value)
         if isinstance(value, list | tuple | set | range | np.ndarray):
             raise ModelError(
                 f"{self.name} takes one value, not {value}; for several states, give a list such "
                 f'as [{{"{self.name}": a}}, {{"{self.name}": b}}], or a predicate'
             )
-        if not isinstance(value, int | np.integer | np.bool_) or int(value) not in self.numbers:
-            raise ModelError(f"{self.name}={value} is not on the axis {self}")
-        return int(value)
+        raise ModelError(f"{self.name}={value} is not on the axis {self}")
 
     def whole(self, numbers: Array) -> Array:
         """A copy that a State can hold, and nobody can change."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from functools import reduce
+from functools import lru_cache, reduce
 
 import numpy as np
 
@@ -37,13 +37,18 @@ def check_size(states: int, moves: int, max_edges: int) -> None:
 def fitting(move: Move, what: str, value: object, shape: tuple[int, ...]) -> Array:
     """`value` as an array, if it broadcasts to `shape`."""
     array = np.asarray(value)
-    sizes = zip(array.shape[::-1], shape[::-1], strict=False)
-    if array.ndim > len(shape) or any(size != 1 and size != full for size, full in sizes):
+    if not _fits(array.shape, shape):
         raise move.error(
             f"{what} has shape {array.shape}, which does not fit the axes' {shape}; "
             "read a grid with state.on(grid)"
         )
     return array
+
+
+@lru_cache
+def _fits(part: tuple[int, ...], whole: tuple[int, ...]) -> bool:
+    sizes = zip(part[::-1], whole[::-1], strict=False)
+    return len(part) <= len(whole) and all(size in (1, full) for size, full in sizes)
 
 
 def conditions(move: Move, shape: tuple[int, ...]) -> list[Mask]:

@@ -15,7 +15,17 @@ from graphmodels.errors import ModelError
 from graphmodels.modeling.checks import all_of, check_size, conditions, costs, fitting
 from graphmodels.modeling.edges import Edges
 from graphmodels.modeling.numbering import Product
-from graphmodels.modeling.state import Move, State, Successors, moves_of, numbers_of, within
+from graphmodels.modeling.state import (
+    FEW,
+    Move,
+    State,
+    Successors,
+    axes_of,
+    moves_of,
+    numbers_of,
+    spots,
+    within,
+)
 
 BLOCK = 3 << 16  # states per call of the successor function, so that its arrays stay in the cache
 
@@ -90,14 +100,21 @@ class _Builder:
 
     def _write_targets(self, move: Move, state: State, out: Array) -> None:
         """Write the id that `move` leads to, or the sink's where the move does not exist."""
-        sink = self.space.size
-        small: Any = np.int32(-sink)
-        large, masks = [], conditions(move, out.shape)
+        sink, masks = self.space.size, conditions(move, out.shape)
         to, own = numbers_of(move.to), numbers_of(state)
+        changed = [name for name in own if to[name] is not own[name]]
+        for name in changed:
+            fitting(move, name, to[name], out.shape)
+        if out.size < FEW and axes_of(move.to) is self.space.axes:
+            ids, inside = spots(move.to, tuple(own))
+            out[...] = np.where(all_of([inside, *masks]), ids, sink)
+            return
+        small: Any = np.int32(-sink)
+        large = []
         for name, axis in self.space.axes.items():
             index = axis.index(to[name])
-            if to[name] is not own[name]:
-                masks.append(within(fitting(move, name, index, out.shape), axis.size))
+            if name in changed:
+                masks.append(within(index, axis.size))
             term = index.astype(np.int32)
             term *= self.space.strides[name]
             if term.shape == out.shape:

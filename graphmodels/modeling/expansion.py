@@ -123,7 +123,7 @@ def compile_on_network(
     axis, rows, packing = space.axes[name], Rows(max_edges), Packing(space.axes)
     layers = space.size // axis.size
     check_size(space.size, -(-int(axis.network.fanouts.sum()) // axis.size), max_edges)
-    others = Product(Axes({**space.axes, name: Axes.declare({name: 1})[name]}))
+    others = Product.declare({**{n: other.numbers for n, other in space.axes.items()}, name: 1})
     for nodes in alike(axis.network.fanouts, BLOCK // layers, is_ours(successors)):
         nodes = nodes.reshape([-1 if other == name else 1 for other in space.axes])
         for window in windows(

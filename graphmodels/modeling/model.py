@@ -118,10 +118,11 @@ def compiled(
 ) -> StateGraph:
     """The model's graph, after trying `probes` of its states alone."""
     try:
-        axes = Axes.declare(model.axes)
         if model.reachable or model.until_goal:
             limits = max_edges, max_edges // 4 if max_states is None else max_states
-            reach = Reach(axes, model.moves, model.goal, probes, limits, progress)
+            reach = Reach(
+                Axes.declare(model.axes), model.moves, model.goal, probes, limits, progress
+            )
             if not len(starts := reach.starts(model.start)):
                 raise ModelError("start: it selects no state")
             if model.seeds and not model.until_goal:
@@ -130,7 +131,7 @@ def compiled(
                 starts, model.until_goal, partial(landings, reach.numbering, model.moves)
             )
         else:
-            graph = _dense(model, Product(axes), max_edges, probes)
+            graph = _dense(model, Product.declare(model.axes), max_edges, probes)
         if probes and not is_ours(model.moves):
             audit(graph, sample(graph.n_states, probes))
         return graph

@@ -6,6 +6,8 @@ import math
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,9 +15,9 @@ from numpy.typing import ArrayLike
 
 from graphmodels.arrays import Array, frozen
 from graphmodels.errors import ModelError, users_code
-from graphmodels.modeling.axes import Axes, describe
+from graphmodels.modeling.axes import Axes, AxisSpec, Subsets, describe
 from graphmodels.modeling.lone import ADVICE, PROBES, alone, is_ours, sample
-from graphmodels.modeling.state import State, numbers_of
+from graphmodels.modeling.state import FEW, State, Whole, numbers_of
 from graphmodels.modeling.values import condition
 
 Predicate = Callable[[State], ArrayLike]
@@ -152,6 +154,15 @@ class Product(Numbering):
         terms = " + ".join(f"{stride}*{name}" for name, stride in self.strides.items())
         self.formula = f"{terms}, where each axis counts from 0"
 
+    @staticmethod
+    def declare(axes: Mapping[str, AxisSpec]) -> Product:
+        """Plain axes give the same object each time, for those who compile many small models."""
+        plain = (int, range, tuple, Subsets)
+        if isinstance(axes, dict) and all(type(spec) in plain for spec in axes.values()):
+            with suppress(TypeError):  # a label that cannot be hashed is refused below
+                return _remembered(*axes.items())
+        return Product(Axes.declare(axes))
+
     @property
     def shape(self) -> tuple[int, ...]:
         return self._shape
@@ -179,13 +190,22 @@ class Product(Numbering):
 
     def box(self, window: Sequence[slice]) -> State:
         """The State that stands for a slice of each axis."""
+        if self.size < FEW and all(part == slice(None) for part in window):
+            return self._whole
+        return State(self.axes, self._numbers_in(window))
+
+    @cached_property
+    def _whole(self) -> State:
+        return Whole(self.axes, self._numbers_in([slice(None)] * len(self.axes)))
+
+    def _numbers_in(self, window: Sequence[slice]) -> dict[str, Array]:
         numbers = {}
         for i, (axis, part) in enumerate(zip(self.axes.values(), window, strict=True)):
             values = axis.numbers[part]
             shape = [1] * len(window)
             shape[i] = -1
             numbers[axis.name] = frozen(np.arange(values.start, values.stop).reshape(shape))
-        return State(self.axes, numbers)
+        return numbers
 
     def groups(self, names: Sequence[str], ids: Array) -> Array:
         group = np.zeros_like(ids, np.int64)
@@ -193,3 +213,8 @@ class Product(Numbering):
             size = self.axes[name].size
             group = group * size + ids // self.strides[name] % size
         return group
+
+
+@lru_cache(maxsize=256)
+def _remembered(*axes: tuple[str, AxisSpec]) -> Product:
+    return Product(Axes.declare(dict(axes)))

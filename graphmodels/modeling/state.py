@@ -19,6 +19,7 @@ from graphmodels.modeling.directions import Direction
 from graphmodels.modeling.values import Labelled, Values, condition, numbers_on, plain, view_of
 
 MAX_MOVES = 50_000  # so that a generator that never ends is refused
+FEW = 2000  # states, below which numpy's time goes to each call and not to each number
 
 
 class Trail(NamedTuple):
@@ -45,7 +46,7 @@ class State:
     __slots__ = ("_axes", "_numbers", "_spots", "_trail")
     _axes: Axes
     _numbers: dict[str, Array]
-    _spots: dict[tuple[object, ...], tuple[Array, Mask]]  # `on` often reads several arrays
+    _spots: dict[tuple[str, ...], tuple[Array, Mask]]  # what `spots` has found
     _trail: Trail
 
     def __init__(self, axes: Axes, numbers: dict[str, Array], trail: Trail | None = None) -> None:
@@ -106,7 +107,11 @@ class State:
             axis = self._axes[name]
             array = plain(numbers_on(axis, value) if axis.labels else value, name)
             numbers[name] = axis.whole(array)
-        return State(self._axes, numbers, self._trail)
+        changed = State(self._axes, numbers, self._trail)
+        for names, found in tuple(self._spots.items()):
+            if changes.keys().isdisjoint(names):
+                changed._spots[names] = found
+        return changed
 
     def step(self, direction: Direction | Array, times: int | Array = 1) -> State:
         """Move on the axes `row` and `col`.
@@ -181,10 +186,10 @@ class State:
         7
         """
         names = axes.replace(",", " ").split() if isinstance(axes, str) else axes or self._place()
-        over = [self._axes[name] for name in names]
-        index = [axis.index(self._numbers[axis.name]) for axis in over]
-        if len(over) == 1 and over[0].network:
-            grid, index = over[0].network.table(grid, index[0], outside)
+        over, found = [self._axes[name] for name in names], None
+        if len(over) == 1 and (network := over[0].network):
+            grid, [nodes] = network.table(grid, over[0].index(self._numbers[names[0]]), outside)
+            found = nodes, within(nodes, len(grid))
         elif (grid := plain(grid, "the grid")).shape != (shape := tuple(a.size for a in over)):
             raise ModelError(
                 f"on() needs a grid of shape {shape}, for {', '.join(names)}, but was given "
@@ -192,22 +197,11 @@ class State:
             )
         wide = widened(grid.dtype)
         fill = np.zeros((), wide) if outside is None else np.asarray(outside)
-        shape, row, col = np.broadcast(*index).shape, index[0], index[-1]
-        apart = len(index) == 2 and (*shape[-2:], *col.shape[-1:]) == (row.size, *[col.size] * 2)
-        if not apart or math.prod(shape) < 2000:
-            if (key := (*names, *grid.shape)) not in self._spots or over[0].network:
-                flat, inside = row, within(row, len(grid))
-                for more, size in zip(index[1:], grid.shape[1:], strict=True):
-                    flat, inside = flat * size + more, inside & within(more, size)
-                self._spots[key] = flat, inside
-            flat, inside = self._spots[key]
-            return np.where(inside, grid.take(flat, mode="clip"), fill).view(Values)
-        dtype = np.promote_types(wide, fill.dtype)
-        # Rows and columns vary apart, so whole rows can be copied. A large compile gains a quarter.
-        row, col = row.ravel(), col.ravel()
-        values = grid.take(row, 0, mode="clip").take(col, 1, mode="clip").astype(dtype, copy=False)
-        values[~within(row, grid.shape[0])] = values[:, ~within(col, grid.shape[1])] = fill
-        return np.reshape(values, shape).view(Values)
+        if len(over) == 2 and _vary_apart(self._numbers[names[0]], self._numbers[names[1]]):
+            row, col = (axis.index(self._numbers[axis.name]) for axis in over)
+            return _by_rows(grid, row, col, fill.astype(np.promote_types(wide, fill.dtype)))
+        flat, inside = found or spots(self, tuple(names))
+        return np.where(inside, grid.take(flat, mode="clip"), fill).view(Values)
 
     def _place(self) -> Sequence[str]:
         nodes = self._axes.network_axis
@@ -215,6 +209,24 @@ class State:
 
     def __repr__(self) -> str:
         return f"<State of {', '.join(self._axes)}>"
+
+
+class Whole(State):
+    """All states of a small space. Every model on its axes gets this one, so steps are kept."""
+
+    __slots__ = ("_steps",)
+    _steps: dict[Direction, State]
+
+    def __init__(self, axes: Axes, numbers: dict[str, Array]) -> None:
+        super().__init__(axes, numbers)
+        object.__setattr__(self, "_steps", {})
+
+    def step(self, direction: Direction | Array, times: int | Array = 1) -> State:
+        if not (isinstance(direction, Direction) and isinstance(times, int) and times == 1):
+            return super().step(direction, times)
+        if direction not in self._steps:
+            self._steps[direction] = super().step(direction)
+        return self._steps[direction]
 
 
 @dataclass(frozen=True, eq=False)
@@ -278,6 +290,35 @@ def placed(state: State, trail: Trail | None = None, /, **numbers: Array) -> Sta
     """`State.replace` for an axis's own numbers, where users' values could be taken for them."""
     changes = {name: state._axes[name].whole(array) for name, array in numbers.items()}
     return State(state._axes, state._numbers | changes, trail or state._trail)
+
+
+def spots(state: State, names: tuple[str, ...]) -> tuple[Array, Mask]:
+    """Where each state is in a flat array over these axes, and whether it is inside them all."""
+    if names not in state._spots:
+        axis, rest = state._axes[names[0]], names[1:]
+        flat = axis.index(state._numbers[axis.name])
+        inside = within(flat, axis.size)
+        if rest:
+            flat_rest, inside_rest = spots(state, rest)
+            flat = flat * math.prod(state._axes[name].size for name in rest) + flat_rest
+            inside = inside & inside_rest
+        state._spots[names] = flat, inside
+    return state._spots[names]
+
+
+def _vary_apart(row: Array, col: Array) -> bool:
+    """Whether they make a large block of rows by columns."""
+    block = row.size, col.size
+    large = row.size * col.size >= FEW and col.shape[-1:] == block[1:]
+    return large and np.broadcast(row, col).shape[-2:] == block
+
+
+def _by_rows(grid: Array, row: Array, col: Array, fill: Array) -> Array:
+    """Read such a block by copying whole rows. A large compile gains a quarter."""
+    shape, row, col = np.broadcast(row, col).shape, row.ravel(), col.ravel()
+    values = grid.take(row, 0, mode="clip").take(col, 1, mode="clip").astype(fill.dtype, copy=False)
+    values[~within(row, grid.shape[0])] = values[:, ~within(col, grid.shape[1])] = fill
+    return np.reshape(values, shape).view(Values)
 
 
 def within(index: Array, size: int) -> Mask:
