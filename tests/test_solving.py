@@ -79,12 +79,12 @@ def test_hubs_serve_many_queries_on_a_large_map_and_leave_the_rest_to_full_searc
     cost, wall = rng.integers(1, 10, (100, 100)), rng.random((100, 100)) < 0.1
     wall[0, 0], cost[50, 50], wall[50, 50] = False, 10_000, False
     graph = models.entry_costs(cost, wall).compile()
-    starts, goals = rng.integers(graph.n_states, size=(2, 50))
+    starts, goals = rng.integers(graph.n_states, size=(2, 100))
     starts[1] = goals[0] = graph.id(row=50, col=50)
     assert hubs_pay(graph, starts, goals)
     assert not hubs_pay(graph, starts[:5], goals[:5])
-    assert 0 < np.isnan(by_hubs(graph, starts, goals)).sum() < 10
-    expected = csgraph.dijkstra(graph.to_scipy(), indices=starts)[np.arange(50), goals]
+    assert 0 < np.isnan(by_hubs(graph, starts, goals)).sum() < 20
+    expected = csgraph.dijkstra(graph.to_scipy(), indices=starts)[np.arange(100), goals]
     assert np.array_equal(costs_between(graph, starts, goals), expected)
 
 

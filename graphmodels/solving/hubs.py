@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 _HUB_DISTANCES = 1 << 25  # the most to keep over all hubs: 270 MB
 # These were tuned on Moving AI's maps. They decide the speed, and never a result.
-_FEWEST_SEARCHES = 40  # to spare, or finding the hubs costs more than it saves
+_FEWEST_SEARCHES = 90  # to spare, or finding the hubs costs more than it saves
 _FEWEST_STATES = 8000  # in reach, or a call's fixed cost outweighs the search
 _LEAST_DEPTH = 100  # in moves, or a corridor holds most of the graph
 _LEAST_SHARE = 0.8  # of the ends in reach: a goal out of reach wastes every try
