@@ -11,6 +11,17 @@ from contextlib import contextmanager
 from pathlib import Path
 
 
+def heading(title, *cells):
+    """Begin a Markdown table, under the title of its section in the docs."""
+    print(f"\n## {title}\n")
+    row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def row(*cells):
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
 def measured(who, kind, path, *options):
     """The fastest of a few runs: its answers, seconds and stages, and the peak megabytes."""
     words = [sys.executable, __file__, who, kind, path, *options]
@@ -30,7 +41,7 @@ def ours(kind, text, facts, backend="scipy"):
     import graphmodels as gm
 
     if kind == "movingai":
-        return ours_octile(text, facts, backend)
+        return ours_octile(text, facts)
     problem = gm.get_problem(kind)
     with stage(facts, "read"):
         cases = problem.read(text).cases
@@ -46,10 +57,9 @@ def ours(kind, text, facts, backend="scipy"):
     return [re.findall(r"-?\d+", f"-1 {result.line}")[-1] for result in results]
 
 
-def ours_octile(text, facts, how):
+def ours_octile(text, facts):
     import numpy as np
     from peers import octile_parts
-    from scipy.sparse.csgraph import dijkstra
 
     import graphmodels as gm
 
@@ -60,13 +70,7 @@ def ours_octile(text, facts, how):
     with stage(facts, "compile"):
         graph = gm.models.octile(free).compile()
     with stage(facts, "solve"):
-        if how != "one-each":
-            return gm.costs_between(graph, starts, goals).tolist()
-        matrix = graph.to_scipy()
-        return [
-            dijkstra(matrix, indices=s, min_only=True)[g]
-            for s, g in zip(starts, goals, strict=True)
-        ]
+        return gm.costs_between(graph, starts, goals).tolist()
 
 
 def peak_megabytes():
@@ -97,7 +101,7 @@ def one_run(who, kind, text, options, first):
 
 def main(who, kind, path, *options):
     text, runs = Path(path).read_text(), []
-    while len(runs) < 7 and sum(run["seconds"] for run in runs) < 5:  # the first pays for imports
+    while len(runs) < 5 and sum(run["seconds"] for run in runs) < 4:  # the first pays for imports
         runs.append(one_run(who, kind, text, options, first=not runs))
     print(json.dumps(runs[0] | min(runs, key=lambda run: run["seconds"])))
 

@@ -5,7 +5,6 @@ import io
 import math
 import runpy
 import sys
-from heapq import heappop, heappush
 from itertools import product
 from pathlib import Path
 
@@ -40,38 +39,16 @@ def cells(rows, wanted):
 
 
 def python(kind, text):
-    """The plain solutions in fixtures/, and a Dijkstra that stops at the goal for Moving AI."""
-    if kind == "movingai":
-        rows, queries = octile_parts(text)
-        free = cells(rows, ".")
-        return [_dijkstra(free, *query) for query in queries]
+    """The plain solutions in fixtures/."""
     sys.stdin = io.StringIO(text)
     with contextlib.redirect_stdout(io.StringIO()) as out:
         runpy.run_path(FIXTURES / kind / "solutions" / "right.py", {"open": lambda _: sys.stdin})
     return [line.split()[-1] for line in out.getvalue().splitlines()]
 
 
-def _dijkstra(free, start, goal):
-    heap, best = [(0, start)], {start: 0}
-    while heap[0][1] != goal:
-        cost, at = heappop(heap)
-        for to, price in octile_moves(free, *at) if cost == best[at] else ():
-            if cost + price < best.get(to, math.inf):
-                best[to] = cost + price
-                heappush(heap, (cost + price, to))
-    return heap[0][0]
-
-
 def networkx(kind, text):
     """A DiGraph built in loops, and its Dijkstra."""
     import networkx as nx
-
-    def least(edges, starts, goals):
-        graph = nx.DiGraph()
-        graph.add_nodes_from(starts)
-        graph.add_weighted_edges_from(edges)
-        graph.add_weighted_edges_from((goal, "end", 0) for goal in goals)
-        return nx.multi_source_dijkstra(graph, starts, "end")[0]
 
     if kind == "movingai":
         rows, queries = octile_parts(text)
@@ -80,42 +57,19 @@ def networkx(kind, text):
             (at, *move) for at in free for move in octile_moves(free, *at)
         )
         return [nx.dijkstra_path_length(graph, *query) for query in queries]
-    rows = text.splitlines()[kind != "aoc-2023-17" :]
-    n, m = len(rows), len(rows[0])
-    steps = (
-        ((r, c), d, (r + a, c + b), rows[r + a][c + b])
-        for r, c in product(range(n), range(m))
+    assert kind == "boj-2151"
+    rows, graph = text.splitlines()[1:], nx.DiGraph()
+    graph.add_weighted_edges_from(
+        (((r, c), d), ((r + a, c + b), (d + turn) % 4), abs(turn))
+        for r, c in product(range(len(rows)), repeat=2)
         for d, (a, b) in enumerate(STEPS)
-        if 0 <= r + a < n and 0 <= c + b < m
+        if 0 <= r + a < len(rows) and 0 <= c + b < len(rows)
+        for turn in {"*": (), "!": (-1, 0, 1)}.get(rows[r + a][c + b], (0,))
     )
-    first, last = (0, 0), (n - 1, m - 1)
-    if kind == "boj-2206":
-        edges = (
-            ((at, k), (to, k + int(ch)), 1) for at, _, to, ch in steps for k in range(2 - int(ch))
-        )
-        return [1 + least(edges, {(first, 0)}, [(last, 0), (last, 1)])]
-    if kind == "boj-2665":
-        return [least(((at, to, int(ch == "0")) for at, _, to, ch in steps), {first}, [last])]
-    if kind == "boj-2151":
-        edges = (
-            ((at, d), (to, (d + turn) % 4), abs(turn))
-            for at, d, to, ch in steps
-            for turn in {"*": (), "!": (-1, 0, 1)}.get(ch, (0,))
-        )
-        start, goal = ({(door, d) for d in range(4)} for door in sorted(cells(rows, "#")))
-        return [least(edges, start, goal)]
-    steps, answers = list(steps), []
-    for shortest, longest in ((1, 3), (4, 10)):
-        runs = range(shortest, longest + 1)
-        edges = [
-            ((at, d, k), (to, d, k + 1), int(ch)) for at, d, to, ch in steps for k in range(longest)
-        ]
-        for (at, d, to, ch), k, turn in product(steps, runs, (1, 3)):
-            edges.append(((at, (d + turn) % 4, k), (to, d, 1), int(ch)))
-        answers.append(
-            least(edges, {(first, d, 0) for d in range(4)}, product([last], range(4), runs))
-        )
-    return answers
+    starts, goals = ({(door, d) for d in range(4)} for door in sorted(cells(rows, "#")))
+    graph.add_nodes_from(starts)
+    graph.add_weighted_edges_from((goal, "end", 0) for goal in goals)
+    return [nx.multi_source_dijkstra(graph, starts, "end")[0]]
 
 
 def tcod(kind, text):

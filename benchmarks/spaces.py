@@ -2,7 +2,8 @@
 
     python benchmarks/spaces.py [WORD ...]
 
-Each contender runs in a process of its own, and they take turns. Linux only, for the peak memory.
+Each contender runs in a process of its own, and they take turns. It takes a minute and a half, and
+needs Linux for the peak memory.
 """
 
 import heapq
@@ -15,7 +16,7 @@ from functools import partial
 from string import ascii_lowercase
 
 import numpy as np
-from measure import peak_megabytes
+from measure import heading, peak_megabytes, row
 
 from graphmodels import ORTHOGONAL, Model, Move, Network, explore, models, solve
 from graphmodels.generating.patterns import maze
@@ -84,8 +85,8 @@ def keys(side, seed):
     rng = np.random.default_rng(seed)
     grid = np.where(maze((side, side), rng).roles == 1, "#", ".")
     rooms = np.argwhere(grid[::2, ::2] == ".")[1:] * 2
-    for letter, (row, col) in zip(ascii_lowercase, rng.permutation(rooms), strict=False):
-        grid[row, col] = letter
+    for letter, room in zip(ascii_lowercase, rng.permutation(rooms), strict=False):
+        grid[tuple(room)] = letter
     cells = {cell: str(symbol) for cell, symbol in np.ndenumerate(grid) if symbol != "#"}
     bits = {cell: 1 << ord(s) - 97 if s != "." else 0 for cell, s in cells.items()}
 
@@ -150,9 +151,7 @@ WORK = {
     "8-puzzle, explore": explored,
     "26 keys in an 81×81 maze": partial(keys, 81, 6),
     "21 layers, 10,000 nodes, 50,000 roads": partial(paving, 10_000),
-    "the same, ten times the size": lambda: (paving(100_000)[0], None),
     "open ground, reachable": partial(plane, 1000),
-    "the same, ten times the area": partial(plane, 3162),
 }
 
 
@@ -166,8 +165,8 @@ def one(name, who):
 
 
 def main(words):
-    print("| work | states | seconds | bytes a state | plain Python | its time ÷ ours |")
-    print("|---" * 6 + "|")
+    columns = "states", "seconds", "bytes a state", "plain Python", "its time ÷ ours"
+    heading("Reachable, explored and network graphs", "work", *columns)
     for name in (name for name in WORK if any(word in name for word in words or [""])):
         command = [sys.executable, __file__, "--one", name]
         rounds = [
@@ -176,11 +175,8 @@ def main(words):
         ]
         ours, theirs = (min(runs) if runs[0] else None for runs in zip(*rounds, strict=True))
         assert not theirs or ours[2] == theirs[2], name
-        peer = f"{theirs[0]:.2f} | {theirs[0] / ours[0]:.1f}" if theirs else " | "
-        print(
-            f"| {name} | {ours[3]:,} | {ours[0]:.2f} | {1e6 * ours[1] / ours[3]:.0f} | {peer} |",
-            flush=True,
-        )
+        peer = (f"{theirs[0]:.2f}", f"{theirs[0] / ours[0]:.1f}") if theirs else ("", "")
+        row(name, f"{ours[3]:,}", f"{ours[0]:.2f}", f"{1e6 * ours[1] / ours[3]:.0f}", *peer)
 
 
 if __name__ == "__main__":

@@ -3,8 +3,8 @@
     pip install ".[bench]"
     python benchmarks/speed.py [SECTION ...]
 
-Sections: headline, peers, process, growth, problems, export, movingai; about 20 minutes in all.
-Linux only, for the peak memory; it needs g++, and ../shared for Moving AI.
+Sections: floor, queries, tiny, headline, peers, process, growth, export, movingai, problems.
+All take about 9 minutes. It needs Linux for the peak memory, g++, and ../shared for Moving AI.
 """
 
 import compileall
@@ -12,15 +12,18 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-from measure import measured
-from scipy.sparse.csgraph import dijkstra
+from measure import heading, measured, row
+from scipy.sparse.csgraph import breadth_first_order, dijkstra
 
 import graphmodels as gm
 from graphmodels.generating.schedule import Batch, largest_size, trials
+from graphmodels.modeling.union import Union
 from graphmodels.movingai import judge_scenarios, read_map, read_scenarios
+from graphmodels.solving.together import solve_together
 
 HERE = Path(__file__).parent
 MOVINGAI = HERE.parent.parent / "shared" / "movingai"
@@ -65,37 +68,25 @@ def berlin():
     return "\n".join([str(len(rows)), *rows, *(" ".join(map(str, q)) for q in queries[::3]), ""])
 
 
-#: Name, problem, input, and the peers beside plain Python and C++. networkx would take minutes
-#: and 5 GB for boj-2206, and about 25 GB for boj-14442.
+def rooms():
+    return grid_text(["1000"], drawn(1000, "01", [0.5, 0.5], "1"))
+
+
+#: Name, problem, input, and the peers beside C++. Those that would take minutes are left out.
 WORK = [
-    ("2206, empty", "boj-2206", lambda: walls(share=0), "tcod"),
-    ("2206, snake", "boj-2206", snake, "tcod"),
+    ("2206, empty", "boj-2206", lambda: walls(share=0), "python tcod"),
+    ("2206, snake", "boj-2206", snake, "python tcod"),
     ("14442, K = 10", "boj-14442", lambda: walls(budget=10), "tcod"),
-    (
-        "2665, 1000×1000",
-        "boj-2665",
-        lambda: grid_text(["1000"], drawn(1000, "01", [0.5, 0.5], "1")),
-        "networkx mcp dijkstra3d",
-    ),
-    ("2151, 500×500", "boj-2151", mirrors, "networkx"),
+    ("2665, 1000×1000", "boj-2665", rooms, "python mcp dijkstra3d"),
+    ("2151, 500×500", "boj-2151", mirrors, "python networkx"),
     (
         "aoc-2023-17, 141×141",
         "aoc-2023-17",
         lambda: grid_text([], drawn(141, "123456789", None)),
-        "networkx tcod",
+        "python tcod",
     ),
     ("Berlin, 310 queries", "movingai", berlin, "networkx"),
 ]
-
-
-def row(*cells):
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def heading(*cells):
-    print()
-    row(*cells)
-    print("|---" * len(cells) + "|")
 
 
 def spread(ratios):
@@ -128,8 +119,100 @@ def compiled(folder, source):
     return folder / source.stem
 
 
+def in_turns(rounds, *contenders):
+    """The CPU seconds of each contender in each round. They take turns, as the machine drifts."""
+    seconds = np.empty((len(contenders), rounds))
+    for turn in range(rounds):
+        for i, contender in enumerate(contenders):
+            began = time.process_time()
+            contender()
+            seconds[i, turn] = time.process_time() - began
+    return seconds
+
+
+def ratio(ratios):
+    return "{} ({})".format(*spread(ratios))
+
+
+def floor(folder):
+    """The search that we make ourselves, with parents, on a matrix that is there already."""
+    columns = "csgraph's search", "its seconds", "text to answer ÷ it", "text to `to_scipy()` ÷ it"
+    heading("Against csgraph alone", "work", *columns)
+
+    def matrix_of(problem, text):
+        return problem.graph(problem.read(text).cases[0]).to_scipy()
+
+    weighted = partial(dijkstra, indices=0, min_only=True, return_predecessors=True)
+    for name, id, text, search in [
+        ("2206, 1000×1000, 25% walls", 2206, walls(), partial(breadth_first_order, i_start=0)),
+        ("2665, 1000×1000", 2665, rooms(), weighted),
+    ]:
+        problem = gm.get_problem(id)
+        matrix = partial(matrix_of, problem, text)
+        alone, *ours = in_turns(
+            15, partial(search, matrix()), partial(problem.answer, text), matrix
+        )
+        ratios = (ratio(seconds / alone) for seconds in ours)
+        row(name, f"`{search.func.__name__}`", f"{np.median(alone):.3f}", *ratios)
+
+
+def workloads_of_queries():
+    """Names, models, and the ids of starts and goals."""
+    steps = ("arena", 1), ("Berlin_0_256", 3), ("Berlin_0_256", 240), ("maze512-32-9", 70)
+    for name, every in steps if MOVINGAI.is_dir() else ():
+        terrain = read_map(MOVINGAI / f"{name}.map")
+        scenarios = read_scenarios(MOVINGAI / f"{name}.map.scen")[every // 2 :: every]
+        ends = np.array([(s.start, s.goal) for s in scenarios]) @ [terrain.shape[1], 1]
+        yield name, gm.models.octile(terrain, start=scenarios[0].start), *ends.T.tolist()
+    rng = np.random.default_rng(1)
+    tails, heads, weights = rng.integers(20_000, size=(3, 80_000))
+    roads = gm.Network.from_edges(tails, heads, nodes=range(20_000), weight=weights)
+    for name, model in {
+        "costs 1 to 9, 20×20": gm.models.entry_costs(rng.integers(1, 10, (20, 20))),
+        "costs 1 to 9, 200×200": gm.models.entry_costs(rng.integers(1, 10, (200, 200))),
+        "straight runs, 70×70": gm.models.straight_runs(rng.integers(1, 10, (70, 70))),
+        "a random network": gm.models.free_edges(roads, 0, start=0),
+    }.items():
+        yield name, model, *rng.integers(model.compile().n_states, size=(2, 100)).tolist()
+
+
+def queries(folder):
+    columns = "states", "queries", "different starts", "ms a Dijkstra", "`costs_between` ÷ it"
+    heading("Many queries", "graph", *columns)
+
+    def compared(model, starts, goals):
+        matrix = model.compile().to_scipy()
+        rounds = 3 if matrix.shape[0] * len(starts) > 5e6 else 9
+        fresh = [model.compile() for _ in range(rounds)]
+        pairs, costs = list(zip(starts, goals, strict=True)), []
+        plain, ours = in_turns(
+            rounds,
+            lambda: costs.append([dijkstra(matrix, indices=s, min_only=True)[g] for s, g in pairs]),
+            lambda: costs.append(gm.costs_between(fresh.pop(), starts, goals)),
+        )
+        assert np.allclose(costs, costs[0], rtol=1e-9)
+        counts = (f"{n:,}" for n in (matrix.shape[0], len(starts), len(set(starts))))
+        return *counts, f"{1000 * np.median(plain) / len(starts):.2f}", ratio(ours / plain)
+
+    for name, *work in workloads_of_queries():
+        row(name, *compared(*work))
+
+
+def tiny(folder):
+    heading("Tiny models", "work", "µs alone", "µs each, 50 together")
+    for name, id, text in [
+        ("2665, 3×3", 2665, "3\n110\n001\n011\n"),
+        ("2151, 3×3", 2151, "3\n#.!\n!!.\n.!#\n"),
+        ("1753, 5 nodes", 1753, "5 6\n1\n5 1 1\n1 2 2\n1 3 3\n2 3 4\n2 4 5\n3 4 6\n"),
+    ]:
+        problem = gm.get_problem(id)
+        solving = partial(problem.solve_all, [problem.read(text).cases] * 50)
+        solvers = partial(map, gm.solve), lambda graphs: solve_together(Union(graphs))
+        seconds = in_turns(15, *(partial(solving, solver) for solver in solvers))
+        row(name, *(f"{1e6 * median / 50:.0f}" for median in np.median(seconds, axis=1)))
+
+
 def headline(folder):
-    """The machine's speed drifts, so here and in `process` the contenders take turns."""
     binary, path = compiled(folder, HERE / "peers.cpp"), saved(folder, walls())
     rounds = []
     for _ in range(5):
@@ -137,7 +220,9 @@ def headline(folder):
         *answers, seconds = whole_process([binary, "boj-2206"], path)[2]
         assert all(facts["answers"] == answers for facts in found.values())
         rounds.append({who: facts["seconds"] for who, facts in found.items()} | {"C++": seconds})
-    heading("peer", "median seconds", "its time ÷ ours: median", "range")
+    heading(
+        "boj-2206 beside other tools", "peer", "median seconds", "its time ÷ ours: median", "range"
+    )
     for who in rounds[0]:
         ratios = [times[who] / times["ours"] for times in rounds]
         row(who, f"{np.median([times[who] for times in rounds]):.3f}", *spread(ratios))
@@ -145,7 +230,7 @@ def headline(folder):
 
 def peers(folder):
     binary, split = compiled(folder, HERE / "peers.cpp"), []
-    heading("work", "peer", "seconds", "MB", "its time ÷ ours")
+    heading("Other workloads", "work", "peer", "seconds", "MB", "its time ÷ ours")
     for name, kind, make, others in WORK:
         if kind == "movingai" and not MOVINGAI.is_dir():
             print(f"({name} is left out: ../shared/movingai is absent)")
@@ -153,9 +238,7 @@ def peers(folder):
         path = saved(folder, make())
         ours = measured("ours", kind, path)
         found = {"**graphmodels**": ours}
-        found |= {who: measured(who, kind, path) for who in ["python", *others.split()]}
-        if kind == "movingai":
-            found["one csgraph Dijkstra each"] = measured("ours", kind, path, "one-each")
+        found |= {who: measured(who, kind, path) for who in others.split()}
         _, megabytes, (*answers, seconds) = whole_process(
             [binary, kind], path, 1 + 4 * (kind != "movingai")
         )
@@ -164,16 +247,17 @@ def peers(folder):
             assert np.allclose(facts["answers"], ours["answers"], rtol=1e-9), (
                 f"{who} differs on {name}"
             )
-            ratio = facts["seconds"] / ours["seconds"]
+            times = facts["seconds"] / ours["seconds"]
             row(
                 name * (facts is ours),
                 who,
                 f"{facts['seconds']:.3f}",
                 f"{facts['megabytes']:.0f}",
-                f"{ratio:.{1 + (ratio < 1)}f}",
+                f"{times:.{1 + (times < 1)}f}",
             )
         split.append((name, ours))
-    heading("work", "read", "compile", "solve", "route", "canonical CSR", "bytes per edge")
+    columns = "read", "compile", "solve", "route", "canonical CSR", "bytes per edge"
+    heading("Where the time goes", "work", *columns)
     for name, facts in split:
         stages = (
             f"{1000 * facts[s]:.0f}" if facts["edges"] or s in ("read", "compile", "solve") else ""
@@ -189,7 +273,8 @@ def peers(folder):
 def process(folder):
     # pip does this on install, but a checkout may have no bytecode, unlike the scipy beside it.
     compileall.compile_dir(Path(gm.__file__).parent, quiet=1)
-    heading("whole process", "median seconds", "MB", "its time ÷ ours: median", "range")
+    columns = "median seconds", "MB", "its time ÷ ours: median", "range"
+    heading("Whole processes", "whole process", *columns)
     large = {
         "the Python script": [sys.executable, SOLUTIONS / "right.py"],
         "a contest-style C++ solution": [compiled(folder, SOLUTIONS / "right.cpp")],
@@ -198,7 +283,7 @@ def process(folder):
     for title, text, others in [("25% walls", walls(), large), ("6×6", walls(6), small)]:
         path = saved(folder, text)
         commands = {f"`graphmodels solve 2206`, {title}": [*COMMAND, "solve", "2206"], **others}
-        rounds = [[whole_process(c, path, 1) for c in commands.values()] for _ in range(15)]
+        rounds = [[whole_process(c, path, 1) for c in commands.values()] for _ in range(9)]
         ours, *_ = by_command = list(zip(*rounds, strict=True))
         for name, results in zip(commands, by_command, strict=True):
             seconds, megabytes, printed = zip(*results, strict=True)
@@ -217,7 +302,7 @@ def process(folder):
 
 
 def growth(folder):
-    heading("cells", "edges", "ns per edge", "bytes per edge")
+    heading("Growth", "cells", "edges", "ns per edge", "bytes per edge")
     idle = measured("ours", "boj-2206", saved(folder, walls(6)))["megabytes"]
     for side in (1000, 3163):
         facts = measured("ours", "boj-2206", saved(folder, walls(side)))
@@ -247,7 +332,7 @@ def largest_input(problem):
 
 
 def problems(folder):
-    heading("id", "title", "axes", "states", "edges", "seconds", "MB")
+    heading("The table of problems.md", "id", "title", "axes", "states", "edges", "seconds", "MB")
     for problem in map(gm.get_problem, gm.problem_ids()):
         facts = measured("ours", problem.id, saved(folder, largest_input(problem)))
         axes = problem.graph(trials(problem, 0, Batch("random", 0, 4))[0].cases[0]).axis_names
@@ -263,8 +348,8 @@ def problems(folder):
 
 
 def export(folder):
-    heading("format", "seconds", "peak MB", "file MB")
-    path = saved(folder, walls())
+    heading("Exports", "format", "seconds", "peak MB", "file MB")
+    path = saved(folder, walls(500))
     for suffix in ("npz", "mtx", "gr", "csv", "dot"):
         seconds, megabytes, _ = whole_process(
             [*COMMAND, "export", "2206", path, "-o", folder / f"g.{suffix}"], runs=1
@@ -272,7 +357,7 @@ def export(folder):
         files = list(folder.glob(f"g.*{suffix}"))
         row(
             f".{suffix}",
-            f"{seconds:.0f}",
+            f"{seconds:.1f}",
             f"{megabytes:.0f}",
             f"{sum(f.stat().st_size for f in files) / 1e6:.0f}",
         )
@@ -281,48 +366,19 @@ def export(folder):
 
 
 def movingai(folder):
-    heading(
-        "map",
-        "scenarios",
-        "agree",
-        "seconds on all cores",
-        "ms a query on one",
-        "ms a full Dijkstra",
-        "ratio",
-    )
+    heading("Moving AI", "map", "scenarios", "agree", "seconds on all cores")
     for path in sorted(MOVINGAI.glob("*.scen")):
-        seconds, rows = timed(judge_scenarios, path)
-        assert all(r.agrees for r in rows), f"{path.name} has lengths that disagree"
-        each = 1000 * timed(judge_scenarios, path, jobs=1)[0] / len(rows)
-        graph = gm.models.octile(read_map(path.with_suffix(""))).compile()
-        matrix, sample = graph.to_scipy(), [r.scenario.start for r in rows[:: len(rows) // 100]]
-        full = 1000 * np.mean(
-            [
-                timed(dijkstra, matrix, indices=graph.id(row=r, col=c), min_only=True)[0]
-                for r, c in sample
-            ]
-        )
-        counts = f"{len(rows):,}", f"{sum(r.agrees for r in rows):,}"
-        row(
-            path.name.partition(".")[0],
-            *counts,
-            f"{seconds:.1f}",
-            f"{each:.2f}",
-            f"{full:.2f}",
-            f"{full / each:.1f}",
-        )
+        began = time.perf_counter()
+        rows = judge_scenarios(path)
+        seconds, agree = time.perf_counter() - began, sum(r.agrees for r in rows)
+        row(path.name.partition(".")[0], f"{len(rows):,}", f"{agree:,}", f"{seconds:.1f}")
+        assert agree == len(rows), f"{path.name} has lengths that disagree"
 
 
-def timed(function, *arguments, **options):
-    began = time.perf_counter()
-    result = function(*arguments, **options)
-    return time.perf_counter() - began, result
-
+SECTIONS = (floor, queries, tiny, headline, peers, process, growth, export, movingai, problems)
 
 if __name__ == "__main__":
-    sections = {
-        f.__name__: f for f in (headline, peers, process, growth, problems, export, movingai)
-    }
+    sections = {section.__name__: section for section in SECTIONS}
     if unknown := set(sys.argv[1:]) - set(sections):
         sys.exit(f"unknown section {min(unknown)}\n\n{__doc__}")
     with tempfile.TemporaryDirectory() as scratch:
