@@ -78,9 +78,10 @@ def test_hubs_serve_many_queries_on_a_large_map_and_leave_the_rest_to_full_searc
     rng = np.random.default_rng(0)
     cost, wall = rng.integers(1, 10, (100, 100)), rng.random((100, 100)) < 0.1
     wall[0, 0], cost[50, 50], wall[50, 50] = False, 10_000, False
+    wall[-2:, -2:] = True
     graph = models.entry_costs(cost, wall).compile()
     starts, goals = rng.integers(graph.n_states, size=(2, 100))
-    starts[1] = goals[0] = graph.id(row=50, col=50)
+    starts[0], goals[1] = graph.id(row=99, col=99), graph.id(row=50, col=50)  # shut in; dear
     assert hubs_pay(graph, starts, goals)
     assert not hubs_pay(graph, starts[:5], goals[:5])
     assert 0 < np.isnan(by_hubs(graph, starts, goals)).sum() < 20

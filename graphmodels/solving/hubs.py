@@ -41,9 +41,16 @@ def hubs_pay(graph: StateGraph, sources: Array, targets: Array) -> bool:
     searches = min(len(set(ends.tolist())) for ends in (sources, targets))
     if searches < max(_FEWEST_SEARCHES, len(sources) / 2) or not is_safe(graph):
         return False
-    order, parents = breadth_first_tree(graph.matrix, sources[:1])
+    ends = np.append(sources, targets)
+    # One start may lie on an island, so a few are tried.
+    return any(_is_on_map(graph, start, ends) for start in sources[[0, len(sources) // 2, -1]])
+
+
+def _is_on_map(graph: StateGraph, start: int, ends: Array) -> bool:
+    """Whether it reaches many states, far away, and most of the ends among them."""
+    order, parents = breadth_first_tree(graph.matrix, np.array([start]))
     large = len(order) >= _FEWEST_STATES and len(path_to(order[-1], parents)) >= _LEAST_DEPTH
-    return large and bool((parents[np.append(sources, targets)] >= 0).mean() >= _LEAST_SHARE)
+    return large and bool((parents[ends] >= 0).mean() >= _LEAST_SHARE)
 
 
 def by_hubs(graph: StateGraph, sources: Array, targets: Array) -> Floats:
