@@ -71,9 +71,7 @@ HABITS = {
         "OK",
     ),
     "exits while main waits.java": (
-        java(
-            "new Thread(() -> { System.out.print(1); System.exit(0); }).start(); for (;;);"
-        ),
+        java("new Thread(() -> { System.out.print(1); System.exit(0); }).start(); for (;;);"),
         "OK",
     ),
     "closes the descriptor.java": (

@@ -161,8 +161,9 @@ def test_an_unclear_input_is_refused_and_an_option_settles_it(repository):
         (f"{RACE}\nassert race(open('sample.txt').read()) == (1, 2)\nopen('in.txt')", "sample.txt"),
         (f"{RACE}\nassert race(open('input.txt').read())[0] == 99999", "your own input"),
         (solver(repr(SAMPLE)), "opens no data file"),
+        (f"{RACE}\nfor name in 'ab': print(race(open(name + '.txt').read()))", "a.txt, b.txt"),
     ],
-    ids=["a missing sample", "its own answer", "the input in its code"],
+    ids=["a missing sample", "its own answer", "the input in its code", "two files"],
 )
 def test_what_cannot_be_judged_is_not_called_wrong(code, cause, repository):
     with pytest.raises(GraphModelsError, match=cause):

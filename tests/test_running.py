@@ -121,7 +121,8 @@ def survivors(pids):
 @pytest.mark.parametrize(("then", "verdict"), [("print(0)", "OK"), ("while True: pass", "TLE")])
 def test_no_process_is_left_behind(then, verdict, tmp_path):
     code = spawner(tmp_path / "pids", then)
-    assert outcomes(tmp_path, code, Warmth.REUSED)[0].verdict == verdict
+    (project := tmp_path / "project").mkdir()  # a path inside it would lead into the copy
+    assert outcomes(project, code, Warmth.REUSED)[0].verdict == verdict
     assert survivors(tmp_path / "pids") == []
 
 
@@ -132,16 +133,17 @@ def test_no_process_is_left_behind(then, verdict, tmp_path):
 def test_nothing_outlives_an_interrupted_check(stop, folder, tmp_path):
     (scratch := tmp_path / "scratch").mkdir()
     (pids := tmp_path / "pids").touch()
-    (tmp_path / "hang.py").write_text(spawner(pids, "time.sleep(99)"))
+    (project := tmp_path / "project").mkdir()
+    (project / "hang.py").write_text(spawner(pids, "time.sleep(99)"))
     process = subprocess.Popen(
-        [*COMMAND, "check", "2665", "." if folder else "hang.py", "-j", "2", "--time-limit", "60"],
-        cwd=tmp_path,
+        [*COMMAND, "check", "2665", "." if folder else "hang.py", "-j", "2", "--time-limit", "9"],
+        cwd=project,
         env=os.environ | {"TMPDIR": str(scratch)},
         stderr=subprocess.PIPE,
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),
     )
-    while len(pids.read_text().splitlines()) < 4:  # past the rehearsal, and into the workers
+    while len(pids.read_text().splitlines()) < 6:  # past the rehearsal, and into the workers
         assert process.poll() is None
         time.sleep(0.05)
     (os.killpg if stop == signal.SIGINT else os.kill)(process.pid, stop)
@@ -171,16 +173,15 @@ def test_a_source_in_any_encoding_runs_and_is_left_alone(content, tmp_path):
 @pytest.mark.parametrize(
     ("name", "code", "damage"),
     [
-        ("a.py", RIGHT.replace("    ", "\xa0" * 4), "non-breaking"),
+        ("a.py", RIGHT.replace("    ", "\xa0" * 4) + "(", "non-breaking"),
         ("a.py", "\n".join(map(str.strip, RIGHT.splitlines())), "lost its indentation"),
-        ("a.py", "print(\u201c0\u201d)", "curly quotes"),
-        ("a.py", "1 n = 1\n2 m = 2\n3 print(n)", "line numbers"),
-        ("a.cpp", "#include &lt;cstdio&gt;\nint main() {}", "HTML entities"),
+        ("a.py", "1 n = 1\n2 m = 2\n3 print(n", "line numbers"),
+        ("a.cpp", "int main() { int n = 1; n\u2013; }", "dashes in place of minus signs"),
         ("a.cpp", "int main() { return x; }", "a.cpp:1"),
         ("a.js", "let let let", "SyntaxError"),
     ],
 )
-def test_damage_is_named(name, code, damage, tmp_path):
+def test_damage_with_no_sure_repair_is_named(name, code, damage, tmp_path):
     tool({"py": "python3", "cpp": "g++", "js": "node"}[name[2:]])
     (tmp_path / name).write_text(code)
     report = check(2665, tmp_path / name, jobs=1)

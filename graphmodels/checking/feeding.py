@@ -17,7 +17,7 @@ from graphmodels.checking.judge import Judge, Outcome
 from graphmodels.checking.rehearsal import probes, rehearsed
 from graphmodels.checking.seeking import files_sought
 from graphmodels.problems.answers import answers_in
-from graphmodels.running.filenames import is_data, is_output, is_sample, missing_file
+from graphmodels.running.filenames import is_output, is_sample, may_be_data, missing_file
 from graphmodels.running.lacks import CannotRun
 from graphmodels.running.project import Project
 from graphmodels.running.run import Program
@@ -34,15 +34,16 @@ class Attempt(NamedTuple):
     program: Program
     runs: list[Outcome]
     answers: int  # how many different ones it gave without crashing
+    doubled: bool  # whether it seems to answer twice, since a sample holds the input too
 
     @property
     def follows(self) -> bool:
         """Whether its answers follow the input."""
-        return self.answers > 1 or not any(run.failed for run in self.runs)
+        return (self.answers > 1 and not self.doubled) or not any(run.failed for run in self.runs)
 
     @property
     def merit(self) -> tuple[int, ...]:
-        return self.follows, not missing_file(self.runs[0].stderr), self.runs[0].verdict != "RE"
+        return not missing_file(self.runs[0].stderr), self.runs[0].verdict != "RE"
 
 
 def with_input(judge: Judge, project: Project, input: Path | None) -> tuple[Judge, list[str]]:
@@ -80,6 +81,8 @@ class Feeder:
                 yield (first := self._attempt(program))
                 crashed |= first.runs[0].verdict == "RE"
                 program, read = self._discover(first.program)
+                if any(self._lies_elsewhere(path, folder) for path in read):
+                    break
                 singles = sorted(read, key=self._is_sample)[:_SINGLES] if not named else []
                 for inputs in dict.fromkeys([program.inputs, *((path,) for path in singles)]):
                     if read:
@@ -114,7 +117,10 @@ class Feeder:
                     break
         except CannotRun as lack:
             return self._attempt(self._mended(program, lack))
-        return Attempt(program, runs, len(answers - {()}))
+        surplus = len(self._answer(runs[0])) > len(self.judge.problem.parts)
+        fed = [path for path in program.inputs if not self.input]
+        doubled = surplus and (len(fed) > 1 or any(map(self._is_sample, fed)))
+        return Attempt(program, runs, len(answers - {()}), doubled)
 
     def _mended(self, program: Program, lack: CannotRun) -> Program:
         if not (mended := lack.module and with_module(program, lack.module, self.project)):
@@ -127,26 +133,34 @@ class Feeder:
         return tuple(token[0] for token in answers_in(run.got, self.judge.problem.no_route or "-1"))
 
     def _discover(self, program: Program) -> tuple[Program, list[Path]]:
-        """Give it each file that it misses: a stored one as it is, and any other as the input."""
-        read: dict[Path, None] = {}
+        """Give it each file that it misses: the input, or else what is stored. List those read."""
         for _ in range(_ROUNDS):
-            inside, outside = files_sought(self.judge, program)
+            sought, outside = files_sought(self.judge, program)
+            read = [path for path in sought if may_be_data(path) and not is_output(path)]
             self.outside |= dict.fromkeys(outside)
-            new = [path for path in inside if path not in read]
-            absent = [path for path in new if not self.project.copy_of(path).exists()]
-            read |= dict.fromkeys(path for path in new if is_data(path) or not path.suffix)
-            inputs = tuple(path for path in absent if path in read and self._may_be_input(path))
+            absent = [p for p in sought if p not in program.inputs and not self.project.has(p)]
+            inputs = [path for path in absent if path in read and self._may_be_input(path)]
             fetched = [path for path in absent if path not in inputs and self.project.fetch(path)]
-            program = replace(
-                program, inputs=program.inputs + inputs, files=len(self.project.files)
-            )
             if not (inputs or fetched):
                 break
-        self.sought |= read
-        return program, [path for path in read if not is_output(path)]
+            # One at a time, since the others may only be where it looks next.
+            fed = (*program.inputs, *inputs[:1])
+            program = replace(program, inputs=fed, files=len(self.project.files))
+        self.sought |= dict.fromkeys(read)
+        return program, read
+
+    def _lies_elsewhere(self, path: Path, folder: Path) -> bool:
+        """Whether a file that is missing would have been found from a later one of the folders."""
+        name, folders = os.path.relpath(path, folder), self._folders()
+        later = folders[folders.index(folder) + 1 :]
+        return not os.path.exists(path) and any(os.path.exists(p / name) for p in later)
 
     def _may_be_input(self, path: Path) -> bool:
-        return not (self.input or is_output(path) or self._is_sample(path))
+        """Whether it is the input, if missing. A puzzle's real input is larger than a sample."""
+        small = os.path.isfile(path) and path.stat().st_size <= SAMPLE_BYTES
+        return not (
+            self.input or self._is_sample(path) or (small and self.judge.problem.input_file)
+        )
 
     def _is_sample(self, path: Path) -> bool:
         return is_sample(path, self.project.home)

@@ -18,7 +18,7 @@ from graphmodels.running.project import COPY
 from graphmodels.running.run import Program
 
 TRACING = sys.platform == "linux"
-_SYSTEMS = re.compile(r"/(usr|lib|lib64|etc|sys|proc|opt)/|.*(\.so\.|/site-packages/|/lib/)")
+_SYSTEMS = re.compile(r"/(usr|lib|lib64|etc|sys|proc|opt)/|.*(\.so\.|/site-packages/|/lib/|/bin/)")
 
 
 def files_sought(judge: Judge, program: Program) -> tuple[list[Path], list[Path]]:
@@ -43,10 +43,10 @@ def _sorted_out(entries: list[str], scratch: Path) -> tuple[list[Path], list[Pat
     written = {entry[1:] for entry in entries if entry[0] == "w"}
     inside, outside = [], []
     for use, name in dict.fromkeys((entry[0], entry[1:]) for entry in entries):
-        if name in written or name.endswith(".pyc") or os.path.isdir(name):  # noqa: PTH112
+        if name in written or name.endswith(".pyc") or os.path.isdir(name):
             continue
         if match := copy.fullmatch(name):
             inside += [Path(match[1])] if use == "r" or is_data(Path(name)) else []
         elif is_data(Path(name)) and not _SYSTEMS.match(name):
             outside.append(Path(name))
-    return [path for path in dict.fromkeys(inside) if not path.name.startswith(".")], outside
+    return list(dict.fromkeys(inside)), outside

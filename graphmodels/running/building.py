@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from graphmodels.errors import GraphModelsError, MachineError
 from graphmodels.problems.problem import Problem
-from graphmodels.running.filenames import is_data, is_sample
+from graphmodels.running.filenames import is_sample, may_be_data
 from graphmodels.running.lacks import CannotRun
 from graphmodels.running.project import Project
 from graphmodels.running.run import MACHINE_TROUBLE, Program
@@ -116,7 +116,7 @@ class Build:
         if self.input:
             is_input = path.name == self.input.name
         else:
-            is_input = (is_data(path) or not path.suffix) and not is_sample(path, folder)
+            is_input = may_be_data(path) and not is_sample(path, folder)
         if not is_input:
             self.project.fetch(path)
         return is_input

@@ -56,7 +56,7 @@ def command(words: Sequence[str], project: Project) -> Program:
 
 
 def _existing(word: str) -> Path | None:
-    if not word or not os.path.exists(word):  # noqa: PTH110 (Path.exists raises for a long script)
+    if not word or not os.path.exists(word):
         return None
     path = Path(word).absolute()
     return path.resolve() if path.is_dir() else path.parent.resolve() / path.name

@@ -34,6 +34,11 @@ def is_data(path: PurePath) -> bool:
     return bool(_DATA.fullmatch(_last(path))) and not is_output(path)
 
 
+def may_be_data(path: PurePath) -> bool:
+    """Whether a file that a program reads may be data, as one with no extension may."""
+    return is_data(path) or "." not in _last(path)
+
+
 def is_output(path: PurePath) -> bool:
     return bool(_OUTPUT.search(_last(path)))
 
@@ -72,11 +77,11 @@ def localised(code: str, root: Path) -> str:
         path, rest = Path(name), name.removeprefix(start["home"] or "")
         if path.is_relative_to(root) and root != root.parent:
             return f"{quote}.{name.removeprefix(str(root))}{quote}"
-        if os.path.exists(path):  # noqa: PTH110 (Path.exists raises for a name that is too long)
+        if os.path.exists(path):
             foreign = is_data(path) and not is_sample(path, root)
         else:  # "/day16/input.txt" may be a Java resource, or the tail of a longer path
             top = Path(*path.parts[:2])
-            foreign = start["home"] is not None or (is_data(path) and os.path.isdir(top))  # noqa: PTH112
+            foreign = start["home"] is not None or (is_data(path) and os.path.isdir(top))
         return f"{quote}.{rest}{quote}" if foreign else match[0]
 
     return _LITERAL.sub(local, code)

@@ -39,7 +39,7 @@ _LACKS = {
     r"no matching package named `([\w-]+)`|failed to download `([\w-]+)": (
         "it needs the crate {}; run cargo fetch in its project"
     ),
-    r"can't find crate for `(\w+)`|(?:missing crate|extern crate) `?(\w+)|cargo add (\w+)": (
+    r"can't find crate for `(\w+)`|unresolved import `(?!std|crate|self|super)(\w+)": (
         "it needs the crate {}; list that in its Cargo.toml, and run cargo fetch"
     ),
     r"(?:no required module provides|cannot find|providing) package \"?([\w./-]+)"

@@ -53,6 +53,9 @@ class Project:
     def copy_of(self, path: Path) -> Path:
         return mirrored(self.top, path)
 
+    def has(self, path: Path) -> bool:
+        return os.path.exists(self.copy_of(path))
+
     @property
     def folders(self) -> list[Path]:
         """From `home` up to `root`."""
@@ -78,7 +81,7 @@ class Project:
     def fetch(self, path: Path) -> bool:
         """Copy one file, though it be ignored or huge. Say whether there is such a file."""
         original, copy = Path(os.path.normpath(str(path).replace("\\", "/"))), self.copy_of(path)
-        if not copy.exists():
+        if not self.has(path):
             try:
                 if not (original := path if path.exists() else original).is_file():
                     return False

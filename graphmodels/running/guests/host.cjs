@@ -8,14 +8,13 @@ const Module = require("module");
 const { pathToFileURL } = require("url");
 
 const [go, done] = [3, 4];
-const [node, , ...words] = process.argv;
+const [node, , loading, ...words] = process.argv;
 const globals = new Set(Reflect.ownKeys(globalThis));
 const { exit } = process;
 const { write } = process.stdout;
 const { log } = console;
 const EXITED = new Error("process.exit");
 let runs = 0;
-let isModule = false;
 
 function start() {
   let stdin;
@@ -26,13 +25,8 @@ function start() {
   process.argv = [node, ...words];
   process.stdout.write = write;
   console.log = log;
-  try {
-    if (!isModule) return Module._load(words[0], null, true);
-  } catch (error) {
-    if (!String(error?.code).startsWith("ERR_REQUIRE_")) throw error;
-    isModule = true;
-  }
-  import(`${pathToFileURL(words[0])}?${runs++}`).catch(fail);
+  if (loading === "require") Module._load(words[0], null, true);
+  else import(`${pathToFileURL(words[0])}?${runs++}`).catch(fail);
 }
 
 function finish() {

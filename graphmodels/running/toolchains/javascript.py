@@ -12,7 +12,7 @@ from graphmodels.running.source import bare
 def _build(job: Build) -> Program:
     project = job.project
     is_module = re.search(r"(?m)^\s*(import\s*[\s{*]|export\s)", bare(job.code))
-    if is_module and not any(project.copy_of(p / "package.json").exists() for p in project.folders):
+    if is_module and not any(project.has(p / "package.json") for p in project.folders):
         project.write(job.path.with_name("package.json"), '{"type": "module"}')
     path = job.path.with_name(
         job.path.name.encode(errors="replace").decode()
@@ -22,7 +22,8 @@ def _build(job: Build) -> Program:
     node, arguments = (job.tool, "--stack-size=200000"), [here(path)]
     if job.method:
         arguments.insert(0, job.save("leetcode.cjs", job.harness("leetcode.cjs")))
-    host = (*node, str(GUESTS / "host.cjs"), *arguments)
+    loading = "import" if (is_module or path.suffix == ".mjs") and not job.method else "require"
+    host = (*node, str(GUESTS / "host.cjs"), loading, *arguments)
     return Program((*node, *arguments), "JavaScript", host=host)
 
 
