@@ -12,6 +12,7 @@ import numpy as np
 from graphmodels.arrays import Array, Floats, Mask
 from graphmodels.errors import GraphModelsError, ModelError, TooLargeError
 from graphmodels.modeling.axes import Axis, describe
+from graphmodels.modeling.columns import Columns, of_edges, of_states
 from graphmodels.modeling.edges import EdgeBatch, Edges
 from graphmodels.modeling.numbering import Numbering, Selector
 from graphmodels.portable import Portable
@@ -263,17 +264,48 @@ class StateGraph(Portable):
         """
         if self.n_states > max_edges or self.n_edges > max_edges:
             raise TooLargeError(
-                f"{self.n_states:,} states and {self._edge_count()} edges are past "
+                f"{self.n_states:,} states and {self.edge_count()} edges are past "
                 f"max_edges={max_edges:,}, at about 460 bytes each in networkx; "
                 'raise the limit, use to_scipy(), or solve(graph, backend="networkx")'
             )
         return self.digraph([self.described(np.arange(self.n_states))], self.edges.batches())
 
+    def state_columns(self) -> Columns:
+        """List the states as columns, which `pandas.DataFrame` takes as they are.
+
+        Returns
+        -------
+        dict of numpy.ndarray
+            `id`, each axis (or `state`, if explored), `start` and `goal`, in the order of the ids.
+            A partial graph adds `expanded`.
+
+        Examples
+        --------
+        >>> models.entry_costs([[0, 7]]).compile().state_columns()["goal"]
+        array([False,  True])
+        """
+        return of_states(self)
+
+    def edge_columns(self) -> Columns:
+        """List the edges as columns, which `pandas.DataFrame` takes as they are.
+
+        Returns
+        -------
+        dict of numpy.ndarray
+            `source` and `target`, which are ids, `move` and `weight`.
+
+        Examples
+        --------
+        >>> models.entry_costs([[0, 7]]).compile().edge_columns()["weight"]
+        array([7, 0])
+        """
+        return of_edges(self, self.edges.leaving(np.arange(self.n_states)))
+
     def __repr__(self) -> str:
         axes = " × ".join(f"{axis.name}[{axis.size}]" for axis in self.axes) or "explored"
         if self.partial or (self.axes and not self.numbering.dense):
             axes += ", partial" if self.partial else ", reachable"
-        return f"<StateGraph {axes}: {self.n_states:,} states, {self._edge_count()} edges>"
+        return f"<StateGraph {axes}: {self.n_states:,} states, {self.edge_count()} edges>"
 
     def _repr_html_(self) -> str:
         from graphmodels.views.notebook import graph_html
@@ -282,7 +314,7 @@ class StateGraph(Portable):
 
     # The rest is for the package's own use. Nothing outside modeling/ needs more.
 
-    def _edge_count(self) -> str:
+    def edge_count(self) -> str:
         """The exact count needs the canonical edges, which a glance must not wait for."""
         entries = len(self._stored)
         return f"{self.n_edges:,}" if entries <= 1_000_000 else f"up to {entries:,}"

@@ -11,6 +11,7 @@ import numpy as np
 from graphmodels.arrays import Array, Floats, Mask, frozen
 from graphmodels.errors import TooLargeError, warn
 from graphmodels.limits import EXACT
+from graphmodels.modeling.columns import Columns, of_edges
 from graphmodels.modeling.edges import EdgeBatch
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.model import Model, graph_of
@@ -62,7 +63,7 @@ class Solution(Route):
     @cached_property
     def on_best_route(self) -> Mask:
         """Which states lie on any best route, shaped like `distances`. Free detours count."""
-        if self.cost is not None and self.horizon <= self.graph.at_most(self.cost):
+        if not self.knows_best:
             self.graph.require_whole("which routes are best")
         return self.on_best.reshape(self.graph.shape)
 
@@ -103,6 +104,46 @@ class Solution(Route):
         paths = all_paths(self.best_graph) if self.found else ()
         return (Route(self.graph, cost_of(self.graph, path), frozen(path)) for path in paths)
 
+    def state_columns(self) -> Columns:
+        """List the graph's states as columns, with what the solution knows of each.
+
+        Returns
+        -------
+        dict of numpy.ndarray
+            Those of `StateGraph.state_columns`; `distance`, as in `proven_distances`; `step`, the
+            state's place on this route or -1; and `on_best_route`, unless the missing part of a
+            partial graph could change that.
+
+        Examples
+        --------
+        >>> solve(models.entry_costs([[0, 7]])).state_columns()["distance"]
+        array([0., 7.])
+        """
+        steps = np.full(self.graph.n_states, -1)
+        steps[self.path] = np.arange(len(self.path))
+        known = {"distance": self.proven_distances.flatten(), "step": steps}
+        best = {"on_best_route": self.on_best.copy()} if self.knows_best else {}
+        return self.graph.state_columns() | known | best
+
+    def edge_columns(self) -> Columns:
+        """List the graph's edges as columns, with what the solution knows of each.
+
+        Returns
+        -------
+        dict of numpy.ndarray
+            Those of `StateGraph.edge_columns`; `tight`, for the edges that are proven a cheapest
+            way into their targets; and `on_best_route`, as for the states.
+
+        Examples
+        --------
+        >>> solve(models.entry_costs([[0, 7]])).edge_columns()["tight"]
+        array([ True, False])
+        """
+        edges = self.graph.edges.leaving(np.arange(self.graph.n_states))
+        tight = self.is_tight(edges)
+        best = {"on_best_route": tight & self.on_best[edges.targets]} if self.knows_best else {}
+        return of_edges(self.graph, edges) | {"tight": tight} | best
+
     # These are for the package's own use. They speak of the graph as it is, partial or not.
 
     @cached_property
@@ -119,6 +160,17 @@ class Solution(Route):
     def horizon(self) -> float:
         """The distance of the nearest state that was not expanded. Up to here, all is known."""
         return float(self.measured[self.graph.frontier].min()) if self.graph.partial else np.inf
+
+    @property
+    def knows_best(self) -> bool:
+        """Whether all best routes lie in the known part."""
+        return self.cost is None or self.horizon > self.graph.at_most(self.cost)
+
+    def is_tight(self, edges: EdgeBatch) -> Mask:
+        """Which edges are proven a cheapest way into their targets."""
+        there = self.measured[edges.targets]
+        proven: Mask = np.isfinite(there) & (there <= self.horizon)
+        return proven & self.graph.is_tight(edges, self.measured)
 
     @cached_property
     def on_best(self) -> Mask:
