@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from graphmodels.inputs.layout import Case
@@ -11,26 +11,51 @@ from graphmodels.places.locating import place_of
 from graphmodels.solving.solution import Solution
 
 
-class Mark(NamedTuple):
-    """An event on a cell. Drawings show its one-character `symbol` there, and list its `text`."""
-
+class _Event(NamedTuple):
     row: int
     col: int
     symbol: str
     text: str
 
+
+class Mark(_Event):
+    """An event on a cell. Drawings show its one-character `symbol` there, and list its `text`.
+
+    It is a tuple of those four. `step` says after how many of the route's moves it happens, and may
+    be left out where the route comes to that cell only once.
+    """
+
+    step: int | None = None
+
+    def __new__(cls, row: int, col: int, symbol: str, text: str, step: int | None = None) -> Mark:
+        mark = super().__new__(cls, row, col, symbol, text)
+        mark.step = step
+        return mark
+
     def __str__(self) -> str:
         return f"{self.text} at row {self.row}, col {self.col}"
 
 
+def timed(marks: Iterable[Mark], cells: list[tuple[int, int]]) -> Iterator[Mark]:
+    """Give a step to the marks that lack one, where a route on these cells leaves no doubt."""
+    visits: dict[tuple[int, int], int | None] = {}
+    for step, cell in enumerate(cells):
+        visits[cell] = None if cell in visits else step
+    for mark in marks:
+        row, col, symbol, text = mark  # which may be a plain tuple
+        given = getattr(mark, "step", None)
+        yield Mark(row, col, symbol, text, visits.get((row, col)) if given is None else given)
+
+
 def entered_marks(case: Case, solution: Solution) -> Iterator[Mark]:
-    """A mark on each cell of the route whose kind declares `entered`: X on walls."""
+    """A mark where the route first enters a cell whose kind declares `entered`: X on walls."""
     grid = case.layout.grid
     if grid and any(cell.entered for cell in grid.cell_kinds):
-        for row, col in dict.fromkeys(_cells(solution)):
-            code = case.codes[row, col]
-            if (kind := grid.kinds[code]).entered:
-                yield Mark(row, col, "X" if kind.wall else grid.symbols[code], kind.entered)
+        firsts: dict[tuple[int, int], int] = {}
+        for step, cell in enumerate(_cells(solution)):
+            code = case.codes[cell]
+            if (kind := grid.kinds[code]).entered and firsts.setdefault(cell, step) == step:
+                yield Mark(*cell, "X" if kind.wall else grid.symbols[code], kind.entered, step)
 
 
 def mirror_marks(case: Case, solution: Solution) -> Iterator[Mark]:
@@ -52,11 +77,11 @@ def mirror_marks(case: Case, solution: Solution) -> Iterator[Mark]:
     mirror / at row 0, col 0
     """
     cells = _cells(solution)
-    for before, (row, col), after in zip(cells, cells[1:], cells[2:], strict=False):
+    for step, (before, cell, after) in enumerate(zip(cells, cells[1:], cells[2:], strict=False), 1):
         slope = (after[0] - before[0]) * (after[1] - before[1])
         if slope:
             angle = "\\" if slope > 0 else "/"
-            yield Mark(row, col, angle, f"mirror {angle}")
+            yield Mark(*cell, angle, f"mirror {angle}", step)
 
 
 def _cells(solution: Solution) -> list[tuple[int, int]]:

@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 from itertools import count
 from typing import Literal, NamedTuple
 
+from graphmodels.arrays import Array
 from graphmodels.errors import (
     InputError,
     ModelError,
@@ -31,7 +32,8 @@ from graphmodels.places.place import Place
 from graphmodels.portable import Portable
 from graphmodels.problems.answers import Parts, Words
 from graphmodels.problems.any_route import AnyRoute, RouteReader
-from graphmodels.problems.marks import Mark, entered_marks
+from graphmodels.problems.looks import Look, Looks, looks_of
+from graphmodels.problems.marks import Mark, entered_marks, timed
 from graphmodels.solving.solution import Solution, solve
 
 Builder = Callable[[Case], Model | StateGraph]
@@ -80,14 +82,24 @@ class Result:
         if not (self.solution.found and self.on_grid):
             return ()
         with users_code():
-            marks = tuple(Mark(*mark) for mark in self.problem.marks(self.case, self.solution))
+            marks = tuple(timed(self.problem.marks(self.case, self.solution), self.cells))
         for mark in marks:
             if not (0 <= mark.row < self.case.rows and 0 <= mark.col < self.case.cols):
                 raise ModelError(f"{mark} is off the grid: marks count from 0", self.problem.place)
+            if mark.step is not None and mark.step not in range(len(self.cells)):
+                steps = f"the route's steps run from 0 to {len(self.cells) - 1}"
+                raise ModelError(f"{mark} has step {mark.step!r}: {steps}", self.problem.place)
         return marks
 
+    def looks(self, ids: Array) -> Looks | None:
+        """How these states look, if the problem says."""
+        look = self.problem.look
+        return looks_of(look, self.case, self.solution.graph, ids) if look else None
+
     def _repr_html_(self) -> str:
-        return self.solution._repr_html_()
+        from graphmodels.views.notebook import solution_html
+
+        return solution_html(self)
 
 
 def _cost(case: Case, solution: Solution) -> object:
@@ -118,6 +130,9 @@ class Problem(Portable):
         The form of a line of output. ``{case}`` counts the input's cases from 1.
     marks
         A function from a Case and a Solution to the Marks that say what the route did.
+    look
+        A function from a Case and one state, as in `Solution.states`, to rows of symbols that show
+        it. Views draw them in place of the input's grid, so that pieces move and keys go.
     method
         The method that a LeetCode-style ``class Solution`` defines.
     time_limit, memory_limit
@@ -149,6 +164,7 @@ class Problem(Portable):
     solvable: bool = False
     line: str = "{answer}"
     marks: Callable[[Case, Solution], Iterable[Mark]] = entered_marks
+    look: Look | None = None
     method: str | None = None
     time_limit: float = 2
     memory_limit: int = 256
@@ -164,6 +180,8 @@ class Problem(Portable):
             raise ModelError("layout must be a Layout", self.place)
         if self.route and len(self.parts) > 1:
             raise ModelError("route= goes with a problem of one part", self.place)
+        if not (self.look is None or callable(self.look)):
+            raise ModelError("look must be a function of a Case and a state", self.place)
         if self.input_file is None:
             object.__setattr__(self, "input_file", not self.layout.official)
         if self.answers not in (None, "words", "parts"):

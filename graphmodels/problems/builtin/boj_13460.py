@@ -1,6 +1,6 @@
 """boj-13460: Marble escape 2."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,6 +54,13 @@ def model(case: Case) -> Model:
     )
 
 
+def look(case: Case, state: Mapping[str, int]) -> NDArray[np.str_]:
+    board = np.where(case.mask("RB"), ".", case.grid)
+    board[state["blue_row"], state["blue_col"]] = "B"
+    board[state["row"], state["col"]] = "R"
+    return board
+
+
 PROBLEM = Problem(
     "boj-13460",
     "Marble escape 2",
@@ -76,5 +83,6 @@ PROBLEM = Problem(
     ),
     model=model,
     output=lambda case, solution: solution.cost if len(solution.moves) <= 10 else -1,
+    look=look,
     memory_limit=512,
 )

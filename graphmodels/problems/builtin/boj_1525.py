@@ -1,11 +1,22 @@
 """boj-1525: Puzzle."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
 import numpy as np
 
-from graphmodels import ORTHOGONAL, Layout, Model, Move, Number, Problem, Rows, State, StateGraph
+from graphmodels import (
+    ORTHOGONAL,
+    Case,
+    Layout,
+    Model,
+    Move,
+    Number,
+    Problem,
+    Rows,
+    State,
+    StateGraph,
+)
 
 SOLVED = (1, 2, 3, 4, 5, 6, 7, 8, 0)
 
@@ -37,6 +48,11 @@ def graph(board: list[int]) -> StateGraph:
     return half(swaps % 2 == 1).with_ends(start=named(board))
 
 
+def look(case: Case, state: Mapping[str, int]) -> list[str]:
+    tiles = f"{state['board']:09}".replace("0", " ")
+    return [tiles[:3], tiles[3:6], tiles[6:]]
+
+
 PROBLEM = Problem(
     "boj-1525",
     "Puzzle",
@@ -44,6 +60,7 @@ PROBLEM = Problem(
     statement="Print the fewest slides into the gap, 0, that make 1 2 3 / 4 5 6 / 7 8 0, or -1.",
     layout=Layout(fields=[Rows("board", 3, 3, Number(0, 8, firm=True), distinct=True)]),
     model=lambda case: graph(case.board.ravel().tolist()),
+    look=look,
     time_limit=1,
     memory_limit=32,
 )

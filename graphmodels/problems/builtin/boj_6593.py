@@ -41,6 +41,7 @@ PROBLEM = Problem(
     ),
     model=model,
     output=lambda case, solution: f"Escaped in {solution.cost} minute(s).",
+    look=lambda case, state: case.grid[state["floor"]],
     no_route="Trapped!",
     time_limit=1,
     memory_limit=128,
