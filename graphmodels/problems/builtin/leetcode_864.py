@@ -1,6 +1,6 @@
 """leetcode-864: Shortest Path to Get All Keys."""
 
-from graphmodels import Case, Cell, Layout, Number, Problem
+from graphmodels import Case, Cell, Layout, Number, Problem, get_problem
 from graphmodels.models import keys_and_doors
 
 
@@ -33,5 +33,6 @@ PROBLEM = Problem(
         rule=keys_match_locks,
     ),
     model=lambda case: keys_and_doors(case.grid, start=case.find("@")[0]),
+    look=get_problem("boj-1194").look,
     method="shortestPathAllKeys",
 )
