@@ -103,7 +103,7 @@ def export_graph(
     cut = Cut(solution, only, around, radius, progress, weight_name)
     if suffix in VIEWS:
         with replacing(path) as draft:
-            VIEWS[suffix](Scene.of(solved, cut.kept, lambda: cut.edges), draft)
+            VIEWS[suffix](Scene.of(solved, cut), draft)
         return [path]
     if suffix in IN_MEMORY:
         _check_size(cut, suffix)
