@@ -31,11 +31,11 @@ def inspect(state: str | None, as_json: bool, **which: Any) -> None:
     """
     from graphmodels.views.summary import graph_facts, state_facts
 
-    solution, _ = common.load_solved(**which)
+    solution, result = common.load_solved(**which)
     if state is None:
         facts = graph_facts(solution)
     else:
-        facts = state_facts(solution, common.parse_state(solution.graph, state))
+        facts = state_facts(solution, common.parse_state(solution.graph, state), result)
     if as_json:
         say_json(facts)
     else:
@@ -69,6 +69,8 @@ def _state_rows(facts: dict[str, Any]) -> Rows:
 
     roles = [role.replace("_", " ") for role in ("start", "goal", "on_best_route") if facts[role]]
     rows: Rows = [("state", "; ".join([describe(facts["state"]), f"id {facts['id']}", *roles]))]
+    if "look" in facts:
+        rows.append(("look", "\n".join(facts["look"])))
     rows.append(("distance", "unreachable" if facts["distance"] is None else facts["distance"]))
     if moves := facts["reached_by"]["moves"]:
         route = spelled(moves)

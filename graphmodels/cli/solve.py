@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     show_default=True,
     help="Whose shortest-path routine to use.",
 )
-@click.option("--draw", is_flag=True, help="Also draw the route on the grid.")
+@click.option("--draw", is_flag=True, help="Also draw the route.")
 @click.option("--verify", is_flag=True, help="Check the certificate, and that both backends agree.")
 @common.json_option
 @common.max_edges_option
@@ -93,7 +93,7 @@ def _facts(result: Result, draw: bool) -> dict[str, Any]:
         "cost": solution.cost,
         "states": solution.states,
         "moves": solution.moves,
-        "marks": [mark._asdict() for mark in result.marks],
+        "marks": [mark._asdict() | {"step": mark.step} for mark in result.marks],
     } | ({"drawing": drawing(result)} if draw else {})
 
 

@@ -48,14 +48,17 @@ class Cut:
         return self.solution.graph
 
     @cached_property
+    def centre(self) -> int | None:
+        return None if self.around is None else self.graph.resolve(self.around)
+
+    @cached_property
     def kept(self) -> Mask:
         kept = np.ones(self.graph.n_states, bool)
         if self.only == "reachable":
             kept &= np.isfinite(self.solution.measured)
         elif self.only == "best":
             kept &= self.solution.on_best_route.ravel()
-        if self.around is not None:
-            centre = self.graph.resolve(self.around)
+        if (centre := self.centre) is not None:
             matrix = self.graph.edges.matrix
             hops = csgraph.dijkstra(matrix, False, [centre], unweighted=True, limit=self.radius)
             kept &= np.isfinite(hops[0])

@@ -23,7 +23,7 @@ class Attributes:
         self._columns: dict[tuple[Any, str], Array] = {}
 
     def gather(self, records: Sequence[Mapping[Any, Any]]) -> None:
-        names = {name for record in records for name in record}
+        names = dict.fromkeys(name for record in records for name in record)
         self.raw = {name: [record.get(name) for record in records] for name in names}
 
     def column(self, name: Any, default: Any = REQUIRED) -> Array:

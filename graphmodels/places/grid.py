@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from graphmodels.arrays import Array, Floats
+from graphmodels.arrays import Array, Floats, Mask
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.places.place import Place
 
@@ -35,12 +35,24 @@ class Grid(Place):
         row, col = (np.zeros_like(ids), *(numbers[name] for name in self.names))[-2:]
         return row - self.origin[0], col - self.origin[1]
 
+    def rulers(self) -> list[list[str]]:
+        """What the rows are called, and the columns."""
+        sides = zip(self.names[::-1], self.origin[::-1], self.shape[::-1], strict=False)
+        values = [self.numbering.axes[n].spell(np.arange(at, at + size)) for n, at, size in sides]
+        return [list(map(str, side)) for side in [[""], *values[::-1]][-2:]]
+
     def route(self, path: Array) -> list[tuple[int, int]]:
         return list(zip(*(index.tolist() for index in self.cells(path)), strict=True))
 
     def positions(self, ids: Array) -> tuple[Floats, Floats]:
         row, col = self.cells(ids)
         return self.layers(ids) * (self.shape[1] + 1.0) + col, (-row).astype(float)
+
+    def holds(self, ids: Array) -> Mask:
+        """Which cells these states lie on."""
+        holds = np.zeros(self.shape, bool)
+        holds[self.cells(ids)] = True
+        return holds
 
     def least(self, values: Array, ids: Array) -> Array:
         """For each cell, the least value of those states that lie on it; inf where none does."""

@@ -323,8 +323,13 @@ class Network:
     def spelled(self, edge: int) -> str:
         """An edge with its attributes, as in ``1 -> 2  weight 4``."""
         tail, head = (self.nodes[end[edge]] for end in self.ends)
-        values = "".join(f"  {name} {column[edge]}" for name, column in self._edge_data.raw.items())
-        return f"{tail} {'->' if self.directed else '--'} {head}{values}"
+        return (
+            f"{tail} {'->' if self.directed else '--'} {head}  {self.attributes_of(edge)}".strip()
+        )
+
+    def attributes_of(self, edge: int) -> str:
+        values = ((name, column[edge]) for name, column in self._edge_data.raw.items())
+        return ", ".join(f"{name} {value}" for name, value in values if value is not None)
 
     def describe(self, road: int) -> str:
         return f"the edge {self.named(road)}"
@@ -352,6 +357,12 @@ class Network:
             if points.shape == (len(self.nodes), 2) and np.isfinite(points).all():
                 return points
         return None
+
+    @property
+    def in_degrees(self) -> bool:
+        """Whether its `coordinates` are longitudes and latitudes."""
+        names = self._node_data.raw.keys()
+        return not names >= {"x", "y"} and bool(names & {"lat", "latitude"})
 
 
 def _plain(node: Any) -> Any:

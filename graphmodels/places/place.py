@@ -27,6 +27,10 @@ class Place:
     def layers(self, ids: Array) -> Array:
         return self.numbering.groups(self.layer_names, ids)
 
+    @property
+    def layer_count(self) -> int:
+        return math.prod(self.numbering.axes[name].size for name in self.layer_names)
+
     def layer_label(self, id: int) -> str:
         """The layer that a state is in."""
         [state] = self.numbering.states(np.array([id]))

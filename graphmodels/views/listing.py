@@ -1,23 +1,28 @@
-"""A route in text, where no flat grid can show it: on a network, across floors, or nowhere."""
+"""A route as a list: of its moves, its states, its boards, or the edges of its network."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, zip_longest
+from typing import TypeVar
 
 import numpy as np
 
+from graphmodels.arrays import Mask
 from graphmodels.places.network import Nodes
+from graphmodels.problems.looks import Board, Looks, padded
 from graphmodels.problems.problem import Result
 from graphmodels.solving.solution import Solution
+from graphmodels.views.scene import Scene
 
-_LINES = 40
+_LINES, _COLUMNS = 40, 80
+_T = TypeVar("_T")
 
 
 def spelled(moves: Iterable[str]) -> str:
     """A route's moves, with repeats counted and the middle of a long one left out."""
     runs = [(move, len(list(run))) for move, run in groupby(moves)]
-    return ", ".join(_abridged([f"{move} ×{n}" if n > 1 else move for move, n in runs], 60))
+    return ", ".join(abridged([f"{move} ×{n}" if n > 1 else move for move, n in runs], 60, "..."))
 
 
 def itinerary(solution: Solution) -> list[tuple[str, str, float]]:
@@ -27,8 +32,44 @@ def itinerary(solution: Solution) -> list[tuple[str, str, float]]:
     return list(zip(["start", *solution.moves], graph.numbering.labels(path), totals, strict=True))
 
 
-def _abridged(items: list[str], most: int) -> list[str]:
-    return items if len(items) <= most else [*items[: most // 2], "...", *items[-most // 2 :]]
+def frames(scene: Scene, looks: Looks, most: int) -> list[tuple[str, Board, Mask]]:
+    """For up to `most` steps, evenly spread: two lines of text, its board, and what changed."""
+    rows, last = itinerary(scene.solution), np.count_nonzero(looks.which >= 0) - 1
+    shots = []
+    for step in np.unique(np.linspace(0, last, most).round().astype(int)).tolist():
+        (move, _, total), board = rows[step], looks.boards[looks.which[step]]
+        now, before = padded(board), padded(looks.boards[looks.which[max(0, step - 1)]])
+        changed = now != before if now.shape == before.shape else np.zeros(now.shape, bool)
+        shots.append((f"{step}: {move[:20]}\n{total} so far", board, changed & (now != " ")))
+    return shots
+
+
+def filmed(scene: Scene, looks: Looks) -> Iterator[str]:
+    """The route's boards, side by side in as many strips as they need."""
+    small = padded(looks.boards[0]).size <= 400
+    shots = [
+        [*words.splitlines(), *written(board)]
+        for words, board, _ in frames(scene, looks, 32 if small else 2)
+    ]
+    width = max(len(line) for shot in shots for line in shot) + 3
+    across = max(1, (_COLUMNS + 3) // width)
+    for first in range(0, len(shots), across):
+        yield from [""] * bool(first)
+        for parts in zip_longest(*shots[first : first + across], fillvalue=""):
+            yield "".join(part.ljust(width) for part in parts)
+    if len(shots) < len(scene.solution.path):
+        yield f"moves: {spelled(scene.solution.moves)}"
+
+
+def written(board: Board) -> list[str]:
+    """A board's rows, with their columns in line."""
+    rows = padded(board).tolist()
+    width = max(len(text) for row in rows for text in row)
+    return [" ".join(text.rjust(width) for text in row) for row in rows]
+
+
+def abridged(items: list[_T], most: int, gap: _T) -> list[_T]:
+    return items if len(items) <= most else [*items[: most // 2], gap, *items[-most // 2 :]]
 
 
 def listed(result: Result) -> Iterator[str]:
@@ -37,16 +78,14 @@ def listed(result: Result) -> Iterator[str]:
     if isinstance(place, Nodes):
         yield from _edges(solution, place, everywhere)
     if solution.found and isinstance(place, Nodes):
-        nodes = " -> ".join(_abridged(list(map(str, solution.nodes)), _LINES))
+        nodes = " -> ".join(abridged(list(map(str, solution.nodes)), _LINES, "..."))
         yield f"route: {nodes}, cost {solution.cost}"
     elif solution.found:
         rows = itinerary(solution)
         width = max(len(move) for move, _, _ in rows)
-        yield from _abridged(
-            [f"{move:{width}}  {to}  ({total} so far)" for move, to, total in rows], _LINES
+        yield from abridged(
+            [f"{move:{width}}  {to}  ({total} so far)" for move, to, total in rows], _LINES, "..."
         )
-    elif not everywhere:
-        yield "there is no route"
 
 
 def _edges(solution: Solution, place: Nodes, everywhere: bool) -> Iterator[str]:

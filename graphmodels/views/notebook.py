@@ -1,55 +1,217 @@
-"""What graphs and solutions show in Jupyter. It needs no plotting library."""
+"""What graphs and solutions show in Jupyter: HTML and SVG, with no script or plotting library."""
 
 from __future__ import annotations
 
-import html
 import math
+from collections.abc import Iterable, Iterator
+from html import escape
 
 import numpy as np
 
+from graphmodels.arrays import Array, Mask
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.places.grid import Grid
-from graphmodels.places.locating import place_of
+from graphmodels.places.network import Nodes
+from graphmodels.problems.looks import Looks, padded
+from graphmodels.problems.problem import Result
 from graphmodels.solving.solution import Solution
-from graphmodels.views.listing import spelled
+from graphmodels.text import printable
+from graphmodels.views import captions, palette
+from graphmodels.views.chart import LABELLED, Chart
+from graphmodels.views.listing import abridged, frames, itinerary, spelled
+from graphmodels.views.scene import Scene
 
-MAX_SIDE = 60  # larger grids are sampled, which keeps notebooks small
+# These keep a notebook small.
+_CELLS = 60  # a side; a larger grid is drawn in blocks
+_POINTS, _MAPPED = 120, 1500  # nodes that need a layout, and nodes that have coordinates
+_FRAMES = 16
+_WIDTH = 380  # pixels
 
 
 def graph_html(graph: StateGraph) -> str:
+    kind = "all that the axes span" if graph.numbering.dense else "those that the starts reach"
+    if graph.partial:
+        kind = f"a part, in which {len(graph.frontier):,} are not expanded"
     facts = {
-        "axes": " × ".join(map(str, graph.axes)),
-        "size": repr(graph).rpartition(": ")[2].rstrip(">"),
-        "moves": ", ".join(dict.fromkeys(graph.move_names)),
+        "axes": " × ".join(map(str, graph.axes)) or "none: it was explored",
+        "states": f"{graph.n_states:,}: {kind}",
+        "edges": graph.edge_count(),
+        "moves": ", ".join(abridged(list(dict.fromkeys(graph.move_names)), 40, "...")),
         "starts, goals": f"{len(graph.starts):,}, {len(graph.goals):,}",
     }
-    rows = (f"<tr><th>{k}</th><td>{html.escape(v)}</td></tr>" for k, v in facts.items())
+    rows = (f"<tr><th>{name}</th><td>{_text(fact)}</td></tr>" for name, fact in facts.items())
     return f"<table><caption>StateGraph</caption>{''.join(rows)}</table>"
 
 
-def solution_html(solution: Solution) -> str:
-    """The route over each cell's least distance in any layer."""
-    grid, path, caption = place_of(solution.graph), solution.path, solution.summary
-    if not isinstance(grid, Grid) or math.prod(grid.shape) > 10**8:
-        return (
-            f"<div><p>{html.escape(caption)}</p><p>{html.escape(spelled(solution.moves))}</p></div>"
-        )
-    nearest = grid.least(solution.measured, np.arange(solution.graph.n_states))
-    rows, cols = nearest.shape
-    step = -(-max(rows, cols) // MAX_SIDE)
-    farthest = max(nearest[np.isfinite(nearest)].max(), 1e-9)
-    cells = "".join(
-        f'<rect x="{col * step}" y="{row * step}" width="{step}" height="{step}" '
-        f'fill="hsl(210 70% {92 - 50 * distance / farthest:.0f}%)"/>'
-        for (row, col), distance in np.ndenumerate(nearest[::step, ::step])
-        if np.isfinite(distance)
-    )
-    down, across = grid.cells(np.concatenate([path[:: 1 + len(path) // 2000], path[-1:]]))
-    points = " ".join(f"{x + 0.5},{y + 0.5}" for x, y in zip(across, down, strict=True))
-    scale = min(28, 360 / max(rows, cols))
+def solution_html(solved: Solution | Result) -> str:
+    """The route over each place's least distance in any layer; or its states, as they look."""
+    scene = Scene.of(solved)
+    words, place = [*captions.remarks(scene), *captions.caveats(scene)], scene.place
+    if scene.film and not isinstance(place, Nodes):
+        parts = list(_film(scene, scene.film))
+    elif isinstance(place, Grid):
+        moves = f"<p>{_text(spelled(scene.solution.moves))}</p>"
+        parts = [f"<div>{_grid(scene, place)}{_legend(scene)}{moves}</div>"]
+    else:
+        chart = Chart.of(scene, _POINTS, _MAPPED)
+        parts = [f"<div>{_chart(scene, chart)}{_legend(scene)}</div>", _steps(scene.solution)]
+        words.append(chart.remark)
     return (
-        f'<div><p>{html.escape(caption)}</p><svg viewBox="0 0 {cols} {rows}" '
-        f'width="{cols * scale:.0f}" height="{max(rows * scale, 4):.0f}" style="background:#444">'
-        f'<g shape-rendering="crispEdges">{cells}</g><polyline points="{points}" fill="none" '
-        f'stroke="#e4572e" stroke-width="{3 / scale:.3f}" stroke-linejoin="round"/></svg></div>'
+        f"<div><p><b>{_text(captions.title(scene))}</b><br/>{_text(' '.join(words))}</p>"
+        f'<div style="display:flex;flex-wrap:wrap;gap:12px;align-items:start">'
+        f"{''.join(parts)}</div></div>"
     )
+
+
+def _text(value: object) -> str:
+    """Jupyter would read what stands between two $ in one element as mathematics."""
+    return escape(printable(str(value))).replace("$", "<span>$</span>")
+
+
+def _svg(width: float, height: float, shapes: Iterable[str]) -> str:
+    style = f"max-width:100%;height:auto;font-family:sans-serif;background:{palette.UNREACHED}"
+    return (
+        f'<svg viewBox="0 0 {width:.0f} {height:.0f}" width="{width:.0f}" style="{style}" '
+        f'text-anchor="middle" fill="{palette.INK}">{"".join(shapes)}</svg>'
+    )
+
+
+def _label(text: object, x: float, y: float, size: float) -> str:
+    words = escape(printable(str(text)))
+    return f'<text x="{x:.0f}" y="{y + size * 0.35:.0f}" font-size="{size:.0f}">{words}</text>'
+
+
+def _disc(x: float, y: float, radius: float, fill: str, rim: str = palette.INK) -> str:
+    return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}" fill="{fill}" stroke="{rim}"/>'
+
+
+def _square(row: int, col: int, side: float, fill: str) -> str:
+    place = f'x="{col * side:.0f}" y="{row * side:.0f}" width="{side:.0f}" height="{side:.0f}"'
+    return f'<rect {place} fill="{fill}"/>'
+
+
+def _colour(scene: Scene, distance: float) -> str:
+    return palette.shade(distance / (scene.farthest or 1)) if distance < np.inf else "white"
+
+
+def _route(points: Array) -> str:
+    points = np.concatenate([points[:: 1 + len(points) // 2000], points[-1:]])
+    listed = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+    style = f'fill="none" stroke="{palette.ROUTE}" stroke-width="3" stroke-linejoin="round"'
+    return f'<polyline points="{listed}" {style}/>'
+
+
+def _ends(starts: Array, goals: Array) -> Iterator[str]:
+    for points, fill, rim in ((starts, "white", palette.ROUTE), (goals, palette.ROUTE, "white")):
+        yield from (_disc(x, y, 4.5, fill, rim) for x, y in points[:200])
+
+
+def _legend(scene: Scene) -> str:
+    farthest = scene.graph.number(round(scene.farthest, 6))
+    ramp = f"linear-gradient(to right,{','.join(palette.RAMP)})"
+    return (
+        f'<p style="font-size:smaller">least distance 0 <span style="display:inline-block;'
+        f'width:60px;height:9px;background:{ramp}"></span> {farthest}, blank if none; '
+        f'<span style="color:{palette.ROUTE}">○</span> start, '
+        f'<span style="color:{palette.ROUTE}">●</span> goal</p>'
+    )
+
+
+def _symbols(scene: Scene, texts: Array, side: float) -> Iterator[str]:
+    for (row, col), text in np.ndenumerate(texts):
+        symbol, x, y = scene.symbol(text), (col + 0.5) * side, (row + 0.5) * side
+        if not (symbol.wall or symbol.bare):
+            yield _disc(x, y, side * 0.42, symbol.token) if symbol.token else ""
+            yield _label(text, x, y, side * 0.6 * min(1, 2 / len(text)))
+
+
+def _grid(scene: Scene, grid: Grid) -> str:
+    """A block of several cells shows their least distance."""
+    block = math.ceil(max(grid.shape) / _CELLS)
+    side = min(28, _WIDTH * block // max(grid.shape))
+
+    def blocks(values: Array) -> Array:
+        for axis, size in enumerate(grid.shape):
+            values = np.minimum.reduceat(values, np.arange(0, size, block), axis)
+        return values
+
+    def placed(rows: Array, cols: Array) -> Array:
+        return np.asarray((np.column_stack([cols, rows]) + 0.5) * side / block)
+
+    texts = scene.texts(grid)
+    least, walls = blocks(grid.least(scene.distances, scene.reached)), blocks(scene.walls(texts))
+    shapes = [
+        _square(r, c, side, palette.WALL if walls[r, c] else _colour(scene, least[r, c]))
+        for r, c in np.argwhere(walls | np.isfinite(least))
+    ]
+    shapes.append(_route(placed(*grid.cells(scene.solution.path))))
+    shapes += _symbols(scene, texts, side) if side >= 12 * block else ()
+    for mark in scene.marks[:100]:
+        [(x, y)] = placed(np.array([mark.row]), np.array([mark.col]))
+        shapes += (
+            _disc(x, y, max(6, side * 0.42), palette.EVENT),
+            _label(mark.symbol, x, y, max(9, side * 0.6)),
+        )
+    aside = 0.3 * side * (side >= 12 * block)
+    ends = (
+        placed(*grid.holds(ids).nonzero()) - aside
+        for ids in (scene.graph.starts, scene.graph.goals)
+    )
+    return _svg(least.shape[1] * side, least.shape[0] * side, [*shapes, *_ends(*ends)])
+
+
+def _chart(scene: Scene, chart: Chart) -> str:
+    few, count = len(chart.spots) <= LABELLED, len(chart.spots)
+    points = chart.points * min(90, (_WIDTH - 40) / (chart.points.max() or 1)) + (40, 24)
+    radius = 9 if few else max(1.5, 45 / count**0.5)
+    path = "".join(
+        f"M{a:.0f} {b:.0f}L{c:.0f} {d:.0f}" for (a, b), (c, d) in points[chart.links[:8000]]
+    )
+    route = chart.places(scene.solution.path)
+    shapes = [f'<path d="{path}" stroke="{palette.FAINT}"/>']
+    shapes += [
+        _route(points[run[run >= 0]])
+        for run in np.split(route, np.flatnonzero(route < 0))
+        if (run >= 0).any()
+    ]
+    least = chart.least(scene.distances, scene.reached)
+    for (x, y), distance, name in zip(points, least, chart.names, strict=True):
+        shapes.append(
+            _disc(x, y, radius, _colour(scene, distance), "#59616d" if radius > 3 else "none")
+        )
+        shapes.append(_label(name[:16], x, y + 17, 11) if few else "")
+    ends = (points[chart.holds(ids)] - 8 * few for ids in (scene.graph.starts, scene.graph.goals))
+    right, bottom = points.max(axis=0)
+    return _svg(right + 40, bottom + 28, [*shapes, *_ends(*ends)])
+
+
+def _steps(solution: Solution) -> str:
+    if not solution.found:
+        return ""
+    rows = [(move, to[:80], str(total)) for move, to, total in itinerary(solution)]
+    cells = (
+        "".join(f"<td>{_text(cell)}</td>" for cell in row)
+        for row in abridged(rows, 14, ("...", "", ""))
+    )
+    body = "".join(f"<tr>{row}</tr>" for row in cells)
+    return f"<table><tr><th>move</th><th>state</th><th>total</th></tr>{body}</table>"
+
+
+def _film(scene: Scene, looks: Looks) -> Iterator[str]:
+    for words, board, changed in frames(
+        scene, looks, _FRAMES if padded(looks.boards[0]).size <= 400 else 2
+    ):
+        texts = padded(board)
+        side = max(3, min(26, 150 // max(texts.shape)))
+        fills: list[tuple[Mask, str]] = [
+            (scene.walls(texts), palette.WALL),
+            (changed, palette.MOVED),
+        ]
+        shapes = [
+            _square(row, col, side, fill) for mask, fill in fills for row, col in np.argwhere(mask)
+        ]
+        picture = _svg(
+            texts.shape[1] * side, texts.shape[0] * side, [*shapes, *_symbols(scene, texts, side)]
+        )
+        caption = _text(words).replace("\n", "<br/>")
+        yield f'<div style="font-size:smaller">{caption}<br/>{picture}</div>'

@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from graphmodels.problems.problem import Result
 from graphmodels.solving.solution import Solution, solve
+from graphmodels.views.listing import written
 
 
 def graph_facts(solution: Solution) -> dict[str, Any]:
@@ -35,9 +37,10 @@ def graph_facts(solution: Solution) -> dict[str, Any]:
     }
 
 
-def state_facts(solution: Solution, id: int) -> dict[str, Any]:
+def state_facts(solution: Solution, id: int, result: Result | None) -> dict[str, Any]:
     graph = solution.graph
     there = solve(replace(graph, goals=np.array([id], np.int32)))
+    looks = result.looks(np.array([id])) if result else None
     return {
         "id": id,
         "state": graph.state(id),
@@ -49,4 +52,4 @@ def state_facts(solution: Solution, id: int) -> dict[str, Any]:
         "moves_out": [edge._asdict() for edge in graph.named(graph.edges.leaving(np.array([id])))],
         "moves_in": [edge._asdict() for edge in graph.named(graph.edges.entering(id))],
         "partial": graph.partial,
-    }
+    } | ({"look": written(looks.boards[0])} if looks else {})

@@ -5,46 +5,74 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import pairwise
 
+import numpy as np
+
 from graphmodels.inputs.grid_field import Cells
 from graphmodels.inputs.layout import Case
 from graphmodels.modeling.directions import ORTHOGONAL
+from graphmodels.places.grid import Grid
+from graphmodels.places.network import Nodes
 from graphmodels.problems.problem import Result
 from graphmodels.text import printable
-from graphmodels.views.listing import listed, spelled
+from graphmodels.views import captions
+from graphmodels.views.listing import filmed, listed, spelled
+from graphmodels.views.scene import Scene
 
 _ARROWS = {(d.rows, d.cols): (arrow, d.name) for d, arrow in zip(ORTHOGONAL, "^>v<", strict=True)}
 _DIM, _ROUTE, _MARK, _END = "2", "1;36", "1;33;7", "1;32;7"
 _LISTED = 20
 _SIDE_BY_SIDE = 36  # the widest that one of two grids may be, in characters
+Ink = dict[tuple[int, int], tuple[str, str]]  # the character and the style of some cells
 
 
 def draw(result: Result, *, colour: bool = False, indent: str = "") -> str:
     """The input beside the same grid with the route on it, then what the route did.
 
     S and G are the route's ends, an arrow shows how it leaves a cell, o is a cell that it leaves
-    by a jump, and + one that it leaves in more than one way.
+    by a jump, and + one that it leaves in more than one way. With no route, ~ is a reached cell.
     """
-    solution, marks = result.solution, result.marks
-    if not result.on_grid:
-        return "\n".join(indent + printable(line) for line in listed(result))
-    if not solution.found:
-        return f"{indent}there is no route"
-    lines = list(_grids(result, colour))
-    lines += [printable(str(mark)) for mark in marks[:_LISTED]]
+    scene, solution, marks = Scene.of(result), result.solution, result.marks
+    lines: list[str] = []
+    if result.on_grid:
+        ink = _route(result) if solution.found else _reached(result)
+        ink |= {(mark.row, mark.col): (mark.symbol, _MARK) for mark in marks}
+        lines += _grids(result.case, ink, colour)
+    words = list(map(str, marks[:_LISTED]))
     if len(marks) > _LISTED:
-        lines.append(f"and {len(marks) - _LISTED:,} more")
-    if _is_unclear(result.cells):
-        lines.append(printable(f"moves: {spelled(solution.moves)}"))
-    return "\n".join(indent + line for line in lines)
+        words.append(f"and {len(marks) - _LISTED:,} more")
+    if not result.on_grid and (isinstance(scene.place, Nodes) or not scene.film):
+        words += listed(result)
+    if scene.film and solution.found:
+        words += [*[""] * bool(lines or words), *filmed(scene, scene.film)]
+    elif result.on_grid and _is_unclear(result.cells):
+        words.append(f"moves: {spelled(solution.moves)}")
+    if not solution.found and result.problem.no_route is not None:
+        words.append(captions.dead_end(scene))
+        words += ["~ marks the cells that are reached."] * result.on_grid
+    lines += map(printable, [*words, *captions.caveats(scene)])
+    return "\n".join((indent + line).rstrip() for line in lines)
 
 
-def _grids(result: Result, colour: bool) -> Iterator[str]:
-    case, grid = result.case, result.case.layout.grid
+def _reached(result: Result) -> Ink:
+    grid, solution = result.place, result.solution
+    assert isinstance(grid, Grid)  # the result is on it
+    reached = np.flatnonzero(np.isfinite(solution.measured))
+    inks = {
+        ("~", _ROUTE): reached,
+        ("G", _END): solution.graph.goals,
+        ("S", _END): solution.graph.starts,
+    }
+    cells = {ink: np.argwhere(grid.holds(ids)).tolist() for ink, ids in inks.items()}
+    if len(cells["G", _END]) == result.case.codes.size:  # as when it is to hold all the keys
+        del cells["G", _END]
+    return {(row, col): ink for ink, some in cells.items() for row, col in some}
+
+
+def _grids(case: Case, ink: Ink, colour: bool) -> Iterator[str]:
+    grid = case.layout.grid
     assert grid  # the result is on it
     symbols = grid.symbols
     width, backdrop = max(map(len, symbols)), _backdrop(grid)
-    ink = _route(result)
-    ink |= {(mark.row, mark.col): (mark.symbol, _MARK) for mark in result.marks}
 
     def painted(text: str, style: str = "") -> str:
         text = printable(text).rjust(width)
@@ -75,9 +103,9 @@ def _is_unclear(cells: list[tuple[int, int]]) -> bool:
     return len(set(cells)) < len(cells) or not steps <= _ARROWS.keys()
 
 
-def _route(result: Result) -> dict[tuple[int, int], tuple[str, str]]:
+def _route(result: Result) -> Ink:
     cells, case = result.cells, result.case
-    ink: dict[tuple[int, int], tuple[str, str]] = {}
+    ink: Ink = {}
     for ((row, col), (to_row, to_col)), move in zip(
         pairwise(cells), result.solution.moves, strict=True
     ):

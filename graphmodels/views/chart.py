@@ -1,0 +1,140 @@
+"""Points and links for a graph that is on no grid: its network's nodes, or else its states."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csgraph, csr_array
+
+from graphmodels.arrays import Array, Floats, Mask, places_in
+from graphmodels.places.network import Nodes
+from graphmodels.text import plural
+from graphmodels.views.scene import Scene
+
+#: The most nodes to draw: of a network that has coordinates, and of one that needs a layout.
+MAX_MAPPED, MAX_LAID_OUT = 200_000, 400
+MAX_STATES = 120  # where the states themselves are the points
+LABELLED = 40  # the most points, or links, that have room for text
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """`spots` are those of the scene's place that are drawn, ascending. `links` index them."""
+
+    scene: Scene
+    spots: Array
+    links: Array
+    directed: bool
+    #: What each link is, if they are few.
+    texts: list[str]
+    #: What was left out, if anything.
+    remark: str
+
+    @classmethod
+    def of(cls, scene: Scene, most: int = MAX_LAID_OUT, most_mapped: int = MAX_MAPPED) -> Chart:
+        """Past `most` nodes to lay out, those nearest the route, or nearest the centre of a cut."""
+        place, graph, cut = scene.place, scene.graph, scene.cut
+        on_route = scene.solution.found and not (cut and cut.centre is not None)
+        centre = place.spots(scene.solution.path if on_route else np.array([scene.focus]))
+        if isinstance(place, Nodes):
+            network, noun = place.network, "node"
+            spots, ends = np.arange(len(network.nodes)), np.column_stack(network.ends)
+            most, directed = most if network.coordinates is None else most_mapped, network.directed
+        else:
+            spots, most, directed = np.flatnonzero(scene.shown), min(most, MAX_STATES), True
+            spots, noun = np.union1d(spots, [scene.focus]), "state"
+            edges = scene.edges.leaving(spots)
+            ends = np.column_stack([edges.sources, edges.targets])
+        remark = ""
+        if len(spots) > most:
+            near = "the route" if on_route else graph.label(scene.focus)
+            total, spots = plural(len(spots), noun), _nearest(ends, centre, spots[-1] + 1, most)
+            remark = f"Of {total}, the {len(spots):,} nearest {near} are drawn."
+        links = places_in(spots, ends)
+        drawn = np.flatnonzero((links >= 0).all(axis=1))
+        few = drawn.tolist() if len(drawn) <= LABELLED else []
+        if isinstance(place, Nodes):
+            texts = [place.network.attributes_of(edge) for edge in few]
+        else:
+            texts = [
+                f"{e.move} {round(e.cost, 6)}" for e in graph.named(edges.where(drawn[: len(few)]))
+            ]
+        return cls(scene, spots, links[drawn], directed, texts, remark)
+
+    def places(self, ids: Array) -> Array:
+        """The point of each state, or -1 if it is not drawn."""
+        return places_in(self.spots, self.scene.place.spots(ids))
+
+    def holds(self, ids: Array) -> Mask:
+        """Which points these states lie on."""
+        return np.isin(self.spots, self.scene.place.spots(ids))
+
+    def least(self, values: Floats, ids: Array) -> Floats:
+        """For each point, the least value of those states that lie on it; inf where none does."""
+        least = np.full(len(self.spots) + 1, np.inf)
+        np.minimum.at(least, self.places(ids), values[ids])
+        return least[:-1]
+
+    @cached_property
+    def names(self) -> list[str]:
+        if isinstance(place := self.scene.place, Nodes):
+            return [str(place.network.nodes[node]) for node in self.spots.tolist()]
+        if len(self.scene.graph.axes) == 1:
+            return list(map(str, *self.scene.graph.numbering.columns(self.spots).values()))
+        return self.scene.graph.numbering.labels(self.spots)
+
+    @cached_property
+    def points(self) -> Floats:
+        """Rightwards and downwards from 0, at a scale where neighbours are about 1 apart."""
+        place = self.scene.place
+        if isinstance(place, Nodes) and (given := place.network.coordinates) is not None:
+            points = given[self.spots] * [1, -1]
+            if place.network.in_degrees:  # meridians draw together towards the poles
+                points[:, 0] *= np.cos(np.radians(np.clip(points[:, 1].mean(), -85, 85)))
+        else:
+            points = _laid_out(self.links, len(self.spots))
+            first = max(0, self.places(self.scene.graph.starts[:1])[0])
+            points *= np.where(points[first] > points.mean(axis=0), -1, 1)  # start at the top left
+        points -= points.min(axis=0)
+        lengths = np.hypot(*(points[self.links[:, 0]] - points[self.links[:, 1]]).T)
+        spacing = points.max() / len(points) ** 0.5  # if they were spread evenly
+        if lengths.any():
+            spacing = min(spacing, max(np.median(lengths[lengths > 0]), spacing / 1000))
+        scaled: Floats = points / (spacing or 1)
+        return scaled
+
+
+def _matrix(links: Array, size: int) -> Any:
+    return csr_array((np.ones(len(links)), tuple(links.T.astype(np.int32))), shape=(size, size))
+
+
+def _nearest(links: Array, centre: Array, size: int, most: int) -> Array:
+    """Up to `most` points that the fewest links part from the `centre`, which comes first."""
+    matrix = _matrix(links, max(size, centre.max() + 1))
+    hops = csgraph.dijkstra(matrix, False, np.unique(centre), unweighted=True, min_only=True)
+    hops[centre[::-1]] = -np.arange(len(centre))
+    near = hops.argsort(kind="stable")[:most]
+    return np.sort(near[np.isfinite(hops[near])])
+
+
+def _laid_out(links: Array, count: int) -> Floats:
+    """networkx's Kamada-Kawai layout. Begun from the hops' main directions, it seldom twists."""
+    import networkx as nx
+
+    if count < 3:
+        return np.eye(2)[:count] * [1, 0]
+    hops = csgraph.dijkstra(_matrix(links, count), False, unweighted=True)
+    hops[np.isinf(hops)] = hops[np.isfinite(hops)].max() / 2 + 1.5  # separate parts lie close by
+    squares = hops**2 - (hops**2).mean(axis=0)
+    spreads, directions = np.linalg.eigh((squares.mean(axis=1, keepdims=True) - squares) / 2)
+    first = directions[:, :-3:-1] * np.sqrt(np.abs(spreads[:-3:-1]))
+    first += np.random.default_rng(0).normal(0, 0.05, first.shape)  # parts twins
+    layout = nx.kamada_kawai_layout(
+        nx.empty_graph(count),
+        dist={node: dict(enumerate(row)) for node, row in enumerate(hops.tolist())},
+        pos=dict(enumerate(first)),
+    )
+    return np.array(list(layout.values()))

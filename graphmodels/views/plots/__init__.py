@@ -1,0 +1,1 @@
+"""The parts of a picture. They import matplotlib, so only `views.picture` imports them."""
