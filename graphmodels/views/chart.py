@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csgraph, csr_array
 
 from graphmodels.arrays import Array, Floats, Mask, places_in
-from graphmodels.places.network import Nodes
+from graphmodels.places.network import Network, Nodes
 from graphmodels.text import plural
 from graphmodels.views.scene import Scene
 
@@ -34,35 +34,35 @@ class Chart:
     remark: str
 
     @classmethod
-    def of(cls, scene: Scene, most: int = MAX_LAID_OUT, most_mapped: int = MAX_MAPPED) -> Chart:
-        """Past `most` nodes to lay out, those nearest the route, or nearest the centre of a cut."""
-        place, graph, cut = scene.place, scene.graph, scene.cut
-        on_route = scene.solution.found and not (cut and cut.centre is not None)
-        centre = place.spots(scene.solution.path if on_route else np.array([scene.focus]))
-        if isinstance(place, Nodes):
-            network, noun = place.network, "node"
-            spots, ends = np.arange(len(network.nodes)), np.column_stack(network.ends)
-            most, directed = most if network.coordinates is None else most_mapped, network.directed
-        else:
-            spots, most, directed = np.flatnonzero(scene.shown), min(most, MAX_STATES), True
-            spots, noun = np.union1d(spots, [scene.focus]), "state"
-            edges = scene.edges.leaving(spots)
-            ends = np.column_stack([edges.sources, edges.targets])
-        remark = ""
-        if len(spots) > most:
-            near = "the route" if on_route else graph.label(scene.focus)
-            total, spots = plural(len(spots), noun), _nearest(ends, centre, spots[-1] + 1, most)
-            remark = f"Of {total}, the {len(spots):,} nearest {near} are drawn."
+    def of(cls, scene: Scene, limits: tuple[int, int] | None = None) -> Chart:
+        """Past its `limits`, to lay out and to map, it has what is nearest the route or the cut."""
+        most, most_mapped = limits or (MAX_LAID_OUT, MAX_MAPPED)
+        if isinstance(scene.place, Nodes):
+            network = scene.place.network
+            return cls._of_network(
+                scene, network, most if network.coordinates is None else most_mapped
+            )
+        return cls._of_states(scene, min(most, MAX_STATES))
+
+    @classmethod
+    def _of_network(cls, scene: Scene, network: Network, most: int) -> Chart:
+        count, ends = len(network.nodes), np.column_stack(network.ends)
+        spots, remark = _chosen(scene, np.arange(count), _matrix(ends, count), most, "node")
         links = places_in(spots, ends)
-        drawn = np.flatnonzero((links >= 0).all(axis=1))
-        few = drawn.tolist() if len(drawn) <= LABELLED else []
-        if isinstance(place, Nodes):
-            texts = [place.network.attributes_of(edge) for edge in few]
-        else:
-            texts = [
-                f"{e.move} {round(e.cost, 6)}" for e in graph.named(edges.where(drawn[: len(few)]))
-            ]
-        return cls(scene, spots, links[drawn], directed, texts, remark)
+        edges = np.flatnonzero((links >= 0).all(axis=1))
+        texts = list(map(network.attributes_of, edges)) if len(edges) <= LABELLED else []
+        return cls(scene, spots, links[edges], network.directed, texts, remark)
+
+    @classmethod
+    def _of_states(cls, scene: Scene, most: int) -> Chart:
+        shown = np.flatnonzero(scene.shown) if scene.shown.any() else np.array([scene.focus])
+        spots, remark = _chosen(scene, shown, scene.edges.matrix, most, "state")
+        edges = scene.edges.leaving(spots)
+        edges = edges.where(np.isin(edges.targets, spots))
+        links = spots.searchsorted(np.column_stack([edges.sources, edges.targets]))
+        named = scene.graph.named(edges) if len(links) <= LABELLED else []
+        texts = [f"{edge.move}: {round(edge.cost, 6)}" for edge in named]
+        return cls(scene, spots, links, True, texts, remark)
 
     def places(self, ids: Array) -> Array:
         """The point of each state, or -1 if it is not drawn."""
@@ -111,13 +111,18 @@ def _matrix(links: Array, size: int) -> Any:
     return csr_array((np.ones(len(links)), tuple(links.T.astype(np.int32))), shape=(size, size))
 
 
-def _nearest(links: Array, centre: Array, size: int, most: int) -> Array:
-    """Up to `most` points that the fewest links part from the `centre`, which comes first."""
-    matrix = _matrix(links, max(size, centre.max() + 1))
+def _chosen(scene: Scene, spots: Array, matrix: Any, most: int, noun: str) -> tuple[Array, str]:
+    """All the spots; or else the `most` that lie the fewest links away, and a remark on that."""
+    if len(spots) <= most:
+        return spots, ""
+    on_route = scene.solution.found and not (scene.cut and scene.cut.centre is not None)
+    centre = scene.place.spots(scene.solution.path if on_route else np.array([scene.focus]))
     hops = csgraph.dijkstra(matrix, False, np.unique(centre), unweighted=True, min_only=True)
-    hops[centre[::-1]] = -np.arange(len(centre))
+    hops[centre] = np.arange(-len(centre), 0)  # a route that is too long keeps its beginning
     near = hops.argsort(kind="stable")[:most]
-    return np.sort(near[np.isfinite(hops[near])])
+    near = np.sort(near[np.isfinite(hops[near])])
+    what = "the route" if on_route else scene.graph.label(scene.focus)
+    return near, f"Of {plural(len(spots), noun)}, it draws the {len(near):,} nearest {what}."
 
 
 def _laid_out(links: Array, count: int) -> Floats:

@@ -23,7 +23,8 @@ from graphmodels.views.scene import Scene
 
 # These keep a notebook small.
 _CELLS = 60  # a side; a larger grid is drawn in blocks
-_POINTS, _MAPPED = 120, 1500  # nodes that need a layout, and nodes that have coordinates
+_NODES = 120, 1500  # nodes that need a layout, and nodes that have coordinates
+_STATES = 500_000  # past these, a glance does not wait for the edges that a chart needs
 _FRAMES = 16
 _WIDTH = 380  # pixels
 
@@ -52,8 +53,10 @@ def solution_html(solved: Solution | Result) -> str:
     elif isinstance(place, Grid):
         moves = f"<p>{_text(spelled(scene.solution.moves))}</p>"
         parts = [f"<div>{_grid(scene, place)}{_legend(scene)}{moves}</div>"]
+    elif scene.graph.n_states > _STATES and not isinstance(place, Nodes):
+        parts = [_steps(scene.solution)]
     else:
-        chart = Chart.of(scene, _POINTS, _MAPPED)
+        chart = Chart.of(scene, _NODES)
         parts = [f"<div>{_chart(scene, chart)}{_legend(scene)}</div>", _steps(scene.solution)]
         words.append(chart.remark)
     return (

@@ -15,7 +15,10 @@ from graphmodels.views.payload import payload
 from graphmodels.views.scene import Scene
 
 #: Joined in this order into one module, so that each may use what those before it declare.
-SCRIPTS = "dom graph selection camera pen cells points map legend timeline layers state main"
+SCRIPTS = (
+    "dom graph selection camera pen cells points map steering legend "
+    "timeline layers looks state neighbours finder main"
+)
 
 
 def write_page(scene: Scene, path: Path) -> None:

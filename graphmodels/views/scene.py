@@ -22,7 +22,7 @@ from graphmodels.solving.solution import Solution
 from graphmodels.views.palette import token_colour
 
 #: A grid with more cells, or a longer side, is drawn like a graph that has none.
-MAX_AREA, MAX_SIDE = 25_000_000, 16_000
+MAX_AREA, MAX_SIDE = 40_000_000, 16_000
 
 
 class Extract(Protocol):

@@ -48,7 +48,8 @@ def draw(result: Result, *, colour: bool = False, indent: str = "") -> str:
         words.append(f"moves: {spelled(solution.moves)}")
     if not solution.found and result.problem.no_route is not None:
         words.append(captions.dead_end(scene))
-        words += ["~ marks the cells that are reached."] * result.on_grid
+    if not solution.found and result.on_grid:
+        words.append("~ marks the cells that are reached.")
     lines += map(printable, [*words, *captions.caveats(scene)])
     return "\n".join((indent + line).rstrip() for line in lines)
 

@@ -28,13 +28,19 @@ function boundsOf(points, slack) {
 }
 
 function scaleFor([left, top, right, bottom]) {
-  const [width, height] = [camera.width, camera.height].map((side) => Math.max(1, side - 2 * extent.margin));
+  const [width, height] = [camera.width, camera.height].map((side) =>
+    Math.max(1, side - 2 * extent.margin),
+  );
   return Math.min(width / (right - left), height / (bottom - top), extent.largest);
 }
 
 function fit() {
   const [left, top, right, bottom] = extent.fitted;
-  Object.assign(camera, { x: (left + right) / 2, y: (top + bottom) / 2, scale: scaleFor(extent.fitted) });
+  Object.assign(camera, {
+    x: (left + right) / 2,
+    y: (top + bottom) / 2,
+    scale: scaleFor(extent.fitted),
+  });
 }
 
 /** The map never leaves the view, and is centred on any side on which it all fits. */
@@ -48,7 +54,8 @@ function centreOn([x, y]) {
   camera.y = within(y, top, bottom, camera.height);
 }
 
-const panBy = (right, down) => centreOn([camera.x + right / camera.scale, camera.y + down / camera.scale]);
+const panBy = (right, down) =>
+  centreOn([camera.x + right / camera.scale, camera.y + down / camera.scale]);
 
 /** Zoom so that what is under a point of the screen stays there. */
 function zoomAt(point, factor) {

@@ -14,7 +14,10 @@ function cellGround({ shape: [rows, cols], rulers, names, board: input }) {
   /** A function from a colour to its pixel, under so much of the walls' colour. */
   function pixelsUnder(share) {
     const known = new Map();
-    const pixel = (colour) => new Uint32Array(Uint8Array.of(...channels(mixed(colour, colours.wall, share)), 255).buffer)[0];
+    const pixel = (colour) =>
+      new Uint32Array(
+        Uint8Array.of(...channels(mixed(colour, colours.wall, share)), 255).buffer,
+      )[0];
     return (colour) => known.get(colour) ?? known.set(colour, pixel(colour)).get(colour);
   }
 
@@ -22,12 +25,18 @@ function cellGround({ shape: [rows, cols], rulers, names, board: input }) {
   function read(board) {
     const texts = rowsOf(board ?? []).flat();
     const walls = texts.map((text) => symbolOf(text).wall);
-    return { board, texts, walls, pieces: [...texts.keys()].filter((spot) => symbolOf(texts[spot]).token) };
+    return {
+      board,
+      texts,
+      walls,
+      pieces: [...texts.keys()].filter((spot) => symbolOf(texts[spot]).token),
+    };
   }
 
   function paint(visible) {
     const board = boardOf(chosen.state);
-    if (painted.visible === visible && painted.board === board && painted.dark === chosen.dark) return;
+    if (painted.visible === visible && painted.board === board && painted.dark === chosen.dark)
+      return;
     painted = { ...(painted.board === board ? painted : read(board)), visible, dark: chosen.dark };
     const [open, entered, solid] = [0, ENTERED, 1].map(pixelsUnder);
     const picture = new ImageData(cols, rows);
@@ -43,7 +52,9 @@ function cellGround({ shape: [rows, cols], rulers, names, board: input }) {
   /** The first row and column in view, and those after the last. */
   function inView() {
     const [[left, top], [right, bottom]] = [toMap([0, 0]), toMap([camera.width, camera.height])];
-    const [first, last] = [Math.floor, Math.ceil].map((round) => (at, most) => clamp(round(at), 0, most));
+    const [first, last] = [Math.floor, Math.ceil].map(
+      (round) => (at, most) => clamp(round(at), 0, most),
+    );
     return [first(top, rows), first(left, cols), last(bottom, rows), last(right, cols)];
   }
 
@@ -61,23 +72,51 @@ function cellGround({ shape: [rows, cols], rulers, names, board: input }) {
     const [top, left, bottom, right] = inView();
     const [width, height, { scale }] = [right - left, bottom - top, camera];
     pen.context.imageSmoothingEnabled = scale < 1;
-    pen.context.drawImage(image, left, top, width, height, ...toScreen([left, top]), width * scale, height * scale);
+    pen.context.drawImage(
+      image,
+      left,
+      top,
+      width,
+      height,
+      ...toScreen([left, top]),
+      width * scale,
+      height * scale,
+    );
     if (scale < 12) return;
-    const across = Array.from({ length: height + 1 }, (_, i) => [[left, top + i], [right, top + i]]);
-    const down = Array.from({ length: width + 1 }, (_, i) => [[left + i, top], [left + i, bottom]]);
-    pen.lines([...across, ...down].map((line) => line.map(toScreen)), { stroke: "#808080", alpha: 0.25 });
+    const across = Array.from({ length: height + 1 }, (_, i) => [
+      [left, top + i],
+      [right, top + i],
+    ]);
+    const down = Array.from({ length: width + 1 }, (_, i) => [
+      [left + i, top],
+      [left + i, bottom],
+    ]);
+    pen.lines(
+      [...across, ...down].map((line) => line.map(toScreen)),
+      { stroke: "#808080", alpha: 0.25 },
+    );
     const entered = [];
-    forCellsInView(visible, (point, text, state) => symbolOf(text).wall && states.distance[state] >= 0 && entered.push(point));
+    forCellsInView(
+      visible,
+      (point, text, state) =>
+        symbolOf(text).wall && states.distance[state] >= 0 && entered.push(point),
+    );
     pen.hatch(entered, scale / 2);
   }
 
   function writeOn(pen, [x, y], text, state) {
     const [{ scale }, { wall, bare, token }] = [camera, symbolOf(text)];
-    if (!(wall || bare || token)) pen.text(text, [x, y], clamp(scale * 0.5, 9, 22), { bold: true, room: scale });
+    if (!(wall || bare || token))
+      pen.text(text, [x, y], clamp(scale * 0.5, 9, 22), { bold: true, room: scale });
     if (scale < 30 || state === undefined || distance(state) === Infinity) return;
     const size = clamp(scale / 5, 9, 12);
     const style = { fill: wall ? "#ffffff" : colours.ink, align: "left", room: scale - 6 };
-    pen.text(clipped(number(distance(state)), 8), [x - scale / 2 + 3, y + scale / 2 - size * 0.7], size, style);
+    pen.text(
+      clipped(number(distance(state)), 8),
+      [x - scale / 2 + 3, y + scale / 2 - size * 0.7],
+      size,
+      style,
+    );
   }
 
   /** What lies over the route: symbols, distances and pieces. */
@@ -88,7 +127,8 @@ function cellGround({ shape: [rows, cols], rulers, names, board: input }) {
     const radius = clamp(scale * 0.34, few ? 7 : 0, 22);
     for (const spot of painted.pieces) {
       const [point, text] = [toScreen(pointOf(spot)), textAt(spot)];
-      if (radius >= 1 && isInView(point, radius)) pen.token(radius >= 4 ? text : "", point, radius, symbolOf(text).token);
+      if (radius >= 1 && isInView(point, radius))
+        pen.token(radius >= 4 ? text : "", point, radius, symbolOf(text).token);
     }
   }
 
@@ -97,14 +137,19 @@ function cellGround({ shape: [rows, cols], rulers, names, board: input }) {
     const [top, left, bottom, right] = inView();
     const origin = toScreen([0, 0]);
     const corner = origin.map((at) => Math.max(at, extent.margin));
-    const covers = [[0, 0, corner[0], camera.height], [0, 0, camera.width, corner[1]]];
+    const covers = [
+      [0, 0, corner[0], camera.height],
+      [0, 0, camera.width, corner[1]],
+    ];
     const needed = covers.filter((_, side) => origin[side] < extent.margin - 1);
     pen.shape((path) => needed.forEach((box) => path.rect(...box)), { fill: colours.paper });
-    const every = (pixels) => [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000].find((n) => n * camera.scale >= pixels);
+    const every = (pixels) =>
+      [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000].find((n) => n * camera.scale >= pixels);
     const across = every(8 * Math.min(8, rulers[1].at(-1).length) + 14);
     for (let col = Math.ceil(left / across) * across; col < right; col += across) {
       const [x] = toScreen([col + 0.5, 0]);
-      if (x > corner[0]) pen.text(clipped(rulers[1][col], 9), [x, corner[1] - 9], 11, { fill: colours.soft });
+      if (x > corner[0])
+        pen.text(clipped(rulers[1][col], 9), [x, corner[1] - 9], 11, { fill: colours.soft });
     }
     for (let down = every(22), row = Math.ceil(top / down) * down; row < bottom; row += down) {
       const [, y] = toScreen([0, row + 0.5]);
@@ -114,11 +159,22 @@ function cellGround({ shape: [rows, cols], rulers, names, board: input }) {
     if ((bottom - top) * (right - left) * 3 > rows * cols || rows * cols < 900) return;
     const scale = Math.min(110, camera.width / 4) / Math.max(rows, cols);
     const [x, y] = [camera.width - cols * scale - 8, camera.height - rows * scale - 8];
-    pen.shape((path) => path.rect(x, y, cols * scale, rows * scale), { stroke: colours.paper, width: 6 });
+    pen.shape((path) => path.rect(x, y, cols * scale, rows * scale), {
+      stroke: colours.paper,
+      width: 6,
+    });
     pen.context.imageSmoothingEnabled = true;
     pen.context.drawImage(image, x, y, cols * scale, rows * scale);
-    const view = [x + left * scale, y + top * scale, (right - left) * scale, (bottom - top) * scale];
-    for (const style of [{ stroke: "#ffffff", width: 4 }, { stroke: "#6d28d9", width: 2 }]) {
+    const view = [
+      x + left * scale,
+      y + top * scale,
+      (right - left) * scale,
+      (bottom - top) * scale,
+    ];
+    for (const style of [
+      { stroke: "#ffffff", width: 4 },
+      { stroke: "#6d28d9", width: 2 },
+    ]) {
       pen.shape((path) => path.rect(...view), style);
     }
   }
@@ -129,7 +185,9 @@ function cellGround({ shape: [rows, cols], rulers, names, board: input }) {
   }
 
   const placeName = (spot) =>
-    [Math.floor(spot / cols), spot % cols].flatMap((at, i) => (names[i] ? [`${names[i]}=${rulers[i][at]}`] : [])).join(" ");
+    [Math.floor(spot / cols), spot % cols]
+      .flatMap((at, i) => (names[i] ? [`${names[i]}=${rulers[i][at]}`] : []))
+      .join(" ");
 
   Object.assign(extent, { whole: [0, 0, cols, rows], margin: 28 });
   return {

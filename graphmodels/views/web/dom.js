@@ -17,7 +17,8 @@ function fill(node, children) {
   return node;
 }
 
-const element = (tag, attributes, ...children) => filled(document.createElement(tag), attributes, children);
+const element = (tag, attributes, ...children) =>
+  filled(document.createElement(tag), attributes, children);
 const soft = (text) => element("span", { class: "soft" }, text);
 const svgPath = (classes, d) =>
   filled(document.createElementNS(byId("wires").namespaceURI, "path"), { class: classes, d }, []);
@@ -26,7 +27,8 @@ const svgPath = (classes, d) =>
 function refill(box, children, otherwise = byId("state")) {
   const focused = box.contains(document.activeElement);
   fill(box, children);
-  if (focused) (box.querySelector("[aria-current=true]") ?? otherwise).focus({ preventScroll: true });
+  if (focused)
+    (box.querySelector("[aria-current=true]") ?? otherwise).focus({ preventScroll: true });
 }
 
 const number = (value) => String(Number.isInteger(value) ? value : Number(value.toPrecision(10)));

@@ -3,7 +3,9 @@
 async function unpack(text) {
   const packed = atob(text);
   const bytes = new Uint8Array(packed.length).map((_, at) => packed.charCodeAt(at));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+  return new Response(
+    new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")),
+  ).json();
 }
 
 const data = await unpack(byId("data").textContent);
@@ -16,16 +18,24 @@ const everyState = states.id.map((_, state) => state);
 const spelled = (axes, state) =>
   axes.map(({ name, texts, of }) => (name ? `${name}=` : "") + texts[of[state]]).join(" ");
 const label = (state) => spelled(data.axes, state);
-const layerLabel = (state) => spelled(data.axes.filter((axis) => axis.layered), state);
+const layerLabel = (state) =>
+  spelled(
+    data.axes.filter((axis) => axis.layered),
+    state,
+  );
 /** The part of a state's label that differs from another state's. */
 const contrast = (state, other) =>
-  spelled(data.axes.filter((axis) => axis.of[state] !== axis.of[other]), state) || "itself";
+  spelled(
+    data.axes.filter((axis) => axis.of[state] !== axis.of[other]),
+    state,
+  ) || "itself";
 
 /** The proven distance, or Infinity. */
 const distance = (state) =>
   states.distance[state] < 0 || states.unproven[state] ? Infinity : states.distance[state];
 const isNearer = (state, other) => other === undefined || distance(state) < distance(other);
-const nearestOf = (some) => some.reduce((best, state) => (isNearer(state, best) ? state : best), undefined);
+const nearestOf = (some) =>
+  some.reduce((best, state) => (isNearer(state, best) ? state : best), undefined);
 
 function distanceText(state) {
   if (states.distance[state] < 0) return data.blank;
@@ -56,7 +66,8 @@ const isLayered = data.axes.some((axis) => axis.layered);
 
 const marksAt = new Map();
 for (const mark of data.marks) marksAt.set(mark.step, [...(marksAt.get(mark.step) ?? []), mark]);
-const changesLayer = (step) => step > 0 && states.layer[route[step]] !== states.layer[route[step - 1]];
+const changesLayer = (step) =>
+  step > 0 && states.layer[route[step]] !== states.layer[route[step - 1]];
 /** The steps at which something happens. */
 const milestones = [...route.keys()].filter(
   (step) => step === 0 || step === lastStep || marksAt.has(step) || changesLayer(step),

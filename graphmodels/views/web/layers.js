@@ -1,7 +1,8 @@
 // The layers: first those of the route, in its order; then the reached; then, folded, the empty.
 
 const MOST_CHIPS = 200;
-const chipNote = (hidden) => hidden > 0 && soft(`and ${hidden.toLocaleString("en")} more: use Find`);
+const chipNote = (hidden) =>
+  hidden > 0 && soft(`and ${hidden.toLocaleString("en")} more: use Find`);
 
 /** A layer opens where the route enters it, or on the selected place, or at its nearest state. */
 function openLayer(layer) {
@@ -15,11 +16,18 @@ function openLayer(layer) {
 
 function startLayers() {
   const firstSteps = new Map();
-  route.forEach((state, step) => firstSteps.has(states.layer[state]) || firstSteps.set(states.layer[state], step));
-  const others = [...layers.keys()].filter((layer) => !firstSteps.has(layer) && layers[layer].length);
+  route.forEach(
+    (state, step) =>
+      firstSteps.has(states.layer[state]) || firstSteps.set(states.layer[state], step),
+  );
+  const others = [...layers.keys()].filter(
+    (layer) => !firstSteps.has(layer) && layers[layer].length,
+  );
   const least = new Map(others.map((layer) => [layer, nearestOf(layers[layer])]));
   const isReached = (layer) => layers[layer].some((state) => states.distance[state] >= 0);
-  const reached = others.filter(isReached).sort((a, b) => distance(least.get(a)) - distance(least.get(b)));
+  const reached = others
+    .filter(isReached)
+    .sort((a, b) => distance(least.get(a)) - distance(least.get(b)));
   const empty = others.filter((layer) => !isReached(layer));
 
   const buttons = new Map();
@@ -27,14 +35,25 @@ function startLayers() {
     const made = some.slice(0, MOST_CHIPS).map((layer) => {
       const step = firstSteps.get(layer);
       const name = clipped(layerLabel(route[step] ?? layers[layer][0]), 80);
-      const title = step === undefined ? `nearest state: ${distanceText(least.get(layer))}` : `from step ${step}`;
-      return buttons.set(layer, element("button", { title, onclick: () => openLayer(layer) }, name)).get(layer);
+      const title =
+        step === undefined
+          ? `nearest state: ${distanceText(least.get(layer))}`
+          : `from step ${step}`;
+      return buttons
+        .set(layer, element("button", { title, onclick: () => openLayer(layer) }, name))
+        .get(layer);
     });
     return element("div", { id, class: "chips" }, made, chipNote(some.length - MOST_CHIPS));
   }
   function fold(id, some, words, open) {
-    const summary = element("summary", {}, `${plural(some.length, route.length ? "other layer" : "layer")} ${words}${data.isCut ? " in the cut" : ""}`);
-    return some.length > 0 && element("details", open ? { open: "" } : {}, summary, chips(id, some));
+    const summary = element(
+      "summary",
+      {},
+      `${plural(some.length, route.length ? "other layer" : "layer")} ${words}${data.isCut ? " in the cut" : ""}`,
+    );
+    return (
+      some.length > 0 && element("details", open ? { open: "" } : {}, summary, chips(id, some))
+    );
   }
 
   fill(byId("layers"), [
@@ -44,6 +63,7 @@ function startLayers() {
     fold("empty-layers", empty, data.isPartial ? "not reached so far" : "with no reachable state"),
   ]);
   watchers.push(() => {
-    for (const [layer, button] of buttons) button.ariaCurrent = layer === states.layer[chosen.state];
+    for (const [layer, button] of buttons)
+      button.ariaCurrent = layer === states.layer[chosen.state];
   });
 }

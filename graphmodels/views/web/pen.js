@@ -5,7 +5,9 @@ const colours = {};
 
 function readColours() {
   const style = getComputedStyle(document.documentElement);
-  for (const name of "paper ink soft line route event chosen wall blank unproven outside link".split(" ")) {
+  for (const name of "paper ink soft line route event chosen wall blank unproven outside link".split(
+    " ",
+  )) {
     colours[name] = style.getPropertyValue(`--${name}`).trim();
   }
   colours.stops = style.getPropertyValue("--ramp").match(/#\w+/g) ?? data.ramp;
@@ -20,7 +22,11 @@ const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 
 
 function mixed(one, other, share) {
   const [from, to] = [one, other].map(channels);
-  const digits = from.map((value, i) => Math.round(value + (to[i] - value) * share).toString(16).padStart(2, "0"));
+  const digits = from.map((value, i) =>
+    Math.round(value + (to[i] - value) * share)
+      .toString(16)
+      .padStart(2, "0"),
+  );
   return `#${digits.join("")}`;
 }
 
@@ -35,10 +41,11 @@ function colourOf(state) {
 class Pen {
   constructor(surface, width, height) {
     const [across, down] = [width, height].map((side) => Math.round(side * devicePixelRatio));
-    if (surface.width !== across || surface.height !== down) Object.assign(surface, { width: across, height: down });
+    if (surface.width !== across || surface.height !== down)
+      Object.assign(surface, { width: across, height: down });
     this.context = surface.getContext("2d");
-    this.context.reset();
-    this.context.scale(devicePixelRatio, devicePixelRatio);
+    this.context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    this.context.clearRect(0, 0, width, height);
     Object.assign(this.context, { textBaseline: "middle", lineCap: "round", lineJoin: "round" });
   }
 
@@ -47,7 +54,12 @@ class Pen {
     const { context } = this;
     context.beginPath();
     trace(context);
-    Object.assign(context, { fillStyle: fill, strokeStyle: stroke, lineWidth: width, globalAlpha: alpha });
+    Object.assign(context, {
+      fillStyle: fill,
+      strokeStyle: stroke,
+      lineWidth: width,
+      globalAlpha: alpha,
+    });
     context.setLineDash(dash);
     if (fill) context.fill();
     if (stroke) context.stroke();
@@ -55,7 +67,8 @@ class Pen {
   }
 
   discs(points, radius, style) {
-    for (const [x, y] of points) this.shape((path) => path.arc(x, y, radius, 0, 2 * Math.PI), style);
+    for (const [x, y] of points)
+      this.shape((path) => path.arc(x, y, radius, 0, 2 * Math.PI), style);
   }
 
   square([x, y], radius, style) {
@@ -83,17 +96,37 @@ class Pen {
   /** Diagonal strokes across the squares round these points. */
   hatch(points, radius) {
     const strokesOn = ([x, y]) => [
-      [[x - radius, y], [x, y - radius]],
-      [[x - radius, y + radius], [x + radius, y - radius]],
-      [[x, y + radius], [x + radius, y]],
+      [
+        [x - radius, y],
+        [x, y - radius],
+      ],
+      [
+        [x - radius, y + radius],
+        [x + radius, y - radius],
+      ],
+      [
+        [x, y + radius],
+        [x + radius, y],
+      ],
     ];
     this.lines(points.flatMap(strokesOn), { stroke: "#000000", width: 1.5, alpha: 0.45 });
   }
 
-  text(text, [x, y], size, { fill = colours.ink, bold = false, align = "center", room, halo } = {}) {
+  text(
+    text,
+    [x, y],
+    size,
+    { fill = colours.ink, bold = false, align = "center", room, halo } = {},
+  ) {
     const { context } = this;
     const font = `${bold ? 600 : 400} ${size}px system-ui, sans-serif`;
-    Object.assign(context, { font, textAlign: align, fillStyle: fill, strokeStyle: halo, lineWidth: 3 });
+    Object.assign(context, {
+      font,
+      textAlign: align,
+      fillStyle: fill,
+      strokeStyle: halo,
+      lineWidth: 3,
+    });
     context.setLineDash([]);
     if (halo) context.strokeText(text, x, y, room);
     context.fillText(text, x, y, room);
@@ -105,7 +138,11 @@ class Pen {
   }
 
   start(point, radius) {
-    this.discs([point], radius, { fill: "#ffffff", stroke: colours.route, width: Math.max(2, radius / 2.5) });
+    this.discs([point], radius, {
+      fill: "#ffffff",
+      stroke: colours.route,
+      width: Math.max(2, radius / 2.5),
+    });
   }
 
   goal(point, radius) {
@@ -114,14 +151,19 @@ class Pen {
 
   /** An event. One that is still to come is hollow. */
   event(text, point, radius, happened = true) {
-    const style = happened ? { fill: colours.event, stroke: DARK_INK } : { fill: "#ffffff", stroke: "#b07d00" };
+    const style = happened
+      ? { fill: colours.event, stroke: DARK_INK }
+      : { fill: "#ffffff", stroke: "#b07d00" };
     this.star(point, 4, [radius * 1.35], style);
     this.text(text, point, radius * 1.35, { fill: DARK_INK, bold: true, room: radius * 1.6 });
   }
 
   /** A light ring inside a dark one, so that it stands out from walls and floor alike. */
   selection(point, radius, round) {
-    for (const [stroke, width] of [["#ffffff", 7], ["#6d28d9", 3.5]]) {
+    for (const [stroke, width] of [
+      ["#ffffff", 7],
+      ["#6d28d9", 3.5],
+    ]) {
       if (round) this.discs([point], radius, { stroke, width });
       else this.square(point, radius, { stroke, width });
     }

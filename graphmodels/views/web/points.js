@@ -13,7 +13,10 @@ function pointGround({ noun, points, names, links, texts, directed }) {
 
   function arrowhead([x, y], [toX, toY]) {
     const angle = Math.atan2(toY - y, toX - x);
-    const back = (from, turn, length) => [from[0] - length * Math.cos(angle + turn), from[1] - length * Math.sin(angle + turn)];
+    const back = (from, turn, length) => [
+      from[0] - length * Math.cos(angle + turn),
+      from[1] - length * Math.sin(angle + turn),
+    ];
     const tip = back([toX, toY], 0, radius() + 2);
     return [back(tip, 0.4, 9), tip, back(tip, -0.4, 9)];
   }
@@ -22,11 +25,24 @@ function pointGround({ noun, points, names, links, texts, directed }) {
     const at = onScreen();
     const seen = links.filter(([one, other]) => mayCross(at[one], at[other]));
     const style = { stroke: colours.link, width: seen.length > 3000 ? 1 / devicePixelRatio : 1.3 };
-    pen.lines(seen.map(([one, other]) => [at[one], at[other]]), style);
+    pen.lines(
+      seen.map(([one, other]) => [at[one], at[other]]),
+      style,
+    );
     if (radius() < 5) return;
     const loops = seen.filter(([one, other]) => one === other);
-    pen.discs(loops.map(([one]) => [at[one][0] + radius(), at[one][1] - radius()]), radius() * 0.8, style);
-    if (directed) pen.lines(seen.filter(([one, other]) => one !== other).map(([one, other]) => arrowhead(at[one], at[other])), style);
+    pen.discs(
+      loops.map(([one]) => [at[one][0] + radius(), at[one][1] - radius()]),
+      radius() * 0.8,
+      style,
+    );
+    if (directed)
+      pen.lines(
+        seen
+          .filter(([one, other]) => one !== other)
+          .map(([one, other]) => arrowhead(at[one], at[other])),
+        style,
+      );
   }
 
   function drawDetail(pen, visible) {
@@ -35,7 +51,13 @@ function pointGround({ noun, points, names, links, texts, directed }) {
     for (const spot of seen) {
       const fill = colourOf(visible.get(spot));
       if (size >= 4) pen.discs([at[spot]], size, { fill, stroke: colours.soft });
-      else Object.assign(pen.context, { fillStyle: fill }).fillRect(at[spot][0] - size, at[spot][1] - size, 2 * size, 2 * size);
+      else
+        Object.assign(pen.context, { fillStyle: fill }).fillRect(
+          at[spot][0] - size,
+          at[spot][1] - size,
+          2 * size,
+          2 * size,
+        );
     }
     const write = writer(pen, size >= 7 ? seen.map((spot) => [...at[spot], size]) : []);
     for (const spot of size >= 7 ? seen : []) {
@@ -50,7 +72,9 @@ function pointGround({ noun, points, names, links, texts, directed }) {
         const [[x, y], [toX, toY]] = links[link].map((spot) => at[spot]);
         const loop = links[link][0] === links[link][1];
         const share = directed ? 0.62 : 0.5; // nearer the arrow that it belongs to
-        const middle = loop ? [x + 2 * size, y - 2.3 * size] : [x + (toX - x) * share, y + (toY - y) * share];
+        const middle = loop
+          ? [x + 2 * size, y - 2.3 * size]
+          : [x + (toX - x) * share, y + (toY - y) * share];
         write(clipped(texts[link], 28), [middle[0], middle[1] + 13 * i], 10, colours.soft);
       });
     }
@@ -60,7 +84,12 @@ function pointGround({ noun, points, names, links, texts, directed }) {
   function writer(pen, taken) {
     return (text, [x, y], size, fill) => {
       const half = text.length * size * 0.28;
-      if (taken.some(([atX, atY, other]) => Math.abs(atY - y) < 12 && Math.abs(atX - x) < half + other)) return;
+      if (
+        taken.some(
+          ([atX, atY, other]) => Math.abs(atY - y) < 12 && Math.abs(atX - x) < half + other,
+        )
+      )
+        return;
       taken.push([x, y, half]);
       pen.text(text, [x, y], size, { fill, halo: colours.paper });
     };
@@ -87,4 +116,7 @@ function pointGround({ noun, points, names, links, texts, directed }) {
 
 /** False for a line that lies wholly to one side of the view. */
 const mayCross = ([x, y], [toX, toY]) =>
-  Math.max(x, toX) >= 0 && Math.max(y, toY) >= 0 && Math.min(x, toX) <= camera.width && Math.min(y, toY) <= camera.height;
+  Math.max(x, toX) >= 0 &&
+  Math.max(y, toY) >= 0 &&
+  Math.min(x, toX) <= camera.width &&
+  Math.min(y, toY) <= camera.height;

@@ -35,7 +35,10 @@ let addressTimer;
 function readAddress() {
   const given = new URLSearchParams(location.hash.slice(1));
   const state = given.has("state") ? states.id.indexOf(Number(given.get("state"))) : -1;
-  const switches = SWITCHES.filter((name) => given.has(name)).map((name) => [name, given.get(name) === "1"]);
+  const switches = SWITCHES.filter((name) => given.has(name)).map((name) => [
+    name,
+    given.get(name) === "1",
+  ]);
   choose({ state: state < 0 ? data.focus : state, ...Object.fromEntries(switches) });
 }
 

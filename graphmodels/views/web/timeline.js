@@ -2,25 +2,36 @@
 
 const { totals } = data.route;
 const moveInto = (step) => (step ? data.moves[data.route.moves[step - 1]] : "start");
-const eventsAt = (step) => (marksAt.get(step) ?? []).map(({ text, symbol }) =>
-  text.includes(symbol) || symbol === "X" ? text : `${text}: ${symbol}`,
-);
+const eventsAt = (step) =>
+  (marksAt.get(step) ?? []).map(({ text, symbol }) =>
+    text.includes(symbol) || symbol === "X" ? text : `${text}: ${symbol}`,
+  );
 
 function drawProfile() {
   const x = (step) => Math.round((1000 * step) / (lastStep || 1));
   const at = (step) => `${x(step)} ${96 - (92 * totals[step]) / (totals[lastStep] || 1)}`;
   const thinned = (steps) => [...new Map(steps.map((step) => [x(step), step])).values()];
   const changes = thinned(milestones.filter(changesLayer));
-  const bands = changes.map((step, i) => (i % 2 ? "" : `M${x(step)} 0V100H${x(changes[i + 1] ?? lastStep)}V0z`));
-  const events = thinned(milestones.filter((step) => marksAt.has(step))).map((step) => `M${at(step)}h0`).join("");
+  const bands = changes.map((step, i) =>
+    i % 2 ? "" : `M${x(step)} 0V100H${x(changes[i + 1] ?? lastStep)}V0z`,
+  );
+  const events = thinned(milestones.filter((step) => marksAt.has(step)))
+    .map((step) => `M${at(step)}h0`)
+    .join("");
   fill(byId("profile"), [
     svgPath("band", bands.join("")),
-    svgPath("total", `M${thinned([...route.keys()]).map(at).join("L")}`),
+    svgPath(
+      "total",
+      `M${thinned([...route.keys()])
+        .map(at)
+        .join("L")}`,
+    ),
     svgPath("rim", events),
     svgPath("event", events),
     svgPath("cursor", ""),
   ]);
-  byId("profile-name").textContent = `running cost${changes.length ? ", a band for each layer" : ""}`;
+  byId("profile-name").textContent =
+    `running cost${changes.length ? ", a band for each layer" : ""}`;
   byId("profile").onclick = ({ clientX }) => {
     const { left, width } = byId("profile").getBoundingClientRect();
     goTo(Math.round((lastStep * (clientX - left)) / width));
@@ -39,10 +50,12 @@ function listedSteps() {
 
 function stepRow(step) {
   const state = route[step];
-  const arrival = data.chart && spots[state] >= 0 && (!step || spots[state] !== spots[route[step - 1]]);
+  const arrival =
+    data.chart && spots[state] >= 0 && (!step || spots[state] !== spots[route[step - 1]]);
   const notes = [
     ...eventsAt(step).map((text) => element("span", { class: "tag event" }, text)),
-    (changesLayer(step) || (!step && isLayered)) && element("span", { class: "tag" }, layerLabel(state)),
+    (changesLayer(step) || (!step && isLayered)) &&
+      element("span", { class: "tag" }, layerLabel(state)),
     step === lastStep && element("span", { class: "tag" }, "goal"),
   ];
   const attributes = {
@@ -55,34 +68,56 @@ function stepRow(step) {
     "button",
     attributes,
     element("span", {}, String(step)),
-    element("span", {}, moveInto(step), arrival && soft(` ${step ? "→" : "at"} ${clipped(ground.placeName(spots[state]), 60)}`)),
+    element(
+      "span",
+      {},
+      moveInto(step),
+      arrival && soft(` ${step ? "→" : "at"} ${clipped(ground.placeName(spots[state]), 60)}`),
+    ),
     element("span", {}, number(totals[step])),
     element("span", { class: "notes" }, notes),
   );
 }
 
 const plainRow = (tag, attributes, ...texts) =>
-  element(tag, attributes, texts.map((text) => element("span", {}, text)));
+  element(
+    tag,
+    attributes,
+    texts.map((text) => element("span", {}, text)),
+  );
 
 function drawSteps() {
   const rows = listedSteps().flatMap((step, i, steps) => {
     const skipped = step - (steps[i - 1] ?? -1) - 1;
-    const jump = { class: "row soft", tabindex: -1, onclick: () => goTo(step - Math.ceil(skipped / 2)) };
-    return skipped ? [plainRow("button", jump, "⋮", plural(skipped, "step")), stepRow(step)] : [stepRow(step)];
+    const jump = {
+      class: "row soft",
+      tabindex: -1,
+      onclick: () => goTo(step - Math.ceil(skipped / 2)),
+    };
+    return skipped
+      ? [plainRow("button", jump, "⋮", plural(skipped, "step")), stepRow(step)]
+      : [stepRow(step)];
   });
   const heading = plainRow("div", { class: "row heading" }, "step", "move", "cost so far");
   const list = byId("steps");
-  refill(list, [heading, ...rows].map((row) => element("li", {}, row)));
+  refill(
+    list,
+    [heading, ...rows].map((row) => element("li", {}, row)),
+  );
   const current = list.querySelector("[aria-current=true]");
   const top = current ? current.offsetTop - list.scrollTop : 0;
-  if (current && (top < 20 || top > list.clientHeight - 60)) list.scrollTop += top - list.clientHeight / 2;
+  if (current && (top < 20 || top > list.clientHeight - 60))
+    list.scrollTop += top - list.clientHeight / 2;
 }
 
 function stepText() {
   const { step } = chosen;
   if (!isOnRoute()) return "The selected state is off the route.";
   const move = step ? `${moveInto(step)}, cost ${number(data.route.costs[step - 1])}` : "start";
-  const notes = [...eventsAt(step), ...(changesLayer(step) ? [`now ${layerLabel(route[step])}`] : [])];
+  const notes = [
+    ...eventsAt(step),
+    ...(changesLayer(step) ? [`now ${layerLabel(route[step])}`] : []),
+  ];
   const sofar = `total ${number(totals[step])} of ${number(totals[lastStep])}`;
   return [`Step ${step} of ${lastStep}: ${move}`, sofar, ...notes].join(" · ");
 }
@@ -92,7 +127,12 @@ function play(playing) {
   clearInterval(player);
   const stride = Math.ceil(lastStep / 600); // no route takes much over a minute
   if (playing && chosen.step === lastStep) goTo(0);
-  player = playing && setInterval(() => (chosen.step < lastStep ? stepBy(stride) : play(false)), lastStep > 60 ? 100 : 400);
+  player =
+    playing &&
+    setInterval(
+      () => (chosen.step < lastStep ? stepBy(stride) : play(false)),
+      lastStep > 60 ? 100 : 400,
+    );
   byId("play").textContent = playing ? "Pause" : "Play";
 }
 
@@ -100,12 +140,34 @@ function play(playing) {
 function drawDeadEnd() {
   const reached = everyState.filter((state) => distance(state) < Infinity);
   const farthest = reached.reduce((far, state) => (isNearer(far, state) ? state : far), reached[0]);
-  const some = (flag) => placesOf(states[flag], 1).slice(0, 8).map((state) => [flag, state]);
-  const sights = [...some("start"), ...(reached.length ? [["farthest reached", farthest]] : []), ...some("goal")];
+  const some = (flag) =>
+    placesOf(states[flag], 1)
+      .slice(0, 8)
+      .map((state) => [flag, state]);
+  const sights = [
+    ...some("start"),
+    ...(reached.length ? [["farthest reached", farthest]] : []),
+    ...some("goal"),
+  ];
   const rows = sights.map(([role, state]) => {
-    const attributes = { class: "row sight", "aria-current": state === chosen.state, onclick: () => select(state) };
+    const attributes = {
+      class: "row sight",
+      "aria-current": state === chosen.state,
+      onclick: () => select(state),
+    };
     const notes = element("span", { class: "notes soft" }, clipped(label(state), 200));
-    return element("li", {}, element("button", attributes, soft(""), element("span", {}, role), distanceText(state), notes));
+    return element(
+      "li",
+      {},
+      element(
+        "button",
+        attributes,
+        soft(""),
+        element("span", {}, role),
+        distanceText(state),
+        notes,
+      ),
+    );
   });
   refill(byId("steps"), rows);
 }
@@ -117,7 +179,10 @@ function startTimeline() {
     return watchers.push(drawDeadEnd);
   }
   drawProfile();
-  const slider = Object.assign(byId("step"), { max: lastStep, oninput: () => goTo(Number(slider.value)) });
+  const slider = Object.assign(byId("step"), {
+    max: lastStep,
+    oninput: () => goTo(Number(slider.value)),
+  });
   byId("back").onclick = () => stepBy(-1);
   byId("next").onclick = () => stepBy(1);
   byId("play").onclick = () => play(!player);
