@@ -44,6 +44,10 @@ def test_the_drawing_of_no_route_shows_what_is_reached():
     ]
 
 
+def test_a_goal_that_is_no_matter_of_place_is_not_marked_on_every_cell():
+    assert draw(solved(864, '["@.A#a"]')).splitlines()[0] == "@ . A # a     S ~ A # a"
+
+
 def test_the_terminal_shows_how_states_look():
     assert draw(solved(13460, MARBLES)).splitlines()[-4:-1] == [
         "# R . . B #     # . . . . #     # . . . . #",
@@ -132,7 +136,7 @@ KINDS = {
 PICTURED = {
     "keys": {"keys=ab", "a..f: key", "route in other layers", "key collected, door opened"},
     "marbles": {"B: blue marble", "wall", "changed by the move"},
-    "no route": {"unreachable", "wall that can be entered", "start", "goal"},
+    "no route": {"unreachable", "wall that can be entered", "start state", "goal state"},
     "map": {"route", "unreachable", "weight 9", "least distance from the start"},
     "partial": {"distance not proven"},
     "table": {"cold", "71", "litres", "tap"},
@@ -160,6 +164,13 @@ def test_the_picture_of_a_cut_says_so(tmp_path):
     texts = texts_of(export_graph(field, tmp_path / "p.svg", around={"row": 50, "col": 50})[0])
     assert {"not in the cut", "centre of the cut"} <= texts
     assert any("Cut to 13 of 8,100 states" in text for text in texts)
+
+
+def test_the_picture_of_a_cut_puzzle_shows_the_cuts_boards_and_not_the_routes(tmp_path):
+    [result] = board_problem(lambda case, n: [[f"n{n}"]]).solve("1")
+    texts = texts_of(export_graph(result, tmp_path / "p.svg", around=4, radius=1)[0])
+    assert texts & {f"n{n}" for n in range(6)} == {"n3", "n4", "n5"}
+    assert "distance 5" in texts
 
 
 def test_the_picture_shows_the_route(tmp_path):

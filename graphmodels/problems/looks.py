@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from graphmodels.arrays import Array
+from graphmodels.arrays import Array, Mask
 from graphmodels.errors import ModelError, defined_at, unknown, users_code
 from graphmodels.inputs.layout import Case
 from graphmodels.modeling.graph import StateGraph
@@ -79,6 +79,12 @@ def padded(board: Board) -> Array:
     """A board as a 2-D array, with blanks after any short row."""
     cols = shape_of(board)[1]
     return np.array([[*row, *[" "] * (cols - len(row))] for row in board])
+
+
+def changes(before: Board, after: Board) -> Mask:
+    """The cells that hold something that they did not."""
+    old, new = padded(before), padded(after)
+    return np.asarray((new != " ") & (old.shape == new.shape and old != new))
 
 
 def _row(row: Iterable[object]) -> Sequence[str]:

@@ -60,6 +60,12 @@ def dead_end(scene: Scene) -> str:
     return f"There is no route: {extent}, but no goal."
 
 
+def events(scene: Scene) -> str:
+    """What a legend calls the marks."""
+    texts = list(dict.fromkeys(mark.text for mark in scene.marks))
+    return ", ".join(texts[:2] + ["..."] * (len(texts) > 2))
+
+
 def blank_meaning(scene: Scene) -> str:
     """What it means that a cell or a node that is shown has no distance."""
     return "not reached so far" if scene.graph.partial else "unreachable"

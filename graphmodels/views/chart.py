@@ -50,7 +50,7 @@ class Chart:
         spots, remark = _chosen(scene, np.arange(count), _matrix(ends, count), most, "node")
         links = places_in(spots, ends)
         edges = np.flatnonzero((links >= 0).all(axis=1))
-        texts = list(map(network.attributes_of, edges)) if len(edges) <= LABELLED else []
+        texts = list(map(network.attributes_of, edges.tolist())) if len(edges) <= LABELLED else []
         return cls(scene, spots, links[edges], network.directed, texts, remark)
 
     @classmethod

@@ -10,13 +10,15 @@ import numpy as np
 
 from graphmodels.arrays import Mask
 from graphmodels.places.network import Nodes
-from graphmodels.problems.looks import Board, Looks, padded
+from graphmodels.problems.looks import Board, Looks, changes, padded
 from graphmodels.problems.problem import Result
 from graphmodels.solving.solution import Solution
 from graphmodels.views.scene import Scene
 
 _LINES, _COLUMNS = 40, 80
 _T = TypeVar("_T")
+#: Two lines of text, a board, and which of its cells stand out.
+Frame = tuple[str, Board, Mask]
 
 
 def spelled(moves: Iterable[str]) -> str:
@@ -32,15 +34,14 @@ def itinerary(solution: Solution) -> list[tuple[str, str, float]]:
     return list(zip(["start", *solution.moves], graph.numbering.labels(path), totals, strict=True))
 
 
-def frames(scene: Scene, looks: Looks, most: int) -> list[tuple[str, Board, Mask]]:
-    """For up to `most` steps, evenly spread: two lines of text, its board, and what changed."""
+def frames(scene: Scene, looks: Looks, most: int) -> list[Frame]:
+    """Up to `most` of the route's steps, evenly spread, each with what its move changed."""
     rows, last = itinerary(scene.solution), np.count_nonzero(looks.which >= 0) - 1
     shots = []
     for step in np.unique(np.linspace(0, last, most).round().astype(int)).tolist():
         (move, _, total), board = rows[step], looks.boards[looks.which[step]]
-        now, before = padded(board), padded(looks.boards[looks.which[max(0, step - 1)]])
-        changed = now != before if now.shape == before.shape else np.zeros(now.shape, bool)
-        shots.append((f"{step}: {move[:20]}\n{total} so far", board, changed & (now != " ")))
+        changed = changes(looks.boards[looks.which[max(0, step - 1)]], board)
+        shots.append((f"{step}: {move[:20]}\n{total} so far", board, changed))
     return shots
 
 

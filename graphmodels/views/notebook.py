@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
-from html import escape
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -15,11 +14,11 @@ from graphmodels.places.network import Nodes
 from graphmodels.problems.looks import Looks, padded
 from graphmodels.problems.problem import Result
 from graphmodels.solving.solution import Solution
-from graphmodels.text import printable
-from graphmodels.views import captions, palette
+from graphmodels.views import captions, palette, svg
 from graphmodels.views.chart import LABELLED, Chart
 from graphmodels.views.listing import abridged, frames, itinerary, spelled
 from graphmodels.views.scene import Scene
+from graphmodels.views.svg import escaped
 
 # These keep a notebook small.
 _CELLS = 60  # a side; a larger grid is drawn in blocks
@@ -40,7 +39,7 @@ def graph_html(graph: StateGraph) -> str:
         "moves": ", ".join(abridged(list(dict.fromkeys(graph.move_names)), 40, "...")),
         "starts, goals": f"{len(graph.starts):,}, {len(graph.goals):,}",
     }
-    rows = (f"<tr><th>{name}</th><td>{_text(fact)}</td></tr>" for name, fact in facts.items())
+    rows = (f"<tr><th>{name}</th><td>{escaped(fact)}</td></tr>" for name, fact in facts.items())
     return f"<table><caption>StateGraph</caption>{''.join(rows)}</table>"
 
 
@@ -51,7 +50,7 @@ def solution_html(solved: Solution | Result) -> str:
     if scene.film and not isinstance(place, Nodes):
         parts = list(_film(scene, scene.film))
     elif isinstance(place, Grid):
-        moves = f"<p>{_text(spelled(scene.solution.moves))}</p>"
+        moves = f"<p>{escaped(spelled(scene.solution.moves))}</p>"
         parts = [f"<div>{_grid(scene, place)}{_legend(scene)}{moves}</div>"]
     elif scene.graph.n_states > _STATES and not isinstance(place, Nodes):
         parts = [_steps(scene.solution)]
@@ -60,63 +59,31 @@ def solution_html(solved: Solution | Result) -> str:
         parts = [f"<div>{_chart(scene, chart)}{_legend(scene)}</div>", _steps(scene.solution)]
         words.append(chart.remark)
     return (
-        f"<div><p><b>{_text(captions.title(scene))}</b><br/>{_text(' '.join(words))}</p>"
+        f"<div><p><b>{escaped(captions.title(scene))}</b><br/>{escaped(' '.join(words))}</p>"
         f'<div style="display:flex;flex-wrap:wrap;gap:12px;align-items:start">'
         f"{''.join(parts)}</div></div>"
     )
-
-
-def _text(value: object) -> str:
-    """Jupyter would read what stands between two $ in one element as mathematics."""
-    return escape(printable(str(value))).replace("$", "<span>$</span>")
-
-
-def _svg(width: float, height: float, shapes: Iterable[str]) -> str:
-    style = f"max-width:100%;height:auto;font-family:sans-serif;background:{palette.UNREACHED}"
-    return (
-        f'<svg viewBox="0 0 {width:.0f} {height:.0f}" width="{width:.0f}" style="{style}" '
-        f'text-anchor="middle" fill="{palette.INK}">{"".join(shapes)}</svg>'
-    )
-
-
-def _label(text: object, x: float, y: float, size: float) -> str:
-    words = escape(printable(str(text)))
-    return f'<text x="{x:.0f}" y="{y + size * 0.35:.0f}" font-size="{size:.0f}">{words}</text>'
-
-
-def _disc(x: float, y: float, radius: float, fill: str, rim: str = palette.INK) -> str:
-    return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}" fill="{fill}" stroke="{rim}"/>'
-
-
-def _square(row: int, col: int, side: float, fill: str) -> str:
-    place = f'x="{col * side:.0f}" y="{row * side:.0f}" width="{side:.0f}" height="{side:.0f}"'
-    return f'<rect {place} fill="{fill}"/>'
 
 
 def _colour(scene: Scene, distance: float) -> str:
     return palette.shade(distance / (scene.farthest or 1)) if distance < np.inf else "white"
 
 
-def _route(points: Array) -> str:
-    points = np.concatenate([points[:: 1 + len(points) // 2000], points[-1:]])
-    listed = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
-    style = f'fill="none" stroke="{palette.ROUTE}" stroke-width="3" stroke-linejoin="round"'
-    return f'<polyline points="{listed}" {style}/>'
-
-
-def _ends(starts: Array, goals: Array) -> Iterator[str]:
-    for points, fill, rim in ((starts, "white", palette.ROUTE), (goals, palette.ROUTE, "white")):
-        yield from (_disc(x, y, 4.5, fill, rim) for x, y in points[:200])
-
-
 def _legend(scene: Scene) -> str:
     farthest = scene.graph.number(round(scene.farthest, 6))
+    keys = [
+        ("○", palette.ROUTE, "start"),
+        ("●", palette.ROUTE, "goal"),
+        ("●", palette.EVENT, captions.events(scene)),
+    ]
+    dots = (
+        f' <span style="color:{c}">{dot}</span> {escaped(name)}' for dot, c, name in keys if name
+    )
     ramp = f"linear-gradient(to right,{','.join(palette.RAMP)})"
     return (
         f'<p style="font-size:smaller">least distance 0 <span style="display:inline-block;'
-        f'width:60px;height:9px;background:{ramp}"></span> {farthest}, blank if none; '
-        f'<span style="color:{palette.ROUTE}">○</span> start, '
-        f'<span style="color:{palette.ROUTE}">●</span> goal</p>'
+        f'width:60px;height:9px;background:{ramp}"></span> {farthest}, blank if none;'
+        f"{''.join(dots)}</p>"
     )
 
 
@@ -124,8 +91,8 @@ def _symbols(scene: Scene, texts: Array, side: float) -> Iterator[str]:
     for (row, col), text in np.ndenumerate(texts):
         symbol, x, y = scene.symbol(text), (col + 0.5) * side, (row + 0.5) * side
         if not (symbol.wall or symbol.bare):
-            yield _disc(x, y, side * 0.42, symbol.token) if symbol.token else ""
-            yield _label(text, x, y, side * 0.6 * min(1, 2 / len(text)))
+            yield svg.disc(x, y, side * 0.42, symbol.token) if symbol.token else ""
+            yield svg.label(text, x, y, side * 0.6 * min(1, 2 / len(text)))
 
 
 def _grid(scene: Scene, grid: Grid) -> str:
@@ -144,23 +111,20 @@ def _grid(scene: Scene, grid: Grid) -> str:
     texts = scene.texts(grid)
     least, walls = blocks(grid.least(scene.distances, scene.reached)), blocks(scene.walls(texts))
     shapes = [
-        _square(r, c, side, palette.WALL if walls[r, c] else _colour(scene, least[r, c]))
+        svg.square(r, c, side, palette.WALL if walls[r, c] else _colour(scene, least[r, c]))
         for r, c in np.argwhere(walls | np.isfinite(least))
     ]
-    shapes.append(_route(placed(*grid.cells(scene.solution.path))))
+    shapes.append(svg.route(placed(*grid.cells(scene.solution.path))))
     shapes += _symbols(scene, texts, side) if side >= 12 * block else ()
-    for mark in scene.marks[:100]:
+    for mark in scene.marks[:1000]:
         [(x, y)] = placed(np.array([mark.row]), np.array([mark.col]))
         shapes += (
-            _disc(x, y, max(6, side * 0.42), palette.EVENT),
-            _label(mark.symbol, x, y, max(9, side * 0.6)),
+            svg.disc(x, y, max(6, side * 0.42), palette.EVENT),
+            svg.label(mark.symbol, x, y, max(9, side * 0.6)),
         )
     aside = 0.3 * side * (side >= 12 * block)
-    ends = (
-        placed(*grid.holds(ids).nonzero()) - aside
-        for ids in (scene.graph.starts, scene.graph.goals)
-    )
-    return _svg(least.shape[1] * side, least.shape[0] * side, [*shapes, *_ends(*ends)])
+    ends = (placed(*grid.holds(ids).nonzero()) - aside for ids in (scene.graph.starts, scene.goals))
+    return svg.image(least.shape[1] * side, least.shape[0] * side, [*shapes, *svg.ends(*ends)])
 
 
 def _chart(scene: Scene, chart: Chart) -> str:
@@ -173,19 +137,19 @@ def _chart(scene: Scene, chart: Chart) -> str:
     route = chart.places(scene.solution.path)
     shapes = [f'<path d="{path}" stroke="{palette.FAINT}"/>']
     shapes += [
-        _route(points[run[run >= 0]])
+        svg.route(points[run[run >= 0]])
         for run in np.split(route, np.flatnonzero(route < 0))
         if (run >= 0).any()
     ]
     least = chart.least(scene.distances, scene.reached)
     for (x, y), distance, name in zip(points, least, chart.names, strict=True):
         shapes.append(
-            _disc(x, y, radius, _colour(scene, distance), "#59616d" if radius > 3 else "none")
+            svg.disc(x, y, radius, _colour(scene, distance), palette.SOFT if radius > 3 else "none")
         )
-        shapes.append(_label(name[:16], x, y + 17, 11) if few else "")
-    ends = (points[chart.holds(ids)] - 8 * few for ids in (scene.graph.starts, scene.graph.goals))
+        shapes.append(svg.label(name[:16], x, y + 17, 11) if few else "")
+    ends = (points[chart.holds(ids)] - 8 * few for ids in (scene.graph.starts, scene.goals))
     right, bottom = points.max(axis=0)
-    return _svg(right + 40, bottom + 28, [*shapes, *_ends(*ends)])
+    return svg.image(right + 40, bottom + 28, [*shapes, *svg.ends(*ends)])
 
 
 def _steps(solution: Solution) -> str:
@@ -193,7 +157,7 @@ def _steps(solution: Solution) -> str:
         return ""
     rows = [(move, to[:80], str(total)) for move, to, total in itinerary(solution)]
     cells = (
-        "".join(f"<td>{_text(cell)}</td>" for cell in row)
+        "".join(f"<td>{escaped(cell)}</td>" for cell in row)
         for row in abridged(rows, 14, ("...", "", ""))
     )
     body = "".join(f"<tr>{row}</tr>" for row in cells)
@@ -201,9 +165,8 @@ def _steps(solution: Solution) -> str:
 
 
 def _film(scene: Scene, looks: Looks) -> Iterator[str]:
-    for words, board, changed in frames(
-        scene, looks, _FRAMES if padded(looks.boards[0]).size <= 400 else 2
-    ):
+    most = _FRAMES if padded(looks.boards[0]).size <= 400 else 2
+    for words, board, changed in frames(scene, looks, most):
         texts = padded(board)
         side = max(3, min(26, 150 // max(texts.shape)))
         fills: list[tuple[Mask, str]] = [
@@ -211,10 +174,12 @@ def _film(scene: Scene, looks: Looks) -> Iterator[str]:
             (changed, palette.MOVED),
         ]
         shapes = [
-            _square(row, col, side, fill) for mask, fill in fills for row, col in np.argwhere(mask)
+            svg.square(row, col, side, fill)
+            for mask, fill in fills
+            for row, col in np.argwhere(mask)
         ]
-        picture = _svg(
+        picture = svg.image(
             texts.shape[1] * side, texts.shape[0] * side, [*shapes, *_symbols(scene, texts, side)]
         )
-        caption = _text(words).replace("\n", "<br/>")
+        caption = escaped(words).replace("\n", "<br/>")
         yield f'<div style="font-size:smaller">{caption}<br/>{picture}</div>'

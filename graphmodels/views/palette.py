@@ -7,7 +7,8 @@ import numpy as np
 from graphmodels.inputs.grid_field import Cell
 
 RAMP = ("#fdf6c9", "#b5e2b6", "#62bcc6", "#5b8fd0")  # near to far, all light enough to write on
-ROUTE, EVENT, INK, FAINT = "#e8412c", "#ffc53d", "#1f2329", "#a9afb8"
+ROUTE, EVENT = "#e8412c", "#ffc53d"
+INK, SOFT, FAINT = "#1f2329", "#59616d", "#a9afb8"
 WALL, UNREACHED, UNPROVEN, OUTSIDE = "#2b2f36", "#f4f4f2", "#e9d8f3", "#c9ccd1"
 MOVED = "#ffe19a"  # a cell that the last move changed
 

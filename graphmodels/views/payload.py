@@ -31,8 +31,8 @@ def payload(scene: Scene) -> Data:
     solution, graph = scene.solution, scene.graph
     _check_size(int(np.count_nonzero(scene.shown)), "states")
     shown = np.flatnonzero(scene.shown)
+    _check_size(len(shown) + len(scene.edges), "states plus edges")
     ids = np.union1d(shown, [scene.focus, *solution.path])  # the route stays whole in any cut
-    _check_size(len(ids) + len(scene.edges), "states plus edges")
     edges = scene.edges.leaving(shown)
     tight = solution.is_tight(edges)
     edges = edges._replace(
@@ -44,6 +44,7 @@ def payload(scene: Scene) -> Data:
         "remarks": list(captions.remarks(scene)),
         "caveats": [*captions.caveats(scene), *filter(None, [remark])],
         "blank": captions.blank_meaning(scene),
+        "events": captions.events(scene),
         "isCut": scene.cut is not None,
         "isPartial": graph.partial,
         "cost": solution.cost,
@@ -105,6 +106,7 @@ def _states(scene: Scene, ids: Array) -> Data:
     flags = {
         "start": np.isin(ids, graph.starts),
         "goal": np.isin(ids, graph.goals),
+        "starred": np.isin(ids, scene.goals),
         "best": solution.on_best[ids],
         "outside": ~scene.shown[ids],
         "unexpanded": np.isin(ids, graph.frontier),

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import warnings
 from pathlib import Path
-from textwrap import fill
 
 from graphmodels.errors import missing_extra
 from graphmodels.places.grid import Grid
 from graphmodels.places.network import Nodes
-from graphmodels.text import printable
 from graphmodels.views import captions
 from graphmodels.views.scene import Scene
 
@@ -35,7 +33,5 @@ def write_picture(scene: Scene, path: Path) -> None:
         else:
             draw_diagram(plate)
         words = " ".join([*captions.remarks(scene), *captions.caveats(scene), *plate.remarks])
-        plate.finish(
-            printable(captions.title(scene)), fill(printable(words), int(plate.width * 14.5))
-        )
+        plate.finish(captions.title(scene), words)
         plate.figure.savefig(path, dpi=130, bbox_inches="tight", pad_inches=0.15)

@@ -59,11 +59,8 @@ class Scene:
     def of(cls, solved: Solution | Result, cut: Extract | None = None) -> Scene:
         if cut and cut.only is None and cut.centre is None:
             cut = None
-        return (
-            cls(solved.solution, solved, cut)
-            if isinstance(solved, Result)
-            else cls(solved, None, cut)
-        )
+        result = solved if isinstance(solved, Result) else None
+        return cls(solved.solution if isinstance(solved, Result) else solved, result, cut)
 
     # The states
 
@@ -132,6 +129,10 @@ class Scene:
         return self.place.layers(self.solution.path)
 
     @cached_property
+    def reached_layers(self) -> Array:
+        return self.place.layers(self.reached)
+
+    @cached_property
     def in_phases(self) -> bool:
         """Whether the route goes through its layers one by one, as it does with keys or a budget.
 
@@ -139,10 +140,18 @@ class Scene:
         comes back to, are best seen all at once.
         """
         layers, axes = self.route_layers, self.graph.numbering.axes
-        if self.result and self.result.problem.look and len(layers):
+        if self.result and self.result.problem.look and (len(layers) or self.given is None):
             return self.film is None
         headed = any(axes[name].offsets is not None for name in self.place.layer_names)
         return not headed and len(np.unique(layers)) == 1 + np.count_nonzero(np.diff(layers))
+
+    @cached_property
+    def goals(self) -> Array:
+        """Those to mark. If any place will do, as once all keys are held, only the route's own."""
+        goals = self.graph.goals
+        reached = np.flatnonzero(np.isfinite(self.solution.measured))
+        anywhere = np.isin(self.place.spots(reached), self.place.spots(goals)).all()
+        return self.solution.path[-1:] if anywhere and self.place.layer_names else goals
 
     # What lies there
 
@@ -181,16 +190,11 @@ class Scene:
     @cached_property
     def symbols(self) -> dict[str, Symbol]:
         """The symbols that the problem declares, if it has a grid."""
-        grid = self.result.case.layout.grid if self.result else None
-        declared = (
-            {
-                symbol: Symbol(kind.name, kind.wall, kind is grid.floor, token_colour(kind))
-                for symbol, kind in zip(grid.symbols, grid.kinds, strict=True)
-            }
-            if grid
-            else {}
-        )
-        return dict.fromkeys(["", " "], Symbol("", bare=True, token=None)) | declared
+        symbols = dict.fromkeys(["", " "], Symbol("", bare=True, token=None))
+        if self.result and (grid := self.result.case.layout.grid):
+            for text, kind in zip(grid.symbols, grid.kinds, strict=True):
+                symbols[text] = Symbol(kind.name, kind.wall, kind is grid.floor, token_colour(kind))
+        return symbols
 
     def symbol(self, text: str) -> Symbol:
         return self.symbols.get(text) or Symbol("")

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import pairwise
 
-import numpy as np
-
 from graphmodels.inputs.grid_field import Cells
 from graphmodels.inputs.layout import Case
 from graphmodels.modeling.directions import ORTHOGONAL
@@ -33,40 +31,35 @@ def draw(result: Result, *, colour: bool = False, indent: str = "") -> str:
     """
     scene, solution, marks = Scene.of(result), result.solution, result.marks
     lines: list[str] = []
-    if result.on_grid:
-        ink = _route(result) if solution.found else _reached(result)
+    if scene.on_input:
+        ink = _route(result) if solution.found else _reached(scene)
         ink |= {(mark.row, mark.col): (mark.symbol, _MARK) for mark in marks}
         lines += _grids(result.case, ink, colour)
     words = list(map(str, marks[:_LISTED]))
     if len(marks) > _LISTED:
         words.append(f"and {len(marks) - _LISTED:,} more")
-    if not result.on_grid and (isinstance(scene.place, Nodes) or not scene.film):
+    if not scene.on_input and (isinstance(scene.place, Nodes) or not scene.film):
         words += listed(result)
     if scene.film and solution.found:
         words += [*[""] * bool(lines or words), *filmed(scene, scene.film)]
-    elif result.on_grid and _is_unclear(result.cells):
+    elif scene.on_input and _is_unclear(result.cells):
         words.append(f"moves: {spelled(solution.moves)}")
     if not solution.found and result.problem.no_route is not None:
         words.append(captions.dead_end(scene))
-    if not solution.found and result.on_grid:
+    if not solution.found and scene.on_input:
         words.append("~ marks the cells that are reached.")
     lines += map(printable, [*words, *captions.caveats(scene)])
     return "\n".join((indent + line).rstrip() for line in lines)
 
 
-def _reached(result: Result) -> Ink:
-    grid, solution = result.place, result.solution
+def _reached(scene: Scene) -> Ink:
+    grid = scene.place
     assert isinstance(grid, Grid)  # the result is on it
-    reached = np.flatnonzero(np.isfinite(solution.measured))
-    inks = {
-        ("~", _ROUTE): reached,
-        ("G", _END): solution.graph.goals,
-        ("S", _END): solution.graph.starts,
-    }
-    cells = {ink: np.argwhere(grid.holds(ids)).tolist() for ink, ids in inks.items()}
-    if len(cells["G", _END]) == result.case.codes.size:  # as when it is to hold all the keys
-        del cells["G", _END]
-    return {(row, col): ink for ink, some in cells.items() for row, col in some}
+    ink: Ink = {}
+    ends = (scene.goals, "G", _END), (scene.graph.starts, "S", _END)
+    for ids, text, style in ((scene.reached, "~", _ROUTE), *ends):
+        ink |= dict.fromkeys(grid.route(ids), (text, style))
+    return ink
 
 
 def _grids(case: Case, ink: Ink, colour: bool) -> Iterator[str]:

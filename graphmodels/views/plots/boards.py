@@ -41,20 +41,13 @@ def draw_symbols(plate: Plate, panel: Axes, texts: Array, points: float) -> None
         symbol, cells = plate.scene.symbol(text), np.argwhere(seen == text) + np.array([top, left])
         if symbol.wall or symbol.bare or (points < _LEGIBLE and len(cells) > _FEW):
             continue
-        if symbol.token:
-            style: dict[str, Any] = {
-                "marker": "o",
-                "mfc": symbol.token,
-                "mec": INK,
-                "mew": 0.6,
-                "ls": "",
-            }
-            panel.plot(cells[:, 1], cells[:, 0], **style, ms=size * 1.4, zorder=4)
+        token: Any = {"ls": "", "marker": "o" if symbol.token else "", "mfc": symbol.token}
+        token |= {"mec": INK, "mew": 0.6}
+        panel.plot(cells[:, 1], cells[:, 0], **token, ms=size * 1.4, zorder=4)
+        style = CENTRED | {"size": size * min(1, 2 / len(text)), "zorder": 5}
         for row, col in cells:
-            panel.text(
-                col, row, printable(text), size=size * min(1, 2 / len(text)), zorder=5, **CENTRED
-            )
+            panel.text(col, row, printable(text), **style)
         if symbol.name:
             kin = [t for t, other in plate.scene.symbols.items() if other.name == symbol.name]
             name = f"{kin[0]}{f'..{kin[-1]}' if kin[1:] else ''}: {symbol.name}"
-            plate.key(name, **style if symbol.token else {"ls": ""})
+            plate.key(name, **token)

@@ -12,11 +12,12 @@ from graphmodels.arrays import Array
 from graphmodels.text import printable
 from graphmodels.views.chart import LABELLED, Chart
 from graphmodels.views.listing import abridged, itinerary
-from graphmodels.views.palette import FAINT, INK, ROUTE
+from graphmodels.views.palette import FAINT, ROUTE, SOFT
 from graphmodels.views.plots.plate import CENTRED, Plate
 
 _STEPS = 30
 _BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 0.6}
+_VEIL = _BACKING | {"alpha": 0.45}  # for text beside a node, where an arrowhead may lie under it
 
 
 def draw_diagram(plate: Plate) -> None:
@@ -33,13 +34,13 @@ def draw_diagram(plate: Plate) -> None:
     (left, top), (right, bottom) = middle - half, middle + half
     panel.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
     panel.set_axis_off()
-    size = 22 if len(chart.spots) <= LABELLED else max(1.5, 130 / len(chart.spots) ** 0.5)
+    size = 22 if len(chart.spots) <= LABELLED else max(2.4, 130 / len(chart.spots) ** 0.5)
     _draw_links(plate, panel, chart, size)
     _draw_points(plate, panel, chart, size, inch=shape.max() / side)
     plate.colour_bar([panel], least=bool(scene.place.layer_names))
     plate.remarks += filter(None, [chart.remark])
     if scene.solution.found:
-        _list_steps(plate, panel)
+        plate.aside = _steps(plate)
 
 
 def _draw_links(plate: Plate, panel: Axes, chart: Chart, size: float) -> None:
@@ -55,7 +56,7 @@ def _draw_links(plate: Plate, panel: Axes, chart: Chart, size: float) -> None:
             panel.annotate("", points[head], points[tail], arrowprops=style, zorder=1 + width / 2)
 
     if len(links) <= 400:
-        arrows(links if chart.directed else links[:0], FAINT, 0.9)
+        arrows(links if chart.directed else links[:0], SOFT, 0.7)
         arrows(np.column_stack([route[:-1], route[1:]])[:400], ROUTE, 2)
     between: dict[tuple[int, ...], list[str]] = {}
     for link, text in zip(links.tolist(), chart.texts, strict=False):
@@ -66,7 +67,8 @@ def _draw_links(plate: Plate, panel: Axes, chart: Chart, size: float) -> None:
         words = "\n".join(f"loop: {text}" if tail == head else text for text in texts).strip()
         words = words.replace(", ", "\n") if len(texts) == 1 else words
         offset = 0, (size / 2 + 6) * (tail == head)
-        style = CENTRED | {"color": "#59616d", "size": 6, "bbox": _BACKING, "zorder": 2.5}
+        style = CENTRED | {"color": SOFT, "size": 6, "zorder": 2.5}
+        style["bbox"] = _VEIL if tail == head else _BACKING
         panel.annotate(printable(words), at, offset, textcoords="offset points", **style)
 
 
@@ -75,7 +77,7 @@ def _draw_points(plate: Plate, panel: Axes, chart: Chart, size: float, inch: flo
     least, few = chart.least(scene.distances, scene.reached), len(points) <= LABELLED
     shown, pending = chart.holds(np.flatnonzero(scene.shown)), chart.holds(scene.pending)
     colours = plate.colours(least, shown, pending, "o") / 255
-    rim: Any = {"edgecolors": "#59616d", "linewidths": 0.6 if size > 4 else 0}
+    rim: Any = {"edgecolors": SOFT, "linewidths": 0.6 if size > 4 else 0}
     panel.scatter(
         points[:, 0], points[:, 1], size**2, colours, zorder=3 if size > 4 else 1.5, **rim
     )
@@ -83,28 +85,25 @@ def _draw_points(plate: Plate, panel: Axes, chart: Chart, size: float, inch: flo
     named = set(route.tolist()) - {-1} if len(route) <= 20 else set()
     for spot in range(len(points)) if few else sorted(named):
         x, y = points[spot]
-        style = CENTRED | {"size": 8 if few else 7, "bbox": _BACKING, "zorder": 5}
+        style = CENTRED | {"size": 8 if few else 7, "bbox": _VEIL, "zorder": 5}
         name, below = printable(chart.names[spot][:30]), (0, -size / 2 - 7)
         panel.annotate(name, (x, y), below, textcoords="offset points", **style)
         if few and np.isfinite(least[spot]):
             text = f"{scene.graph.number(least[spot]):.{15 if scene.graph.integral else 4}g}"
             panel.text(x, y, text, size=min(8, 30 / len(text)), zorder=4, **CENTRED)
     aside = few * size * 0.42 * inch / 72
-    plate.dots(panel, "start", points[chart.holds(scene.graph.starts)] - aside)
-    plate.dots(panel, "goal", points[chart.holds(scene.graph.goals)] - aside)
+    plate.dots(panel, "start state", points[chart.holds(scene.graph.starts)] - aside)
+    plate.dots(panel, "goal state", points[chart.holds(scene.goals)] - aside)
     if scene.cut and scene.cut.centre is not None:
         centre = points[chart.holds(np.array([scene.cut.centre]))]
         plate.dots(panel, "centre of the cut", centre, max(1, size / 10.5))
 
 
-def _list_steps(plate: Plate, panel: Axes) -> None:
-    """To the left of the panel: each move, the state that it leads to, and the cost so far."""
+def _steps(plate: Plate) -> str:
+    """A table of each move, the state that it leads to, and the cost so far."""
     rows = [(move[:24], to[:44], str(total)) for move, to, total in itinerary(plate.scene.solution)]
     rows = [("move", "state", "total"), *abridged(rows, _STEPS, ("...", "", ""))]
     move, state, total = (max(map(len, column)) for column in zip(*rows, strict=True))
     lines = [f"{a:{move}}  {b:{state}}  {c:>{total}}" for a, b, c in rows]
     lines.insert(1, "-" * len(lines[0]))
-    style: Any = {"family": "monospace", "size": 8, "linespacing": 1.6, "color": INK}
-    text = printable("\n".join(line.replace("\n", " ") for line in lines))
-    panel.text(-0.03, 1, text, transform=panel.transAxes, ha="right", va="top", **style)
-    plate.figure.set_figwidth(plate.figure.get_figwidth() + 0.068 * len(lines[0]) + 0.2)
+    return printable("\n".join(line.replace("\n", " ") for line in lines))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
@@ -9,6 +11,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from graphmodels.arrays import Array
 from graphmodels.places.grid import Grid
 from graphmodels.text import plural, printable
+from graphmodels.views import captions
 from graphmodels.views.plots.boards import draw_ground, draw_symbols
 from graphmodels.views.plots.plate import CENTRED, Plate
 from graphmodels.views.scene import Scene
@@ -23,10 +26,10 @@ def draw_panels(plate: Plate, grid: Grid) -> None:
     (top, bottom), (left, right) = _window(scene, grid)
     rows, cols = bottom - top, right - left
     height = min(max(rows / cols, 0.15), 2.5)  # of a panel, as a share of its width
-    wanted = (
-        len(layers) if len(layers) <= 3 and height > 0.4 else (1.8 * len(layers) * height) ** 0.5
-    )
-    across = min(len(layers), -(-len(layers) // -(-len(layers) // int(np.ceil(wanted)))))
+    across = len(layers)
+    if across > 3 or height <= 0.4:
+        wanted = math.ceil((1.8 * len(layers) * height) ** 0.5)  # for a picture wider than tall
+        across = math.ceil(len(layers) / math.ceil(len(layers) / wanted))  # with even rows
     width = min(max(2.5, 0.24 * cols), 7.5, 15 / across, 13 * across / len(layers) / height)
     width = max(width, 5 / across / max(1, height))
     panels = plate.panels(len(layers), across, width + 0.35, width * height + 0.55)
@@ -44,7 +47,7 @@ def _chosen_layers(plate: Plate) -> list[int | None]:
     scene = plate.scene
     if not scene.place.layer_names:
         return [0]
-    reached = np.unique(scene.place.layers(scene.reached)).tolist()
+    reached = np.flatnonzero(np.bincount(scene.reached_layers)).tolist()
     visited = list(dict.fromkeys(scene.route_layers[scene.shown[scene.solution.path]].tolist()))
     layers: list[int | None] = list(dict.fromkeys(visited + reached))
     if len(layers) > _FEW:
@@ -61,8 +64,8 @@ def _chosen_layers(plate: Plate) -> list[int | None]:
 
 
 def _window(scene: Scene, grid: Grid) -> list[tuple[int, int]]:
-    """The rows and the columns to draw: all, or those about a cut."""
-    if not (scene.cut and scene.shown.any()):
+    """The rows and the columns to draw: all, or those about a cut or a partial graph."""
+    if not ((scene.cut or scene.graph.partial) and scene.shown.any()):
         return [(0, side) for side in grid.shape]
     sides = zip(grid.cells(np.flatnonzero(scene.shown)), grid.shape, strict=True)
     return [(max(0, int(at.min()) - 2), min(side, int(at.max()) + 3)) for at, side in sides]
@@ -77,7 +80,7 @@ def _draw_layer(plate: Plate, panel: Axes, grid: Grid, layer: int | None, points
     def placed(ids: Array) -> Array:
         return np.column_stack(grid.cells(ids)[::-1]).astype(float)
 
-    reached = own(scene.reached)
+    reached = scene.reached if layer is None else scene.reached[scene.reached_layers == layer]
     first = None if layer is None or not len(reached) else int(reached[0])
     texts, distances = scene.texts(grid, first), grid.least(scene.distances, reached)
     walls, pending = scene.walls(texts), grid.holds(own(scene.pending))
@@ -98,7 +101,7 @@ def _draw_layer(plate: Plate, panel: Axes, grid: Grid, layer: int | None, points
     scale = min(1.1, max(0.7, points / 22))
     if layer is not None and scene.in_phases:
         plate.dots(panel, "enters the layer", route[1:][here[1:] & ~here[:-1]], scale * 0.9)
-    ends = {"start": scene.graph.starts, "goal": scene.graph.goals}
+    ends = {"start state": scene.graph.starts, "goal state": scene.goals}
     if scene.cut and scene.cut.centre is not None:
         plate.dots(panel, "centre of the cut", placed(own(np.array([scene.cut.centre]))), scale)
     for kind, ids in ends.items():
@@ -120,25 +123,17 @@ def _draw_marks(plate: Plate, panel: Axes, here: Array, points: float) -> None:
     """An event is drawn in the layer that its step arrives in. One with no step is drawn in all."""
     scene = plate.scene
     marks = [mark for mark in scene.marks if mark.step is None or here[mark.step]]
-    name = ", ".join(list(dict.fromkeys(mark.text for mark in scene.marks))[:2])
-    name += ", ..." if len({mark.text for mark in scene.marks}) > 2 else ""
     size = min(15, max(points, 14 if len(marks) < 60 else 4) * 0.6)
-    for mark in marks[:500]:
-        said = scene.given is not None and scene.given[mark.row, mark.col] == mark.symbol
-        at = np.array([[mark.col, mark.row]]) + said * np.array([0.3, -0.3])
-        plate.dots(panel, "event", at, size / (16 if said else 7), name)
-        if not said and size > 6:
-            text = printable(mark.symbol)
-            panel.text(
-                at[0, 0],
-                at[0, 1],
-                text,
-                size=size * 0.8,
-                weight="bold",
-                zorder=7,
-                clip_on=True,
-                **CENTRED,
-            )
+    given, name = scene.given, captions.events(scene)
+    # Where the cell shows the mark's symbol already, a small one in its corner is enough.
+    said = [mark for mark in marks if given is not None and given[mark[:2]] == mark.symbol]
+    rest = [mark for mark in marks if given is None or given[mark[:2]] != mark.symbol]
+    for some, shift, scale in ((said, 0.3, size / 16), (rest, 0, size / 7)):
+        cells = np.array([(mark.col + shift, mark.row - shift) for mark in some]).reshape(-1, 2)
+        plate.dots(panel, "event", cells, scale, name)
+    style = CENTRED | {"size": size * 0.8, "weight": "bold", "zorder": 7, "clip_on": True}
+    for mark in rest if size > 6 else ():
+        panel.text(mark.col, mark.row, printable(mark.symbol), **style)
 
 
 def _draw_rulers(panel: Axes, grid: Grid) -> None:
@@ -148,6 +143,6 @@ def _draw_rulers(panel: Axes, grid: Grid) -> None:
         axis.set_major_formatter(
             FuncFormatter(lambda at, _, t=texts: printable(t.get(at, "")[:12]))
         )
-    panel.tick_params(length=2, labelsize=7, color="#a9afb8")
+    panel.tick_params(length=2, labelsize=7)
     if not grid.declared:
         panel.set(**dict(zip(["xlabel", "ylabel"], grid.names[::-1], strict=False)))

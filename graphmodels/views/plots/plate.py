@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -10,13 +11,14 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, Normalize, to_rgba_array
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from graphmodels.arrays import Array
 from graphmodels.text import printable
 from graphmodels.views import captions, palette
-from graphmodels.views.palette import EVENT, FAINT, INK, ROUTE
+from graphmodels.views.palette import EVENT, FAINT, INK, ROUTE, SOFT
 from graphmodels.views.scene import Scene
 
 STYLE: Any = {
@@ -35,8 +37,8 @@ LINES: dict[str, dict[str, Any]] = {
     "route in other layers": {"color": ROUTE, "lw": 1.1, "ls": ":", "alpha": 0.7},
 }
 POINTS: dict[str, dict[str, Any]] = {
-    "start": {"marker": "o", "mfc": "white", "mec": ROUTE, "mew": 2, "ms": 8},
-    "goal": {"marker": "*", "mfc": ROUTE, "mec": "white", "mew": 0.7, "ms": 14},
+    "start state": {"marker": "o", "mfc": "white", "mec": ROUTE, "mew": 2, "ms": 8},
+    "goal state": {"marker": "*", "mfc": ROUTE, "mec": "white", "mew": 0.7, "ms": 14},
     "enters the layer": {"marker": "o", "mfc": ROUTE, "mec": "white", "mew": 0.7, "ms": 7},
     "centre of the cut": {"marker": "s", "mfc": "none", "mec": "#6d28d9", "mew": 2, "ms": 13},
     "event": {"marker": "D", "mfc": EVENT, "mec": INK, "mew": 0.7, "ms": 7},
@@ -50,11 +52,9 @@ class Plate:
         self.norm = Normalize(0, scene.farthest or 1)
         #: What the drawing has to add to the caption.
         self.remarks: list[str] = []
+        #: Text to set on the left of the drawing.
+        self.aside = ""
         self._keys: dict[str, dict[str, Any]] = {}
-
-    @property
-    def width(self) -> float:
-        return max(6.0, self.figure.get_figwidth())
 
     def panels(self, count: int, across: int, width: float, height: float) -> list[Axes]:
         """So many panels, each of a size in inches."""
@@ -117,15 +117,24 @@ class Plate:
     def finish(self, title: str, caption: str) -> None:
         """Settle the layout, and then put the words above it and the legend below."""
         figure = self.figure
-        figure.draw_without_rendering()
+        ConstrainedLayoutEngine(compress=True).execute(figure)
         figure.set_layout_engine("none")
-        inches, drawn = figure.dpi_scale_trans, figure.get_tightbbox()
-        # In shares of the figure, since saving it crops the figure and so moves the inches.
-        left, bottom, _, top = drawn.transformed(inches - figure.transFigure).extents
+
+        def drawn() -> tuple[float, ...]:
+            """In shares of the figure, since saving it crops the figure and so moves the inches."""
+            shares = figure.dpi_scale_trans - figure.transFigure
+            return figure.get_tightbbox().transformed(shares).extents
+
+        left, _, _, top = drawn()
+        style: Any = {"family": "monospace", "size": 8, "linespacing": 1.6, "color": INK}
+        figure.text(left - 0.01, top - 0.02, self.aside, ha="right", va="top", **style)
+        left, bottom, right, top = drawn()
+        inches = max(5.5, (right - left) * figure.get_figwidth())
+        caption = fill(printable(caption), int(inches * 14.5))
         gap = 0.08 / figure.get_figheight()
-        figure.text(left, top + gap, caption, va="bottom", color="#444", linespacing=1.35)
+        figure.text(left, top + gap, caption, va="bottom", color=SOFT, linespacing=1.35)
         above = top + gap * (1.6 + 2.15 * len(caption.splitlines()))
-        figure.text(left, above, title, va="bottom", size=12, weight="bold", color=INK)
+        figure.text(left, above, printable(title), va="bottom", size=12, weight="bold", color=INK)
         if self._keys:
             widest = 0.55 + 0.068 * sum(sorted(map(len, self._keys))[-3:]) / 3
             figure.legend(
@@ -133,7 +142,7 @@ class Plate:
                 list(self._keys),
                 loc="upper left",
                 bbox_to_anchor=(left, bottom),
-                ncols=max(2, int(self.width / widest)),
+                ncols=max(2, int(inches / widest)),
                 frameon=False,
                 fontsize=8.5,
                 columnspacing=1.2,

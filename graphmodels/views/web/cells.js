@@ -8,7 +8,9 @@ function cellGround({ shape: [rows, cols], rulers, names, board: input }) {
   const image = Object.assign(document.createElement("canvas"), { width: cols, height: rows });
   let painted = read(input); // what `image` shows, with one pixel a cell
 
-  const boardOf = (state) => (data.looks?.onGrid && lookOf(state)) || input;
+  // With no input beneath them, layers share no walls, as the floors of a dungeon do not.
+  const hasLooks = () => data.looks?.onGrid && (input || !chosen.merged || !data.inPhases);
+  const boardOf = (state) => (hasLooks() && lookOf(state)) || input;
   const textAt = (spot) => painted.texts[spot] ?? "";
 
   /** A function from a colour to its pixel, under so much of the walls' colour. */

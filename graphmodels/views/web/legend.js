@@ -7,7 +7,7 @@ for (const board of data.grid
   for (const row of board) for (const text of row) present.add(text);
 }
 const holds = Object.fromEntries(
-  ["start", "goal", "unproven"].map((flag) => [flag, states[flag].includes(1)]),
+  ["start", "starred", "unproven"].map((flag) => [flag, states[flag].includes(1)]),
 );
 
 function entry(text, draw) {
@@ -19,7 +19,7 @@ function entry(text, draw) {
 function swatch(text, fill) {
   const style = { fill, stroke: colours.link };
   return entry(text, (pen, point) =>
-    ground.round ? pen.discs([point], 7, style) : pen.square(point, 7, style),
+    ground?.round ? pen.discs([point], 7, style) : pen.square(point, 7, style),
   );
 }
 
@@ -64,10 +64,10 @@ const entersWalls =
   })();
 
 function drawLegend() {
+  if (!ground) return fill(byId("legend"), [swatch("changed by the last move", colours.moved)]);
   const ramp = element("span", { class: "ramp" });
   ramp.style.background = `linear-gradient(to right, ${colours.stops})`;
   const least = chosen.merged ? "least distance" : "distance";
-  const events = [...new Set(data.marks.map((mark) => mark.text))];
   fill(byId("legend"), [
     element("li", {}, `${least} from the start: 0`, ramp, number(data.farthest)),
     swatch(data.blank, colours.blank),
@@ -80,7 +80,7 @@ function drawLegend() {
         pen.hatch([point], 7);
       }),
     holds.start && entry("start state", (pen, point) => pen.start(point, 5)),
-    holds.goal && entry("goal state", (pen, point) => pen.goal(point, 6)),
+    holds.starred && entry("goal state", (pen, point) => pen.goal(point, 6)),
     entry("selected", (pen, point) => pen.selection(point, 6, ground.round)),
     lastStep > 0 && [lineEntry("route so far", "done"), lineEntry("still to go", "ahead")],
     lastStep > 0 && isLayered && !chosen.merged && lineEntry("in other layers", "elsewhere"),
@@ -88,10 +88,10 @@ function drawLegend() {
       route.length ? "way to a state off the route" : "way to the selected state",
       "detour",
     ),
-    chosen.best && swatch("on a best route", mixed(colours.blank, colours.route, 0.35)),
-    events.length > 0 &&
-      entry(clipped(events.join(", "), 60), (pen, point) => pen.event("", point, 6)),
-    events.length > 0 &&
+    chosen.best &&
+      entry("on a best route", (pen, point) => pen.best(point, ground.round ? 4 : 8, ground.round)),
+    data.marks.length > 0 && entry(data.events, (pen, point) => pen.event("", point, 6)),
+    data.marks.length > 0 &&
       entry("later on the route", (pen, point) => pen.event("", point, 6, false)),
   ]);
 }

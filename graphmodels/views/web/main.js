@@ -19,7 +19,7 @@ watchers.push((changes) => {
   document.documentElement.classList.toggle("dark", chosen.dark);
   const anew = !colours.ramp || SWITCHES.some((name) => name in changes);
   if (anew) readColours();
-  if (anew && ground) drawLegend();
+  if (anew) drawLegend();
   const layer = chosen.merged ? "Least distance in any layer" : `Layer ${layerLabel(chosen.state)}`;
   const sides =
     data.grid &&

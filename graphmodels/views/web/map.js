@@ -15,7 +15,7 @@ function currentView() {
       if (spot < 0 || states.outside[state]) continue;
       if (isNearer(state, view.visible.get(spot))) view.visible.set(spot, state);
       if (states.start[state]) view.start.add(spot);
-      if (states.goal[state]) view.goal.add(spot);
+      if (states.starred[state]) view.goal.add(spot);
       if (states.best[state]) view.best.add(spot);
     }
   }
@@ -74,9 +74,7 @@ function drawMap() {
     const points = [...best]
       .map((spot) => toScreen(ground.pointOf(spot)))
       .filter((point) => isInView(point, 50));
-    const style = { fill: colours.route, alpha: 0.35 };
-    if (ground.round) pen.discs(points, ground.radius() + 6, style);
-    else for (const point of points) pen.square(point, ground.radius(), style);
+    for (const point of points) pen.best(point, ground.radius(), ground.round);
   }
   const covered = ground.round && ground.radius() < 7; // small nodes would hide the route
   if (covered) ground.drawDetail(pen, visible);

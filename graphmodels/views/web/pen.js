@@ -5,7 +5,7 @@ const colours = {};
 
 function readColours() {
   const style = getComputedStyle(document.documentElement);
-  for (const name of "paper ink soft line route event chosen wall blank unproven outside link".split(
+  for (const name of "paper ink soft line route event chosen wall blank unproven outside link moved".split(
     " ",
   )) {
     colours[name] = style.getPropertyValue(`--${name}`).trim();
@@ -156,6 +156,13 @@ class Pen {
       : { fill: "#ffffff", stroke: "#b07d00" };
     this.star(point, 4, [radius * 1.35], style);
     this.text(text, point, radius * 1.35, { fill: DARK_INK, bold: true, room: radius * 1.6 });
+  }
+
+  /** A place on a best route: a frame inside a cell, or a ring round a node. */
+  best(point, radius, round) {
+    const style = { stroke: colours.route, width: Math.min(radius, 3), alpha: 0.6 };
+    if (round) this.discs([point], radius + 3, style);
+    else this.square(point, Math.max(radius - 2, radius / 2), style);
   }
 
   /** A light ring inside a dark one, so that it stands out from walls and floor alike. */
