@@ -87,6 +87,18 @@ class Chart:
         return self.scene.graph.numbering.labels(self.spots)
 
     @cached_property
+    def sides(self) -> Array:
+        """For each point, the step right and down to where its name is clearest of its links."""
+        ways = np.array([(0, 1), (0, -1), (1, 0), (-1, 0)])
+        tails, heads = np.concatenate([self.links, self.links[:, ::-1]]).T
+        spans = self.points[heads] - self.points[tails]
+        cosines = spans @ ways.T / np.maximum(np.hypot(*spans.T), 1e-12)[:, None]
+        crowding = np.full((len(self.spots), len(ways)), 0.7)  # 45 degrees apart is clear enough
+        np.maximum.at(crowding, tails, cosines)
+        sides: Array = ways[crowding.argmin(axis=1)]
+        return sides
+
+    @cached_property
     def points(self) -> Floats:
         """Rightwards and downwards from 0, at a scale where neighbours are about 1 apart."""
         place = self.scene.place

@@ -169,6 +169,7 @@ def _drawing(scene: Scene, ids: Array, has_looks: bool) -> tuple[Data, str]:
         "noun": "node" if isinstance(place, Nodes) else "state",
         "points": chart.points.round(4),
         "names": chart.names,
+        "sides": chart.sides,
         "links": chart.links,
         "texts": chart.texts,
         "directed": chart.directed,

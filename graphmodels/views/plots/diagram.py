@@ -86,8 +86,9 @@ def _draw_points(plate: Plate, panel: Axes, chart: Chart, size: float, inch: flo
     for spot in range(len(points)) if few else sorted(named):
         x, y = points[spot]
         style = CENTRED | {"size": 8 if few else 7, "bbox": _VEIL, "zorder": 5}
-        name, below = printable(chart.names[spot][:30]), (0, -size / 2 - 7)
-        panel.annotate(name, (x, y), below, textcoords="offset points", **style)
+        name, (right, down) = printable(chart.names[spot][:30]), chart.sides[spot]
+        offset = right * (size / 2 + 4 + 2.4 * len(name)), -down * (size / 2 + 7)
+        panel.annotate(name, (x, y), offset, textcoords="offset points", **style)
         if few and np.isfinite(least[spot]):
             text = f"{scene.graph.number(least[spot]):.{15 if scene.graph.integral else 4}g}"
             panel.text(x, y, text, size=min(8, 30 / len(text)), zorder=4, **CENTRED)

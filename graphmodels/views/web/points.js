@@ -1,6 +1,6 @@
 // The ground of a map that is a chart of points and links. A spot is a point.
 
-function pointGround({ noun, points, names, links, texts, directed }) {
+function pointGround({ noun, points, names, sides, links, texts, directed }) {
   const radius = () => clamp(camera.scale * 0.17, 1.5, 17);
   const onScreen = () => points.map(toScreen);
 
@@ -62,7 +62,13 @@ function pointGround({ noun, points, names, links, texts, directed }) {
     const write = writer(pen, size >= 7 ? seen.map((spot) => [...at[spot], size]) : []);
     for (const spot of size >= 7 ? seen : []) {
       const [[x, y], state] = [at[spot], visible.get(spot)];
-      write(clipped(names[spot], 24), [x, y + size + 13], 12, colours.ink);
+      const [name, [right, down]] = [clipped(names[spot], 24), sides[spot]];
+      write(
+        name,
+        [x + right * (size + 9 + name.length * 3.4), y + down * (size + 13)],
+        12,
+        colours.ink,
+      );
       if (size >= 10 && state !== undefined && distance(state) < Infinity) {
         pen.text(clipped(number(distance(state)), 5), [x, y], 11, { room: size * 1.8 });
       }
