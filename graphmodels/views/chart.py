@@ -64,6 +64,11 @@ class Chart:
         texts = [f"{edge.move}: {round(edge.cost, 6)}" for edge in named]
         return cls(scene, spots, links, True, texts, remark)
 
+    @property
+    def few(self) -> bool:
+        """Whether every point has room for text."""
+        return len(self.spots) <= LABELLED
+
     def places(self, ids: Array) -> Array:
         """The point of each state, or -1 if it is not drawn."""
         return places_in(self.spots, self.scene.place.spots(ids))
@@ -88,9 +93,13 @@ class Chart:
 
     @cached_property
     def sides(self) -> Array:
-        """For each point, the step right and down to where its name is clearest of its links."""
+        """For each point, the step right and down to where its name meets least."""
         ways = np.array([(0, 1), (0, -1), (1, 0), (-1, 0)])
-        tails, heads = np.concatenate([self.links, self.links[:, ::-1]]).T
+        pairs = self.links
+        if self.few:  # then a close point counts as a link does
+            gaps = np.linalg.norm(self.points[:, None] - self.points, axis=2)
+            pairs = np.concatenate([pairs, np.argwhere(gaps < 1)])
+        tails, heads = np.concatenate([pairs, pairs[:, ::-1]]).T
         spans = self.points[heads] - self.points[tails]
         cosines = spans @ ways.T / np.maximum(np.hypot(*spans.T), 1e-12)[:, None]
         crowding = np.full((len(self.spots), len(ways)), 0.7)  # 45 degrees apart is clear enough

@@ -15,7 +15,7 @@ from graphmodels.problems.looks import Looks, padded
 from graphmodels.problems.problem import Result
 from graphmodels.solving.solution import Solution
 from graphmodels.views import captions, palette, svg
-from graphmodels.views.chart import LABELLED, Chart
+from graphmodels.views.chart import Chart
 from graphmodels.views.listing import abridged, frames, itinerary, spelled
 from graphmodels.views.scene import Scene
 from graphmodels.views.svg import escaped
@@ -128,7 +128,7 @@ def _grid(scene: Scene, grid: Grid) -> str:
 
 
 def _chart(scene: Scene, chart: Chart) -> str:
-    few, count = len(chart.spots) <= LABELLED, len(chart.spots)
+    few, count = chart.few, len(chart.spots)
     points = chart.points * min(90, (_WIDTH - 40) / (chart.points.max() or 1)) + (40, 24)
     radius = 9 if few else max(1.5, 45 / count**0.5)
     path = "".join(

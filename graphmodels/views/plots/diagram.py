@@ -10,7 +10,7 @@ from matplotlib.collections import LineCollection
 
 from graphmodels.arrays import Array
 from graphmodels.text import printable
-from graphmodels.views.chart import LABELLED, Chart
+from graphmodels.views.chart import Chart
 from graphmodels.views.listing import abridged, itinerary
 from graphmodels.views.palette import FAINT, ROUTE, SOFT
 from graphmodels.views.plots.plate import CENTRED, Plate
@@ -23,9 +23,7 @@ _VEIL = _BACKING | {"alpha": 0.45}  # for text beside a node, where an arrowhead
 def draw_diagram(plate: Plate) -> None:
     scene, chart = plate.scene, Chart.of(plate.scene)
     right, bottom = chart.points.max(axis=0)
-    margin = (
-        0.07 * max(right, bottom, 1) if len(chart.spots) <= LABELLED else 0.03 * max(right, bottom)
-    )
+    margin = 0.07 * max(right, bottom, 1) if chart.few else 0.03 * max(right, bottom)
     side = 4 if len(chart.spots) <= 6 else 6.5
     shape = np.array([right, bottom]) + 2 * margin
     width, height = np.maximum(shape * side / shape.max(), 2.5)
@@ -34,7 +32,7 @@ def draw_diagram(plate: Plate) -> None:
     (left, top), (right, bottom) = middle - half, middle + half
     panel.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
     panel.set_axis_off()
-    size = 22 if len(chart.spots) <= LABELLED else max(2.4, 130 / len(chart.spots) ** 0.5)
+    size = 22 if chart.few else max(2.4, 130 / len(chart.spots) ** 0.5)
     _draw_links(plate, panel, chart, size)
     _draw_points(plate, panel, chart, size, inch=shape.max() / side)
     plate.colour_bar([panel], least=bool(scene.place.layer_names))
@@ -74,7 +72,7 @@ def _draw_links(plate: Plate, panel: Axes, chart: Chart, size: float) -> None:
 
 def _draw_points(plate: Plate, panel: Axes, chart: Chart, size: float, inch: float) -> None:
     scene, points = plate.scene, chart.points
-    least, few = chart.least(scene.distances, scene.reached), len(points) <= LABELLED
+    least, few = chart.least(scene.distances, scene.reached), chart.few
     shown, pending = chart.holds(np.flatnonzero(scene.shown)), chart.holds(scene.pending)
     colours = plate.colours(least, shown, pending, "o") / 255
     rim: Any = {"edgecolors": SOFT, "linewidths": 0.6 if size > 4 else 0}
