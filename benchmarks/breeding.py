@@ -2,9 +2,9 @@
 
     python benchmarks/breeding.py [--seeds 10]
 
-The faults are all the ways to make one push of a boj-2151 Dijkstra a plain append, for one heading.
-Those that the fewest uniform grids show are kept. `check`'s own inputs are then set against the
-same with every other one bred: mutated from an input whose counts of executed lines were new.
+The faults are the ways to make a boj-2151 Dijkstra append to its heap, when it passes straight
+through a mirror's place with one heading. `check`'s own inputs are set against the same with every
+other one bred: mutated from an input whose counts of executed lines were new.
 """
 
 import argparse
@@ -22,12 +22,12 @@ from graphmodels.generating.schedule import mixed, trials
 from graphmodels.generating.trial import is_legal
 
 PROBLEM = get_problem(2151)
-UNIFORM, RARE, CAP = 30_000, 0.0005, 4000
+UNIFORM, CAP = 30_000, 4000
 ORDERS = ((-1, 0), (0, 1), (1, 0), (0, -1)), ((0, 1), (1, 0), (0, -1), (-1, 0))
 
 
-def fewest(grid, fault=(0, None, None)):
-    order, faulty_turn, faulty_heading = fault
+def fewest(grid, fault=(0, None)):
+    order, faulty_heading = fault
     n, done = len(grid), set()
     start, goal = [(r, c) for r in range(n) for c in range(n) if grid[r][c] == "#"]
     heap = [(0, *start, d) for d in range(4)]
@@ -42,7 +42,7 @@ def fewest(grid, fault=(0, None, None)):
         if 0 <= y < n and 0 <= x < n and grid[y][x] != "*":
             for turn in (0, 1, 3) if grid[y][x] == "!" else (0,):
                 entry = mirrors + bool(turn), y, x, (d + turn) % 4
-                if grid[y][x] == "!" and (turn, d) == (faulty_turn, faulty_heading):
+                if grid[y][x] == "!" and (turn, d) == (0, faulty_heading):
                     heap.append(entry)
                 else:
                     heappush(heap, entry)
@@ -103,17 +103,16 @@ def main():
     parser.add_argument("--seeds", type=int, default=10)
     inputs = {seed: scheduled(seed) for seed in range(parser.parse_args().seeds)}
     grids = list(uniform_grids(UNIFORM))
-    print("| order, turn, heading | uniform grids that show it | runs | runs with breeding |")
+    print("| order of headings, heading | uniform grids that show it | runs | runs with breeding |")
     print("|---" * 4 + "|")
     ratios = []
-    for fault in product(range(2), (0, 1, 3), range(4)):
+    for fault in product(range(2), range(4)):
         share = sum(fewest(grid, fault) != right for grid, right in grids) / UNIFORM
-        if share <= RARE:
-            makers = {seed: Maker(PROBLEM.layout, np.random.default_rng(seed)) for seed in inputs}
-            plain = statistics.mean(runs_to_failure(fault, inputs[seed]) for seed in inputs)
-            bred = statistics.mean(runs_to_failure(fault, inputs[s], makers[s]) for s in inputs)
-            ratios.append(bred / plain)
-            print(f"| {fault} | {share:.3%} | {plain:.0f} | {bred:.0f} |", flush=True)
+        makers = {seed: Maker(PROBLEM.layout, np.random.default_rng(seed)) for seed in inputs}
+        plain = statistics.mean(runs_to_failure(fault, inputs[seed]) for seed in inputs)
+        bred = statistics.mean(runs_to_failure(fault, inputs[s], makers[s]) for s in inputs)
+        ratios.append(bred / plain)
+        print(f"| {fault} | {share:.3%} | {plain:.0f} | {bred:.0f} |", flush=True)
     print(f"\nBreeding takes {statistics.geometric_mean(ratios):.2f} times as many runs.")
 
 

@@ -1,12 +1,17 @@
-"""How well `check` finds the faults in fixtures/, beside uniform random grids.
+"""How well `check` finds the faults in fixtures/, and how it spends its time.
 
-    python benchmarks/checker.py [--seeds 20] [--baseline] [NAME ...]
+    python benchmarks/checker.py [--seeds 20] [--repeats 2] [--only NAME] [TABLE ...]
 
-Prints the tables of docs/checking.md. It takes over an hour on two cores.
+Prints the tables of docs/detection.md, in about half an hour on two cores. Searches are made on
+`--seeds` seeds, and whole checks, which take far longer, on `--repeats`.
 """
 
 import argparse
+import json
+import re
 import statistics
+import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -47,6 +52,7 @@ FAULTS = {
     "boj-2151/must_turn.py": 9,
     "boj-2151/heap_append.py": 9,
     "boj-2151/heap_append_rare.py": 16,
+    "boj-2665/exponential.py": 1,
     "boj-1753/last_parallel_edge.py": 4,
     "boj-1753/adjacency_matrix.py": None,
     "boj-1753/stale_entries.py": None,
@@ -72,7 +78,12 @@ FAULTS = {
     "boj-6593/state_left_over.py": 4,
 }
 RIGHT = [f"{id}/right.py" for id in dict.fromkeys(name.split("/")[0] for name in FAULTS)]
-RARE = "boj-2151/heap_append_rare.py"
+RARE = [
+    f"boj-2151/{name}"
+    for name in ("heap_append_rare.py", "heap_append_rarest.py", "HeapAppendRarest.java")
+]
+LANGUAGES = ["right.py", "right.cpp", "Right.java", "right.kt", "right.js", "right.go", "right.rs"]
+BUDGETS = {"boj-2206/slow.py": 10, "aoc-2023-17/right.py": 4}
 
 
 def located(name):
@@ -106,63 +117,97 @@ def uniform_runs(name, seeds, cap):
             yield runs, failed
 
 
-def fault_row(name, seeds):
-    budget, known = (60 if name == RARE else 10), FAULTS[name]
+def whole_command(name, seed, seconds=10):
+    """The report, and the seconds from the start of the process to its end."""
     problem, path = located(name)
-    if known:
-        reports = [check(problem, path, seed=seed, time=budget) for seed in seeds]
-        ours = [(report.cases, not report.ok) for report in reports]
-        sizes = [report.counterexample.cells for report in reports if not report.ok]
-        assert min(sizes) >= known, f"{name} has a counterexample of size {min(sizes)}"
-        smallest = f"{sizes.count(known)}/{len(seeds)} ({problem.layout.measure(known)})"
-    else:
-        ours, smallest = list(runs_to_failure(name, seeds, time=budget)), ""
-    found, median = sum(failed for _, failed in ours), statistics.median(runs for runs, _ in ours)
-    print(f"| {name} | {found}/{len(seeds)} | {smallest} | {median:g} |", flush=True)
-
-
-def baseline_row(name, seeds):
-    """Runs to the first failure, ours beside those of uniform grids."""
-    cap = 20_000 if name == RARE else 1500
-    sides = runs_to_failure(name, seeds, time=None, cases=cap), uniform_runs(name, seeds, cap)
-    ours, theirs = (statistics.median(runs for runs, _ in side) for side in sides)
-    over = ">" if theirs >= cap else ""
-    print(f"| {name} | {ours:g} | {over}{theirs:g} | {over}{theirs / ours:.1f} |", flush=True)
-
-
-def right_row(name, seeds):
-    reports = [check(*located(name), seed=seed) for seed in seeds]
+    words = ["check", problem.id, path, "--json", f"--seed={seed}", f"--time={seconds}"]
     began = time.perf_counter()
-    [(runs, _)] = runs_to_failure(name, [0], time=5, max_cells=400)
-    small = runs / (time.perf_counter() - began)
-    alarms = sum(not report.ok for report in reports)
-    cases = statistics.median(report.cases for report in reports)
-    print(f"| {name} | {alarms}/{len(seeds)} | {cases:,.0f} | {small:,.0f} |", flush=True)
+    done = subprocess.run([sys.executable, "-m", "graphmodels", *words], capture_output=True)
+    return json.loads(done.stdout), time.perf_counter() - began
+
+
+def languages(seeds, repeats, chosen):
+    yield "boj-2665 solution", "cases in 10 s", "÷ Python's", "seconds in all"
+    names = chosen(f"boj-2665/{name}" for name in LANGUAGES)
+    rounds = [[whole_command(name, seed) for name in names] for seed in repeats]
+    cases = np.array([[report["cases"] for report, _ in each] for each in rounds])
+    assert all(report["verdict"] == "OK" for each in rounds for report, _ in each)
+    seconds = np.median([[seconds for _, seconds in each] for each in rounds], axis=0)
+    shares = np.median(cases / cases[:, :1], axis=0)
+    for name, count, share, took in zip(names, np.median(cases, 0), shares, seconds, strict=True):
+        yield name.partition("/")[2], f"{count:,.0f}", f"{share:.2f}", f"{took:.1f}"
+
+
+def budgets(seeds, repeats, chosen):
+    yield "solution", "--time", "verdict", "cases", "largest run, s", "overtime ÷ that run"
+    for name in chosen(BUDGETS):
+        for seed in repeats:
+            report, took = whole_command(name, seed, BUDGETS[name])
+            run = float(re.search(r"(?:took|after) ([\d.]+) s", str(report["observations"]))[1])
+            over = f"{(took - BUDGETS[name]) / run:.1f}"
+            yield name, BUDGETS[name], report["verdict"], f"{report['cases']:,}", run, over
+
+
+def rare(seeds, repeats, chosen):
+    yield "rare fault", "found in 10 s", "runs: median", "most"
+    for name in chosen(RARE):
+        runs, failed = zip(*runs_to_failure(name, seeds), strict=True)
+        yield name, f"{sum(failed)}/{len(seeds)}", f"{statistics.median(runs):g}", max(runs)
+
+
+def faults(seeds, repeats, chosen):
+    yield "fault", "found", "runs", "smallest reached"
+    for name in chosen(FAULTS):
+        (problem, path), known, smallest = located(name), FAULTS[name], ""
+        runs, failed = zip(*runs_to_failure(name, seeds if known else repeats), strict=True)
+        if known:
+            reports = [check(problem, path, seed=seed) for seed in repeats]
+            sizes = [report.counterexample.cells for report in reports if not report.ok]
+            assert min(sizes) >= known, f"{name} has a counterexample of size {min(sizes)}"
+            smallest = f"{sizes.count(known)}/{len(repeats)} ({problem.layout.measure(known)})"
+        yield name, f"{sum(failed)}/{len(failed)}", f"{statistics.median(runs):g}", smallest
+
+
+def right(seeds, repeats, chosen):
+    yield "right solution", "false alarms", "cases in 10 s"
+    for name in chosen(RIGHT):
+        reports = [check(*located(name), seed=seed) for seed in repeats]
+        cases = statistics.median(report.cases for report in reports)
+        yield name, f"{sum(not report.ok for report in reports)}/{len(repeats)}", f"{cases:,.0f}"
+
+
+def baseline(seeds, repeats, chosen):
+    """Runs to the first failure, ours beside those of uniform grids. Only on request."""
+    yield "fault", "our runs", "uniform runs", "ratio"
+    for name in chosen(name for name in FAULTS if located(name)[0].layout.cells):
+        cap = 20_000 if name in RARE else 1500
+        sides = runs_to_failure(name, seeds, time=None, cases=cap), uniform_runs(name, seeds, cap)
+        ours, theirs = (statistics.median(runs for runs, _ in side) for side in sides)
+        over = ">" if theirs >= cap else ""
+        yield name, f"{ours:g}", f"{over}{theirs:g}", f"{over}{theirs / ours:.1f}"
+
+
+TABLES = {table.__name__: table for table in (languages, budgets, rare, faults, right, baseline)}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=20)
-    parser.add_argument("--baseline", action="store_true", help="also try uniform grids")
-    parser.add_argument("names", nargs="*", help="only solutions whose name holds one of these")
+    parser.add_argument("--repeats", type=int, default=2)
+    parser.add_argument("--only", default="", help="only solutions whose name holds this")
+    parser.add_argument("tables", nargs="*", help=f"among {', '.join(TABLES)}")
     arguments = parser.parse_args()
-    seeds = range(100, 100 + arguments.seeds)
+    seeds, repeats = (range(100, 100 + count) for count in (arguments.seeds, arguments.repeats))
 
     def chosen(names):
-        return [n for n in names if any(part in n for part in arguments.names or [""])]
+        return [name for name in names if arguments.only in name]
 
-    print("| fault | found | smallest reached | runs |\n" + "|---" * 4 + "|")
-    for name in chosen(FAULTS):
-        fault_row(name, seeds)
-    print("\n| fault | our runs | uniform runs | ratio |\n" + "|---" * 4 + "|")
-    for name in chosen(FAULTS) if arguments.baseline else ():
-        if located(name)[0].layout.cells:
-            baseline_row(name, seeds)
-    print()
-    print("| right solution | false alarms | cases in 10 s | small cases a second |")
-    print("|---" * 4 + "|")
-    for name in chosen(RIGHT):
-        right_row(name, seeds)
+    for table in arguments.tables or [*TABLES][:-1]:
+        for number, row in enumerate(TABLES[table](seeds, repeats, chosen)):
+            print("|", " | ".join(map(str, row)), "|", flush=True)
+            if number == 0:
+                print("|---" * len(row) + "|")
+        print()
 
 
 if __name__ == "__main__":

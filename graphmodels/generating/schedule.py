@@ -51,8 +51,8 @@ def mixed() -> Iterator[Batch]:
         for score in range(len(SCORES)):
             yield Batch("guided", round * len(SCORES) + score, size)
         yield Batch("degenerate", round, min(size, 8))
-        yield Batch("structured", round, size)
-        yield Batch("random", round, size)
+        for kind in ("structured", "random"):  # these find less for their time than the guided
+            yield Batch(kind, round, min(size, FULL_BATCH // 2))
         yield Batch("tiny", tiny, 2 * size)
         yield Batch("medium", round, LINES if round else 1)
         tiny += 2 * size
