@@ -82,7 +82,10 @@ RARE = [
     f"boj-2151/{name}"
     for name in ("heap_append_rare.py", "heap_append_rarest.py", "HeapAppendRarest.java")
 ]
-LANGUAGES = ["right.py", "right.cpp", "Right.java", "right.kt", "right.js", "right.go", "right.rs"]
+LANGUAGES = [
+    *("right.py", "right.cpp", "Right.java", "Threaded.java"),
+    *("right.kt", "right.js", "right.go", "right.rs"),
+]
 BUDGETS = {"boj-2206/slow.py": 10, "aoc-2023-17/right.py": 4}
 
 

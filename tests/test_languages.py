@@ -106,7 +106,7 @@ def test_what_leaks_through_a_warm_process_raises_no_alarm(saved):
     check(MAZE, path, **BRIEF | {"cases": 8}).assert_ok()
 
 
-@pytest.mark.parametrize("name", ["Right.java", "right.go", "right.kt"])
+@pytest.mark.parametrize("name", ["Threaded.java", "right.go", "right.kt"])
 def test_a_right_solution_passes(name, saved):
     check(MAZE, saved(name, solution_file(f"boj-2665/{name}")), **BRIEF).assert_ok()
 

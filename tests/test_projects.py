@@ -162,8 +162,9 @@ def test_an_unclear_input_is_refused_and_an_option_settles_it(repository):
         (f"{RACE}\nassert race(open('input.txt').read())[0] == 99999", "your own input"),
         (solver(repr(SAMPLE)), "opens no data file"),
         (f"{RACE}\nfor name in 'ab': print(race(open(name + '.txt').read()))", "a.txt, b.txt"),
+        (f"{RACE}\ntext = open('in.txt').read()\ntext[141 * 141]\nprint(race(text))", "real size"),
     ],
-    ids=["a missing sample", "its own answer", "the input in its code", "two files"],
+    ids=["a missing sample", "its own answer", "the input in its code", "two files", "a size"],
 )
 def test_what_cannot_be_judged_is_not_called_wrong(code, cause, repository):
     with pytest.raises(GraphModelsError, match=cause):

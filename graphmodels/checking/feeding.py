@@ -167,11 +167,14 @@ class Feeder:
 
     def least_bad(self, attempts: list[Attempt]) -> Attempt:
         """No way works. Either the program is wrong on every input, or we cannot judge it."""
-        best = max(attempts, key=lambda attempt: attempt.merit)
+        from_file = bool(self.judge.problem.input_file)
+        best = max(
+            attempts, key=lambda each: (*each.merit, from_file and bool(each.program.inputs))
+        )
         stderr, fed = best.runs[0].stderr, best.program.inputs
         if name := missing_file(stderr):
             raise CannotRun(f"it opens {name}, which is not there. Restore that file, or {_SETTLE}")
-        if not self.judge.problem.input_file:
+        if not from_file:
             return best
         if all(_ASSERTION.search(run.stderr) for run in best.runs):
             raise CannotRun(

@@ -11,12 +11,15 @@ from graphmodels.checking.feeding import SAMPLE_BYTES
 from graphmodels.checking.judge import Judge, Outcome
 from graphmodels.checking.rehearsal import rehearsed
 from graphmodels.errors import GraphModelsError
+from graphmodels.generating.schedule import Batch, trials
 from graphmodels.problems.answers import Parts, answers_in, parts_in, sole_answer
 from graphmodels.problems.problem import Problem
 from graphmodels.running.filenames import is_data
+from graphmodels.running.lacks import CannotRun
 from graphmodels.running.project import Project
 
 _TEXT_BLOCK = re.compile(r'''"""([^"]+)"""|\'\'\'([^']+)\'\'\'|`([^`]+)`|"([^"\n]*\n[^"]+)"''')
+_LARGEST_SECONDS = 10
 _NEAREST = 30  # files that are searched for samples
 
 
@@ -26,6 +29,8 @@ def with_answers(judge: Judge, project: Project | None) -> tuple[Judge, list[str
     if len(problem.parts) == 1 and not isinstance(problem.comparison, Parts):
         return judge, []
     runs, notes = list(rehearsed(judge)), []
+    if problem.layout.typical and runs and not any(_has_an_answer(judge, run) for run in runs):
+        _refuse_if_sized(judge, runs[-1])
     answered = [run for run in runs if run.verdict in ("OK", "WA")]
     if isinstance(problem.comparison, Parts) and (asides := _asides(judge, answered, project)):
         judge = replace(judge, asides=frozenset(asides))
@@ -35,6 +40,22 @@ def with_answers(judge: Judge, project: Project | None) -> tuple[Judge, list[str
         judge = replace(judge, part=part)
         notes.append(f"it prints one answer, judged as part {part}; --part overrides this")
     return judge, notes
+
+
+def _has_an_answer(judge: Judge, run: Outcome) -> bool:
+    printed = {token[0] for token in answers_in(run.got, judge.problem.no_route or "-1")}
+    return run.verdict in ("OK", "WA") and not printed.isdisjoint(run.trial.expected.split())
+
+
+def _refuse_if_sized(judge: Judge, small: Outcome) -> None:
+    """A program that has the real size in its code is not wrong, but cannot be judged by us."""
+    for trial in trials(judge.problem, 0, Batch("extreme", 0, 1)) if small.verdict != "TLE" else ():
+        if _has_an_answer(judge, judge.within(_LARGEST_SECONDS)(trial)):
+            size = judge.problem.layout.measure(trial.cells)
+            raise CannotRun(
+                f"it answers an input of {size}, but no small one, so it seems to assume the real "
+                "size. Have it take the size from the input"
+            )
 
 
 def _asides(judge: Judge, runs: list[Outcome], project: Project | None) -> list[tuple[int, str]]:

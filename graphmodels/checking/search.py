@@ -86,7 +86,12 @@ def _search(
     def tasks() -> Iterator[tuple[Batch, Settings, float, bool] | None]:
         for position, batch in enumerate(budget.batches()):
             tell()
-            yield batch and (batch, settings, budget.deadline, position < 9 or position % 61 == 0)
+            yield batch and (
+                batch,
+                settings,
+                budget.deadline,
+                not batch.number or position % 61 == 0,
+            )
 
     barren = 0
     for tally in workers.ordered(

@@ -10,7 +10,7 @@ from graphmodels.errors import GraphModelsError
 
 _OTHER = "give its command after --"
 _PYTHON_2 = "it is Python 2; run it with that interpreter, as in: -- python2 solution.py"
-_NEWER = f"it needs a newer {{}} than the one here; put one on the PATH, or {_OTHER}"
+NEWER = f"it needs a newer {{}} than the one here; put one on the PATH, or {_OTHER}"
 _LIBRARY = (
     f"it needs {{}}, which is neither installed nor in its project; build it yourself and {_OTHER}"
 )
@@ -49,9 +49,11 @@ _LACKS = {
     r"package ([\w./-]+) is not in (?:GOROOT|std)": (
         "it imports {}, which neither this Go nor its module has"
     ),
-    r"(?:requires|invalid) (?i:(go)) (?:>=|\d|version)": _NEWER,
+    r"(?:requires|invalid) (?i:go) ?(?:>=|\d|version)|undefined: (?:min|max|clear)\b": (
+        NEWER.format("Go")
+    ),
     r"(?:is|are) (?:a preview feature|not supported in -source)|UnsupportedClassVersionError": (
-        _NEWER.format("Java")
+        NEWER.format("Java")
     ),
     r"error while loading shared libraries: ([^:]+)": "it needs {}, which is not installed",
     r"env: \W?([\w.-]+)\W?: No such file": "it needs the interpreter {}, which is not on the PATH",

@@ -15,28 +15,50 @@ import java.util.*;
  */
 public final class Host {
     private static final Map<String, byte[]> CLASSES = new HashMap<>();
+    private static final Map<String, Class<?>> SHARED = new HashMap<>();
+    private static final Error EXIT = new Error("System.exit", null, false, false) {};
     private static volatile boolean exited;
+    private static volatile long runs;
 
-    public static void main(String[] args) throws Exception {
-        InputStream go = new FileInputStream("/proc/self/fd/3");
-        OutputStream done = new FileOutputStream("/proc/self/fd/4");
-        ThreadGroup threads = new ThreadGroup("main");
-        do {
-            exited = false;
-            System.setIn(new BufferedInputStream(new Input()));
-            System.setOut(new PrintStream(new Output(FileDescriptor.out), true, "UTF-8"));
-            System.setErr(new PrintStream(new Output(FileDescriptor.err), true, "UTF-8"));
-            new Thread(threads, () -> run(args), "main").start();
-            await(threads);
-            done.write('.');
-        } while (go.read() > 0);
+    /** The program's thread serves all its runs, since a new one costs as much as a small input. */
+    public static void main(String[] args) throws InterruptedException {
+        ThreadGroup threads = new ThreadGroup("main") {
+            @Override public void uncaughtException(Thread thread, Throwable error) {
+                if (!exited) super.uncaughtException(thread, error);
+            }
+        };
+        new Thread(threads, () -> serve(args), "main").start();
+        // After System.exit in one thread, another may go on for ever.
+        for (long seen = -1; ; seen = exited ? runs : -1) {
+            Thread.sleep(50);
+            if (exited && seen == runs) Runtime.getRuntime().halt(0);
+        }
+    }
+
+    private static void serve(String[] args) {
+        try (InputStream go = new FileInputStream("/proc/self/fd/3");
+                OutputStream done = new FileOutputStream("/proc/self/fd/4")) {
+            do {
+                System.setIn(new BufferedInputStream(new Input()));
+                System.setOut(new PrintStream(new Output(FileDescriptor.out), true, "UTF-8"));
+                System.setErr(new PrintStream(new Output(FileDescriptor.err), true, "UTF-8"));
+                run(args);
+                if (!leftNothingBehind()) break;
+                exited = false;
+                runs++;
+                done.write('.');
+            } while (go.read() > 0);
+        } catch (IOException | InterruptedException ending) {
+            // The supervisor has gone, or the program has interrupted its own thread.
+        }
+        Runtime.getRuntime().halt(0);
     }
 
     /** What a program's calls of System.exit lead to. Nothing that it prints from now on counts. */
     public static void exit(int status) {
         if (status != 0) Runtime.getRuntime().halt(status);
         exited = true;
-        throw new Error("System.exit");
+        throw EXIT;
     }
 
     private static void run(String[] args) {
@@ -54,16 +76,15 @@ public final class Host {
     }
 
     /** Waits for the program's threads, as a JVM does. */
-    private static void await(ThreadGroup threads) throws InterruptedException {
+    private static boolean leftNothingBehind() throws InterruptedException {
+        Thread own = Thread.currentThread();
         Thread[] alive = new Thread[256];
-        for (int count; (count = threads.enumerate(alive)) > 0; ) {
-            Optional<Thread> next = Arrays.stream(alive, 0, count).filter(t -> !t.isDaemon()).findAny();
-            if (!next.isPresent()) Runtime.getRuntime().halt(0);
-            boolean overdue = exited;
-            next.get().join(20);
-            if (overdue && next.get().isAlive()) Runtime.getRuntime().halt(0);
+        for (int count; (count = own.getThreadGroup().enumerate(alive)) > 1; ) {
+            Optional<Thread> next = Arrays.stream(alive, 0, count).filter(t -> t != own && !t.isDaemon()).findAny();
+            if (!next.isPresent()) return false;
+            next.get().join();
         }
-        if (!FileDescriptor.in.valid() || !FileDescriptor.out.valid()) Runtime.getRuntime().halt(0);
+        return FileDescriptor.in.valid() && FileDescriptor.out.valid();
     }
 
     private static final class Input extends FilterInputStream {
@@ -91,11 +112,12 @@ public final class Host {
     private static final class Loader extends ClassLoader {
         @Override protected Class<?> loadClass(String name, boolean link) throws ClassNotFoundException {
             synchronized (CLASSES) {
-                Class<?> known = findLoadedClass(name);
+                Class<?> known = SHARED.containsKey(name) ? SHARED.get(name) : findLoadedClass(name);
                 if (known != null) return known;
                 byte[] bytes = CLASSES.computeIfAbsent(name, Host::bytesOf);
-                if (bytes.length == 0) return super.loadClass(name, link);
-                return defineClass(name, bytes, 0, bytes.length);
+                if (bytes.length > 0) return defineClass(name, bytes, 0, bytes.length);
+                SHARED.put(name, getParent().loadClass(name));
+                return SHARED.get(name);
             }
         }
     }

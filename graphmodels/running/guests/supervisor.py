@@ -307,17 +307,18 @@ def descendants(pid: int) -> list[int]:
     return children + [below for child in children for below in descendants(child)]
 
 
-def status_of(folder: Path) -> list[bytes]:
+def status_of(folder: Path | str) -> list[bytes]:
     """The fields of a process's or thread's stat file, from its state on; see proc(5)."""
     try:
-        return (folder / "stat").read_bytes().rpartition(b")")[2].split()
+        with open(f"{folder}/stat", "rb", buffering=0) as file:  # noqa: PTH123 (asked on every run)
+            return file.read().rpartition(b")")[2].split()
     except OSError:
         return [b"X", *[b"0"] * 21]
 
 
 def consumed(pids: list[int]) -> tuple[float, float]:
     """The seconds of CPU and the megabytes of these processes."""
-    fields = [status_of(Path(f"/proc/{pid}")) for pid in pids]
+    fields = [status_of(f"/proc/{pid}") for pid in pids]
     ticks = sum(int(count) for each in fields for count in each[11:15])
     pages = sum(int(each[21]) for each in fields)
     return ticks / os.sysconf("SC_CLK_TCK"), pages * resource.getpagesize() / (1 << 20)

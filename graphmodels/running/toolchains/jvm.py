@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 import re
 import shutil
+import subprocess
 from pathlib import Path
 
-from graphmodels.running.building import GUESTS, Allowance, Build, Language, tool
+from graphmodels.running.building import GUESTS, Allowance, Build, CompileError, Language, tool
+from graphmodels.running.lacks import NEWER, CannotRun
 from graphmodels.running.run import Program, here
 from graphmodels.running.source import bare
 
@@ -17,6 +19,13 @@ _OPTIONS = (
     *("-Xms64m", "-Xmn32m", "-XX:+UseSerialGC", "-XX:-UsePerfData"),
 )
 _QUICK_JIT = "-XX:TieredStopAtLevel=1"
+#: The host loads the same classes thousands of times, and the fresh runs verify them.
+_UNVERIFIED = (
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",
+    "-XX:-PrintWarnings",
+)
 _PACKAGE = re.compile(r"(?m)^[ \t]*package\s+([\w.`]+)[ \t]*;?")
 _CLASS = re.compile(r"\b(public\s+)?(?:(?:final|abstract)\s+)*(?:class|enum|record|object)\s+(\w+)")
 _DECLARED = re.compile(
@@ -63,7 +72,13 @@ def _kotlin(job: Build) -> Program:
     own.write_text(code, "utf-8")  # a name that its class can be told from
     command = [job.tool, "-nowarn", "-include-runtime", "-d", str(jar), str(own)]
     helpers = [str(job.project.copy_of(path)) for path in _helpers(job)]
-    job.compile(*([[*command, *helpers]] if helpers else []), command)
+    try:
+        job.compile(*([[*command, *helpers]] if helpers else []), command)
+    except CompileError as error:
+        version = subprocess.run([job.tool, "-version"], capture_output=True, text=True).stderr
+        if re.search(r"kotlinc\S* 1\.[0-5]\b", version):  # Debian's has no readln, for one
+            raise CannotRun(f"perhaps {NEWER.format('Kotlin')}\n{error}") from None
+        raise
     files, owner = [str(GUESTS / "Host.java")], _owner(code, KOTLIN.main) or "ProgramKt"
     if job.method:
         files.append(job.save(f"{_HARNESS}.java", job.harness(f"{_HARNESS}.java")))
@@ -99,7 +114,7 @@ def _program(job: Build, main: str, *jars: Path) -> Program:
     places = [str(job.folder / "classes"), *map(str, jars), *map(here, folders)]
     java = (tool(job.language.name, "java"), *_OPTIONS, "-cp", os.pathsep.join(places))
     has_host = (job.folder / "classes" / "graphmodels").exists()
-    host = (*java, _QUICK_JIT, "graphmodels.Host", main) if has_host else ()
+    host = (*java, _QUICK_JIT, *_UNVERIFIED, "graphmodels.Host", main) if has_host else ()
     return Program((*java, main), job.language.name, host=host)
 
 
