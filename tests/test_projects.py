@@ -10,7 +10,6 @@ from helpers import FIXTURES, run, shared, solution_file, tool
 
 from graphmodels import GraphModelsError, check, get_problem
 from graphmodels.generating.suite import suite
-from graphmodels.problems.answers import without
 from graphmodels.running import project
 from graphmodels.running.filenames import is_sample, localised
 
@@ -125,6 +124,7 @@ def solver(reading):
             "open('example.txt' if sys.argv[1:] else 'input.txt').read()",
             {"day/example.txt": SAMPLE},
         ),
+        ("open('reindeer.maze').read()", {}),
         ("sys.stdin.read()", {"day/input.txt": SAMPLE}),
     ],
 )
@@ -171,14 +171,38 @@ def test_what_cannot_be_judged_is_not_called_wrong(code, cause, repository):
         check(MAZES, repository(files={"a.py": code}) / "a.py", **BRIEF)
 
 
-def test_a_part_that_is_always_the_same_is_wrong_and_no_sample(repository):
-    code = f"{RACE}\nprint(0)\nprint(race(open(0).read())[1])"
-    assert check(MAZES, repository(files={"a.py": code}) / "a.py", **BRIEF).verdict == "WA"
+def printing(template, **options):
+    """Checks a function that prints the right answers, `one` and `two`, in this way."""
+
+    def function(text):
+        one, two = map(int, get_problem(MAZES).answer(text).split())
+        return template.format(one=one, two=two, wrong=two + 1, debug="7\n" * (one % 5 + 1))
+
+    return check(MAZES, function, **BRIEF | options)
 
 
-def test_an_aside_takes_its_label_along():
-    output = "Part 1: 7\nPart 2: 8, sample 45\nPart 1 sample: 7036\n"
-    assert without(output, {(2, "45"), (3, "7036")}, "-1").split() == output.split()[:7]
+@pytest.mark.parametrize(
+    ("template", "verdict"),
+    [
+        ("Advent of Code 2024\n{one}\n{two}\ntook 0.25, or 0:00:00.25, or 2e-05s", "OK"),
+        ("{debug}{one}\n{two}", "OK"),
+        ("score {one}\n{debug}tiles {two}\n{debug}", "OK"),
+        ("Part 1: {one}\nPart 2: {two}\nPart 2 of the sample: 45", "OK"),
+        ("test: 45\n{two}\n0.25", "OK"),
+        ("test: 45\n{one}\n{wrong}", "WA"),
+        ("0\n{two}", "WA"),
+        ("{one}\ntiles: 0\n0.25", "WA"),
+        ("{debug}Part 1: {one}\nPart 2: {wrong}", "WA"),
+    ],
+)
+def test_answers_are_found_among_other_numbers_and_no_wrong_part_hides_there(template, verdict):
+    assert printing(template).verdict == verdict
+
+
+def test_one_right_part_among_other_numbers_needs_the_users_word():
+    with pytest.raises(GraphModelsError, match="--part 1"):
+        printing("{debug}{one}\n{wrong}")
+    printing("{debug}{one}\n{wrong}", part=1).assert_ok()
 
 
 def test_a_judges_program_does_not_see_the_input_that_is_stored_beside_it(repository):

@@ -14,10 +14,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graphmodels.checking.judge import Judge, Outcome
-from graphmodels.checking.rehearsal import probes, rehearsed
+from graphmodels.checking.rehearsal import numbers_of, probes, rehearsed
 from graphmodels.checking.seeking import files_sought
-from graphmodels.problems.answers import answers_in
-from graphmodels.running.filenames import is_output, is_sample, may_be_data, missing_file
+from graphmodels.running.filenames import is_sample, missing_file
 from graphmodels.running.lacks import CannotRun
 from graphmodels.running.project import Project
 from graphmodels.running.run import Program
@@ -130,13 +129,12 @@ class Feeder:
         return mended
 
     def _answer(self, run: Outcome) -> tuple[str, ...]:
-        return tuple(token[0] for token in answers_in(run.got, self.judge.problem.no_route or "-1"))
+        return tuple(numbers_of(self.judge, run).values())
 
     def _discover(self, program: Program) -> tuple[Program, list[Path]]:
         """Give it each file that it misses: the input, or else what is stored. List those read."""
         for _ in range(_ROUNDS):
-            sought, outside = files_sought(self.judge, program)
-            read = [path for path in sought if may_be_data(path) and not is_output(path)]
+            sought, read, outside = files_sought(self.judge, program)
             self.outside |= dict.fromkeys(outside)
             absent = [p for p in sought if p not in program.inputs and not self.project.has(p)]
             inputs = [path for path in absent if path in read and self._may_be_input(path)]

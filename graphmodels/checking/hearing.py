@@ -6,13 +6,14 @@ import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
+from operator import eq
 
 from graphmodels.checking.feeding import SAMPLE_BYTES
 from graphmodels.checking.judge import Judge, Outcome
-from graphmodels.checking.rehearsal import rehearsed
+from graphmodels.checking.rehearsal import numbers_of, rehearsed
 from graphmodels.errors import GraphModelsError
 from graphmodels.generating.schedule import Batch, trials
-from graphmodels.problems.answers import Parts, answers_in, parts_in, sole_answer
+from graphmodels.problems.answers import Parts, Slot, answers_in, is_labelled, parts_in, sole_answer
 from graphmodels.problems.problem import Problem
 from graphmodels.running.filenames import is_data
 from graphmodels.running.lacks import CannotRun
@@ -24,26 +25,28 @@ _NEAREST = 30  # files that are searched for samples
 
 
 def with_answers(judge: Judge, project: Project | None) -> tuple[Judge, list[str]]:
-    """The judge that passes over a sample's answers and knows if only one part is answered."""
+    """The judge that knows where the answers stand, and if only one part is answered."""
     problem = judge.problem
+    notes: list[str] = []
     if len(problem.parts) == 1 and not isinstance(problem.comparison, Parts):
         return judge, []
-    runs, notes = list(rehearsed(judge)), []
+    runs, given = list(rehearsed(judge)), judge.part
     if problem.layout.typical and runs and not any(_has_an_answer(judge, run) for run in runs):
         _refuse_if_sized(judge, runs[-1])
     answered = [run for run in runs if run.verdict in ("OK", "WA")]
-    if isinstance(problem.comparison, Parts) and (asides := _asides(judge, answered, project)):
-        judge = replace(judge, asides=frozenset(asides))
-        numbers = ", ".join(text for _, text in asides[:8])
-        notes.append(f"it prints {numbers} whatever the input, as for a sample; that is ignored")
-    if len(problem.parts) > 1 and judge.part is None and (part := _only_part(judge, runs)):
-        judge = replace(judge, part=part)
-        notes.append(f"it prints one answer, judged as part {part}; --part overrides this")
+    if isinstance(problem.comparison, Parts) and (slots := _slots(judge, answered, project)):
+        part = min(slots) if len(slots) < len(problem.parts) else None
+        judge = replace(judge, slots=tuple(slots[n] for n in sorted(slots)), part=part)
+        notes.append("it prints other numbers too, such as a sample's answers; those are ignored")
+    elif len(problem.parts) > 1 and not given:
+        judge = replace(judge, part=_only_part(judge, runs))
+    if judge.part != given:
+        notes.append(f"it prints one answer, judged as part {judge.part}; --part overrides this")
     return judge, notes
 
 
 def _has_an_answer(judge: Judge, run: Outcome) -> bool:
-    printed = {token[0] for token in answers_in(run.got, judge.problem.no_route or "-1")}
+    printed = set(numbers_of(judge, run).values())
     return run.verdict in ("OK", "WA") and not printed.isdisjoint(run.trial.expected.split())
 
 
@@ -58,33 +61,61 @@ def _refuse_if_sized(judge: Judge, small: Outcome) -> None:
             )
 
 
-def _asides(judge: Judge, runs: list[Outcome], project: Project | None) -> list[tuple[int, str]]:
-    """The numbers that are the same in every run, unless one may be a part that is always wrong."""
-    problem = judge.problem
-    found = [answers_in(run.got, problem.no_route or "-1") for run in runs]
-    if len(runs) < 3 or len(set(map(len, found))) > 1:
-        return []
-    columns = [{token[0] for token in column} for column in zip(*found, strict=True)]
-    fixed = [(place, min(texts)) for place, texts in enumerate(columns) if len(texts) == 1]
-    spare = len(columns) - (1 if judge.part else len(problem.parts))
-    if len(fixed) == len(columns):
-        return []
-    if len(fixed) <= spare:
-        return fixed
-    known = _sample_answers(problem, project) if project else set()
-    samples = [(place, text) for place, text in fixed if text in known or _said(found[0][place])]
-    return samples or fixed[: max(0, spare)]
+def _slots(judge: Judge, runs: list[Outcome], project: Project | None) -> dict[int, Slot]:
+    """Where each part's answer stands among other numbers. None, if the output reads as it is.
+
+    A part stands where its right answer most often does. One that is never right is known only by
+    its label, or as the one number that is left: a part that is always wrong must not pass for an
+    aside.
+    """
+    problem, found = judge.problem, [numbers_of(judge, run) for run in runs]
+    if len(runs) < 3 or not any(run.failed for run in runs):
+        return {}
+    parts = [judge.part] if judge.part else list(range(1, len(problem.parts) + 1))
+    columns = {slot: [each.get(slot) for each in found] for each in found for slot in each}
+    asides = _known_numbers(problem, project)
+    left = {slot: texts for slot, texts in columns.items() if not _is_aside(slot, texts, asides)}
+    printed = max(len(answers_in(run.got, problem.no_route or "-1")) for run in runs)
+    if len(left) == printed <= len(parts):
+        return {}
+    slots: dict[int, Slot] = {}
+    for part in parts:
+        right = [_right(problem, run, part) for run in runs]
+        hits = {s: sum(map(eq, texts, right)) for s, texts in left.items() if _varies(texts)}
+        if max(hits.values(), default=0) > (len(left) > 2 * len(parts)):  # one of many may be luck
+            slots[part] = max(hits, key=hits.__getitem__)
+            left = {slot: texts for slot, texts in left.items() if texts != columns[slots[part]]}
+    lacking = [part for part in parts if part not in slots]
+    if not lacking or (len(slots) == 1 and not left):
+        return slots
+    if len(left) == len(lacking) or (len(left) == 1 and not slots):
+        return slots | dict(zip(lacking, left, strict=False))
+    if slots and not is_labelled(runs[0].got):
+        raise CannotRun(
+            f"of the numbers that it prints, only part {min(slots)} is ever right. If it answers "
+            f"no other, say so with --part {min(slots)}; or label the answers, as in 'Part 2: 45'"
+        )
+    return {}
 
 
-def _said(token: re.Match[str]) -> bool:
-    """Whether its line calls it a sample's."""
-    line = token.string[: token.start()].rpartition("\n")[2]
-    return bool(re.search(r"(?i)example|sample|\btest", line))
+def _right(problem: Problem, run: Outcome, part: int) -> str:
+    return sole_answer(run.trial.expected.splitlines()[part - 1], problem.no_route or "-1")
 
 
-def _sample_answers(problem: Problem, project: Project) -> set[str]:
-    """The answers to the samples near the program, in files of their own or in its code."""
-    answers = set()
+def _varies(texts: list[str | None]) -> bool:
+    return None not in texts and len(set(texts)) > 1
+
+
+def _is_aside(slot: Slot, texts: list[str | None], known: set[str]) -> bool:
+    called = re.search(r"(?i)example|sample|test", slot.words)
+    return len(set(texts)) == 1 and bool(called or texts[0] in known)
+
+
+def _known_numbers(problem: Problem, project: Project | None) -> set[str]:
+    """The year and the day, and the answers to the samples in its files or in its code."""
+    answers = set(re.findall(r"\d+", problem.id))
+    if project is None:
+        return answers
     for path in project.files[:_NEAREST] + project.files[-_NEAREST:]:
         text = project.read(path)
         blocks = [text] if is_data(path) else ["".join(m) for m in _TEXT_BLOCK.findall(text)]
@@ -99,7 +130,7 @@ def _only_part(judge: Judge, runs: list[Outcome]) -> int | None:
     votes: Counter[int] = Counter()
     problem, no_route = judge.problem, judge.problem.no_route or "-1"
     for run in runs:
-        answers = parts_in(judge.answers(run.got), len(problem.parts), no_route)
+        answers = parts_in(run.got, len(problem.parts), no_route)
         if len(answers) > 1 or run.verdict in ("OK", "TLE"):
             return None
         for label, answer in answers.items():

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from graphmodels.errors import MachineError
 from graphmodels.generating.trial import Trial
-from graphmodels.problems.answers import without
+from graphmodels.problems.answers import Slot, answers_in
 from graphmodels.problems.problem import Problem
 from graphmodels.running.lacks import refuse_if_lacking
 from graphmodels.running.project import COPY
@@ -69,8 +69,8 @@ class Judge:
     """A program, a problem and limits.
 
     Runs go on only while the folder `ticket` exists, so removing it cancels work in any process.
-    `part` is the only part that the program answers. `asides` are what it prints whatever the
-    input, such as a sample's answers, by their place among its numbers.
+    `part` is the only part that the program answers. `slots` are where its answers stand, if it
+    prints other numbers too.
     """
 
     problem: Problem
@@ -80,7 +80,7 @@ class Judge:
     ticket: Path
     part: int | None = None
     warmth: Warmth = Warmth.REUSED
-    asides: frozenset[tuple[int, str]] = frozenset()
+    slots: tuple[Slot, ...] = ()
 
     def __call__(self, trial: Trial) -> Outcome:
         if not self.ticket.exists():
@@ -126,5 +126,8 @@ class Judge:
         return self.problem.comparison.compared(expected, self.answers(got), self.part)
 
     def answers(self, got: str) -> str:
-        """The output without its asides."""
-        return without(got, self.asides, self.problem.no_route or "-1") if self.asides else got
+        """The output, less the numbers that are no answers."""
+        if not self.slots:
+            return got
+        found = answers_in(got, self.problem.no_route or "-1")
+        return "\n".join(found.get(slot, "") for slot in self.slots)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -9,6 +10,7 @@ from functools import lru_cache
 from graphmodels.checking.judge import Judge, Outcome
 from graphmodels.generating.schedule import Batch, trials
 from graphmodels.generating.trial import Trial
+from graphmodels.problems.answers import Slot, answers_in
 from graphmodels.problems.problem import Problem
 from graphmodels.running.run import Warmth
 
@@ -30,3 +32,14 @@ def rehearsed(judge: Judge) -> Iterator[Outcome]:
         yield (run := replace(judge, warmth=Warmth.FORKED).within(patience)(trial))
         if run.verdict not in ("OK", "WA", "RE"):
             return
+
+
+def numbers_of(judge: Judge, run: Outcome) -> dict[Slot, str]:
+    """What could be its answers. Where the right ones are whole, a fraction is a timing."""
+    found, whole = (
+        answers_in(run.got, judge.problem.no_route or "-1"),
+        "." not in run.trial.expected,
+    )
+    return {
+        slot: text for slot, text in found.items() if not (whole and re.search(r"\.0*[1-9]", text))
+    }

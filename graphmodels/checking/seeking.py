@@ -8,11 +8,12 @@ import sys
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from graphmodels.checking.judge import Judge
 from graphmodels.checking.rehearsal import rehearsed
 from graphmodels.running.building import GUESTS
-from graphmodels.running.filenames import is_data, missing_file
+from graphmodels.running.filenames import is_data, is_output, may_be_data, missing_file
 from graphmodels.running.lacks import CannotRun
 from graphmodels.running.project import COPY
 from graphmodels.running.run import Program
@@ -21,20 +22,30 @@ TRACING = sys.platform == "linux"
 _SYSTEMS = re.compile(r"/(usr|lib|lib64|etc|sys|proc|opt)/|.*(\.so\.|/site-packages/|/lib/|/bin/)")
 
 
-def files_sought(judge: Judge, program: Program) -> tuple[list[Path], list[Path]]:
-    """The files that one run looks for in its copy, by the user's paths; and data files outside.
+class Sought(NamedTuple):
+    """Files in the copy, by the user's paths; those of them that may be data; and data outside."""
 
-    They are those that the system saw, or else those that its error and its code name.
-    """
+    files: list[Path]
+    data: list[Path]
+    outside: list[Path]
+
+
+def files_sought(judge: Judge, program: Program) -> Sought:
+    """What one run looks for, as the system saw it; or else as its error and its code name it."""
     (log := judge.folder / "trace").write_bytes(b"")
     tracer = (sys.executable, "-IS", str(GUESTS / "tracer.py"), str(log)) if TRACING else ()
     traced, stderr = replace(program, argv=tracer + program.argv, python=None), ""
     with suppress(CannotRun):  # it gets so far only with its input; the next attempt deals with it
         stderr = next(rehearsed(replace(judge, program=traced))).stderr
+    missed = missing_file(stderr)
+    names = filter(None, [missed, *program.named])
+    files = [Path(os.path.normpath(program.folder / name)) for name in names]
+    outside: list[Path] = []
+    lamented = files[:1] if missed else []  # a file that it dies for is data, whatever its name
     if entries := os.fsdecode(log.read_bytes()).split("\0")[:-1]:
-        return _sorted_out(entries, judge.folder)
-    names = filter(None, [missing_file(stderr), *program.named])
-    return [Path(os.path.normpath(program.folder / name)) for name in names], []
+        files, outside = _sorted_out(entries, judge.folder)
+    data = [path for path in files if may_be_data(path) or path in (*lamented, *program.inputs)]
+    return Sought(files, [path for path in data if not is_output(path)], outside)
 
 
 def _sorted_out(entries: list[str], scratch: Path) -> tuple[list[Path], list[Path]]:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from graphmodels.inputs.layout import Case
 
@@ -17,7 +18,18 @@ _LABEL = (
     r"\b(?:(?:part|p|star|task)[ _#-]{0,3}(?P<part>[1-9]|" + "|".join(_PARTS) + r")\b"
     r"|(?:answer|solution|puzzle)[ _#-]{0,3}(?P<other>[1-9](?=[ \t]*[^\s\d.])|one|two|a|b)\b)"
 )
-_NOISE = r"(?<![\d.])[\d.]+ ?(?:[mµμun]?s|secs?|seconds?)\b|\bday ?\d+|\x1b\[[\d;]*m"
+_LEAD = 200  # characters before a number that tell it from others
+_NOISE = (
+    r"\d+:\d\d:[\d.]+|(?<![\d.])[\d.]+(?:e-\d+)? ?(?:[mµμun]?s|secs?|seconds?)\b"
+    r"|\bday ?\d+|\x1b\[[\d;]*m"
+)
+
+
+class Slot(NamedTuple):
+    """Where a number stands in an output: after which words, and which of those, from the end."""
+
+    words: str
+    place: int
 
 
 @dataclass(frozen=True)
@@ -90,23 +102,23 @@ def _tokens(output: str, no_route: str) -> Iterator[re.Match[str]]:
     return re.finditer(f"{_NOISE}|{_LABEL}|(?P<answer>{answer})", output, re.IGNORECASE)
 
 
-def answers_in(output: str, no_route: str) -> list[re.Match[str]]:
-    """All that could be an answer: the numbers that are neither labels nor timings."""
-    return [token for token in _tokens(output, no_route) if token["answer"]]
+def answers_in(output: str, no_route: str) -> dict[Slot, str]:
+    """All that could be an answer: the numbers that are neither in labels nor timings."""
+    alike: dict[str, list[str]] = {}
+    for token in _tokens(output, no_route):
+        if token["answer"]:
+            before = output[max(0, token.start() - _LEAD) : token.start()].rpartition("\n")[2]
+            words = re.sub(rf"{_NOISE}|[\W\d_]", "", before)
+            alike.setdefault(words, []).append(token[0])
+    return {
+        Slot(words, place): text
+        for words, texts in alike.items()
+        for place, text in enumerate(texts, -len(texts))
+    }
 
 
-def without(output: str, unwanted: Collection[tuple[int, str]], no_route: str) -> str:
-    """The output less some of its `answers_in`, each given by its place and text.
-
-    A line that is left with no answer goes whole, lest its label be taken for the next one's.
-    """
-    for place, token in reversed(list(enumerate(answers_in(output, no_route)))):
-        if (place, token[0]) in unwanted:
-            start = output.rfind("\n", 0, token.start()) + 1
-            tail, _, after = output[token.end() :].partition("\n")
-            line = f"{output[start : token.start()]} {tail}"
-            output = f"{output[:start]}{line if answers_in(line, no_route) else ''}\n{after}"
-    return output
+def is_labelled(output: str) -> bool:
+    return bool(re.search(_LABEL, output, re.IGNORECASE))
 
 
 def parts_in(output: str, count: int = 2, no_route: str = "-1") -> dict[int, str]:

@@ -147,6 +147,8 @@ class Build:
             said = (done.stderr or done.stdout)[:6000].decode(errors="replace").rstrip()
             if done.returncode < 0 or MACHINE_TROUBLE.search(said):
                 raise MachineError(f"the compiler could not do its work: {said or 'it was killed'}")
+            if done.returncode in (126, 127):  # the shell's, for a wrapper that finds no program
+                raise CannotRun(f"the compiler does not start: {said}")
             errors.append(said)
         raise CompileError(errors[blame])
 

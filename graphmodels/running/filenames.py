@@ -14,6 +14,7 @@ _DATA = re.compile(
     r"|(input(?!s$)|example(?!s$)|sample(?!s$))[\w-]*",
     re.IGNORECASE,
 )
+_BARE_DATA = re.compile(r"in|[^.]*(\d|data|puzzle|real|maze|grid|map)[^.]*", re.IGNORECASE)
 _OUTPUT = re.compile(r"(?<![a-z])(out|log|ans)(?![a-z])|output|debug|result|answer|expected", re.I)
 _SAMPLE = re.compile(
     r"example|sample|demo|small|(?<!con)(?<!la)(?<!shor)test|(?<![a-z])(ex|eg)(?![a-z])", re.I
@@ -35,8 +36,8 @@ def is_data(path: PurePath) -> bool:
 
 
 def may_be_data(path: PurePath) -> bool:
-    """Whether a file that a program reads may be data, as one with no extension may."""
-    return is_data(path) or "." not in _last(path)
+    """Whether a file that a program reads may be data, as day16 may, but no Makefile."""
+    return is_data(path) or bool(_BARE_DATA.fullmatch(_last(path)))
 
 
 def is_output(path: PurePath) -> bool:

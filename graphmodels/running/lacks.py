@@ -21,7 +21,7 @@ _LACKS = {
     r"|name '(?:raw_input|xrange|unichr|basestring)' is not defined|'sys' has no attribute 'maxint'"
     r"|No module named '(?:Queue|StringIO|cStringIO|Tkinter)'"
     r"|'dict' object has no attribute '(?:iter(?:items|keys|values)|has_key)'": _PYTHON_2,
-    r"ModuleNotFoundError: No module named '(?P<module>[\w.]+)'": (
+    r"(?:ModuleNotFound|Import)Error: No module named '?(?P<module>[\w.]+)": (
         "it imports {}, which is neither installed nor in its project. Install it, or name a "
         "Python that has it, as in: -- .venv/bin/python solution.py"
     ),

@@ -75,10 +75,11 @@ def _kotlin(job: Build) -> Program:
     try:
         job.compile(*([[*command, *helpers]] if helpers else []), command)
     except CompileError as error:
+        said = re.sub(r"(?m)^.* VM warning: .*\n", "", str(error)).replace(own.name, job.path.name)
         version = subprocess.run([job.tool, "-version"], capture_output=True, text=True).stderr
         if re.search(r"kotlinc\S* 1\.[0-5]\b", version):  # Debian's has no readln, for one
-            raise CannotRun(f"perhaps {NEWER.format('Kotlin')}\n{error}") from None
-        raise
+            raise CannotRun(f"perhaps {NEWER.format('Kotlin')}\n{said}") from None
+        raise CompileError(said) from None
     files, owner = [str(GUESTS / "Host.java")], _owner(code, KOTLIN.main) or "ProgramKt"
     if job.method:
         files.append(job.save(f"{_HARNESS}.java", job.harness(f"{_HARNESS}.java")))
