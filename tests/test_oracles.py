@@ -14,7 +14,7 @@ from traps import TRAPS, right
 
 from graphmodels import get_problem, verify
 from graphmodels.generating.schedule import Batch, trials
-from graphmodels.running import leetcode
+from graphmodels.running.guests import leetcode
 from graphmodels.solving.certificate import cross_verify
 
 ORACLES = {2206: oracles.break_a_wall, 2665: oracles.make_a_maze, 2151: oracles.install_mirrors}

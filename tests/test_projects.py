@@ -134,6 +134,13 @@ def test_however_the_path_is_put_together(reading, files, repository, tmp_path):
     check(MAZES, root / "day" / "a.py", **BRIEF).assert_ok()
 
 
+def test_a_timing_is_no_sign_that_the_input_was_read(repository):
+    code = solver("open('input.txt').read()") + "\nimport time\nprint(time.time_ns())"
+    check(
+        MAZES, repository(files={"a.py": code, "input.txt": SAMPLE}) / "a.py", **BRIEF
+    ).assert_ok()
+
+
 def test_a_command_runs_in_the_copy_too(repository, monkeypatch):
     monkeypatch.chdir(root := repository("python-repository"))
     before = contents(root)

@@ -252,3 +252,12 @@ def test_on_reads_any_named_axes_safely():
 
 def test_the_empty_tuple_is_a_state_like_any_other():
     assert solve(explore((1, 2), lambda left: [("do", left[1:], 1)], goal=())).cost == 2
+
+
+def test_an_axis_called_expanded_keeps_its_values_in_a_partial_graph():
+    def moves(state):
+        yield Move("on", state.replace(expanded=state.expanded + 1))
+
+    model = Model({"expanded": 10**6}, moves, {"expanded": 0}, {"expanded": 2})
+    node = model.compile(reachable=True, until_goal=True).to_networkx().nodes[2]
+    assert (node["expanded"], "expanded_" in node) == (2, True)

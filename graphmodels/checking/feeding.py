@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graphmodels.checking.judge import Judge, Outcome
-from graphmodels.checking.rehearsal import numbers_of, probes, rehearsed
+from graphmodels.checking.rehearsal import has_an_answer, numbers_of, probes, rehearsed
 from graphmodels.checking.seeking import files_sought
 from graphmodels.running.filenames import is_sample, missing_file
 from graphmodels.running.lacks import CannotRun
@@ -53,9 +53,13 @@ def with_input(judge: Judge, project: Project, input: Path | None) -> tuple[Judg
         return judge, []
     for attempt in feeder.attempts():
         attempts.append(attempt)
-        if attempt.follows:
+        if attempt.follows and feeder.convincing(attempt.runs):
+            best = attempt
             break
-    best = attempts[-1] if attempts[-1].follows else feeder.least_bad(attempts)
+    else:
+        following = [attempt for attempt in attempts if attempt.follows]
+        fed = [attempt for attempt in following if attempt.program.inputs]
+        best = [*fed, *following][0] if following else feeder.least_bad(attempts)
     return replace(judge, program=best.program), feeder.notes(best.program)
 
 
@@ -89,6 +93,11 @@ class Feeder:
             if not (crashed or self.sought):
                 return  # no other folder would make a difference
 
+    def convincing(self, runs: list[Outcome]) -> bool:
+        """A puzzle's solver may vary only in its timings, so it must be right once."""
+        judge = self.judge
+        return not judge.problem.input_file or any(has_an_answer(judge, run) for run in runs)
+
     def _arguments(self) -> list[tuple[str, ...]]:
         """Puzzle solvers often take the input's name as their argument."""
         return [(), ("input.txt",)] if self.judge.problem.input_file else [()]
@@ -112,7 +121,7 @@ class Feeder:
             for run in rehearsed(replace(self.judge, program=program)):
                 runs.append(run)
                 answers = {self._answer(run) for run in runs if run.verdict in ("OK", "WA")}
-                if len(answers - {()}) > 1:
+                if len(answers - {()}) > 1 and self.convincing(runs):
                     break
         except CannotRun as lack:
             return self._attempt(self._mended(program, lack))

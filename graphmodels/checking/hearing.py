@@ -10,7 +10,7 @@ from operator import eq
 
 from graphmodels.checking.feeding import SAMPLE_BYTES
 from graphmodels.checking.judge import Judge, Outcome
-from graphmodels.checking.rehearsal import numbers_of, rehearsed
+from graphmodels.checking.rehearsal import has_an_answer, numbers_of, rehearsed
 from graphmodels.errors import GraphModelsError
 from graphmodels.generating.schedule import Batch, trials
 from graphmodels.problems.answers import Parts, Slot, answers_in, is_labelled, parts_in, sole_answer
@@ -31,7 +31,7 @@ def with_answers(judge: Judge, project: Project | None) -> tuple[Judge, list[str
     if len(problem.parts) == 1 and not isinstance(problem.comparison, Parts):
         return judge, []
     runs, given = list(rehearsed(judge)), judge.part
-    if problem.layout.typical and runs and not any(_has_an_answer(judge, run) for run in runs):
+    if problem.layout.typical and runs and not any(has_an_answer(judge, run) for run in runs):
         _refuse_if_sized(judge, runs[-1])
     answered = [run for run in runs if run.verdict in ("OK", "WA")]
     if isinstance(problem.comparison, Parts) and (slots := _slots(judge, answered, project)):
@@ -45,15 +45,10 @@ def with_answers(judge: Judge, project: Project | None) -> tuple[Judge, list[str
     return judge, notes
 
 
-def _has_an_answer(judge: Judge, run: Outcome) -> bool:
-    printed = set(numbers_of(judge, run).values())
-    return run.verdict in ("OK", "WA") and not printed.isdisjoint(run.trial.expected.split())
-
-
 def _refuse_if_sized(judge: Judge, small: Outcome) -> None:
     """A program that has the real size in its code is not wrong, but cannot be judged by us."""
     for trial in trials(judge.problem, 0, Batch("extreme", 0, 1)) if small.verdict != "TLE" else ():
-        if _has_an_answer(judge, judge.within(_LARGEST_SECONDS)(trial)):
+        if has_an_answer(judge, judge.within(_LARGEST_SECONDS)(trial)):
             size = judge.problem.layout.measure(trial.cells)
             raise CannotRun(
                 f"it answers an input of {size}, but no small one, so it seems to assume the real "

@@ -43,3 +43,9 @@ def numbers_of(judge: Judge, run: Outcome) -> dict[Slot, str]:
     return {
         slot: text for slot, text in found.items() if not (whole and re.search(r"\.0*[1-9]", text))
     }
+
+
+def has_an_answer(judge: Judge, run: Outcome) -> bool:
+    """Whether any part's right answer is among what it printed."""
+    printed = set(numbers_of(judge, run).values())
+    return run.verdict in ("OK", "WA") and not printed.isdisjoint(run.trial.expected.split())

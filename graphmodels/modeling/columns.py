@@ -26,10 +26,15 @@ def of_states(graph: StateGraph) -> Columns:
             columns[name] = np.array(numbers)
     if not graph.axes:
         columns["state"] = _column(graph.states(ids))
-    columns |= {"start": np.isin(ids, graph.starts), "goal": np.isin(ids, graph.goals)}
+    return columns | flags(graph, ids)
+
+
+def flags(graph: StateGraph, ids: Array) -> Columns:
+    """Which of the states are starts and goals, and in a partial graph, which were expanded."""
+    columns = {"start": np.isin(ids, graph.starts), "goal": np.isin(ids, graph.goals)}
     if graph.partial:
         name = "expanded"
-        while name in columns:  # an axis has that name
+        while name in graph.axis_names:
             name += "_"
         columns[name] = ~np.isin(ids, graph.frontier)
     return columns

@@ -12,7 +12,7 @@ import numpy as np
 from graphmodels.arrays import Array, Floats, Mask
 from graphmodels.errors import GraphModelsError, ModelError, TooLargeError
 from graphmodels.modeling.axes import Axis, describe
-from graphmodels.modeling.columns import Columns, of_edges, of_states
+from graphmodels.modeling.columns import Columns, flags, of_edges, of_states
 from graphmodels.modeling.edges import EdgeBatch, Edges
 from graphmodels.modeling.numbering import Numbering, Selector
 from graphmodels.portable import Portable
@@ -386,11 +386,8 @@ class StateGraph(Portable):
 
     def described(self, ids: Array) -> dict[str, list[Any]]:
         """Columns of plain values: each state's id, its axis values, and which end it is."""
-        ends = {"start": np.isin(ids, self.starts), "goal": np.isin(ids, self.goals)}
-        if self.partial:
-            ends["expanded"] = ~np.isin(ids, self.frontier)
-        flags = {name: mask.tolist() for name, mask in ends.items()}
-        return {"id": ids.tolist(), **self.numbering.columns(ids), **flags}
+        ends = {name: mask.tolist() for name, mask in flags(self, ids).items()}
+        return {"id": ids.tolist(), **self.numbering.columns(ids), **ends}
 
     def digraph(
         self, states: Iterable[dict[str, list[Any]]], edges: Iterable[EdgeBatch]

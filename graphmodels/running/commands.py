@@ -30,7 +30,7 @@ def home_of(words: Sequence[str]) -> Path:
 def command(words: Sequence[str], project: Project) -> Program:
     """It runs in the copy of the project, and the paths in it lead there."""
     if (found := shutil.which(words[0]) if words else None) is None:
-        raise CannotRun(f"there is no program {words[0] if words else ''!r}; install it first")
+        raise CannotRun(f"no such program as {words[0] if words else ''!r} is on the PATH")
     path = _existing(found) or Path(found)
     executable = here(path) if path in project.files else str(Path(found).absolute())
     language = _INTERPRETERS.get(Path(found).stem.rstrip("0123456789."), "")

@@ -31,6 +31,8 @@ class Stage:
         self._bring(self.scratch / COPY, self.top)
         self.folder.mkdir(parents=True, exist_ok=True)
         for link in (mirrored(self.top, path) for path in program.inputs):
+            if not Path(os.path.realpath(link)).is_relative_to(self.top):
+                continue  # through node_modules, it would be among the user's own files
             try:
                 link.parent.mkdir(parents=True, exist_ok=True)
                 link.unlink(missing_ok=True)
