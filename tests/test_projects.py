@@ -198,6 +198,7 @@ def printing(template, **options):
         ("test: 45\n{two}\n0.25", "OK"),
         ("test: 45\n{one}\n{wrong}", "WA"),
         ("0\n{two}", "WA"),
+        ("Part 1: {one}\nseen {two}\nPart 2: {wrong}", "WA"),
         ("{one}\ntiles: 0\n0.25", "WA"),
         ("{debug}Part 1: {one}\nPart 2: {wrong}", "WA"),
     ],

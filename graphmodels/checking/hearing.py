@@ -13,7 +13,7 @@ from graphmodels.checking.judge import Judge, Outcome
 from graphmodels.checking.rehearsal import has_an_answer, numbers_of, rehearsed
 from graphmodels.errors import GraphModelsError
 from graphmodels.generating.schedule import Batch, trials
-from graphmodels.problems.answers import Parts, Slot, answers_in, is_labelled, parts_in, sole_answer
+from graphmodels.problems.answers import Parts, Slot, answers_in, labels_in, parts_in, sole_answer
 from graphmodels.problems.problem import Problem
 from graphmodels.running.filenames import is_data
 from graphmodels.running.lacks import CannotRun
@@ -57,26 +57,29 @@ def _refuse_if_sized(judge: Judge, small: Outcome) -> None:
 
 
 def _slots(judge: Judge, runs: list[Outcome], project: Project | None) -> dict[int, Slot]:
-    """Where each part's answer stands among other numbers. None, if the output reads as it is.
+    """Where each part's answer stands among other numbers. Empty, if the output reads as it is.
 
-    A part stands where its right answer most often does. One that is never right is known only by
-    its label, or as the one number that is left: a part that is always wrong must not pass for an
-    aside.
+    A part stands at its label, or else where its right answer most often does. One that is never
+    right is known only as the one number that is left: it must not pass for an aside.
     """
     problem, found = judge.problem, [numbers_of(judge, run) for run in runs]
+    no_route = problem.no_route or "-1"
     if len(runs) < 3 or not any(run.failed for run in runs):
         return {}
     parts = [judge.part] if judge.part else list(range(1, len(problem.parts) + 1))
     columns = {slot: [each.get(slot) for each in found] for each in found for slot in each}
     asides = _known_numbers(problem, project)
     left = {slot: texts for slot, texts in columns.items() if not _is_aside(slot, texts, asides)}
-    printed = max(len(answers_in(run.got, problem.no_route or "-1")) for run in runs)
+    printed = max(len(answers_in(run.got, no_route)) for run in runs)
     if len(left) == printed <= len(parts):
         return {}
     slots: dict[int, Slot] = {}
+    labelled = labels_in(runs[0].got)
     for part in parts:
-        right = [_right(problem, run, part) for run in runs]
-        hits = {s: sum(map(eq, texts, right)) for s, texts in left.items() if _varies(texts)}
+        said = [parts_in(run.got, len(problem.parts), no_route).get(part) for run in runs]
+        right = [sole_answer(run.trial.expected.splitlines()[part - 1], no_route) for run in runs]
+        sought = said if part in labelled and _varies(said) and said in left.values() else right
+        hits = {s: sum(map(eq, texts, sought)) for s, texts in left.items() if _varies(texts)}
         if max(hits.values(), default=0) > (len(left) > 2 * len(parts)):  # one of many may be luck
             slots[part] = max(hits, key=hits.__getitem__)
             left = {slot: texts for slot, texts in left.items() if texts != columns[slots[part]]}
@@ -85,16 +88,12 @@ def _slots(judge: Judge, runs: list[Outcome], project: Project | None) -> dict[i
         return slots
     if len(left) == len(lacking) or (len(left) == 1 and not slots):
         return slots | dict(zip(lacking, left, strict=False))
-    if slots and not is_labelled(runs[0].got):
+    if slots and not labelled:
         raise CannotRun(
             f"of the numbers that it prints, only part {min(slots)} is ever right. If it answers "
             f"no other, say so with --part {min(slots)}; or label the answers, as in 'Part 2: 45'"
         )
     return {}
-
-
-def _right(problem: Problem, run: Outcome, part: int) -> str:
-    return sole_answer(run.trial.expected.splitlines()[part - 1], problem.no_route or "-1")
 
 
 def _varies(texts: list[str | None]) -> bool:

@@ -86,17 +86,15 @@ def _search(
     def tasks() -> Iterator[tuple[Batch, Settings, float, bool] | None]:
         for position, batch in enumerate(budget.batches()):
             tell()
-            yield batch and (
-                batch,
-                settings,
-                budget.deadline,
-                not batch.number or position % 61 == 0,
-            )
+            confirm = position % 61 == 0 or (batch is not None and batch.number == 0)
+            yield batch and (batch, settings, budget.deadline, confirm)
+
+    def lane(batch: Batch, *_: object) -> bool:
+        """Against a clock, small batches do not wait for large ones."""
+        return batch.large and budget.timed
 
     barren = 0
-    for tally in workers.ordered(
-        judge, _run_batch, tasks(), lambda b, *_: b.large and budget.timed
-    ):
+    for tally in workers.ordered(judge, _run_batch, tasks(), lane):
         batch, failure = tally.batch, tally.failure
         budget.finished(batch, tally.seconds, tally.slowest)
         if found.slow and batch.large:

@@ -117,8 +117,14 @@ def answers_in(output: str, no_route: str) -> dict[Slot, str]:
     }
 
 
-def is_labelled(output: str) -> bool:
-    return bool(re.search(_LABEL, output, re.IGNORECASE))
+def labels_in(output: str) -> set[int]:
+    """The parts that the output names."""
+    return set(filter(None, map(_part_named, re.finditer(_LABEL, output, re.IGNORECASE))))
+
+
+def _part_named(token: re.Match[str]) -> int | None:
+    label = token["part"] or token["other"]
+    return (_PARTS.get(label.lower()) or int(label)) if label else None
 
 
 def parts_in(output: str, count: int = 2, no_route: str = "-1") -> dict[int, str]:
@@ -127,8 +133,8 @@ def parts_in(output: str, count: int = 2, no_route: str = "-1") -> dict[int, str
     spare: dict[int, list[str]] = {0: []}  # the answers with no label, by the part before them
     part = 0
     for token in _tokens(output, no_route):
-        if label := token["part"] or token["other"]:
-            part = _PARTS.get(label.lower()) or int(label)
+        if named := _part_named(token):
+            part = named
             found.pop(part, None)
         elif token["answer"] and part and part not in found:
             found[part] = token["answer"]
