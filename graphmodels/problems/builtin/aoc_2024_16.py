@@ -21,7 +21,7 @@ def maze(grid: NDArray[np.str_]) -> NDArray[np.str_]:
     side = max(5, (min(grid.shape) - 1) | 1)
     lines, rooms = np.arange(side), (side // 2) ** 2
     was_wall = (grid == "#")[np.ix_(lines % grid.shape[0], lines % grid.shape[1])]
-    row, col = (np.argwhere((lines[1:-1, None] + lines[1:-1]) % 2) + 1).T  # where gaps can be
+    row, col = np.argwhere((lines[1:-1, None] + lines[1:-1]) % 2).T.astype(np.int32) + 1  # of gaps
     room = [(row - back) // 2 * (side // 2) + (col - back) // 2 for back in (1, 0)]  # on each side
     # The gaps that were open come first, and otherwise the order is any that stays the same.
     order = np.argsort(was_wall[row, col] + np.random.default_rng(0).random(len(row)))
