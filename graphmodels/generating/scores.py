@@ -106,7 +106,7 @@ class Terrain:
         return self._total(self.targets[near]) * self.narrow() / np.maximum(self.length, 1)
 
 
-#: No score is best for all faults, so they take turns. docs/checking.md has the measurements.
+#: No score is best for all faults, so they take turns.
 SCORES: dict[str, Callable[[Terrain], Floats]] = {
     "rivals": Terrain.rivals,
     "length": lambda terrain: terrain.length,
