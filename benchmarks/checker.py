@@ -22,7 +22,7 @@ from graphmodels.checking.search import search
 from graphmodels.checking.session import session
 from graphmodels.checking.settings import Settings
 from graphmodels.checking.workers import Workers
-from graphmodels.generating.maker import Maker
+from graphmodels.generating.maker import CaseGenerator
 from graphmodels.generating.trial import answered
 from graphmodels.pool import cores
 
@@ -110,7 +110,11 @@ def uniform_runs(name, seeds, cap):
     problem, path = located(name)
     with session(problem, path, Settings()) as (judge, _):
         for seed in seeds:
-            maker, runs, failed = Maker(problem.layout, np.random.default_rng(seed)), 0, False
+            maker, runs, failed = (
+                CaseGenerator(problem.layout, np.random.default_rng(seed)),
+                0,
+                False,
+            )
             [grids] = maker.supplies
             while runs < cap and not failed:
                 codes = grids.painter.furnish(

@@ -20,7 +20,7 @@ from graphmodels import (
     get_problem,
     models,
 )
-from graphmodels.generating.maker import Maker
+from graphmodels.generating.maker import CaseGenerator
 from graphmodels.generating.schedule import Batch, trials
 from graphmodels.generating.trial import is_legal
 
@@ -175,7 +175,9 @@ TOLLS = Problem(
 
 def test_fields_that_share_a_size_shrink_together():
     [case] = TOLLS.read(lines("1/3 1/5 6 7/1 3 2/3")).cases
-    smaller = [TOLLS.layout.write([c]) for c in Maker(TOLLS.layout).smaller(case) if is_legal([c])]
+    smaller = [
+        TOLLS.layout.write([c]) for c in CaseGenerator(TOLLS.layout).smaller(case) if is_legal([c])
+    ]
     assert lines("1/2 1/5 7/1 2 2/2") in smaller
     with pytest.raises(InputError, match="says 2 cases, but there are 1"):
         TOLLS.read(lines("2/1 0/5/1"))

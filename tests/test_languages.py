@@ -10,8 +10,8 @@ from graphmodels import GraphModelsError, check, get_problem, problem_ids
 from graphmodels.checking.session import session
 from graphmodels.checking.settings import Settings
 from graphmodels.generating.trial import Trial
-from graphmodels.running.damage import repairs
 from graphmodels.running.languages import language_of
+from graphmodels.running.paste_repair import repairs
 from graphmodels.running.run import Warmth
 
 pytestmark = pytest.mark.slow

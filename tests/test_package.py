@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+from collections import Counter
 
 import pytest
 from helpers import ROOT, example, tool
@@ -63,10 +64,12 @@ def test_only_modeling_knows_how_edges_are_stored_and_states_are_numbered():
             assert not insides, path
 
 
-def test_no_two_files_share_a_name():
-    """Those in cli/ are named for their commands."""
-    names = [path.name for path in SOURCES if path.parent.name != "cli" and path.stem != "__init__"]
-    assert len(set(names)) == len(names)
+def test_no_two_classes_share_a_name():
+    counts = Counter()
+    for path in SOURCES:
+        nodes = ast.walk(ast.parse(path.read_text("utf-8")))
+        counts.update(node.name for node in nodes if isinstance(node, ast.ClassDef))
+    assert [name for name, count in counts.items() if count > 1] == []
 
 
 def test_every_public_name_loads_and_is_in_the_reference():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from graphmodels.checking.judge import Judge, Outcome
 from graphmodels.checking.seeking import files_sought
-from graphmodels.running.lacks import CannotRun
+from graphmodels.running.missing_dependencies import CannotRun
 from graphmodels.running.run import Program
 
 _MOST_NAMED = 4  # files, in a message

@@ -8,8 +8,8 @@ from collections import deque
 from collections.abc import Iterator
 
 from graphmodels.checking.settings import Settings
+from graphmodels.generating.fields.base import EXTREMES
 from graphmodels.generating.schedule import FLOOR, Batch, mixed
-from graphmodels.generating.supply import EXTREMES
 
 #: The most of the cores' time that goes to the few largest inputs, and that to any other large one.
 ESSENTIAL_SHARE, LARGE_SHARE = 0.5, 0.2

@@ -8,7 +8,7 @@ from concurrent.futures import BrokenExecutor
 from dataclasses import replace
 
 from graphmodels.checking.confirm import certified, rerun, warmth_is_suspect
-from graphmodels.checking.hindrance import refuse_if_hindered
+from graphmodels.checking.false_failures import refuse_if_hindered
 from graphmodels.checking.judge import Judge, Outcome
 from graphmodels.checking.observations import borderline, measured, observe
 from graphmodels.checking.report import Report
@@ -19,8 +19,8 @@ from graphmodels.checking.shrink import shrink
 from graphmodels.checking.unlikely import before_unlikely, on_unlikely
 from graphmodels.checking.workers import Workers
 from graphmodels.errors import GraphModelsError, MachineError
+from graphmodels.generating.fields.base import EXTREMES
 from graphmodels.generating.schedule import largest_size
-from graphmodels.generating.supply import EXTREMES
 from graphmodels.generating.tiny import tiny_inputs
 from graphmodels.generating.trial import SMALL
 from graphmodels.limits import MAX_CELLS

@@ -8,7 +8,7 @@ from dataclasses import replace
 from graphmodels.checking.judge import Judge, Outcome
 from graphmodels.checking.report import Counterexample
 from graphmodels.errors import ModelError, VerificationError
-from graphmodels.generating.vouching import require_consistent
+from graphmodels.generating.problem_checks import require_consistent
 from graphmodels.problems.problem import Problem
 from graphmodels.running.run import Program, Warmth
 from graphmodels.solving.certificate import cross_verify

@@ -14,12 +14,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graphmodels.checking.answer_file import answer_file
-from graphmodels.checking.hindrance import refuse_if_hindered, trace_of
+from graphmodels.checking.false_failures import refuse_if_hindered, trace_of
 from graphmodels.checking.judge import Judge, Outcome
 from graphmodels.checking.rehearsal import has_an_answer, numbers_of, probes, rehearsed
 from graphmodels.checking.seeking import files_sought
 from graphmodels.running.filenames import is_sample, missing_file
-from graphmodels.running.lacks import CannotRun
+from graphmodels.running.missing_dependencies import CannotRun
 from graphmodels.running.project import Project
 from graphmodels.running.run import Program
 from graphmodels.running.toolchains.python import with_module

@@ -16,7 +16,7 @@ from graphmodels.generating.schedule import Batch, trials
 from graphmodels.problems.answers import Parts, Slot, answers_in, labels_in, parts_in, sole_answer
 from graphmodels.problems.problem import Problem
 from graphmodels.running.filenames import is_data
-from graphmodels.running.lacks import CannotRun
+from graphmodels.running.missing_dependencies import CannotRun
 from graphmodels.running.project import Project
 
 _TEXT_BLOCK = re.compile(r'''"""([^"]+)"""|\'\'\'([^']+)\'\'\'|`([^`]+)`|"([^"\n]*\n[^"]+)"''')

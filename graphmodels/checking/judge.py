@@ -12,7 +12,7 @@ from graphmodels.generating.trial import Trial
 from graphmodels.problems.answers import Slot, answers_in
 from graphmodels.problems.problem import Problem
 from graphmodels.running.confinement import Confinement, machine_trouble
-from graphmodels.running.lacks import refuse_if_lacking
+from graphmodels.running.missing_dependencies import refuse_if_lacking
 from graphmodels.running.run import (
     MACHINE_TROUBLE,
     Cancelled,

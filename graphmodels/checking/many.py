@@ -18,7 +18,7 @@ from graphmodels.checking.folders import files_in
 from graphmodels.checking.report import Report
 from graphmodels.checking.settings import Settings
 from graphmodels.errors import GraphModelsError, MachineError, ModelError
-from graphmodels.generating.vouching import vouch_for
+from graphmodels.generating.problem_checks import vouch_for
 from graphmodels.limits import DEFAULT_CASES, MAX_CELLS
 from graphmodels.pool import local_pool
 from graphmodels.problems.problem import Problem

@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from graphmodels.checking.hindrance import traced_run
+from graphmodels.checking.false_failures import traced_run
 from graphmodels.checking.judge import Judge
 from graphmodels.checking.rehearsal import patience, probes
 from graphmodels.running.filenames import is_data, is_output, may_be_data, missing_file

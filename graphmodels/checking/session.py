@@ -13,7 +13,7 @@ from graphmodels.checking.hearing import with_answers
 from graphmodels.checking.judge import Judge
 from graphmodels.checking.settings import Settings
 from graphmodels.errors import GraphModelsError
-from graphmodels.generating.vouching import vouch_for
+from graphmodels.generating.problem_checks import vouch_for
 from graphmodels.problems.problem import Problem
 from graphmodels.running import commands, languages
 from graphmodels.running.confinement import Confinement, missing_protection, require_sandbox

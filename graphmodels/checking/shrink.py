@@ -15,10 +15,10 @@ import numpy as np
 from graphmodels.checking.judge import Judge, Outcome
 from graphmodels.checking.workers import Workers
 from graphmodels.errors import TooLargeError
+from graphmodels.generating.fields.base import Recipe
 from graphmodels.generating.guided import guided
-from graphmodels.generating.maker import Maker
+from graphmodels.generating.maker import CaseGenerator
 from graphmodels.generating.scores import SCORES
-from graphmodels.generating.supply import Order
 from graphmodels.generating.tiny import tiny_inputs
 from graphmodels.generating.trial import SMALL, Input, Trial, answered
 from graphmodels.inputs.layout import Case
@@ -73,7 +73,7 @@ def _simplest(first: Outcome, *others: Outcome | None) -> Outcome:
 
 def _complexity(trial: Trial) -> tuple[float, ...]:
     """The order of simplicity: the size, then the length of the route, then the entries."""
-    return *trial.rank, *Maker(trial.cases[0].layout).complexity(trial.cases)
+    return *trial.rank, *CaseGenerator(trial.cases[0].layout).complexity(trial.cases)
 
 
 def _varied(cases: Input, vary: Callable[[Case], Iterable[Case]]) -> Iterator[Input]:
@@ -106,7 +106,7 @@ def _sweep(
 def _wander(judge: Judge, best: Outcome, seed: list[int], deadline: float) -> Outcome:
     shrinker = Shrinker(judge, best, deadline, WANDER_RUNS)
     explore = shrinker.breed if seed[-1] % 2 else shrinker.wander
-    return explore(Maker(judge.problem.layout, np.random.default_rng(seed)))
+    return explore(CaseGenerator(judge.problem.layout, np.random.default_rng(seed)))
 
 
 class Shrinker:
@@ -146,14 +146,14 @@ class Shrinker:
 
     def polish(self) -> Outcome:
         """Cut and simplify until neither helps."""
-        maker = Maker(self.judge.problem.layout)
+        maker = CaseGenerator(self.judge.problem.layout)
         while True:
             cases = self.best.trial.cases
             varied = chain(_varied(cases, maker.smaller), _varied(cases, maker.plainer))
             if not self.first_failing(varied, only_simpler=True):
                 return self.best
 
-    def wander(self, maker: Maker) -> Outcome:
+    def wander(self, maker: CaseGenerator) -> Outcome:
         """Walk among the failing inputs near the best, and try cutting each."""
         current = self.best
         for _ in range(4 * WANDER_RUNS):  # some candidates have been seen, and cost no run
@@ -168,7 +168,7 @@ class Shrinker:
                 current = self.first_failing(islice(cuts, 4)) or moved
         return self.best
 
-    def breed(self, maker: Maker) -> Outcome:
+    def breed(self, maker: CaseGenerator) -> Outcome:
         """Try new graph-guided inputs of the next smaller sizes."""
         cells = self.best.trial.cells
         choices = maker.sizes_up_to(cells - 1) or []
@@ -177,7 +177,7 @@ class Shrinker:
         ] or choices[-1:]
 
         def founder() -> Case:
-            return maker.case(Order("guided", cells), maker.pick(choices))
+            return maker.case(Recipe("guided", cells), maker.pick(choices))
 
         for score in list(SCORES) * 2 if choices else ():
             if self.spent:

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graphmodels.checking.confirm import certified
+from graphmodels.checking.false_failures import refuse_if_hindered
 from graphmodels.checking.folders import files_in
-from graphmodels.checking.hindrance import refuse_if_hindered
 from graphmodels.checking.observations import borderline, observe
 from graphmodels.checking.report import Report
 from graphmodels.checking.search import Progress

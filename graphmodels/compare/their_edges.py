@@ -11,9 +11,9 @@ from typing import Any, Literal
 import numpy as np
 
 from graphmodels.arrays import Array, Floats
+from graphmodels.compare.axis_order import AxisOrder
 from graphmodels.compare.column_values import value_of
 from graphmodels.compare.edge_lists import EdgeList, read_graph
-from graphmodels.compare.order import Order
 from graphmodels.errors import InputError, ModelError
 from graphmodels.modeling.numbering import Numbering
 
@@ -50,7 +50,7 @@ class TheirEdges:
         return not any(source != target and (target, source) in pairs for source, target in pairs)
 
 
-def interpretations(other: Any, order: Order, kind: EndKind | None) -> list[TheirEdges]:
+def interpretations(other: Any, order: AxisOrder, kind: EndKind | None) -> list[TheirEdges]:
     """Every way to read their graph. There are two if its ends can all be nodes, and all be ids."""
     from_file = isinstance(other, str | os.PathLike)
     if from_file:
@@ -66,7 +66,7 @@ def interpretations(other: Any, order: Order, kind: EndKind | None) -> list[Thei
     return [replace(edges, is_list=isinstance(other, EdgeList)) for edges in ends.read(kind)]
 
 
-def _of_matrix(matrix: Any, order: Order) -> TheirEdges:
+def _of_matrix(matrix: Any, order: AxisOrder) -> TheirEdges:
     ids = order.ids().ravel()
     if matrix.shape != (len(ids), len(ids)):
         raise InputError(f"the matrix has shape {matrix.shape}, but there are {len(ids)} states")
@@ -99,7 +99,7 @@ class Ends:
     """Finds the states at the ends of edges. All the ends of one graph are read in the same way."""
 
     def __init__(
-        self, edges: EdgeList, attributes: Mapping[Any, Any], order: Order, from_file: bool
+        self, edges: EdgeList, attributes: Mapping[Any, Any], order: AxisOrder, from_file: bool
     ) -> None:
         self.edges = edges
         self.attributes = attributes

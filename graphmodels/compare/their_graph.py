@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from graphmodels.arrays import Array, Floats
-from graphmodels.compare.order import Order
+from graphmodels.compare.axis_order import AxisOrder
 from graphmodels.compare.their_edges import EndKind, TheirEdges, interpretations
 from graphmodels.errors import InputError, unknown
 from graphmodels.modeling.axes import describe
@@ -111,7 +111,7 @@ def compare_graph(
     """
     graph = graph_of(graph)
     graph.require_whole("the edges")
-    order = Order(graph, axes)
+    order = AxisOrder(graph, axes)
     if len(order.axes) < len(graph.axes):
         raise InputError(f"axes must name all of {', '.join(graph.axis_names)}")
     if ends not in (None, "nodes", "ids"):

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from graphmodels.arrays import Floats
-from graphmodels.compare.order import Order
+from graphmodels.compare.axis_order import AxisOrder
 from graphmodels.compare.printed import Entries
 from graphmodels.errors import InputError, ModelError
 from graphmodels.modeling.axes import describe
@@ -119,7 +119,7 @@ def compare_distances(
         axes = axes or list(table[0][0])
     elif not (axes or graph.numbering.dense) and np.array(table, object).shape != graph.shape:
         axes = graph.axis_names
-    order, solution = Order(graph, axes), solve(graph)
+    order, solution = AxisOrder(graph, axes), solve(graph)
     ids, stated = order.ids(), _numbers(table, order)
     distances = np.append(solution.measured, np.inf)  # the id -1 is a state that was not reached
     ids = np.take_along_axis(ids, distances[ids].argmin(axis=-1, keepdims=True), -1)[..., 0]
@@ -167,7 +167,7 @@ def _by_key(graph: StateGraph, table: Mapping[Any, float]) -> Any:
     return [table.get(state) for state in states]
 
 
-def _numbers(table: ArrayLike | Entries, order: Order) -> Floats:
+def _numbers(table: ArrayLike | Entries, order: AxisOrder) -> Floats:
     try:
         if isinstance(table, Entries):
             numbers = _laid_out(table, order)
@@ -188,7 +188,7 @@ def _numbers(table: ArrayLike | Entries, order: Order) -> Floats:
     return numbers
 
 
-def _laid_out(table: Entries, order: Order) -> Floats:
+def _laid_out(table: Entries, order: AxisOrder) -> Floats:
     """Rows of states as an array."""
     numbers = np.full(order.shape, np.nan)
     listed = np.zeros(order.shape, bool)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from xml.etree.ElementTree import SubElement
 
 from graphmodels.errors import GraphModelsError
-from graphmodels.formats.cut import Cut
+from graphmodels.formats.subgraph import Subgraph
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -18,7 +18,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 _SPECIAL_IN_GEXF = ("start", "end", "pid", "parents", "spells", "slices", "viz", "key")
 
 
-def digraph_of(cut: Cut) -> nx.DiGraph[int]:
+def digraph_of(cut: Subgraph) -> nx.DiGraph[int]:
     digraph = cut.graph.digraph(cut.node_columns(), cut.edge_batches())
     if cut.weight_name != "weight":
         for *_, edge in digraph.edges(data=True):
@@ -26,7 +26,7 @@ def digraph_of(cut: Cut) -> nx.DiGraph[int]:
     return digraph
 
 
-def write_graphml(cut: Cut, path: Path) -> None:
+def write_graphml(cut: Subgraph, path: Path) -> None:
     import networkx as nx
 
     writer = nx.readwrite.graphml.GraphMLWriter(_for_xml(cut))
@@ -37,7 +37,7 @@ def write_graphml(cut: Cut, path: Path) -> None:
     writer.dump(path)
 
 
-def write_gexf(cut: Cut, path: Path) -> None:
+def write_gexf(cut: Subgraph, path: Path) -> None:
     import networkx as nx
 
     class Writer(nx.readwrite.gexf.GEXFWriter):
@@ -61,14 +61,14 @@ def write_gexf(cut: Cut, path: Path) -> None:
         writer.write(file)
 
 
-def write_json(cut: Cut, path: Path) -> None:
+def write_json(cut: Subgraph, path: Path) -> None:
     import networkx as nx
 
     with path.open("w", encoding="utf-8") as file:
         file.write(json.dumps(nx.node_link_data(digraph_of(cut), edges="edges"), allow_nan=False))
 
 
-def _for_xml(cut: Cut) -> nx.DiGraph[int]:
+def _for_xml(cut: Subgraph) -> nx.DiGraph[int]:
     digraph = digraph_of(cut)
     labels = (
         value

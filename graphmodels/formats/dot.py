@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 
-from graphmodels.formats.cut import Cut
+from graphmodels.formats.subgraph import Subgraph
 from graphmodels.modeling.graph import records
 
 #: The attributes of a node that Graphviz's programs obey or overwrite.
@@ -27,7 +27,7 @@ edge [arrowsize=0.4, color=gray50];
 """
 
 
-def write_dot(cut: Cut, path: Path) -> None:
+def write_dot(cut: Subgraph, path: Path) -> None:
     """`neato -n` draws it at our positions, and `dijkstra` reads each cost from `len`."""
     axes, (x, y) = cut.graph.axis_names, cut.position_names
     moves, renamed = list(map(_quoted, cut.graph.move_names)), _harmless(axes)

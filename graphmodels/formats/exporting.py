@@ -11,7 +11,7 @@ import numpy as np
 
 from graphmodels.errors import GraphModelsError, TooLargeError, unknown
 from graphmodels.formats import documents, dot, npz, streams
-from graphmodels.formats.cut import Cut, Only, WeightName
+from graphmodels.formats.subgraph import Only, Subgraph, WeightName
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.model import Model
 from graphmodels.problems.problem import Result
@@ -21,7 +21,7 @@ from graphmodels.views.picture import write_picture
 from graphmodels.views.scene import Scene
 from graphmodels.writing import replacing
 
-Writer = Callable[[Cut, Path], None]
+Writer = Callable[[Subgraph, Path], None]
 
 #: States plus edges in a format that is built in memory. GEXF takes about 2 kB for each.
 MAX_IN_MEMORY = 500_000
@@ -100,7 +100,7 @@ def export_graph(
     suffix = format_of(path)
     solved = graph if isinstance(graph, Solution | Result) else solve(graph)
     solution = solved.solution if isinstance(solved, Result) else solved
-    cut = Cut(solution, only, around, radius, progress, weight_name)
+    cut = Subgraph(solution, only, around, radius, progress, weight_name)
     if suffix in VIEWS:
         with replacing(path) as draft:
             VIEWS[suffix](Scene.of(solved, cut), draft)
@@ -122,7 +122,7 @@ def export_graph(
     return list(writers)
 
 
-def _check_size(cut: Cut, suffix: str) -> None:
+def _check_size(cut: Subgraph, suffix: str) -> None:
     if len(cut.ids) > MAX_IN_MEMORY or len(cut.ids) + len(cut.edges) > MAX_IN_MEMORY:
         raise TooLargeError(
             f"{suffix} is built in memory, and takes up to {MAX_IN_MEMORY:,} states plus edges; "

@@ -15,9 +15,7 @@ import numpy as np
 
 from graphmodels.arrays import Array, frozen
 from graphmodels.errors import InputError, TooLargeError
-from graphmodels.formats.cut import Cut
-from graphmodels.formats.parallel import parallel_moves, with_parallel
-from graphmodels.formats.spelling import (
+from graphmodels.formats.json_values import (
     axis_from,
     member,
     require,
@@ -25,21 +23,23 @@ from graphmodels.formats.spelling import (
     spelled_axis,
     value_from,
 )
+from graphmodels.formats.parallel import parallel_moves, with_parallel
+from graphmodels.formats.subgraph import Subgraph
 from graphmodels.limits import EXACT, MAX_EDGES
 from graphmodels.modeling.axes import Axes
 from graphmodels.modeling.checks import check_size
-from graphmodels.modeling.edges import EdgeBatch, Edges
+from graphmodels.modeling.edges import EdgeBatch, EdgeTable
 from graphmodels.modeling.exploring import Explored
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.numbering import Numbering, Product
-from graphmodels.modeling.part import Part
+from graphmodels.modeling.reachable_numbering import Part
 
 VERSIONS = (1, 2)
 #: The members that hold the columns of an EdgeBatch of parallel moves.
 _PARALLEL = tuple(f"parallel_{column}" for column in EdgeBatch._fields)
 
 
-def write_npz(cut: Cut, path: Path) -> None:
+def write_npz(cut: Subgraph, path: Path) -> None:
     graph, edges, numbering = cut.graph, cut.edges, cut.graph.numbering
     about: dict[str, Any] = {
         "axes": [spelled_axis(axis, numbering.dense) for axis in graph.axes],
@@ -173,7 +173,7 @@ def _graph_in(archive: Any, max_edges: int) -> StateGraph:
     )
 
 
-def _edges_in(archive: Any, space: Numbering, move_count: int, integral: bool) -> Edges:
+def _edges_in(archive: Any, space: Numbering, move_count: int, integral: bool) -> EdgeTable:
     size = space.size
     require(archive["format"].tolist() == b"csr", "the matrix must be CSR")
     require(archive["shape"].tolist() == [size, size], "the matrix does not match the axes")
@@ -188,7 +188,7 @@ def _edges_in(archive: Any, space: Numbering, move_count: int, integral: bool) -
     _require_equal_lengths(targets, weights, moves, roads)
     if len(weights) and weights.min() == weights.max():
         weights = np.broadcast_to(weights[0], weights.shape)
-    return Edges(size, frozen(indptr), frozen(targets), frozen(weights), frozen(moves), roads)
+    return EdgeTable(size, frozen(indptr), frozen(targets), frozen(weights), frozen(moves), roads)
 
 
 def _parallel_in(archive: Any, space: Numbering, move_count: int, integral: bool) -> EdgeBatch:

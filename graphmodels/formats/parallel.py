@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 
 from graphmodels.arrays import Array, frozen, places_in
-from graphmodels.formats.cut import Cut
-from graphmodels.modeling.edges import CHUNK, EdgeBatch, Edges
+from graphmodels.formats.subgraph import Subgraph
+from graphmodels.modeling.edges import CHUNK, EdgeBatch, EdgeTable
 
 
-def parallel_moves(cut: Cut) -> EdgeBatch:
+def parallel_moves(cut: Subgraph) -> EdgeBatch:
     """The moves that run beside the cut's edges: all but the first of the cheapest of each pair."""
     graph = cut.graph
     found = []
@@ -34,7 +34,7 @@ def parallel_moves(cut: Cut) -> EdgeBatch:
     return _joined(found)
 
 
-def with_parallel(edges: Edges, parallel: EdgeBatch) -> Edges:
+def with_parallel(edges: EdgeTable, parallel: EdgeBatch) -> EdgeTable:
     """Canonical edges, and after each state's own, the moves that run beside them."""
     own = edges.leaving(np.arange(edges.size))
     beside = places_in(_pairs(own, edges.size), _pairs(parallel, edges.size))
@@ -42,7 +42,7 @@ def with_parallel(edges: Edges, parallel: EdgeBatch) -> Edges:
         raise ValueError("a parallel move must run beside an edge, and cost no less")
     moves = _joined([own, parallel])
     moves = moves.where(moves.sources.argsort(kind="stable"))
-    return Edges.of_batch(edges.size, moves._replace(weights=frozen(moves.weights)))
+    return EdgeTable.of_batch(edges.size, moves._replace(weights=frozen(moves.weights)))
 
 
 def _pairs(moves: EdgeBatch, size: int) -> Array:

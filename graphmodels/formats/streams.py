@@ -9,11 +9,11 @@ from typing import TextIO
 import numpy as np
 import scipy.io
 
-from graphmodels.formats.cut import Cut
+from graphmodels.formats.subgraph import Subgraph
 from graphmodels.text import inert
 
 
-def write_edges_csv(cut: Cut, path: Path) -> None:
+def write_edges_csv(cut: Subgraph, path: Path) -> None:
     names = [inert(name) for name in cut.graph.move_names]
     with _opened(path) as file:
         writer = csv.writer(file)
@@ -22,7 +22,7 @@ def write_edges_csv(cut: Cut, path: Path) -> None:
             writer.writerows((u, v, weight, names[move]) for u, v, weight, move in rows)
 
 
-def write_nodes_csv(cut: Cut, path: Path) -> None:
+def write_nodes_csv(cut: Subgraph, path: Path) -> None:
     with _opened(path) as file:
         writer = csv.writer(file)
         for batch, columns in enumerate(cut.node_columns()):
@@ -33,7 +33,7 @@ def write_nodes_csv(cut: Cut, path: Path) -> None:
             writer.writerows(zip(*columns.values(), strict=True))
 
 
-def write_dimacs(cut: Cut, path: Path) -> None:
+def write_dimacs(cut: Subgraph, path: Path) -> None:
     with _opened(path) as file:
         file.writelines(f"c {line}\n" for line in _legend(cut))
         file.write(f"p sp {cut.graph.n_states} {len(cut.edges)}\n")
@@ -41,7 +41,7 @@ def write_dimacs(cut: Cut, path: Path) -> None:
             file.writelines(f"a {u + 1} {v + 1} {weight}\n" for u, v, weight, _ in rows)
 
 
-def write_matrix_market(cut: Cut, path: Path) -> None:
+def write_matrix_market(cut: Subgraph, path: Path) -> None:
     matrix = cut.edges.matrix.astype(np.int64 if cut.graph.integral else np.float64)
     with path.open("wb") as file:
         # Left to guess the symmetry, mmwrite drops or mirrors one-way edges of cost zero.
@@ -49,7 +49,7 @@ def write_matrix_market(cut: Cut, path: Path) -> None:
     cut.progress(1)
 
 
-def _legend(cut: Cut) -> list[str]:
+def _legend(cut: Subgraph) -> list[str]:
     """How the numbers of a format without attributes, which count from 1, map to states."""
     graph = cut.graph
     lines = [f"node = 1 + {graph.numbering.formula}"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from graphmodels.generating.maker import Maker
+from graphmodels.generating.maker import CaseGenerator
 from graphmodels.generating.scores import scores
 from graphmodels.generating.trial import Trial, is_legal, keeps_promise, solutions
 from graphmodels.inputs.layout import Case
@@ -28,7 +28,9 @@ class _Scored(NamedTuple):
     results: list[Result]
 
 
-def guided(problem: Problem, maker: Maker, score: str, founder: Callable[[], Case]) -> list[Trial]:
+def guided(
+    problem: Problem, maker: CaseGenerator, score: str, founder: Callable[[], Case]
+) -> list[Trial]:
     """The best input of each line, then the others, which are answered already."""
     found = list(filter(None, _scored(problem, [founder() for _ in range(LINES)], score)))
     costly = any(scored.results[0].solution.graph.n_states > _COSTLY for scored in found)

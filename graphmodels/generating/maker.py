@@ -10,10 +10,10 @@ import numpy as np
 from numpy.random import Generator
 
 from graphmodels.arrays import Array
-from graphmodels.generating.edge_supply import EdgeSupply
-from graphmodels.generating.grid_supply import GridSupply
-from graphmodels.generating.row_supply import NumberSupply, RowSupply
-from graphmodels.generating.supply import Dice, Order, Sizes, Supply, clamped, lower
+from graphmodels.generating.fields.base import Dice, Recipe, Sizes, Supply, clamped, lower
+from graphmodels.generating.fields.edges import EdgeSupply
+from graphmodels.generating.fields.grid import GridSupply
+from graphmodels.generating.fields.rows import NumberSupply, RowSupply
 from graphmodels.inputs.fields import Index, Numbers
 from graphmodels.inputs.grid_field import Cells
 from graphmodels.inputs.layout import Case, Layout
@@ -23,13 +23,13 @@ _SUPPLIES: dict[type, type[Supply]] = {Cells: GridSupply, Rows: RowSupply, Edges
 _MAX_CHOICES = 20_000  # of sizes, that are listed
 
 
-class Maker(Dice):
+class CaseGenerator(Dice):
     def __init__(self, layout: Layout, rng: Generator | None = None) -> None:
         self.layout, self.rng = layout, rng or np.random.default_rng(0)
         self.fields = {f.name: _SUPPLIES[type(f)](f, layout, self.rng) for f in layout.arrays}
         self.supplies = list(self.fields.values()) or [NumberSupply(None, layout, self.rng)]
 
-    def sizes(self, order: Order) -> Sizes:
+    def sizes(self, order: Recipe) -> Sizes:
         """Where fields share a size, the one with the most sizes chooses it."""
         sizes: Sizes = {}
         share = order._replace(most=max(1, order.most // len(self.supplies)))
@@ -49,7 +49,7 @@ class Maker(Dice):
             (c for c in choices if self.layout.size_of(c) <= cells), key=self.layout.size_of
         )
 
-    def case(self, order: Order, sizes: Sizes | None = None) -> Case:
+    def case(self, order: Recipe, sizes: Sizes | None = None) -> Case:
         numbers, arrays = dict(self.sizes(order) if sizes is None else sizes), {}
         free = [name for name in self.layout.numbers if name not in numbers]
         at_ends, named = order.kind == "extreme" or self.below(5) < 3, set()

@@ -10,8 +10,8 @@ from numpy.random import Generator
 
 from graphmodels.arrays import Array, Floats, Mask
 from graphmodels.generating import patterns
+from graphmodels.generating.fields.base import Dice
 from graphmodels.generating.patterns import Pattern, Position, Shape
-from graphmodels.generating.supply import Dice
 from graphmodels.inputs.grid_field import Cells
 
 

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from graphmodels.errors import TooLargeError
+from graphmodels.generating.fields.base import EXTREMES, Recipe, clamped
 from graphmodels.generating.guided import LINES, guided
-from graphmodels.generating.maker import Maker
+from graphmodels.generating.maker import CaseGenerator
 from graphmodels.generating.scores import SCORES
-from graphmodels.generating.supply import EXTREMES, Order, clamped
 from graphmodels.generating.tiny import tiny_inputs
 from graphmodels.generating.trial import Input, Trial, answered, cells_of
 from graphmodels.inputs.layout import Layout
@@ -78,13 +78,13 @@ FLOOR = _floor()
 def trials(problem: Problem, seed: int, batch: Batch, max_cells: int = MAX_CELLS) -> list[Trial]:
     """The legal inputs of a batch, with their answers. Only "tiny" raises TooLargeError."""
     kind, index, size = batch
-    maker = Maker(problem.layout, np.random.default_rng([seed, index, *kind.encode()]))
+    maker = CaseGenerator(problem.layout, np.random.default_rng([seed, index, *kind.encode()]))
     if kind == "tiny":
         inputs = tiny_inputs(problem.layout).inputs(index, index + size)
         distinct = {problem.layout.write(c): c for c in inputs if cells_of(c) <= max_cells}
         found = answered(problem, distinct.values(), strict=True)
     elif kind == "guided":
-        score, order = list(SCORES)[index % len(SCORES)], Order(kind, max_cells)
+        score, order = list(SCORES)[index % len(SCORES)], Recipe(kind, max_cells)
         roomy = max_cells >= CELLS_FOR_ALL_KINDS
         found = guided(problem, maker, score, lambda: maker.case(order)) if roomy else []
         found = found[:size]
@@ -92,7 +92,7 @@ def trials(problem: Problem, seed: int, batch: Batch, max_cells: int = MAX_CELLS
         found, most = [], max_cells
         # A recipe may miss a guarantee, such as that there is a route.
         for _ in range(60 if batch.essential else 8):
-            inputs = (_input(maker, Order(kind, most, index)) for _ in range(size - len(found)))
+            inputs = (_input(maker, Recipe(kind, most, index)) for _ in range(size - len(found)))
             if kind != "extreme":
                 inputs = (cases for cases in inputs if cells_of(cases) <= max_cells)
             try:
@@ -104,17 +104,17 @@ def trials(problem: Problem, seed: int, batch: Batch, max_cells: int = MAX_CELLS
 
 def largest_name(layout: Layout, number: int) -> str:
     """What a progress line calls one of the extreme inputs."""
-    form = Maker(layout).supplies[0].extreme_form(number)
+    form = CaseGenerator(layout).supplies[0].extreme_form(number)
     place = f"{number + 1} of {EXTREMES}" if number < EXTREMES else f"{number + 1}"
     return f"largest input {place}" + (f" ({form})" if form else "")
 
 
 def largest_size(layout: Layout) -> int:
     """Of one case within the layout's limits."""
-    return layout.size_of(Maker(layout).sizes(Order("extreme", 10**15, 3)))
+    return layout.size_of(CaseGenerator(layout).sizes(Recipe("extreme", 10**15, 3)))
 
 
-def _input(maker: Maker, order: Order) -> Input:
+def _input(maker: CaseGenerator, order: Recipe) -> Input:
     count = 1 + maker.below(3) if maker.layout.several else 1
     if maker.layout.cases:
         count = clamped(count, maker.layout.cases.values())

@@ -7,11 +7,11 @@ from contextlib import suppress
 from itertools import count
 
 from graphmodels.errors import TooLargeError
+from graphmodels.generating.fields.base import EXTREMES
 from graphmodels.generating.guided import LINES
+from graphmodels.generating.problem_checks import vouch_for
 from graphmodels.generating.schedule import Batch, trials
-from graphmodels.generating.supply import EXTREMES
 from graphmodels.generating.trial import Trial
-from graphmodels.generating.vouching import vouch_for
 from graphmodels.limits import MAX_CELLS
 from graphmodels.problems.problem import Problem
 

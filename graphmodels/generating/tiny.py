@@ -6,8 +6,8 @@ import math
 from collections.abc import Iterator
 from functools import lru_cache
 
-from graphmodels.generating.maker import Maker
-from graphmodels.generating.supply import Listing, Sizes
+from graphmodels.generating.fields.base import Listing, Sizes
+from graphmodels.generating.maker import CaseGenerator
 from graphmodels.generating.trial import Input
 from graphmodels.inputs.layout import Case, Layout
 
@@ -53,7 +53,7 @@ class Tiny:
     """
 
     def __init__(self, layout: Layout) -> None:
-        maker = Maker(layout)
+        maker = CaseGenerator(layout)
         limit = next((n for n in (TINY, 10, 3) if maker.sizes_up_to(n) is not None), 0)
         self.shelves: list[Shelf] = []
         self.listed = self.proven = limit + 1

@@ -15,16 +15,16 @@ from graphmodels.errors import GraphModelsError, ModelError
 from graphmodels.limits import MAX_EDGES
 from graphmodels.modeling.advice import NAME_FROM_DATA
 from graphmodels.modeling.blocks import BLOCK
+from graphmodels.modeling.edge_builder import EdgeBuilder
 from graphmodels.modeling.edges import EdgeBatch
 from graphmodels.modeling.exact_copy import WRAPPED, exact_copy
 from graphmodels.modeling.expansion import alike, expand
 from graphmodels.modeling.graph import Landing, StateGraph
 from graphmodels.modeling.integers import UNKNOWN
-from graphmodels.modeling.lone import ADVICE, BATCH_PROBES, FLOAT32_TOLERANCE, alone, sample
 from graphmodels.modeling.move import Move, Successors, moves_of
 from graphmodels.modeling.numbering import Numbering
-from graphmodels.modeling.part import Packing
-from graphmodels.modeling.rows import Rows
+from graphmodels.modeling.reachable_numbering import Packing
+from graphmodels.modeling.single_state import ADVICE, BATCH_PROBES, FLOAT32_TOLERANCE, alone, sample
 from graphmodels.modeling.state import State, exact_numbers, trail_of
 
 _SHOWN = 3  # ways of one move that a message lists
@@ -107,7 +107,7 @@ def _differing(graph: StateGraph, successors: Successors, ids: Array) -> list[in
     """Those of the states whose edges in the graph differ from what the function gives."""
     numbering = graph.numbering
     packing = Packing(numbering.axes)
-    rows = Rows(MAX_EDGES)
+    rows = EdgeBuilder(MAX_EDGES)
     for name in graph.move_names:
         rows.move(name)
     batches: Iterable[Array] = [np.arange(len(ids))] if len(ids) else []

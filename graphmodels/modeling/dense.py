@@ -13,13 +13,13 @@ from graphmodels.errors import ModelError
 from graphmodels.modeling.advice import NAME_FROM_DATA
 from graphmodels.modeling.blocks import BLOCK, Tiling, Window
 from graphmodels.modeling.checks import all_of, check_size, conditions, costs, fitting
-from graphmodels.modeling.edges import Edges
+from graphmodels.modeling.edges import EdgeTable
 from graphmodels.modeling.move import Move, Successors, moves_of
 from graphmodels.modeling.numbering import Product
 from graphmodels.modeling.state import FEW, State, axes_of, numbers_of, spots, within
 
 #: The names of the moves, whether all costs are whole, and the edges.
-Compiled = tuple[tuple[str, ...], bool, Edges]
+Compiled = tuple[tuple[str, ...], bool, EdgeTable]
 
 
 def compile_table(
@@ -133,4 +133,4 @@ class _Builder:
         weights = (
             np.broadcast_to(self.first_cost or 0.0, shape) if self.costs is None else self.costs
         )
-        return self.names, self.integral, Edges.of_table(self.targets.reshape(shape), weights)
+        return self.names, self.integral, EdgeTable.of_table(self.targets.reshape(shape), weights)

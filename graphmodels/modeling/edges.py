@@ -42,7 +42,7 @@ class EdgeBatch(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Edges:
+class EdgeTable:
     """The edges out of `size` states. A row may be in any order, and lead to one state twice.
 
     An entry may lead to the *sink*, the id `size`, and is then no edge. So a table of states ×
@@ -58,7 +58,7 @@ class Edges:
     roads: Array | None = None
 
     @classmethod
-    def of_table(cls, targets: Array, weights: Floats) -> Edges:
+    def of_table(cls, targets: Array, weights: Floats) -> EdgeTable:
         size, width = targets.shape
         indptr = (
             np.arange(0, (size + 2) * width, width, dtype=np.int32)
@@ -70,7 +70,7 @@ class Edges:
         return cls(size, indptr, frozen(targets.reshape(-1)), frozen(weights.reshape(-1)), moves)
 
     @classmethod
-    def of_batch(cls, size: int, edges: EdgeBatch) -> Edges:
+    def of_batch(cls, size: int, edges: EdgeBatch) -> EdgeTable:
         """Edges that come in the order of their sources."""
         indptr = edges.sources.searchsorted(np.arange(size + 1)).astype(np.int32)
         return cls(size, indptr, edges.targets.astype(np.int32), *edges[2:])
@@ -147,7 +147,7 @@ class Edges:
             ids = np.arange(first, first + len(bounds) - 1, dtype=np.int32)
             yield self._at(np.repeat(ids, np.diff(bounds))[entries], entries + bounds[0])
 
-    def where(self, keep: Callable[[EdgeBatch], Mask]) -> Edges:
+    def where(self, keep: Callable[[EdgeBatch], Mask]) -> EdgeTable:
         """The edges that pass a test. Memory that they do not fill is never touched."""
         indptr, end, uniform = np.zeros(self.size + 1, np.int32), 0, self.uniform
         targets, moves = np.empty(len(self), np.int32), np.empty(len(self), self.moves.dtype)
@@ -165,10 +165,10 @@ class Edges:
         columns: Iterable[Any] = (
             frozen(c[:end]) for c in (targets, weights, moves, roads) if c is not None
         )
-        return Edges(self.size, frozen(indptr.cumsum(out=indptr)), *columns)
+        return EdgeTable(self.size, frozen(indptr.cumsum(out=indptr)), *columns)
 
     @cached_property
-    def canonical(self) -> Edges:
+    def canonical(self) -> EdgeTable:
         """The same graph with no sink, rows sorted, and only the cheapest of parallel edges."""
         moves = self._sorted(self.every_move)
         weights = (
@@ -176,7 +176,7 @@ class Edges:
         )
         roads = None if self.roads is None else self._sorted(self.roads).data
         indptr, targets = frozen(moves.indptr), frozen(moves.indices)
-        edges = Edges(self.size, indptr, targets, frozen(weights), frozen(moves.data), roads)
+        edges = EdgeTable(self.size, indptr, targets, frozen(weights), frozen(moves.data), roads)
         return edges if moves.has_canonical_format else edges.where(_is_cheapest)
 
     def _sorted(self, values: Array) -> Any:
@@ -203,5 +203,7 @@ def _is_cheapest(batch: EdgeBatch) -> Mask:
     return keep
 
 
-def _unpickled(size: int, indptr: Array, targets: Array, weights: Floats, *rest: Array) -> Edges:
-    return Edges(size, indptr, frozen(targets), np.broadcast_to(weights, targets.shape), *rest)
+def _unpickled(
+    size: int, indptr: Array, targets: Array, weights: Floats, *rest: Array
+) -> EdgeTable:
+    return EdgeTable(size, indptr, frozen(targets), np.broadcast_to(weights, targets.shape), *rest)

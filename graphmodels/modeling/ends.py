@@ -16,7 +16,7 @@ from graphmodels.arrays import Array
 from graphmodels.errors import ModelError, warn
 from graphmodels.modeling.axes import Axes, Names, describe
 from graphmodels.modeling.numbering import Numbering
-from graphmodels.modeling.part import Part
+from graphmodels.modeling.reachable_numbering import Part
 
 
 def as_start(axes: Axes, selector: Any) -> Any:

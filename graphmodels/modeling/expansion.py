@@ -15,13 +15,13 @@ from graphmodels.modeling.axes import LARGEST, Axes, Axis
 from graphmodels.modeling.blocks import BLOCK, Blocks
 from graphmodels.modeling.checks import all_of, check_size, conditions, costs, fitting
 from graphmodels.modeling.dense import Compiled
+from graphmodels.modeling.edge_builder import Chunk, EdgeBuilder
 from graphmodels.modeling.integers import unknown_in
-from graphmodels.modeling.lone import is_ours
 from graphmodels.modeling.move import Move, Successors, moves_of
 from graphmodels.modeling.numbering import Product
-from graphmodels.modeling.part import Packing
-from graphmodels.modeling.rows import Chunk, Rows
+from graphmodels.modeling.reachable_numbering import Packing
 from graphmodels.modeling.shapes import entry_by_entry, may_be_about_shapes
+from graphmodels.modeling.single_state import is_ours
 from graphmodels.modeling.state import (
     State,
     exact_numbers,
@@ -36,7 +36,11 @@ Expansion = tuple[Chunk, list[Array]]
 
 
 def expand(
-    rows: Rows, packing: Packing, successors: Successors, numbers: dict[str, Array], sources: Array
+    rows: EdgeBuilder,
+    packing: Packing,
+    successors: Successors,
+    numbers: dict[str, Array],
+    sources: Array,
 ) -> Expansion:
     """The edges out of some states, whose `numbers` broadcast to their ids, the `sources`."""
     axes = packing.axes
@@ -68,7 +72,7 @@ def expand(
 
 
 def _edges(
-    rows: Rows, packing: Packing, moves: list[Move], state: State, sources: Array
+    rows: EdgeBuilder, packing: Packing, moves: list[Move], state: State, sources: Array
 ) -> Expansion:
     base = sources.shape
     own = numbers_of(state)
@@ -175,7 +179,7 @@ def compile_on_network(
     space: Product, name: str, successors: Successors, max_edges: int
 ) -> Compiled:
     """Every move from every state, where the axis `name` holds the nodes of a network."""
-    axis, rows, packing = space.axes[name], Rows(max_edges), Packing(space.axes)
+    axis, rows, packing = space.axes[name], EdgeBuilder(max_edges), Packing(space.axes)
     layers = space.size // axis.size
     check_size(space.size, -(-int(axis.network.fanouts.sum()) // axis.size), max_edges)
     others = Blocks(Axes.declare({**{n: a.numbers for n, a in space.axes.items()}, name: 1}))

@@ -14,10 +14,10 @@ from graphmodels.arrays import Array, Floats, frozen
 from graphmodels.errors import ModelError, TooLargeError, defined_at, users_code, warn
 from graphmodels.limits import EXACT, MAX_EDGES
 from graphmodels.modeling.axes import Axes
+from graphmodels.modeling.edge_builder import Chunk
 from graphmodels.modeling.graph import Landing, StateGraph
 from graphmodels.modeling.growth import Grower, Progress
 from graphmodels.modeling.numbering import Numbering
-from graphmodels.modeling.rows import Chunk
 
 Successors = Callable[[Any], Iterable[tuple[object, Hashable, float]]]
 

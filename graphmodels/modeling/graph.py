@@ -13,7 +13,7 @@ from graphmodels.arrays import Array, Floats, Mask
 from graphmodels.errors import GraphModelsError, ModelError, TooLargeError
 from graphmodels.modeling.axes import Axis, describe
 from graphmodels.modeling.columns import Columns, flags, of_edges, of_states
-from graphmodels.modeling.edges import EdgeBatch, Edges
+from graphmodels.modeling.edges import EdgeBatch, EdgeTable
 from graphmodels.modeling.ends import as_start, check_goal_selector, check_ids
 from graphmodels.modeling.numbering import Numbering, Selector
 from graphmodels.portable import Portable
@@ -74,7 +74,7 @@ class StateGraph(Portable):
     numbering: Numbering
     move_names: tuple[str, ...]
     integral: bool
-    _stored: Edges
+    _stored: EdgeTable
     starts: Array
     goals: Array
     #: Asks the model about one state. A graph that was loaded from a file cannot.
@@ -331,7 +331,7 @@ class StateGraph(Portable):
         return tuple(self.numbering.axes)
 
     @property
-    def edges(self) -> Edges:
+    def edges(self) -> EdgeTable:
         """The canonical edges, made on first use."""
         return self._stored.canonical
 
@@ -363,7 +363,7 @@ class StateGraph(Portable):
 
     def with_edges(self, edges: EdgeBatch, integral: bool) -> StateGraph:
         """The same states and ends with other edges, which come in the order of their sources."""
-        stored = Edges.of_batch(self.n_states, edges)
+        stored = EdgeTable.of_batch(self.n_states, edges)
         return StateGraph(
             self.numbering, self.move_names, integral, stored, self.starts, self.goals
         )

@@ -15,9 +15,9 @@ from scipy.sparse import csgraph
 
 from graphmodels.arrays import Array, Floats, frozen
 from graphmodels.errors import TooLargeError
+from graphmodels.modeling.edge_builder import EdgeBuilder
 from graphmodels.modeling.graph import TOLERANCE, Landing, StateGraph
 from graphmodels.modeling.numbering import Numbering
-from graphmodels.modeling.rows import Rows
 
 Progress = Callable[[int], object]
 #: Rounds spent on states exactly as far as the goal, which the other best routes may pass through.
@@ -32,7 +32,7 @@ class Grower(ABC):
     advice: str
 
     def __init__(self, max_edges: int, max_states: int, progress: Progress | None) -> None:
-        self.rows, self.max_states = Rows(max_edges), min(max_states, 2**31 - 3)
+        self.rows, self.max_states = EdgeBuilder(max_edges), min(max_states, 2**31 - 3)
         self.progress = progress or (lambda states: None)
 
     @abstractmethod

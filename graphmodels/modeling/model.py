@@ -14,10 +14,10 @@ from graphmodels.modeling.dense import compile_table
 from graphmodels.modeling.expansion import compile_on_network
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.growth import Progress
-from graphmodels.modeling.lone import PROBES, is_ours, sample
 from graphmodels.modeling.move import Successors
 from graphmodels.modeling.numbering import Product, Selector
 from graphmodels.modeling.reachable import Reach
+from graphmodels.modeling.single_state import PROBES, is_ours, sample
 from graphmodels.modeling.state import FEW
 from graphmodels.modeling.unused_moves import warn_of_unused_moves
 from graphmodels.portable import Portable

@@ -20,7 +20,8 @@ from graphmodels.modeling.axes import Axes, AxisSpec, Subsets, describe
 from graphmodels.modeling.blocks import Blocks, Tiling
 from graphmodels.modeling.exact_copy import WRAPPED, exact_copy
 from graphmodels.modeling.integers import NOT_EXACT, unknown_in
-from graphmodels.modeling.lone import (
+from graphmodels.modeling.shapes import ShapeError, broadcasts
+from graphmodels.modeling.single_state import (
     ADVICE,
     BATCH_PROBES,
     FLOAT32_TOLERANCE,
@@ -29,7 +30,6 @@ from graphmodels.modeling.lone import (
     is_ours,
     sample,
 )
-from graphmodels.modeling.shapes import ShapeError, broadcasts
 from graphmodels.modeling.state import FEW, State, flat_state
 from graphmodels.modeling.values import condition
 

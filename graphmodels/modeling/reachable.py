@@ -15,7 +15,7 @@ from graphmodels.modeling.expansion import alike, expand
 from graphmodels.modeling.growth import Grower, Progress
 from graphmodels.modeling.move import Successors
 from graphmodels.modeling.numbering import Product, Selector
-from graphmodels.modeling.part import Part
+from graphmodels.modeling.reachable_numbering import Part
 
 BATCH = 1 << 15  # states per call of the moves function
 #: A call takes as long as some thousand states do. So that an endless corridor is refused in

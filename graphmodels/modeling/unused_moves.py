@@ -10,7 +10,7 @@ import numpy as np
 
 from graphmodels.errors import warn
 from graphmodels.modeling.graph import Landing, StateGraph
-from graphmodels.modeling.lone import BATCH_PROBES, PROBES, sample
+from graphmodels.modeling.single_state import BATCH_PROBES, PROBES, sample
 
 #: Cells. A grid may well be too small for a jump of up to this length, such as a knight's.
 _LONGEST_JUMP = 8

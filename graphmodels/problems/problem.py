@@ -24,8 +24,8 @@ from graphmodels.inputs.read_json import read_json
 from graphmodels.inputs.read_lines import read_lines
 from graphmodels.limits import MAX_EDGES
 from graphmodels.modeling.graph import StateGraph
-from graphmodels.modeling.lone import PROBES
 from graphmodels.modeling.model import Model, compiled
+from graphmodels.modeling.single_state import PROBES
 from graphmodels.modeling.unused_moves import for_any_input
 from graphmodels.places.grid import Grid
 from graphmodels.places.locating import place_of

@@ -19,7 +19,7 @@ from graphmodels.problems.problem import Problem
 from graphmodels.running.confinement import Confinement, machine_trouble
 from graphmodels.running.filenames import is_sample, may_be_data
 from graphmodels.running.guests import GUESTS
-from graphmodels.running.lacks import CannotRun
+from graphmodels.running.missing_dependencies import CannotRun
 from graphmodels.running.project import Project
 from graphmodels.running.run import MACHINE_TROUBLE, Program
 from graphmodels.running.scratch import BUILD, BUILT, TEMPLATE

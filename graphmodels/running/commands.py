@@ -14,7 +14,7 @@ from graphmodels.problems.problem import Problem
 from graphmodels.running.building import Build, Language
 from graphmodels.running.confinement import Confinement
 from graphmodels.running.filenames import USUAL_INPUTS, is_data, localised, named_in
-from graphmodels.running.lacks import CannotRun
+from graphmodels.running.missing_dependencies import CannotRun
 from graphmodels.running.project import Project
 from graphmodels.running.run import Program
 from graphmodels.running.source import followed

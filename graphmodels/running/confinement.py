@@ -15,7 +15,7 @@ from pathlib import Path
 from graphmodels.errors import GraphModelsError, MachineError
 from graphmodels.running import landlock
 from graphmodels.running.guests import GUESTS, guest
-from graphmodels.running.lacks import CannotRun
+from graphmodels.running.missing_dependencies import CannotRun
 
 #: What a sandbox may read, beside its toolchain.
 _SYSTEM_FOLDERS = (

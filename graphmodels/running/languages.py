@@ -12,9 +12,9 @@ from graphmodels.errors import GraphModelsError, InputError
 from graphmodels.problems.problem import Problem
 from graphmodels.running.building import Allowance, Build, CompileError, Language
 from graphmodels.running.confinement import Confinement
-from graphmodels.running.damage import damage, repairs
 from graphmodels.running.filenames import localised, named_in
-from graphmodels.running.lacks import CannotRun, refuse_if_lacking
+from graphmodels.running.missing_dependencies import CannotRun, refuse_if_lacking
+from graphmodels.running.paste_repair import damage, repairs
 from graphmodels.running.project import Project
 from graphmodels.running.run import Limits, Program
 from graphmodels.running.source import Source, bare

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from graphmodels.running.confinement import Confinement
 from graphmodels.running.guests import guest
-from graphmodels.running.lacks import CannotRun
+from graphmodels.running.missing_dependencies import CannotRun
 from graphmodels.running.scratch import TEMPLATE, original_of
 
 TRACING = sys.platform == "linux"

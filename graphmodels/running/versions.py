@@ -6,7 +6,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from graphmodels.running.lacks import CannotRun
+from graphmodels.running.missing_dependencies import CannotRun
 
 #: How a tool is asked, where that is not by --version.
 _QUESTIONS = {"go": "version", "java": "-version", "javac": "-version", "kotlinc": "-version"}

@@ -8,7 +8,7 @@ from graphmodels.arrays import Array, Floats
 from graphmodels.errors import GraphModelsError, ModelError, VerificationError, warn
 from graphmodels.modeling.audit import audit
 from graphmodels.modeling.graph import StateGraph
-from graphmodels.modeling.lone import sample
+from graphmodels.modeling.single_state import sample
 from graphmodels.solving.backend import NETWORKX_MAX_STATES
 from graphmodels.solving.solution import Solution, solve
 from graphmodels.solving.with_scipy import breadth_first_tree

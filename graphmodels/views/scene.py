@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from graphmodels.arrays import Array, Floats, Mask
-from graphmodels.modeling.edges import Edges
+from graphmodels.modeling.edges import EdgeTable
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.places.grid import Grid
 from graphmodels.places.locating import place_of
@@ -37,7 +37,7 @@ class Extract(Protocol):
     @property
     def kept(self) -> Mask: ...
     @property
-    def edges(self) -> Edges: ...
+    def edges(self) -> EdgeTable: ...
 
 
 class Symbol(NamedTuple):
@@ -73,7 +73,7 @@ class Scene:
         return self.cut.kept if self.cut else np.ones(self.graph.n_states, bool)
 
     @property
-    def edges(self) -> Edges:
+    def edges(self) -> EdgeTable:
         """Those that are shown. A picture of a grid never asks, and so never pays for them."""
         return self.cut.edges if self.cut else self.graph.edges
 

@@ -16,7 +16,7 @@ from graphmodels.inputs.fields import Number
 from graphmodels.inputs.layout import Layout
 from graphmodels.running.building import Allowance, Build, CompileError, Language
 from graphmodels.running.guests import GUESTS
-from graphmodels.running.lacks import CannotRun
+from graphmodels.running.missing_dependencies import CannotRun
 from graphmodels.running.run import Program
 
 _INCLUDE = re.compile(r'(?m)^[ \t]*#[ \t]*include[ \t]*(?:"([^"]+)"|<([^>]+/[^>]+|[^>]+\.hpp)>)')

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from graphmodels.running.building import Allowance, Build, CompileError, Language
-from graphmodels.running.lacks import NEWER, CannotRun
+from graphmodels.running.missing_dependencies import NEWER, CannotRun
 from graphmodels.running.run import INPUT_VARIABLE, Program
 from graphmodels.running.source import bare
 

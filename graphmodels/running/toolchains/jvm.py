@@ -9,7 +9,7 @@ from pathlib import Path
 
 from graphmodels.running.building import Allowance, Build, CompileError, Language, tool
 from graphmodels.running.guests import GUESTS
-from graphmodels.running.lacks import NEWER, CannotRun
+from graphmodels.running.missing_dependencies import NEWER, CannotRun
 from graphmodels.running.project import Project
 from graphmodels.running.run import Program
 from graphmodels.running.scratch import TEMPLATE, TEMPORARY

@@ -8,7 +8,7 @@ import numpy as np
 
 from graphmodels.arrays import Array, Floats, frozen
 from graphmodels.errors import TooLargeError
-from graphmodels.modeling.edges import Edges
+from graphmodels.modeling.edges import EdgeTable
 
 
 class Chunk(NamedTuple):
@@ -22,7 +22,7 @@ class Chunk(NamedTuple):
     roads: Array | None = None
 
 
-class Rows:
+class EdgeBuilder:
     def __init__(self, max_edges: int) -> None:
         self.max_edges = min(max_edges, 2**31 - 2)
         self.chunks: list[Chunk] = []
@@ -53,7 +53,7 @@ class Rows:
             waiting[chunk.sources] = False
         return np.flatnonzero(waiting).astype(np.int32)
 
-    def edges(self, size: int) -> Edges:
+    def edges(self, size: int) -> EdgeTable:
         """The edges so far, among `size` states."""
         chunks, indptr = self.chunks, np.zeros(size + 1, np.int32)
         for chunk in chunks:
@@ -75,7 +75,9 @@ class Rows:
                 column[entries] = -1 if (values := getattr(chunk, name)) is None else values
         weights = columns["costs"] if uniform is None else np.broadcast_to(uniform, self.n_edges)
         targets, moves = frozen(columns["targets"]), frozen(columns["moves"])
-        return Edges(size, frozen(indptr), targets, frozen(weights), moves, columns.get("roads"))
+        return EdgeTable(
+            size, frozen(indptr), targets, frozen(weights), moves, columns.get("roads")
+        )
 
 
 def _entries(chunk: Chunk, indptr: Array) -> Array | slice:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from graphmodels.checking.judge import Judge, Outcome
 from graphmodels.generating.trial import Trial
-from graphmodels.running.lacks import CannotRun
+from graphmodels.running.missing_dependencies import CannotRun
 from graphmodels.running.run import Program, Run, Warmth
 from graphmodels.running.trace import Trace, refuse_if_denied, stopped_write
 

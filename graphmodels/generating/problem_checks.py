@@ -7,7 +7,7 @@ from functools import lru_cache
 from graphmodels.errors import InputError, ModelError, VerificationError
 from graphmodels.generating.schedule import Batch, trials
 from graphmodels.generating.trial import Trial
-from graphmodels.modeling.lone import is_ours
+from graphmodels.modeling.single_state import is_ours
 from graphmodels.problems.problem import Problem, Result, output_of
 from graphmodels.solving.certificate import verify
 

@@ -12,7 +12,7 @@ from scipy.sparse import csgraph
 
 from graphmodels.arrays import Array, Mask
 from graphmodels.errors import GraphModelsError, unknown
-from graphmodels.modeling.edges import CHUNK, EdgeBatch, Edges
+from graphmodels.modeling.edges import CHUNK, EdgeBatch, EdgeTable
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.places.locating import place_of
 from graphmodels.places.network import Nodes
@@ -25,7 +25,7 @@ SPACING = 60.0  # between neighbouring cells, in the points or pixels of whateve
 
 
 @dataclass(frozen=True, eq=False)
-class Cut:
+class Subgraph:
     """States keep their ids in every cut. `progress` hears the share of the work that is done."""
 
     solution: Solution
@@ -69,7 +69,7 @@ class Cut:
         return np.flatnonzero(self.kept)
 
     @cached_property
-    def edges(self) -> Edges:
+    def edges(self) -> EdgeTable:
         """The edges among the kept states; for the best routes, only those that they take."""
         whole = self.graph.edges
         if self.only is None and self.around is None:

@@ -11,17 +11,17 @@ from typing import Any
 import numpy as np
 
 from graphmodels.arrays import Array
-from graphmodels.generating.painting import Painter, fitted, open_cells
-from graphmodels.generating.supply import (
-    Cut,
+from graphmodels.generating.fields.base import (
     Listing,
-    Order,
+    Recipe,
+    Reduction,
     Sizes,
     Supply,
     clamped,
     less,
     stretches,
 )
+from graphmodels.generating.painting import Painter, fitted, open_cells
 from graphmodels.inputs.fields import Numbers
 from graphmodels.inputs.grid_field import Cells
 
@@ -91,7 +91,7 @@ class GridSupply(Supply):
                 break
         return shape
 
-    def sizes(self, order: Order) -> Sizes:
+    def sizes(self, order: Recipe) -> Sizes:
         side = max(1, math.isqrt(order.most))
         if order.kind == "degenerate":
             usual = self.between(1, 8)
@@ -109,7 +109,7 @@ class GridSupply(Supply):
             shape = self.between(2, 7) if self.below(3) == 0 else self.between(6, 16)
         return self.field.sizes_of(shape)
 
-    def _largest(self, order: Order) -> Dimensions:
+    def _largest(self, order: Recipe) -> Dimensions:
         """As near to a square as can be; or the widest or tallest, and as thin as can be."""
         recipe, count = self.extreme_form(order.number), len(self.sides)
         if recipe in ("widest", "tallest"):
@@ -137,7 +137,7 @@ class GridSupply(Supply):
     def typified(self, array: Array) -> Array:
         return self.layout.typified(array) if self.field is self.layout.grid else array
 
-    def make(self, order: Order, numbers: Numbers) -> Array:
+    def make(self, order: Recipe, numbers: Numbers) -> Array:
         """Floors are painted as one tall grid."""
         painter, shape = self.painter, self.field.shape_in(numbers)
         flat = math.prod(shape[:-1]), shape[-1]
@@ -209,13 +209,13 @@ class GridSupply(Supply):
                 codes = np.insert(codes, line, copy * np.isin(copy, self.painter.fillers), axis)
         return fitted(self.field, codes) if codes is not array and self.fits(codes.shape) else array
 
-    def cuts(self, array: Array, numbers: Numbers) -> Iterator[Cut]:
+    def cuts(self, array: Array, numbers: Numbers) -> Iterator[Reduction]:
         for parts in self._parts(array.shape):
             renumbering = list(map(less, array.shape, parts))
             if self.fits(tuple(int(new.max()) + 1 for new in renumbering)):
                 pairs = zip(self.field.shape, renumbering, strict=True)
                 named = {name: new for name, new in pairs if isinstance(name, str)}
-                yield Cut(self._without(array, renumbering), named)
+                yield Reduction(self._without(array, renumbering), named)
 
     def _parts(self, shape: Dimensions) -> Iterator[Sequence[slice]]:
         """What to remove along each dimension."""

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from graphmodels.arrays import Array
-from graphmodels.generating.supply import (
-    Cut,
+from graphmodels.generating.fields.base import (
     Listing,
-    Order,
+    Recipe,
+    Reduction,
     Sizes,
     Supply,
     clamped,
@@ -32,7 +32,7 @@ _FEW = 4  # values of an entry, past which tiny inputs take only the lowest thre
 class RowSupply(Supply):
     field: Rows
 
-    def sizes(self, order: Order) -> Sizes:
+    def sizes(self, order: Recipe) -> Sizes:
         sizes: Sizes = {}
         for done, name in enumerate(names := self.field.sizes):
             room = int(
@@ -61,7 +61,7 @@ class RowSupply(Supply):
         from_top = self.rng.random(shape) < self.pick([0, 0, 0, 0.3, 1])
         return np.asarray(np.where(from_top, high - offsets, low + offsets))
 
-    def make(self, order: Order, numbers: Numbers) -> Array:
+    def make(self, order: Recipe, numbers: Numbers) -> Array:
         shape, (low, high) = self.field.shape_in(numbers), self.field.bounds(numbers)
         if not self.field.distinct:
             return self.entries(low, high, shape)
@@ -113,12 +113,12 @@ class RowSupply(Supply):
             array[row, col] = clamped(self.pick([near, anywhere]), range(least, most + 1))
         return array
 
-    def cuts(self, array: Array, numbers: Numbers) -> Iterator[Cut]:
+    def cuts(self, array: Array, numbers: Numbers) -> Iterator[Reduction]:
         for name in (name for name in self.field.sizes if name in self.field.shape):
             for level in [[slice(None)], *stretches(numbers[name])] if numbers[name] else ():
                 for part in level:
                     renumbering = {name: less(numbers[name], part)}
-                    yield Cut(self.following(array, renumbering), renumbering)
+                    yield Reduction(self.following(array, renumbering), renumbering)
 
     def following(self, array: Array, renumbering: dict[str, Array]) -> Array:
         """Entries that name what went are renumbered, or go with their rows."""
@@ -158,7 +158,7 @@ class RowSupply(Supply):
 class NumberSupply(Supply):
     """Stands for a field where a layout has none. Its "sizes" are the numbers themselves."""
 
-    def sizes(self, order: Order) -> Sizes:
+    def sizes(self, order: Recipe) -> Sizes:
         sizes: Sizes = {}
         for i, name in enumerate(self.layout.numbers):
             span, room = self.span(name, sizes), order.most // len(self.layout.numbers)
@@ -180,7 +180,7 @@ class NumberSupply(Supply):
 
         return more({}, cells)
 
-    def make(self, order: Order, numbers: Numbers) -> None:
+    def make(self, order: Recipe, numbers: Numbers) -> None:
         """There is no array."""
 
     def listing(self, numbers: Numbers) -> Listing:

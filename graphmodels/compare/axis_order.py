@@ -14,7 +14,7 @@ from graphmodels.limits import MAX_EDGES
 from graphmodels.modeling.graph import StateGraph
 
 
-class Order:
+class AxisOrder:
     """Names such as ``["row", "col", "heading=right/left/down/up"]``; by default, our own order."""
 
     def __init__(self, graph: StateGraph, axes: Sequence[str] | None) -> None:

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from graphmodels.arrays import Array
-from graphmodels.generating.row_supply import SCALES, RowSupply
-from graphmodels.generating.supply import Cut, Order, Sizes, clamped, less, stretches
+from graphmodels.generating.fields.base import Recipe, Reduction, Sizes, clamped, less, stretches
+from graphmodels.generating.fields.rows import SCALES, RowSupply
 from graphmodels.inputs.fields import Numbers
 from graphmodels.inputs.row_fields import Edges
 
@@ -31,7 +31,7 @@ _EXTREMES = [
 class EdgeSupply(RowSupply):
     field: Edges
 
-    def sizes(self, order: Order) -> Sizes:
+    def sizes(self, order: Recipe) -> Sizes:
         field = self.field
         if order.kind == "extreme":
             nodes = clamped(order.most // 3, self.span(field.nodes))
@@ -51,7 +51,7 @@ class EdgeSupply(RowSupply):
             field.count: clamped(count, self.span(field.count, {field.nodes: nodes})),
         }
 
-    def make(self, order: Order, numbers: Numbers) -> Array:
+    def make(self, order: Recipe, numbers: Numbers) -> Array:
         field, nodes, count = self.field, numbers[self.field.nodes], numbers[self.field.count]
         form, weights = self.pick(FORMS) if order.kind != "random" else "random", ""
         if order.kind == "extreme":
@@ -124,13 +124,13 @@ class EdgeSupply(RowSupply):
     def reshaped(self, array: Array, grow: bool) -> Array:
         return self.rng.permutation(array)
 
-    def cuts(self, array: Array, numbers: Numbers) -> Iterator[Cut]:
+    def cuts(self, array: Array, numbers: Numbers) -> Iterator[Reduction]:
         """Nodes go, or edges; or the two ends of an edge become one node."""
         field, nodes = self.field, numbers[self.field.nodes]
 
-        def cut(renumbering: Array, edges: Array = array) -> Cut:
+        def cut(renumbering: Array, edges: Array = array) -> Reduction:
             named = {field.nodes: renumbering}
-            return Cut(self._allowed(self.following(edges, named)), named)
+            return Reduction(self._allowed(self.following(edges, named)), named)
 
         used = np.isin(np.arange(nodes), array[:, :2] - field.first)
         if used.any() and not used.all():

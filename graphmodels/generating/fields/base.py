@@ -18,7 +18,7 @@ EXTREMES = 7
 Sizes = dict[str, int]
 
 
-class Order(NamedTuple):
+class Recipe(NamedTuple):
     """A kind of input, of at most `most` cells. `number` tells extreme ones apart."""
 
     kind: str
@@ -34,7 +34,7 @@ class Listing(NamedTuple):
     complete: bool = True
 
 
-class Cut(NamedTuple):
+class Reduction(NamedTuple):
     """A smaller array. For each size that shrank, `renumbering` has each old index's new one.
 
     An index that went has -1, or the index of the one that it was merged with.
@@ -69,14 +69,14 @@ class Supply(Dice, ABC):
         return self.layout.ranges[size].among(numbers or {})
 
     @abstractmethod
-    def sizes(self, order: Order) -> Sizes: ...
+    def sizes(self, order: Recipe) -> Sizes: ...
 
     @abstractmethod
     def sizes_up_to(self, cells: int) -> Iterator[Sizes]:
         """Every legal choice of sizes with at most so many cells."""
 
     @abstractmethod
-    def make(self, order: Order, numbers: Numbers) -> Any: ...
+    def make(self, order: Recipe, numbers: Numbers) -> Any: ...
 
     @abstractmethod
     def listing(self, numbers: Numbers) -> Listing | None:
@@ -98,7 +98,7 @@ class Supply(Dice, ABC):
         """The array turned, or if it may `grow` a little larger, to escape a dead end."""
         return array
 
-    def cuts(self, array: Array, numbers: Numbers) -> Iterator[Cut]:
+    def cuts(self, array: Array, numbers: Numbers) -> Iterator[Reduction]:
         """The boldest first."""
         return iter(())
 
