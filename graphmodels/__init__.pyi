@@ -40,6 +40,7 @@ from .modeling.graph import Edge as Edge, StateGraph as StateGraph
 from .modeling.model import Model as Model
 from .modeling.move import Move as Move
 from .modeling.state import State as State
+from .modeling.trust import trusted as trusted
 from .problems.marks import Mark as Mark, mirror_marks as mirror_marks
 from .problems.problem import Problem as Problem, Reading as Reading, Result as Result
 from .problems.registry import get_problem as get_problem, problem_ids as problem_ids

@@ -96,7 +96,7 @@ def test_matrix_market_keeps_a_one_way_zero_when_told_general():
 
 def test_the_view_behaves_as_a_real_graph_and_gives_python_numbers():
     graph = models.entry_costs(np.random.default_rng(0).integers(0, 3, (4, 5))).compile()
-    viewed = view(graph.edges.matrix, graph.goals)
+    viewed = view(graph._edges.matrix, graph.goals)
     lengths = nx.multi_source_dijkstra_path_length(viewed, {0})
     assert lengths.pop(graph.n_states) == lengths[19]
     assert lengths == nx.multi_source_dijkstra_path_length(graph.to_networkx(), {0})

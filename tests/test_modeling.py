@@ -34,7 +34,7 @@ def one_at_a_time(graph):
     """The edges, found by calling the model on each state alone and with no array tricks."""
     edges = {}
     for id in range(graph.n_states):
-        for move in graph.rules(id):
+        for move in graph._moves_alone(id):
             if not move.obstacle:
                 edges[id, move.target] = min(edges.get((id, move.target), math.inf), move.cost)
     return edges
@@ -46,16 +46,16 @@ def test_all_at_once_equals_one_state_at_a_time_and_any_blocks(id, monkeypatch):
     graphs = [problem.graph(t.cases[0]) for t in trials(problem, 1, Batch("random", 0, 40))]
     for graph in sorted((g for g in graphs if g.n_states > 20), key=lambda g: g.n_states)[:2]:
         assert edges_of(graph) == one_at_a_time(graph)
-        if graph.numbering.axes.network_axis:
+        if graph._numbering.axes.network_axis:
             continue
         with monkeypatch.context() as patch:  # and by the means of large models
             patch.setattr("graphmodels.modeling.dense.FEW", 0)
             patch.setattr("graphmodels.modeling.state.FEW", 0)
             *_, in_blocks = compile_table(
-                graph.numbering, graph.rules.successors, max_edges=10**6, block=7
+                graph._numbering, graph._moves_alone.successors, max_edges=10**6, block=7
             )
-        assert np.array_equal(in_blocks.targets, graph.matrix.indices)
-        assert np.array_equal(in_blocks.canonical.weights, graph.edges.weights)
+        assert np.array_equal(in_blocks.targets, graph._moves.matrix.indices)
+        assert np.array_equal(in_blocks.canonical.weights, graph._edges.weights)
 
 
 def test_small_models_on_the_same_axes_share_their_space_and_nothing_else():
@@ -101,7 +101,7 @@ def test_a_graph_cannot_be_changed_through_what_it_hands_out():
     graph = models.entry_costs([[1, 2]]).compile()
     graph.to_scipy().data[:] = 9
     assert edges_of(graph) == {(0, 1): 2, (1, 0): 1}
-    for array in (graph.matrix.indices, graph.starts, solve(graph).distances):
+    for array in (graph._moves.matrix.indices, graph.starts, solve(graph).distances):
         with pytest.raises(ValueError, match="read-only"):
             array[0] = 1
 

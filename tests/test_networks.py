@@ -182,7 +182,7 @@ def test_a_star_costs_only_its_edges():
     leaves = np.arange(1, 100_001)
     star = Network.from_edges(leaves * 0, leaves, directed=False, weight=leaves)
     graph = models.free_edges(star, 1, start=5, goal=9).compile()
-    assert (graph.matrix.nnz, solve(graph).cost) == (600_000, 5)
+    assert (graph._moves.matrix.nnz, solve(graph).cost) == (600_000, 5)
     assert solve(models.turns(star, banned=[(5, 0, 9)], start=5, goal=9)).nodes == (5, 0, 1, 0, 9)
 
 
@@ -236,8 +236,8 @@ def test_every_kind_of_graph_works_with_every_tool(name, tmp_path):
     assert (
         run("export", tmp_path / "g.npz", "--around", 1, "-o", tmp_path / "near.dot").exit_code == 0
     )
-    assert solution.summary in export_graph(graph, tmp_path / "g.svg")[0].read_text()
-    assert solution.summary in solution._repr_html_()
+    assert solution._summary in export_graph(graph, tmp_path / "g.svg")[0].read_text()
+    assert solution._summary in solution._repr_html_()
 
 
 def test_version_1_is_still_written_where_it_is_enough(tmp_path):

@@ -172,7 +172,7 @@ def test_each_states_numbers_and_moves_are_the_graphs(show, seed):
         tight = np.isclose(distances[source] + edge.cost, distances[target])
         role = "tight" if tight and np.isfinite(distances[target]) else "not tight"
         role = "on the route" if (source, target) in pairwise(solution.path) else role
-        far = f"{graph.label(other)}; distance: {cost(distances[other], 'unreachable')}"
+        far = f"{graph._numbering.label(other)}; distance: {cost(distances[other], 'unreachable')}"
         return f"{edge.move}, cost {edge.cost:.10g}, {role}: {far}"
 
     for id in range(graph.n_states):
@@ -359,7 +359,7 @@ def test_a_partial_graph_claims_nothing_of_its_missing_part(show):
     assert "unexpanded states may add moves in" in page.inner_text("#in")
     id = np.flatnonzero(np.isnan(solution.proven_distances))[0]
     find(page, f"id {id}")
-    assert facts(page)["from the start"] == f"at most {solution.measured[id]:.0f}"
+    assert facts(page)["from the start"] == f"at most {solution._from_start[id]:.0f}"
     assert page.inner_text("#out") == "its moves were never asked for"
     assert page.locator("#in [data-kind=tight]").count() == 0
 

@@ -22,6 +22,7 @@ from graphmodels import (
     solve,
     verify,
 )
+from graphmodels.modeling.graph import named_edges
 
 both_ways = pytest.mark.parametrize("reachable", [False, True])
 
@@ -33,7 +34,7 @@ def staying(axes, reachable=False, **parts):
         yield Move("stay", s, **{name: part(s) for name, part in parts.items()})
 
     graph = Model(axes, moves, {}).compile(reachable=reachable)
-    edges = graph.named(graph.leaving(np.arange(graph.n_states)))
+    edges = named_edges(graph, graph._moves.leaving(np.arange(graph.n_states)))
     return {tuple(edge.source.values()): edge.cost for edge in edges}
 
 
@@ -258,7 +259,9 @@ def test_the_node_before_is_a_node_or_none():
     graph = models.turns(nx.path_graph([30, 20, 10]), None, u_turn=None, start=30).compile()
 
     def lasts(goal):
-        return {state["last"] for state in graph.states(graph.with_ends(goal=goal).goals)}
+        return {
+            state["last"] for state in graph._numbering.states(graph.with_ends(goal=goal).goals)
+        }
 
     assert lasts(lambda s: s.last == None) == {None}  # noqa: E711
     assert lasts(lambda s: np.isin(s.last, np.array([1, 10]))) == {10}

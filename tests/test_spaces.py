@@ -29,6 +29,7 @@ from graphmodels import (
     verify,
 )
 from graphmodels.generating.schedule import Batch, trials
+from graphmodels.modeling.graph import named_edges
 
 # Random moves may happen to exist nowhere.
 pytestmark = pytest.mark.filterwarnings("ignore:the move .* exists in no state")
@@ -36,7 +37,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:the move .* exists in no state")
 
 def named_edges(graph, key=lambda state: tuple(state.values())):
     reached = np.flatnonzero(np.isfinite(solve(graph).distances.ravel()))
-    edges = graph.named(graph.edges.leaving(reached))
+    edges = named_edges(graph, graph._edges.leaving(reached))
     return {(key(edge.source), key(edge.target)): edge.cost for edge in edges}
 
 
@@ -85,7 +86,10 @@ def test_stopping_early_on_larger_models(seed):
     whole, early = solve(model), solve(model.compile(until_goal=True))
     assert early.cost == pytest.approx(whole.cost)
     verify(early)
-    ids = [whole.graph.id(**state) for state in early.graph.states(np.arange(early.graph.n_states))]
+    ids = [
+        whole.graph.id(**state)
+        for state in early.graph._numbering.states(np.arange(early.graph.n_states))
+    ]
     proven = ~np.isnan(early.proven_distances)
     assert early.proven_distances[proven] == pytest.approx(whole.distances.ravel()[ids][proven])
 

@@ -189,7 +189,7 @@ def use(graph, folder):
         lambda: verify(solve(graph)),
         lambda: solve(graph).states,
         lambda: solve(graph).nodes,
-        lambda: solve(graph, tie_break=dict.fromkeys(graph.move_names[:1], 1)).edges,
+        lambda: solve(graph, tie_break=dict.fromkeys(graph._move_names[:1], 1)).edges,
         lambda: solve(graph).state_columns(),
         lambda: graph.moves_from(graph.state(graph.n_states - 1)),
         lambda: costs_between(graph, [graph.state(0)], [graph.state(graph.n_states - 1)]),

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from graphmodels import RIGHT, Model, ModelError, Move, Network, solve, verify
+from graphmodels.modeling.graph import named_edges
 
 P = 10**9 + 7
 FIRST = 123456789
@@ -353,5 +354,5 @@ def test_random_expressions_equal_pythons_ints(seed):
                     expected.add((x, y, f"{k} stay", y, value % P))
     for reachable in (False, True):
         graph = Model({"x": xs, "y": 6}, moves, {}).compile(reachable=reachable)
-        edges = graph.named(graph.leaving(np.arange(graph.n_states)))
+        edges = named_edges(graph, graph._moves.leaving(np.arange(graph.n_states)))
         assert {(*e.source.values(), e.move, e.target["y"], e.cost) for e in edges} == expected

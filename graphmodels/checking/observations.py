@@ -12,7 +12,7 @@ from graphmodels.arrays import Mask
 from graphmodels.checking.judge import Judge, Outcome
 from graphmodels.generating.scores import Terrain
 from graphmodels.generating.trial import SMALL
-from graphmodels.modeling.union import Union
+from graphmodels.modeling.union import DisjointUnion
 from graphmodels.running.run import GRACE, Program
 from graphmodels.running.versions import version_of
 
@@ -138,7 +138,7 @@ def _of_inputs(judge: Judge, runs: list[Outcome]) -> Iterator[str]:
 def _traits(judge: Judge, runs: list[Outcome]) -> dict[str, Mask]:
     cases = [run.trial.cases[0] for run in runs]
     graphs = [judge.problem.graph(case, judge.part or 1) for case in cases]
-    terrain = Terrain(Union(graphs))
+    terrain = Terrain(DisjointUnion(graphs))
     routed = np.isfinite(terrain.cost)
     traits = {
         "every best route enters a place that was reached sooner in another state": routed
@@ -150,8 +150,8 @@ def _traits(judge: Judge, runs: list[Outcome]) -> dict[str, Mask]:
     answers = np.array([run.trial.expected.strip() for run in runs])
     first = answers[[run.failed for run in runs]][0]
     traits[f"the answer is {' '.join(first.split())}"] = answers == first
-    names = graphs[0].move_names
-    if all(graph.move_names == names for graph in graphs):
+    names = graphs[0]._move_names
+    if all(graph._move_names == names for graph in graphs):
         for move, name in enumerate(names):
             verb = "moves" if name in ("up", "right", "down", "left") else "makes the move"
             if names.count(name) == 1:

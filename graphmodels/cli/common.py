@@ -108,22 +108,25 @@ def parse_state(graph: StateGraph, text: str) -> int:
     import numpy as np
 
     from graphmodels.compare.column_values import value_of
+    from graphmodels.modeling.graph import id_of
 
     pairs = re.findall(r"(\w+)\s*=\s*(.*?)[,\s]*(?=\b\w+\s*=|$)", text)
     try:
-        if not graph.axes and text in (labels := graph.numbering.labels(np.arange(graph.n_states))):
+        if not graph.axes and text in (
+            labels := graph._numbering.labels(np.arange(graph.n_states))
+        ):
             return labels.index(text)
         if not pairs and isinstance(id := value_of(text), int):
-            return graph.resolve(id)
+            return id_of(graph, id)
         if not pairs:
             raise ModelError("it is neither an id nor values")
         values = {
-            n: word if word in graph.numbering.axes[n].values else value_of(word)
+            n: word if word in graph._numbering.axes[n].values else value_of(word)
             for n, word in pairs
         }
-        return graph.resolve(values)
+        return id_of(graph, values)
     except ModelError as error:
-        example = graph.label(graph.starts[0]).replace(" ", ",")
+        example = graph._numbering.label(graph.starts[0]).replace(" ", ",")
         raise GraphModelsError(f"state {text[:80]!r}: {error.cause} (as in {example})") from None
 
 

@@ -52,7 +52,7 @@ def _graph_rows(graph: StateGraph, facts: dict[str, Any]) -> Rows:
         ("states", "{states:,}, of which {reachable_states:,} reachable".format(**facts)),
         ("edges", "{edges:,}, of which {zero_cost_edges:,} zero-cost".format(**facts)),
         *(
-            [("partial", f"{len(graph.frontier):,} states were not expanded")]
+            [("partial", f"{len(graph._frontier):,} states were not expanded")]
             if graph.partial
             else []
         ),

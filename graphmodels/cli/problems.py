@@ -46,8 +46,8 @@ def problems(name: str | None) -> None:
     examples = sorted(trials(problem, 0, Batch("guided", 1, 3)), key=lambda trial: trial.cells)
     for example in examples[:1]:
         graph = problem.graph(example.cases[0])
-        rows.append(("axes", " × ".join(graph.axis_names)))
-        rows.append(("moves", ", ".join(dict.fromkeys(graph.move_names))))
+        rows.append(("axes", " × ".join(graph._axis_names)))
+        rows.append(("moves", ", ".join(dict.fromkeys(graph._move_names))))
         rows += [("example", example.text.rstrip()), ("answer", example.expected.rstrip())]
     table(["", ""], [row for row in rows if row[1]])
 

@@ -20,10 +20,10 @@ class AxisOrder:
     def __init__(self, graph: StateGraph, axes: Sequence[str] | None) -> None:
         self.graph = graph
         #: Whether their tables can only go by our ids, since the axes span far more than is there.
-        self.by_id = not graph.numbering.dense and not axes
+        self.by_id = not graph._numbering.dense and not axes
         axes = axes.split(",") if isinstance(axes, str) else axes
-        pieces = [text.partition("=") for text in axes or graph.axis_names]
-        self.axes = [graph.numbering.axes[name] for name, _, _ in pieces]
+        pieces = [text.partition("=") for text in axes or graph._axis_names]
+        self.axes = [graph._numbering.axes[name] for name, _, _ in pieces]
         self.names = [axis.name for axis in self.axes]
         self.shape = graph.shape if self.by_id else tuple(axis.size for axis in self.axes)
         if len(set(self.names)) < len(self.names):
@@ -62,4 +62,4 @@ class AxisOrder:
         axes = [*self.axes, *others]
         numbers = np.ix_(*(np.array(o or a.numbers) for o, a in zip(orders, axes, strict=True)))
         named = {axis.name: values for axis, values in zip(axes, numbers, strict=True)}
-        return self.graph.numbering.find(named).reshape(*self.shape, -1)
+        return self.graph._numbering.find(named).reshape(*self.shape, -1)

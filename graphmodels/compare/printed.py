@@ -33,7 +33,7 @@ def read_route(path: Path, graph: StateGraph, order: Sequence[str] | None) -> li
     """
     route = _structured(path)
     if isinstance(route, str):
-        sheet = read_sheet(route, [name.lower() for name in graph.axis_names])
+        sheet = read_sheet(route, [name.lower() for name in graph._axis_names])
         if sheet:
             return _named_values(sheet, graph)
         return _listed_values(read_rows(route), graph, order)
@@ -90,16 +90,16 @@ def _possible_axes(
     """For each of so many values in an entry of a route, the axes that it may be on."""
     names = order or place_of(graph).names
     if len(names) != width:
-        names = graph.axis_names
+        names = graph._axis_names
     if len(names) != width:
         return [graph.axes] * width
-    return [[graph.numbering.axes[name]] for name in names]
+    return [[graph._numbering.axes[name]] for name in names]
 
 
 def read_table(path: Path, graph: StateGraph, order: Sequence[str] | None) -> Any:
     """Nested lists; or from a table with a row for each state, a list of (values, distance)."""
     table = _structured(path)
-    nodes = graph.numbering.axes.network_axis
+    nodes = graph._numbering.axes.network_axis
     if isinstance(table, dict) and nodes:
         # The keys of JSON are text, whatever the nodes are.
         keys = read_values([Item(None, key) for key in table], [nodes], point_is_decimal=True)
@@ -108,7 +108,7 @@ def read_table(path: Path, graph: StateGraph, order: Sequence[str] | None) -> An
         return table
 
     sheet = read_sheet(table, _DISTANCE)
-    if sheet and sheet.find([name.lower() for name in graph.axis_names]):
+    if sheet and sheet.find([name.lower() for name in graph._axis_names]):
         column = sheet.column(sheet.find(_DISTANCE)[0])
         distances = read_distances(column, sheet.point_is_decimal)
         return Entries(zip(_named_values(sheet, graph), distances, strict=True))

@@ -105,7 +105,7 @@ class Ends:
         self.attributes = attributes
         self.order = order
         self.from_file = from_file
-        self.numbering = order.graph.numbering
+        self.numbering = order.graph._numbering
         self.nodes = self.numbering.axes.network_axis
         self.ids = order.ids().ravel()
         #: The axes that a node alone leaves open.

@@ -110,14 +110,14 @@ def compare_graph(
     {'equal': 1, 'missing': 0, 'extra': 0, 'reweighted': 1}
     """
     graph = graph_of(graph)
-    graph.require_whole("the edges")
+    graph._frontier.require_empty("the edges")
     order = AxisOrder(graph, axes)
     if len(order.axes) < len(graph.axes):
-        raise InputError(f"axes must name all of {', '.join(graph.axis_names)}")
+        raise InputError(f"axes must name all of {', '.join(graph._axis_names)}")
     if ends not in (None, "nodes", "ids"):
         raise InputError(unknown("kind of ends", ends, ["nodes", "ids"]))
     candidates = interpretations(other, order, ends)
-    distances = solve(graph).measured
+    distances = solve(graph)._from_start
 
     def compared(edges: TheirEdges) -> GraphComparison:
         return _compared(graph, distances, edges, reachable)
@@ -148,7 +148,7 @@ def compare_graph(
 
 
 def _is_undirected(graph: StateGraph) -> bool:
-    nodes = graph.numbering.axes.network_axis
+    nodes = graph._numbering.axes.network_axis
     return nodes is not None and not nodes.network.directed
 
 
@@ -185,7 +185,7 @@ def _compared(
     sources, targets, weights = sources[known], targets[known], weights[known]
     cheapest = weights.argsort(kind="stable")
     their_keys, first = np.unique((sources * size + targets)[cheapest], return_index=True)
-    edges = graph.edges.leaving(np.arange(size))
+    edges = graph._edges.leaving(np.arange(size))
     our_keys = edges.sources * size + edges.targets
     keys = np.union1d(our_keys, their_keys)
     ours, theirs = np.full((2, len(keys)), np.nan)
@@ -194,7 +194,7 @@ def _compared(
 
     distance = distances[keys // size]
     counted = np.isfinite(distance) | (not reachable)
-    same = np.isclose(ours, theirs, rtol=0 if graph.integral else 1e-6, atol=0)
+    same = np.isclose(ours, theirs, rtol=0 if graph._costs.whole else 1e-6, atol=0)
     kinds = {
         "missing": np.isnan(theirs),
         "extra": np.isnan(ours),
@@ -204,7 +204,7 @@ def _compared(
 
     def listed(mask: Array) -> list[Difference]:
         at = np.flatnonzero(mask)[distance[mask].argsort(kind="stable")[:LISTED]]
-        ends = map(graph.states, np.divmod(keys[at], size))
+        ends = map(graph._numbering.states, np.divmod(keys[at], size))
         sides = ([None if np.isnan(w) else w for w in side[at].tolist()] for side in (ours, theirs))
         return list(map(Difference, *ends, *sides))
 

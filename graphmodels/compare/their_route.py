@@ -7,17 +7,16 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csgraph
 
-from graphmodels.arrays import Array, Floats, places_in
+from graphmodels.arrays import Array, places_in
 from graphmodels.errors import InputError, ModelError, unknown
 from graphmodels.modeling.axes import describe
 from graphmodels.modeling.edges import as_matrix
-from graphmodels.modeling.graph import StateGraph
+from graphmodels.modeling.graph import StateGraph, id_of, named_edges
 from graphmodels.modeling.model import graph_of
+from graphmodels.modeling.shortest_paths import ShortestPathTree, shortest_path_tree
 from graphmodels.places.locating import place_of
 from graphmodels.solving.solution import Solution, solve
-from graphmodels.solving.with_scipy import best_path
 from graphmodels.text import plural
 
 #: A state's id, its values by name (all or some), its values in order (a cell, say), or a node.
@@ -112,21 +111,22 @@ def judged_route(
     states = np.concatenate(options)
     starts = np.flatnonzero((steps == 0) & np.isin(states, graph.starts))
     if not len(starts):
-        start = graph.label(graph.starts[0])
+        start = graph._numbering.label(graph.starts[0])
         return illegal(0, f"it begins at {describe(places[0])}, but a start is {start}")
-    costs, parents = _follow(graph, steps, states, starts)
+    tree = _follow(graph, steps, states, starts)
+    costs = tree.distances
     reached = int(steps[np.isfinite(costs)].max())
     if reached < len(places) - 1:
-        if np.isin(states[np.isfinite(costs)], graph.frontier).any():
-            graph.require_whole("whether this route is legal")
+        if graph._frontier.includes(states[np.isfinite(costs)]).any():
+            graph._frontier.require_empty("whether this route is legal")
         source = states[np.where(steps == reached, costs, np.inf).argmin()]
         return illegal(reached + 1, _why_not(graph, source, places[reached + 1]))
     ends = np.flatnonzero((steps == reached) & np.isin(states, graph.goals))
-    if not len(path := best_path(ends, costs, parents)):
+    if not len(path := tree.path_to_nearest(ends)):
         return illegal(reached, f"it ends at {describe(places[-1])}, short of a goal")
     assert best is not None  # this route is one
-    cost = graph.number(costs[path[-1]])
-    excess = 0 if cost <= graph.at_most(best) else cost - best
+    cost = graph._costs.plain(costs[path[-1]])
+    excess = 0 if graph._costs.at_most(cost, best) else cost - best
     return RouteComparison(best, cost, excess=excess, implied=len(path) - len(places)), states[path]
 
 
@@ -134,7 +134,7 @@ def _named(graph: StateGraph, place: Entry, axes: Sequence[str] | None, step: in
     if not graph.axes:
         return _tupled(place)
     place = _whole(place)
-    nodes = graph.numbering.axes.network_axis
+    nodes = graph._numbering.axes.network_axis
     if nodes and not axes and not isinstance(place, Mapping):
         node = _tupled(place)
         if not isinstance(node, tuple) or node in nodes.labels:
@@ -151,14 +151,14 @@ def _named(graph: StateGraph, place: Entry, axes: Sequence[str] | None, step: in
             list(place) if isinstance(place, Iterable) and not isinstance(place, str) else [place]
         )
         cell = place_of(graph).names
-        names = axes or (cell if len(values) == len(cell) else graph.axis_names)
+        names = axes or (cell if len(values) == len(cell) else graph._axis_names)
         if len(values) != len(names):
             raise InputError(
                 f"step {step} has {plural(len(values), 'value')}, not {', '.join(names)}"
             )
         place = dict(zip(names, values, strict=True))
-    for name in place.keys() - graph.axis_names:
-        raise InputError(f"step {step}: {unknown('axis', name, graph.axis_names)}")
+    for name in place.keys() - graph._axis_names:
+        raise InputError(f"step {step}: {unknown('axis', name, graph._axis_names)}")
     return place
 
 
@@ -183,18 +183,18 @@ def _tupled(value: Any) -> Any:
 def _matching(graph: StateGraph, place: Any) -> Array:
     try:
         if not graph.axes:
-            return np.array([graph.resolve(place)])
-        return graph.numbering.matching(place)
+            return np.array([id_of(graph, place)])
+        return graph._numbering.matching(place)
     except ModelError:  # off an axis: an illegal step, and not a mistake in the call
         return np.zeros(0, np.int64)
 
 
-def _follow(graph: StateGraph, steps: Array, states: Array, starts: Array) -> tuple[Floats, Array]:
+def _follow(graph: StateGraph, steps: Array, states: Array, starts: Array) -> ShortestPathTree:
     """Search the (entry, state) pairs, whose edges stay within an entry or go to the next."""
     keys = steps * graph.n_states + states
-    moves = graph.leaving(known := np.unique(states))
+    moves = graph._moves.leaving(known := np.unique(states))
     counts = np.bincount(known.searchsorted(moves.sources), minlength=len(known))
-    edges = graph.leaving(states)
+    edges = graph._moves.leaving(states)
     sources = np.repeat(np.arange(len(states)), counts[known.searchsorted(states)])
     wanted = (steps[sources, None] + [0, 1]) * graph.n_states + edges.targets[:, None]
     targets = places_in(keys, wanted)
@@ -204,20 +204,20 @@ def _follow(graph: StateGraph, steps: Array, states: Array, starts: Array) -> tu
     kept = exists.nonzero()[0]
     indptr = sources[kept].searchsorted(np.arange(len(states) + 1)).astype(np.int32)
     matrix = as_matrix(edges.weights[kept], targets[exists].astype(np.int32), indptr)
-    return csgraph.dijkstra(matrix, indices=starts, min_only=True, return_predecessors=True)[:2]
+    return shortest_path_tree(matrix, starts)
 
 
 def _why_not(graph: StateGraph, source: int, place: Any) -> str:
     """Ask the model about the move that comes nearest to what the route wants."""
-    attempt = f"from {graph.label(source)} to {describe(place)}"
+    attempt = f"from {graph._numbering.label(source)} to {describe(place)}"
     try:
         wanted = {
-            name: graph.numbering.axes[name].number(value)
+            name: graph._numbering.axes[name].number(value)
             for name, value in (place.items() if graph.axes else ())
         }
     except ModelError as error:
         return f"{attempt}: {error.cause}"
-    for move in (graph.rules and graph.rules(source)) or []:
+    for move in (graph._moves_alone and graph._moves_alone(source)) or []:
         aimed = all(
             move.state[n] == wanted[n] for n in wanted.keys() & place_of(graph).names or wanted
         )
@@ -225,6 +225,6 @@ def _why_not(graph: StateGraph, source: int, place: Any) -> str:
             return f"{attempt}: {move.obstacle}"
     ways = [
         f"{edge.move} to {describe(edge.target)}"
-        for edge in graph.named(graph.edges.leaving(np.array([source])))
+        for edge in named_edges(graph, graph._edges.leaving(np.array([source])))
     ]
     return f"no move leads {attempt}; its moves are: {'; '.join(ways[:12]) or 'none'}"

@@ -16,8 +16,8 @@ from graphmodels.errors import InputError, ModelError
 from graphmodels.modeling.axes import describe
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.model import graph_of
+from graphmodels.modeling.shortest_paths import hops_from
 from graphmodels.solving.solution import Solution, solve
-from graphmodels.solving.with_scipy import distances_from
 
 _SHOWN = 24  # steps of the proof
 
@@ -112,21 +112,21 @@ def compare_distances(
     (0, 2)
     """
     graph = graph_of(graph)
-    graph.require_whole("the distances")
+    graph._frontier.require_empty("the distances")
     if isinstance(table, Mapping):
         table = _by_key(graph, table)
     if isinstance(table, Entries) and table:
         axes = axes or list(table[0][0])
-    elif not (axes or graph.numbering.dense) and np.array(table, object).shape != graph.shape:
-        axes = graph.axis_names
+    elif not (axes or graph._numbering.dense) and np.array(table, object).shape != graph.shape:
+        axes = graph._axis_names
     order, solution = AxisOrder(graph, axes), solve(graph)
     ids, stated = order.ids(), _numbers(table, order)
-    distances = np.append(solution.measured, np.inf)  # the id -1 is a state that was not reached
+    distances = np.append(solution._from_start, np.inf)  # the id -1 is a state that was not reached
     ids = np.take_along_axis(ids, distances[ids].argmin(axis=-1, keepdims=True), -1)[..., 0]
     right = distances[ids] + start_value
     marked = (stated == unvisited) & (right != unvisited)  # the marker may be the start's value too
     stated = np.where(marked | np.isnan(stated), np.inf, stated)
-    wrong = ~np.isclose(stated, right, rtol=0 if graph.integral else 1e-6, atol=0)
+    wrong = ~np.isclose(stated, right, rtol=0 if graph._costs.whole else 1e-6, atol=0)
 
     cost = np.inf if solution.cost is None else solution.cost
     finishes = np.isin(ids, graph.goals) & (distances[ids] == cost)
@@ -135,7 +135,7 @@ def compare_distances(
         wrong &= ~unfinished
     if not wrong.any():
         return TableComparison(stated.size)
-    hops = np.append(distances_from(graph.matrix, graph.starts, hops=True), np.inf)
+    hops = np.append(hops_from(graph._moves.matrix, graph.starts), np.inf)
     nearest = np.lexsort((stated[wrong], hops[ids[wrong]], right[wrong]))[0]
     index = tuple(np.argwhere(wrong)[nearest].tolist())
     hint = None
@@ -157,11 +157,11 @@ def compare_distances(
 
 def _by_key(graph: StateGraph, table: Mapping[Any, float]) -> Any:
     """A dict of distances, in a form that tables have."""
-    if nodes := graph.numbering.axes.network_axis:
+    if nodes := graph._numbering.axes.network_axis:
         return Entries(({nodes.name: node}, distance) for node, distance in table.items())
     if graph.axes:
         raise InputError("the table must be nested lists of numbers, or an array")
-    states = graph.states(np.arange(graph.n_states))
+    states = graph._numbering.states(np.arange(graph.n_states))
     for stray in table.keys() - set(states):
         raise InputError(f"the table has {stray!r:.80}, which no start reaches")
     return [table.get(state) for state in states]

@@ -10,6 +10,7 @@ from xml.etree.ElementTree import SubElement
 
 from graphmodels.errors import GraphModelsError
 from graphmodels.formats.subgraph import Subgraph
+from graphmodels.modeling.digraph import as_digraph
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -19,7 +20,7 @@ _SPECIAL_IN_GEXF = ("start", "end", "pid", "parents", "spells", "slices", "viz",
 
 
 def digraph_of(cut: Subgraph) -> nx.DiGraph[int]:
-    digraph = cut.graph.digraph(cut.node_columns(), cut.edge_batches())
+    digraph = as_digraph(cut.graph, cut.node_columns(), cut.edge_batches())
     if cut.weight_name != "weight":
         for *_, edge in digraph.edges(data=True):
             edge[cut.weight_name] = edge.pop("weight")
@@ -76,6 +77,6 @@ def _for_xml(cut: Subgraph) -> nx.DiGraph[int]:
         for value in node.values()
         if isinstance(value, str)
     )
-    for text in filter(_NOT_IN_XML.search, {*labels, *cut.graph.move_names}):
+    for text in filter(_NOT_IN_XML.search, {*labels, *cut.graph._move_names}):
         raise GraphModelsError(f"XML cannot hold the control character in {text!r}; use .json")
     return digraph

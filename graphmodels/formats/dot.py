@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 
 from graphmodels.formats.subgraph import Subgraph
-from graphmodels.modeling.graph import records
+from graphmodels.modeling.digraph import node_records
 
 #: The attributes of a node that Graphviz's programs obey or overwrite.
 _GRAPHVIZ = re.compile(
@@ -29,11 +29,11 @@ edge [arrowsize=0.4, color=gray50];
 
 def write_dot(cut: Subgraph, path: Path) -> None:
     """`neato -n` draws it at our positions, and `dijkstra` reads each cost from `len`."""
-    axes, (x, y) = cut.graph.axis_names, cut.position_names
-    moves, renamed = list(map(_quoted, cut.graph.move_names)), _harmless(axes)
+    axes, (x, y) = cut.graph._axis_names, cut.position_names
+    moves, renamed = list(map(_quoted, cut.graph._move_names)), _harmless(axes)
     with path.open("w", encoding="utf-8", newline="") as file:
         file.write(_HEAD)
-        for id, node in chain.from_iterable(map(records, cut.node_columns())):
+        for id, node in chain.from_iterable(map(node_records, cut.node_columns())):
             whole = node.pop("label")
             label = _quoted("\n".join(f"{name}={node.get(name)}" for name in axes) or whole)
             fields = ", ".join(f'"{renamed.get(n, n)}"={_value(v)}' for n, v in node.items())

@@ -25,14 +25,17 @@ from graphmodels.formats.json_values import (
 )
 from graphmodels.formats.parallel import parallel_moves, with_parallel
 from graphmodels.formats.subgraph import Subgraph
-from graphmodels.limits import EXACT, MAX_EDGES
+from graphmodels.limits import MAX_EDGES
 from graphmodels.modeling.axes import Axes
-from graphmodels.modeling.checks import check_size
+from graphmodels.modeling.costs import CostRules, is_sound
 from graphmodels.modeling.edges import EdgeBatch, EdgeTable
-from graphmodels.modeling.exploring import Explored
+from graphmodels.modeling.explored_numbering import ExploredNumbering
+from graphmodels.modeling.frontier import Frontier
 from graphmodels.modeling.graph import StateGraph
-from graphmodels.modeling.numbering import Numbering, Product
-from graphmodels.modeling.reachable_numbering import Part
+from graphmodels.modeling.move_checks import check_size
+from graphmodels.modeling.numbering import Numbering
+from graphmodels.modeling.product_numbering import ProductNumbering
+from graphmodels.modeling.reachable_numbering import ReachableNumbering
 
 VERSIONS = (1, 2)
 #: The members that hold the columns of an EdgeBatch of parallel moves.
@@ -40,24 +43,24 @@ _PARALLEL = tuple(f"parallel_{column}" for column in EdgeBatch._fields)
 
 
 def write_npz(cut: Subgraph, path: Path) -> None:
-    graph, edges, numbering = cut.graph, cut.edges, cut.graph.numbering
+    graph, edges, numbering = cut.graph, cut.edges, cut.graph._numbering
     about: dict[str, Any] = {
         "axes": [spelled_axis(axis, numbering.dense) for axis in graph.axes],
-        "moves": graph.move_names,
-        "integral": graph.integral,
+        "moves": graph._move_names,
+        "integral": graph._costs.whole,
     }
     more: dict[str, Array] = {}
-    if isinstance(numbering, Explored):
+    if isinstance(numbering, ExploredNumbering):
         about["states"] = list(map(spelled, numbering.values))
         about["number_goal"] = numbering.has_number_goal
-    elif isinstance(numbering, Part):
-        more["keys"] = numbering.keys
+    elif isinstance(numbering, ReachableNumbering):
+        more["keys"] = numbering.table.keys
     if edges.roads is not None:
         more["roads"] = edges.roads
     if not numbering.dense or any(len(axis) > 4 for axis in about["axes"]):
-        more["frontier"] = graph.frontier
+        more["frontier"] = graph._frontier.ids
     parallel = parallel_moves(cut)
-    if not graph.may_lack_parallel:
+    if not graph._may_lack_parallel:
         about["parallel"] = len(parallel.sources)
     members = {
         "format": np.array(b"csr"),
@@ -162,14 +165,14 @@ def _graph_in(archive: Any, max_edges: int) -> StateGraph:
     frontier = _states(archive, "frontier", size) if version > 1 else starts[:0]
     require(not len(edges.leaving(frontier).sources), "a state of the frontier has moves")
     return StateGraph(
-        space,
-        names,
-        integral,
-        edges,
-        starts,
-        goals,
-        frontier=frontier,
-        may_lack_parallel="parallel" not in about,
+        starts=starts,
+        goals=goals,
+        _numbering=space,
+        _moves=edges,
+        _move_names=names,
+        _costs=CostRules(whole=integral),
+        _frontier=Frontier(frontier),
+        _may_lack_parallel="parallel" not in about,
     )
 
 
@@ -217,11 +220,11 @@ def _numbering_in(archive: Any, about: dict[str, Any]) -> Numbering:
     for axis in axes.values():
         fits = max(abs(axis.numbers.start), abs(axis.numbers.stop)) <= np.iinfo(np.int64).max
         require(fits, "an axis does not fit in 64 bits")
-    return Product(axes)
+    return ProductNumbering(axes)
 
 
-def _explored_in(about: dict[str, Any]) -> Explored:
-    explored = Explored()
+def _explored_in(about: dict[str, Any]) -> ExploredNumbering:
+    explored = ExploredNumbering()
     explored.has_number_goal = "number_goal" in about and member(about, "number_goal", bool)
     states = member(about, "states", list)
     for state in states:
@@ -230,14 +233,14 @@ def _explored_in(about: dict[str, Any]) -> Explored:
     return explored
 
 
-def _part_in(keys: Array, axes: Axes) -> Part:
-    part = Part(axes)
+def _part_in(keys: Array, axes: Axes) -> ReachableNumbering:
+    part = ReachableNumbering(axes)
     require(keys.dtype == np.int64 and keys.ndim == 2, "keys must be rows of int64")
     require(len(keys) == len(part.packing.words) and keys.size, "keys do not match the axes")
     for name, numbers in part.packing.unpack(list(keys)).items():
         span = axes[name].span
         require(span.start <= numbers.min() <= numbers.max() < span.stop, "a key is off the axes")
-    require(part.restore(keys), "a state is there twice")
+    require(part.table.restore(keys), "a state is there twice")
     return part
 
 
@@ -264,9 +267,12 @@ def _roads(archive: Any, name: str, axes: Axes) -> Array:
 def _weights(archive: Any, name: str, integral: bool) -> Array:
     weights: Array = archive[name]
     require(weights.dtype == np.float64 and weights.ndim == 1, "weights must be a list of float64")
-    require(((weights >= 0) & (weights < np.inf)).all(), "weights must be finite and not negative")
+    require(is_sound(weights, whole=False).all(), "weights must be finite and not negative")
     if integral:
-        require(((weights == weights.round()) & (weights < EXACT)).all(), "weights must be whole")
+        require(
+            ((weights == weights.round()) & is_sound(weights, whole=True)).all(),
+            "weights must be whole",
+        )
     return weights
 
 

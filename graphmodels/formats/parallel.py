@@ -21,8 +21,8 @@ def parallel_moves(cut: Subgraph) -> EdgeBatch:
     found = []
     for first in range(0, graph.n_states, CHUNK):
         ids = np.arange(first, min(first + CHUNK, graph.n_states))
-        moves = graph.leaving(ids)
-        edge_count = graph.edges.indptr[ids[-1] + 1] - graph.edges.indptr[first]
+        moves = graph._moves.leaving(ids)
+        edge_count = graph._edges.indptr[ids[-1] + 1] - graph._edges.indptr[first]
         if len(moves.sources) == edge_count:
             found.append(moves.where(ids[:0]))
             continue

@@ -14,7 +14,7 @@ from graphmodels.text import inert
 
 
 def write_edges_csv(cut: Subgraph, path: Path) -> None:
-    names = [inert(name) for name in cut.graph.move_names]
+    names = [inert(name) for name in cut.graph._move_names]
     with _opened(path) as file:
         writer = csv.writer(file)
         writer.writerow(["source", "target", cut.weight_name, "move"])
@@ -28,7 +28,7 @@ def write_nodes_csv(cut: Subgraph, path: Path) -> None:
         for batch, columns in enumerate(cut.node_columns()):
             if not batch:
                 writer.writerow(columns)
-            for name in cut.graph.axis_names or ["state", "label"]:
+            for name in cut.graph._axis_names or ["state", "label"]:
                 columns[name] = [inert(v) if isinstance(v, str) else v for v in columns[name]]
             writer.writerows(zip(*columns.values(), strict=True))
 
@@ -42,7 +42,7 @@ def write_dimacs(cut: Subgraph, path: Path) -> None:
 
 
 def write_matrix_market(cut: Subgraph, path: Path) -> None:
-    matrix = cut.edges.matrix.astype(np.int64 if cut.graph.integral else np.float64)
+    matrix = cut.edges.matrix.astype(np.int64 if cut.graph._costs.whole else np.float64)
     with path.open("wb") as file:
         # Left to guess the symmetry, mmwrite drops or mirrors one-way edges of cost zero.
         scipy.io.mmwrite(file, matrix, comment="\n".join(_legend(cut)), symmetry="general")
@@ -52,14 +52,14 @@ def write_matrix_market(cut: Subgraph, path: Path) -> None:
 def _legend(cut: Subgraph) -> list[str]:
     """How the numbers of a format without attributes, which count from 1, map to states."""
     graph = cut.graph
-    lines = [f"node = 1 + {graph.numbering.formula}"]
-    for axis in graph.axes if graph.numbering.dense else ():
+    lines = [f"node = 1 + {graph._numbering.formula}"]
+    for axis in graph.axes if graph._numbering.dense else ():
         values = ascii(list(axis.values)) if axis.labels else f"{axis.values[0]}..{axis.values[-1]}"
         lines.append(f"axis {axis.name} {values}")
     for role, ids in (
         ("start", graph.starts),
         ("goal", graph.goals),
-        ("unexpanded", graph.frontier),
+        ("unexpanded", graph._frontier.ids),
     ):
         for first in range(0, len(ids), 12):
             lines.append(f"{role} {' '.join(map(str, ids[first : first + 12] + 1))}")

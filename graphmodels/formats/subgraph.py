@@ -8,14 +8,14 @@ from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
-from scipy.sparse import csgraph
 
 from graphmodels.arrays import Array, Mask
 from graphmodels.errors import GraphModelsError, unknown
+from graphmodels.modeling.columns import plain_state_columns
 from graphmodels.modeling.edges import CHUNK, EdgeBatch, EdgeTable
-from graphmodels.modeling.graph import StateGraph
+from graphmodels.modeling.graph import StateGraph, id_of
+from graphmodels.modeling.shortest_paths import hops_from
 from graphmodels.places.locating import place_of
-from graphmodels.places.network import Nodes
 from graphmodels.places.place import Place
 from graphmodels.solving.solution import Solution
 
@@ -49,19 +49,19 @@ class Subgraph:
 
     @cached_property
     def centre(self) -> int | None:
-        return None if self.around is None else self.graph.resolve(self.around)
+        return None if self.around is None else id_of(self.graph, self.around)
 
     @cached_property
     def kept(self) -> Mask:
         kept = np.ones(self.graph.n_states, bool)
         if self.only == "reachable":
-            kept &= np.isfinite(self.solution.measured)
+            kept &= np.isfinite(self.solution._from_start)
         elif self.only == "best":
             kept &= self.solution.on_best_route.ravel()
         if (centre := self.centre) is not None:
-            matrix = self.graph.edges.matrix
-            hops = csgraph.dijkstra(matrix, False, [centre], unweighted=True, limit=self.radius)
-            kept &= np.isfinite(hops[0])
+            matrix = self.graph._edges.matrix
+            hops = hops_from(matrix, np.array([centre]), directed=False, limit=self.radius)
+            kept &= np.isfinite(hops)
         return kept
 
     @cached_property
@@ -71,7 +71,7 @@ class Subgraph:
     @cached_property
     def edges(self) -> EdgeTable:
         """The edges among the kept states; for the best routes, only those that they take."""
-        whole = self.graph.edges
+        whole = self.graph._edges
         if self.only is None and self.around is None:
             return whole
         return whole.where(self._keeps)
@@ -79,7 +79,7 @@ class Subgraph:
     def _keeps(self, batch: EdgeBatch) -> Mask:
         keep: Mask = self.kept[batch.sources] & self.kept[batch.targets]
         if self.only == "best":
-            keep &= self.graph.is_tight(batch, self.solution.measured)
+            keep &= self.graph._costs.is_tight(batch, self.solution._from_start)
         return keep
 
     def edge_batches(self) -> Iterator[EdgeBatch]:
@@ -92,7 +92,7 @@ class Subgraph:
     def edge_rows(self) -> Iterator[Iterator[tuple[int, int, float, int]]]:
         """Source, target, weight and move number of each edge, in batches of plain values."""
         for sources, targets, weights, moves, *_ in self.edge_batches():
-            numbers = self.graph.numbers(weights)
+            numbers = self.graph._costs.plain_list(weights)
             yield zip(sources.tolist(), targets.tolist(), numbers, moves.tolist(), strict=True)
 
     @cached_property
@@ -105,7 +105,7 @@ class Subgraph:
 
     def _xy(self, prefix: str) -> tuple[str, str]:
         """`x` and `y` after a prefix, which grows while axes have those names."""
-        while {f"{prefix}x", f"{prefix}y"} & set(self.graph.axis_names):
+        while {f"{prefix}x", f"{prefix}y"} & set(self.graph._axis_names):
             prefix += "pos_"
         return f"{prefix}x", f"{prefix}y"
 
@@ -117,26 +117,27 @@ class Subgraph:
 
     def _columns(self, ids: Array) -> dict[str, list[Any]]:
         graph = self.graph
-        columns = graph.described(ids)
+        columns = plain_state_columns(graph, ids)
         ends = {name: columns.pop(name) for name in ("start", "goal")}
         distances = self.solution.proven_distances.ravel()[ids]
-        numbers = graph.numbers(np.where(reached := np.isfinite(distances), distances, 0))
+        numbers = graph._costs.plain_list(np.where(reached := np.isfinite(distances), distances, 0))
         positions = zip(self.position_names, self.place.positions(ids), strict=True)
         return {
             **{name: _plain(values) for name, values in columns.items()},
-            "label": graph.numbering.labels(ids),
+            "label": graph._numbering.labels(ids),
             **ends,
             "distance": [n if ok else None for n, ok in zip(numbers, reached, strict=True)],
-            "on_best_route": self.solution.on_best[ids].tolist(),
+            "on_best_route": self.solution._on_best[ids].tolist(),
             **{name: (values * SPACING).tolist() for name, values in positions},
             **self._coordinates(ids),
         }
 
     def _coordinates(self, ids: Array) -> dict[str, list[float]]:
         """Those of a network's nodes, exactly as they were given."""
-        if not isinstance(place := self.place, Nodes) or place.network.coordinates is None:
+        coordinates = self.place.coordinates(ids)
+        if coordinates is None:
             return {}
-        columns = place.network.coordinates[place.spots(ids)].T.tolist()
+        columns = coordinates.T.tolist()
         return dict(zip(self._xy("node_"), columns, strict=True))
 
 

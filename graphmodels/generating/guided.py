@@ -10,7 +10,7 @@ from graphmodels.generating.scores import scores
 from graphmodels.generating.trial import Trial, is_legal, keeps_promise, solutions
 from graphmodels.inputs.layout import Case
 from graphmodels.modeling.graph import StateGraph
-from graphmodels.modeling.union import Union
+from graphmodels.modeling.union import DisjointUnion
 from graphmodels.problems.problem import Problem, Result
 from graphmodels.solving.solution import Solution
 from graphmodels.solving.together import solve_together
@@ -58,7 +58,7 @@ def _scored(problem: Problem, cases: Iterable[Case], score: str) -> list[_Scored
             solved = solutions(graphs)
             values.update((solution.graph, len(solution.path)) for solution in solved)
             return solved
-        union = Union(graphs)
+        union = DisjointUnion(graphs)
         values.update(
             zip(graphs, scores(union, score, problem.no_route is None).tolist(), strict=True)
         )

@@ -5,28 +5,38 @@ from __future__ import annotations
 from functools import lru_cache
 
 from graphmodels.errors import InputError, ModelError, VerificationError
+from graphmodels.generating.kinds import InputKind
 from graphmodels.generating.schedule import Batch, trials
 from graphmodels.generating.trial import Trial
-from graphmodels.modeling.single_state import is_ours
+from graphmodels.modeling.trust import is_trusted
 from graphmodels.problems.problem import Problem, Result, output_of
 from graphmodels.solving.certificate import verify
 
+_KINDS_TRIED = (InputKind.DEGENERATE, InputKind.STRUCTURED, InputKind.RANDOM)
+_INPUTS_OF_EACH_KIND = 2
+_CHARACTERS_SHOWN = 80  # of an answer, in an error
 
-@lru_cache(maxsize=8)
+
+@lru_cache(maxsize=8)  # one process may check many solutions of a problem
 def vouch_for(problem: Problem) -> None:
     """Raise ModelError unless a few inputs read back as written, and their solutions verify."""
-    if all(is_ours(model) for model, _ in problem.parts):
+    if all(is_trusted(model) for model, _ in problem.parts):
         return
-    batches = [Batch(kind, 0, 2) for kind in ("degenerate", "structured", "random")]
-    for trial in (trial for batch in batches for trial in trials(problem, 0, batch)):
-        try:
-            results = problem.solve(trial.text)
-            for result in results:
-                verify(result.solution)
-            require_consistent(problem, trial, results)
-        except (InputError, VerificationError) as error:
-            cause = f"{error}\nThis shows on the input:\n{trial.text.rstrip()}"
-            raise ModelError(cause, problem.place) from None
+    for kind in _KINDS_TRIED:
+        batch = Batch(kind, number=0, size=_INPUTS_OF_EACH_KIND)
+        for trial in trials(problem, 0, batch):
+            _check_on(problem, trial)
+
+
+def _check_on(problem: Problem, trial: Trial) -> None:
+    try:
+        results = problem.solve(trial.text)
+        for result in results:
+            verify(result.solution)
+        require_consistent(problem, trial, results)
+    except (InputError, VerificationError) as error:
+        cause = f"{error}\nThis shows on the input:\n{trial.text.rstrip()}"
+        raise ModelError(cause, problem.place) from None
 
 
 def require_consistent(problem: Problem, trial: Trial, results: list[Result]) -> None:
@@ -38,6 +48,7 @@ def require_consistent(problem: Problem, trial: Trial, results: list[Result]) ->
     again = output_of(results)
     if comparison.fault(trial.cases, trial.expected, again) is not None:
         raise VerificationError(
-            f"the model gives two answers, {trial.expected[:80]!r} and {again[:80]!r}. If the "
-            "output holds a route, and any best one is right, declare route="
+            f"the model gives two answers, {trial.expected[:_CHARACTERS_SHOWN]!r} and "
+            f"{again[:_CHARACTERS_SHOWN]!r}. If the output holds a route, and any best one is "
+            "right, declare route="
         )

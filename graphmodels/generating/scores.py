@@ -9,19 +9,21 @@ import numpy as np
 
 from graphmodels.arrays import Array, Floats, Mask
 from graphmodels.modeling.edges import as_matrix
-from graphmodels.modeling.union import Union
+from graphmodels.modeling.shortest_paths import distances_from, hops_from
+from graphmodels.modeling.union import DisjointUnion
 from graphmodels.places.locating import place_of
-from graphmodels.solving.with_scipy import distances_from
 
 
 class Terrain:
     """Facts about the routes of many graphs at once. Each score has one number per graph."""
 
-    def __init__(self, union: Union, aimless: bool = False) -> None:
+    def __init__(self, union: DisjointUnion, aimless: bool = False) -> None:
         self.union = union
         self.distances = distances_from(union.matrix, union.starts)
         self.sources, self.targets, self.weights, self.moves, *_ = union.edges
-        self.graph = min(union.graphs, key=lambda graph: graph.integral)  # it says what is a tie
+        self.graph = min(
+            union.graphs, key=lambda graph: graph._costs.whole
+        )  # it says what is a tie
         self.goals = np.concatenate([union.goals, self._farthest()]) if aimless else union.goals
         self.cost = self._at_goals(self.distances)
 
@@ -50,12 +52,14 @@ class Terrain:
     @cached_property
     def on_best(self) -> Mask:
         onward = distances_from(self.union.matrix.T.tocsr(), self.goals)
-        return self.graph.is_on_best(self.distances, onward, self.cost[self.union.owner])
+        return self.graph._costs.is_on_best(self.distances, onward, self.cost[self.union.owner])
 
     @cached_property
     def tight(self) -> Mask:
         """Which edges lie on a best route."""
-        return self.on_best[self.targets] & self.graph.is_tight(self.union.edges, self.distances)
+        return self.on_best[self.targets] & self.graph._costs.is_tight(
+            self.union.edges, self.distances
+        )
 
     def _least_on_best(self, toll: Array) -> Floats:
         """The least total of a toll per edge, over all best routes."""
@@ -84,7 +88,7 @@ class Terrain:
 
     def decoys(self) -> Floats:
         """Dearer edges into a best route, from states that are no more moves away."""
-        hops = distances_from(self.union.matrix, self.union.starts, hops=True)
+        hops = hops_from(self.union.matrix, self.union.starts)
         best_hops = self._distances_with(np.where(self.tight, 1.0, np.inf))
         decoy = self.on_best[self.targets] & ~self.tight
         decoy &= hops[self.sources] < best_hops[self.targets]
@@ -115,7 +119,7 @@ SCORES: dict[str, Callable[[Terrain], Floats]] = {
 }
 
 
-def scores(union: Union, name: str, aimless: bool) -> Floats:
+def scores(union: DisjointUnion, name: str, aimless: bool) -> Floats:
     """One score for each graph of the union; -1 where there is no route."""
     terrain = Terrain(union, aimless)
     with np.errstate(invalid="ignore"):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from graphmodels.inputs.layout import Case
 from graphmodels.modeling.graph import StateGraph
-from graphmodels.modeling.union import Union
+from graphmodels.modeling.union import DisjointUnion
 from graphmodels.problems.problem import Problem, Result, output_of
 from graphmodels.solving.solution import Solution, solve
 from graphmodels.solving.together import solve_together
@@ -77,7 +77,7 @@ def answered(problem: Problem, inputs: Iterable[Input], *, strict: bool = False)
 
 def solutions(graphs: list[StateGraph]) -> list[Solution]:
     if max(graph.n_states for graph in graphs) <= TOGETHER:
-        return solve_together(Union(graphs))
+        return solve_together(DisjointUnion(graphs))
     return list(map(solve, graphs))
 
 

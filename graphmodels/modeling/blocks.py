@@ -1,7 +1,8 @@
 """The ways to lay out all states of a dense space for a model's code, from the fastest on.
 
-*Compact* arrays have a dimension for each axis, and only broadcast to all states. *Flat* ones have
-one entry for each state, as in a reachable graph, so any numpy code means the same in both.
+*Compact* arrays have a dimension for each axis, and only broadcast to all states. They are the
+fastest, but suit only code that works entry by entry. *Flat* arrays have one entry for each state,
+as in a reachable graph, so any numpy code means the same in both kinds of graph.
 """
 
 from __future__ import annotations
@@ -22,6 +23,7 @@ from graphmodels.modeling.shapes import entry_by_entry, may_be_about_shapes
 from graphmodels.modeling.state import FEW, State, flat_state, shared_state
 
 T = TypeVar("T")
+#: The states of one block, as a slice along each dimension of a table.
 Window = tuple[slice, ...]
 
 BLOCK = 3 << 16  # states per call of the successor function, so that its arrays stay in the cache
@@ -49,10 +51,10 @@ class Blocks:
         self.shape = tuple(axis.size for axis in axes.values())
         self.size = math.prod(self.shape)
 
-    def run(self, fill: Callable[[Tiling], T], block: int = BLOCK, compact: bool = True) -> T:
-        """`fill` on the first tiling that suits the model's code."""
+    def run(self, fill: Callable[[Tiling], T], *, block: int = BLOCK, compact: bool = True) -> T:
+        """Call `fill` on each tiling in turn, until one suits the model's code."""
         errors = []
-        for tiling in self._tilings(block, compact):
+        for tiling in self._tilings(block, compact=compact):
             try:
                 return fill(tiling)
             except ModelError as error:
@@ -62,9 +64,9 @@ class Blocks:
         # The last but one suits the most code, so its error is the least likely to mislead.
         raise errors[-2]
 
-    def _tilings(self, block: int, compact: bool) -> Iterator[Tiling]:
+    def _tilings(self, block: int, *, compact: bool) -> Iterator[Tiling]:
         if self.size < min(FEW, block):
-            yield self._small
+            yield self._shared_tiling
         else:
             if compact:
                 yield Tiling(self.shape, self._compact(block), entry_by_entry_only=True)
@@ -76,10 +78,14 @@ class Blocks:
         yield Tiling(self.shape, self._compact(self.size))
 
     @cached_property
-    def _small(self) -> Tiling:
-        """Every model on these axes gets this State, and so the steps that it has worked out."""
+    def _shared_tiling(self) -> Tiling:
+        """One flat State for a small space.
+
+        Every model on these axes gets it, and with it the steps that it has worked out.
+        """
         state = shared_state(self.axes, self._flat_numbers(0, self.size))
-        return Tiling((self.size,), [((slice(None),), state)])
+        everything = (slice(None),)
+        return Tiling((self.size,), [(everything, state)])
 
     def _compact(self, block: int) -> Iterator[tuple[Window, State]]:
         for window in self.windows(block):
@@ -88,9 +94,11 @@ class Blocks:
     def _flat(self, block: int) -> Iterator[tuple[Window, State]]:
         for first in range(0, self.size, block):
             end = min(first + block, self.size)
-            yield (slice(first, end),), flat_state(self.axes, self._flat_numbers(first, end))
+            window = (slice(first, end),)
+            yield window, flat_state(self.axes, self._flat_numbers(first, end))
 
     def _full(self) -> Iterator[tuple[Window, State]]:
+        """Yield one State whose arrays all have the whole space's shape."""
         window = (slice(None),) * len(self.shape)
         compact = self.numbers_in(window)
         numbers = {name: np.broadcast_to(array, self.shape) for name, array in compact.items()}
@@ -105,28 +113,35 @@ class Blocks:
         }
 
     def numbers_in(self, window: Sequence[slice]) -> dict[str, Array]:
-        """The compact arrays for a slice of each axis."""
+        """Return the compact arrays for a slice of each axis."""
         self._require_int64()
         numbers = {}
-        for place, (axis, part) in enumerate(zip(self.axes.values(), window, strict=True)):
-            values = axis.numbers[part]
-            shape = [1] * len(window)
-            shape[place] = -1
-            numbers[axis.name] = frozen((np.arange(len(values)) + values.start).reshape(shape))
+        for dimension, (axis, section) in enumerate(zip(self.axes.values(), window, strict=True)):
+            values = axis.numbers[section]
+            along_own_dimension = [1] * len(window)
+            along_own_dimension[dimension] = -1
+            array = np.arange(len(values)) + values.start
+            numbers[axis.name] = frozen(array.reshape(along_own_dimension))
         return numbers
 
     def windows(self, block: int) -> Iterator[Window]:
-        """Cut along the longest axes, the last one last: numpy is fastest on whole rows."""
+        """Cut the space into windows of at most `block` states.
+
+        The longest axes are cut first, and the last axis last: numpy is fastest on whole rows.
+        """
         shape = self.shape
-        size = self.size
-        last = len(shape) - 1
-        parts = [[slice(None)] for _ in shape]
-        for i in [*sorted(range(last), key=lambda i: -shape[i]), last]:
-            if size > block:
-                width = max(1, block * shape[i] // size)
-                parts[i] = [slice(first, first + width) for first in range(0, shape[i], width)]
-                size = size // shape[i] * width
-        return product(*parts)
+        *earlier, last = range(len(shape))
+        longest_first = sorted(earlier, key=lambda dimension: -shape[dimension])
+        slices = [[slice(None)] for _ in shape]
+        window_size = self.size
+        for dimension in [*longest_first, last]:
+            if window_size <= block:
+                break
+            length = shape[dimension]
+            width = max(1, block * length // window_size)
+            slices[dimension] = [slice(first, first + width) for first in range(0, length, width)]
+            window_size = window_size // length * width
+        return product(*slices)
 
     def _require_int64(self) -> None:
         for axis in self.axes.values():

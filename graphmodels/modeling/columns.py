@@ -13,43 +13,58 @@ if TYPE_CHECKING:
     from graphmodels.modeling.graph import StateGraph
 
 Columns = dict[str, Array]
+#: The same as lists of plain Python values, which is what networkx and the writers of files take.
+PlainColumns = dict[str, list[Any]]
+
+_INT64_LIMIT = 2**63
 
 
-def of_states(graph: StateGraph) -> Columns:
+def state_columns(graph: StateGraph) -> Columns:
+    numbering = graph._numbering
     ids = np.arange(graph.n_states)
     columns: Columns = {"id": ids}
-    for name, numbers in graph.numbering.numbers(ids).items():
-        if (axis := graph.numbering.axes[name]).labels:
-            held, places = np.unique(numbers, return_inverse=True)
-            columns[name] = _column(axis.spell(held))[places]
+    for name, numbers in numbering.numbers(ids).items():
+        axis = numbering.axes[name]
+        if axis.labels:
+            # Each label is spelled once, however many states hold it.
+            distinct, indices = np.unique(numbers, return_inverse=True)
+            columns[name] = _as_column(axis.spell(distinct))[indices]
         else:
             columns[name] = np.array(numbers)
     if not graph.axes:
-        columns["state"] = _column(graph.states(ids))
-    return columns | flags(graph, ids)
+        columns["state"] = _as_column(numbering.states(ids))
+    return columns | _flag_columns(graph, ids)
 
 
-def flags(graph: StateGraph, ids: Array) -> Columns:
-    """Which of the states are starts and goals, and in a partial graph, which were expanded."""
-    columns = {"start": np.isin(ids, graph.starts), "goal": np.isin(ids, graph.goals)}
-    if graph.partial:
-        name = "expanded"
-        while name in graph.axis_names:
-            name += "_"
-        columns[name] = ~np.isin(ids, graph.frontier)
-    return columns
+def plain_state_columns(graph: StateGraph, ids: Array) -> PlainColumns:
+    """Return these states' ids, their values on each axis, and their flags."""
+    flags = {name: mask.tolist() for name, mask in _flag_columns(graph, ids).items()}
+    return {"id": ids.tolist(), **graph._numbering.columns(ids), **flags}
 
 
-def of_edges(graph: StateGraph, edges: EdgeBatch) -> Columns:
+def edge_columns(graph: StateGraph, edges: EdgeBatch) -> Columns:
+    weight_type = np.int64 if graph._costs.whole else float
     return {
         "source": edges.sources.astype(np.int64),
         "target": edges.targets.astype(np.int64),
-        "move": _column(list(graph.move_names))[edges.moves],
-        "weight": edges.weights.astype(np.int64 if graph.integral else float),
+        "move": _as_column(list(graph._move_names))[edges.moves],
+        "weight": edges.weights.astype(weight_type),
     }
 
 
-def _column(values: list[Any]) -> Array:
-    """Whole numbers as int64. Anything else stays the user's own object, a tuple included."""
-    whole = values and all(type(value) is int and abs(value) < 2**63 for value in values)
-    return np.fromiter(values, np.int64 if whole else object, len(values))
+def _flag_columns(graph: StateGraph, ids: Array) -> Columns:
+    """Say which states are starts and goals, and in a partial graph, which were expanded."""
+    columns = {"start": np.isin(ids, graph.starts), "goal": np.isin(ids, graph.goals)}
+    if graph.partial:
+        name = "expanded"
+        while name in graph._axis_names:  # the name is not reserved, so an axis may have it
+            name += "_"
+        columns[name] = ~graph._frontier.includes(ids)
+    return columns
+
+
+def _as_column(values: list[Any]) -> Array:
+    """Store whole numbers as int64. Anything else stays the user's own object, even a tuple."""
+    fits_int64 = all(type(value) is int and abs(value) < _INT64_LIMIT for value in values)
+    dtype = np.int64 if values and fits_int64 else object
+    return np.fromiter(values, dtype, len(values))

@@ -2,38 +2,55 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from graphmodels.arrays import Array, Floats, frozen
 from graphmodels.errors import TooLargeError
+from graphmodels.modeling.costs import CostRules
 from graphmodels.modeling.edges import EdgeTable
+
+_MOST_INT32_EDGES = 2**31 - 2  # csgraph's indices have 32 bits
 
 
 class Chunk(NamedTuple):
-    """So many edges out of each of some states. One `costs` stands for all, if they are equal."""
+    """The edges out of some states: first those of ``sources[0]``, and so on."""
 
     sources: Array
+    #: How many edges each of the sources has.
     counts: Array
     targets: Array
+    #: One float stands for all, if they are equal.
     costs: Floats | float
     moves: Array
     roads: Array | None = None
 
 
+class CompiledMoves(NamedTuple):
+    """What running a moves function on states gives."""
+
+    table: EdgeTable
+    names: tuple[str, ...]
+    costs: CostRules
+
+
 class EdgeBuilder:
+    """Collects chunks of edges, and then sorts them into the rows of one table."""
+
     def __init__(self, max_edges: int) -> None:
-        self.max_edges = min(max_edges, 2**31 - 2)
+        self.max_edges = min(max_edges, _MOST_INT32_EDGES)
         self.chunks: list[Chunk] = []
-        self.names: dict[str, int] = {}
-        self.integral, self.n_edges = True, 0
+        self.n_edges = 0
+        self.costs_are_whole = True
+        self._move_numbers: dict[str, int] = {}
 
-    def move(self, name: object) -> int:
-        return self.names.setdefault(str(name), len(self.names))
+    def move_number(self, name: object) -> int:
+        """Return the number of a move. A new name gets the next one."""
+        return self._move_numbers.setdefault(str(name), len(self._move_numbers))
 
-    def require_room(self, more: int) -> None:
-        if self.n_edges + more > self.max_edges:
+    def require_room(self, more_edges: int) -> None:
+        if self.n_edges + more_edges > self.max_edges:
             raise TooLargeError(
                 f"the graph has grown past the limit of {self.max_edges:,} edges. Raise it with "
                 "--max-edges (max_edges= in Python), allowing 5 to 17 bytes each, or stop early "
@@ -41,49 +58,82 @@ class EdgeBuilder:
             )
 
     def add(self, chunk: Chunk) -> None:
+        """Keep a chunk, in the narrowest types that hold it."""
         self.require_room(len(chunk.targets))
         self.n_edges += len(chunk.targets)
-        sources, counts, targets = (column.astype(np.int32, copy=False) for column in chunk[:3])
-        moves = chunk.moves.astype(np.min_scalar_type(len(self.names)), copy=False)
-        self.chunks.append(Chunk(sources, counts, targets, chunk.costs, moves, chunk.roads))
+        narrow_chunk = Chunk(
+            sources=chunk.sources.astype(np.int32, copy=False),
+            counts=chunk.counts.astype(np.int32, copy=False),
+            targets=chunk.targets.astype(np.int32, copy=False),
+            costs=chunk.costs,
+            moves=chunk.moves.astype(self._move_type(), copy=False),
+            roads=chunk.roads,
+        )
+        self.chunks.append(narrow_chunk)
 
     def unexpanded(self, size: int) -> Array:
-        waiting = np.ones(size, bool)
+        """Return the ids below `size` that are the source of no chunk."""
+        is_unexpanded = np.ones(size, bool)
         for chunk in self.chunks:
-            waiting[chunk.sources] = False
-        return np.flatnonzero(waiting).astype(np.int32)
+            is_unexpanded[chunk.sources] = False
+        return np.flatnonzero(is_unexpanded).astype(np.int32)
 
-    def edges(self, size: int) -> EdgeTable:
-        """The edges so far, among `size` states."""
-        chunks, indptr = self.chunks, np.zeros(size + 1, np.int32)
-        for chunk in chunks:
+    def compiled(self, size: int) -> CompiledMoves:
+        """Return the moves so far, among `size` states."""
+        names = tuple(self._move_numbers)
+        return CompiledMoves(self._table(size), names, CostRules(whole=self.costs_are_whole))
+
+    def _table(self, size: int) -> EdgeTable:
+        indptr = np.zeros(size + 1, np.int32)
+        for chunk in self.chunks:
             indptr[chunk.sources + 1] = chunk.counts
         indptr.cumsum(out=indptr)
-        prices = {c.costs if isinstance(c.costs, float) else None for c in chunks if len(c.targets)}
-        uniform = None if len(prices) > 1 else next(iter(prices), 0.0)
-        columns: dict[str, Any] = {
-            "targets": np.empty(self.n_edges, np.int32),
-            "moves": np.empty(self.n_edges, np.min_scalar_type(len(self.names))),
-        }
-        if uniform is None:
-            columns["costs"] = np.empty(self.n_edges)
-        if any(chunk.roads is not None for chunk in chunks):
-            columns["roads"] = np.empty(self.n_edges, np.int32)
-        for chunk in chunks:
-            entries = _entries(chunk, indptr)
-            for name, column in columns.items():
-                column[entries] = -1 if (values := getattr(chunk, name)) is None else values
-        weights = columns["costs"] if uniform is None else np.broadcast_to(uniform, self.n_edges)
-        targets, moves = frozen(columns["targets"]), frozen(columns["moves"])
+
+        targets = np.empty(self.n_edges, np.int32)
+        moves = np.empty(self.n_edges, self._move_type())
+        uniform_cost = self._uniform_cost()
+        if uniform_cost is None:
+            weights = np.empty(self.n_edges)
+        else:
+            weights = np.broadcast_to(uniform_cost, self.n_edges)
+        has_roads = any(chunk.roads is not None for chunk in self.chunks)
+        roads = np.empty(self.n_edges, np.int32) if has_roads else None
+
+        for chunk in self.chunks:
+            entries = _entries_of(chunk, indptr)
+            targets[entries] = chunk.targets
+            moves[entries] = chunk.moves
+            if uniform_cost is None:
+                weights[entries] = chunk.costs
+            if roads is not None:
+                roads[entries] = -1 if chunk.roads is None else chunk.roads
         return EdgeTable(
-            size, frozen(indptr), targets, frozen(weights), moves, columns.get("roads")
+            size, frozen(indptr), frozen(targets), frozen(weights), frozen(moves), roads
         )
 
+    def _uniform_cost(self) -> float | None:
+        """Return the cost that all edges share, or None."""
+        distinct = set()
+        for chunk in self.chunks:
+            if not len(chunk.targets):
+                continue
+            if not isinstance(chunk.costs, float):
+                return None
+            distinct.add(chunk.costs)
+        if len(distinct) > 1:
+            return None
+        return min(distinct, default=0.0)
 
-def _entries(chunk: Chunk, indptr: Array) -> Array | slice:
-    """Where a chunk's edges belong."""
-    shifts = indptr[chunk.sources] - (chunk.counts.cumsum() - chunk.counts)
-    if len(shifts) and shifts.min() == shifts.max():
+    def _move_type(self) -> np.dtype[np.generic]:
+        return np.min_scalar_type(len(self._move_numbers))
+
+
+def _entries_of(chunk: Chunk, indptr: Array) -> Array | slice:
+    """Return where in the table a chunk's edges belong."""
+    row_starts_in_chunk = chunk.counts.cumsum() - chunk.counts
+    shifts = indptr[chunk.sources] - row_starts_in_chunk
+    stays_together = len(shifts) and shifts.min() == shifts.max()
+    if stays_together:
         return slice(shifts[0], shifts[0] + len(chunk.targets))
     entries: Array = np.repeat(shifts, chunk.counts) + np.arange(len(chunk.targets))
     return entries

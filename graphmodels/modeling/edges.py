@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -25,29 +25,33 @@ def as_matrix(weights: Array, targets: Array, indptr: Array) -> Matrix:
 
 
 class EdgeBatch(NamedTuple):
-    """Some edges, as parallel arrays.
-
-    `moves` indexes the graph's move names. On a network, `roads` says which was followed, or is -1.
-    """
+    """Some edges, as parallel arrays."""
 
     sources: Array
     targets: Array
     weights: Floats
+    #: Indices into the graph's move names.
     moves: Array
+    #: On a network, the road that each edge follows, or -1.
     roads: Array | None = None
 
     def where(self, keep: Array) -> EdgeBatch:
+        """Return the edges that a mask, or an array of indices, selects."""
         columns: list[Any] = [None if column is None else column[keep] for column in self]
         return EdgeBatch(*columns)
 
 
 @dataclass(frozen=True, eq=False)
 class EdgeTable:
-    """The edges out of `size` states. A row may be in any order, and lead to one state twice.
+    """The edges out of `size` states. Those of state `i` are the *entries* from ``indptr[i]``.
 
-    An entry may lead to the *sink*, the id `size`, and is then no edge. So a table of states ×
-    moves, where a missing move leads to the sink, can be searched as it is. `moves` then lists one
-    row's, and not all. If every edge costs the same, `weights` is a view that takes no memory.
+    A row may be in any order, and may lead to one state twice.
+
+    An entry may lead to the *sink*, whose id is `size`, and is then no edge. So a table of states ×
+    moves, where a missing move leads to the sink, can be searched as it is. All rows of such a
+    table hold the same moves, so `moves` lists them for one row only.
+
+    If every edge costs the same, `weights` is a view of one number, which takes no memory.
     """
 
     size: int
@@ -59,151 +63,217 @@ class EdgeTable:
 
     @classmethod
     def of_table(cls, targets: Array, weights: Floats) -> EdgeTable:
+        """Wrap a table of states × moves, in which a missing move leads to the sink."""
         size, width = targets.shape
-        indptr = (
-            np.arange(0, (size + 2) * width, width, dtype=np.int32)
-            if width
-            else np.zeros(size + 2, np.int32)
+        # The sink has a row too, which is empty.
+        if width:
+            indptr = np.arange(0, (size + 2) * width, width, dtype=np.int32)
+            indptr[-1] = indptr[-2]
+        else:
+            indptr = np.zeros(size + 2, np.int32)
+        return cls(
+            size,
+            indptr,
+            targets=frozen(targets.reshape(-1)),
+            weights=frozen(weights.reshape(-1)),
+            moves=np.arange(width, dtype=np.min_scalar_type(width)),
         )
-        indptr[-1] = indptr[-2]
-        moves = np.arange(width, dtype=np.min_scalar_type(width))
-        return cls(size, indptr, frozen(targets.reshape(-1)), frozen(weights.reshape(-1)), moves)
 
     @classmethod
     def of_batch(cls, size: int, edges: EdgeBatch) -> EdgeTable:
-        """Edges that come in the order of their sources."""
+        """Wrap edges that come in the order of their sources."""
         indptr = edges.sources.searchsorted(np.arange(size + 1)).astype(np.int32)
-        return cls(size, indptr, edges.targets.astype(np.int32), *edges[2:])
+        targets = edges.targets.astype(np.int32)
+        return cls(size, indptr, targets, edges.weights, edges.moves, edges.roads)
 
     def __len__(self) -> int:
         return len(self.targets)
 
     def __reduce__(self) -> tuple[object, ...]:
-        weights = self.weights if self.uniform is None else self.uniform
-        return _unpickled, (self.size, self.indptr, self.targets, weights, self.moves, self.roads)
+        # Pickling a view of one number would write that number once for each entry.
+        weights = self.weights if self.uniform_cost is None else self.uniform_cost
+        rest = (self.moves, self.roads)
+        return _unpickled, (self.size, self.indptr, self.targets, weights, *rest)
 
     @property
-    def uniform(self) -> float | None:
-        """The cost of every edge, if they are stored as one."""
+    def uniform_cost(self) -> float | None:
+        """The cost of every edge, if they are stored as one number."""
         if not len(self):
             return 0.0
-        return float(self.weights[0]) if self.weights.strides == (0,) else None
+        is_one_number = self.weights.strides == (0,)
+        return float(self.weights[0]) if is_one_number else None
+
+    @cached_property
+    def highest_cost(self) -> float:
+        """No edge costs more than this."""
+        if self.uniform_cost is not None:
+            return self.uniform_cost
+        return float(self.weights.max())
 
     @property
     def nbytes(self) -> int:
-        return self.targets.nbytes + (self.weights.nbytes if self.uniform is None else 0)
+        if self.uniform_cost is not None:
+            return self.targets.nbytes
+        return self.targets.nbytes + self.weights.nbytes
 
     @cached_property
     def matrix(self) -> Matrix:
-        """Parallel entries are harmless to a search: with float64 data csgraph tries each."""
+        """The table as a matrix, at no cost. The sink, if there is one, is its last node.
+
+        Parallel entries are harmless to a search: with float64 data, csgraph tries each.
+        """
         return as_matrix(self.weights, self.targets, self.indptr)
 
     @property
-    def every_move(self) -> Array:
-        """The move of each entry."""
-        return self.moves if len(self.moves) == len(self) else np.tile(self.moves, self.size)
+    def move_of_each_entry(self) -> Array:
+        if self._lists_every_move:
+            return self.moves
+        return np.tile(self.moves, self.size)
 
-    def _moves_at(self, entries: Array) -> Array:
-        return self.moves[entries if len(self.moves) == len(self) else entries % len(self.moves)]
-
-    def _at(self, sources: Array, entries: Array) -> EdgeBatch:
-        uniform = self.uniform
-        weights = self.weights[entries] if uniform is None else np.full(len(entries), uniform)
-        roads = None if self.roads is None else self.roads[entries]
-        return EdgeBatch(sources, self.targets[entries], weights, self._moves_at(entries), roads)
-
-    def _entries(self, ids: Array) -> tuple[Array, Array]:
-        """The entries in these states' rows, and for each the place of its state among them."""
-        firsts = self.indptr[ids]
-        counts = self.indptr[ids + 1] - firsts
-        places = np.repeat(np.arange(len(ids)), counts)
-        return np.arange(len(places)) + (firsts - counts.cumsum() + counts)[places], places
+    @property
+    def _lists_every_move(self) -> bool:
+        return len(self.moves) == len(self.targets)
 
     def leaving(self, ids: Array) -> EdgeBatch:
-        entries, places = self._entries(ids)
-        real = self.targets[entries] != self.size
-        return self._at(ids[places[real]], entries[real])
+        """Return the edges out of these states, in their order."""
+        entries, owners = self._entries_of(ids)
+        is_edge = self.targets[entries] != self.size
+        return self._batch(ids[owners[is_edge]], entries[is_edge])
 
-    def entering(self, id: int) -> EdgeBatch:
-        entries = np.flatnonzero(self.targets == id)
-        return self._at(self.indptr.searchsorted(entries, side="right") - 1, entries)
+    def entering(self, state_id: int) -> EdgeBatch:
+        """Return the edges into one state."""
+        entries = np.flatnonzero(self.targets == state_id)
+        sources = self.indptr.searchsorted(entries, side="right") - 1
+        return self._batch(sources, entries)
 
-    def steps(self, path: Array) -> EdgeBatch:
-        """The cheapest edge for each step of a path, up to the first step that is none."""
-        entries, steps = self._entries(path[:-1])
-        leads = self.targets[entries] == path[1:][steps]
-        entries, steps = entries[leads], steps[leads]
-        if not np.array_equal(steps, np.arange(len(path) - 1)):
-            order = np.lexsort((self.weights[entries], steps))
-            found, cheapest = np.unique(steps[order], return_index=True)
-            entries = entries[order[cheapest]][found == np.arange(len(found))]
-        return self._at(path[: len(entries)], entries)
+    def all(self) -> EdgeBatch:
+        return self.leaving(np.arange(self.size))
+
+    def along(self, path: Array) -> EdgeBatch:
+        """Return the cheapest edge for each step of a path, up to the first step that has none."""
+        entries, steps = self._entries_of(path[:-1])
+        leads_to_next = self.targets[entries] == path[1:][steps]
+        entries = entries[leads_to_next]
+        steps = steps[leads_to_next]
+        has_one_edge_a_step = np.array_equal(steps, np.arange(len(path) - 1))
+        if not has_one_edge_a_step:
+            cheapest_first = np.lexsort((self.weights[entries], steps))
+            steps_found, firsts = np.unique(steps[cheapest_first], return_index=True)
+            is_before_any_gap = steps_found == np.arange(len(steps_found))
+            entries = entries[cheapest_first[firsts]][is_before_any_gap]
+        return self._batch(path[: len(entries)], entries)
 
     def batches(self) -> Iterator[EdgeBatch]:
-        """All edges, in order, a few megabytes at a time."""
+        """Yield all edges, in order, a few megabytes at a time."""
         for first in range(0, self.size, CHUNK):
-            bounds = self.indptr[first : min(first + CHUNK, self.size) + 1]
-            entries = np.flatnonzero(self.targets[bounds[0] : bounds[-1]] != self.size)
-            ids = np.arange(first, first + len(bounds) - 1, dtype=np.int32)
-            yield self._at(np.repeat(ids, np.diff(bounds))[entries], entries + bounds[0])
+            end = min(first + CHUNK, self.size)
+            bounds = self.indptr[first : end + 1]
+            sources = np.repeat(np.arange(first, end, dtype=np.int32), np.diff(bounds))
+            offsets = np.flatnonzero(self.targets[bounds[0] : bounds[-1]] != self.size)
+            yield self._batch(sources[offsets], entries=bounds[0] + offsets)
+
+    def _entries_of(self, ids: Array) -> tuple[Array, Array]:
+        """Return the entries in these states' rows, and for each its state's index in `ids`."""
+        firsts = self.indptr[ids]
+        counts = self.indptr[ids + 1] - firsts
+        owners = np.repeat(np.arange(len(ids)), counts)
+        # The result lists the rows one after another. Each is that far from where it is stored.
+        shifts = firsts - (counts.cumsum() - counts)
+        return np.arange(len(owners)) + shifts[owners], owners
+
+    def _batch(self, sources: Array, entries: Array) -> EdgeBatch:
+        uniform_cost = self.uniform_cost
+        if uniform_cost is None:
+            weights = self.weights[entries]
+        else:
+            weights = np.full(len(entries), uniform_cost)
+        if self._lists_every_move:
+            moves = self.moves[entries]
+        else:
+            moves = self.moves[entries % len(self.moves)]
+        roads = None if self.roads is None else self.roads[entries]
+        return EdgeBatch(sources, self.targets[entries], weights, moves, roads)
 
     def where(self, keep: Callable[[EdgeBatch], Mask]) -> EdgeTable:
-        """The edges that pass a test. Memory that they do not fill is never touched."""
-        indptr, end, uniform = np.zeros(self.size + 1, np.int32), 0, self.uniform
-        targets, moves = np.empty(len(self), np.int32), np.empty(len(self), self.moves.dtype)
-        weights = np.empty(len(self)) if uniform is None else self.weights
+        """Return a table of the edges that pass a test."""
+        has_weights = self.uniform_cost is None
+        # There is room for all edges, but memory that is never written to costs nothing.
+        targets = np.empty(len(self), np.int32)
+        moves = np.empty(len(self), self.moves.dtype)
+        weights = np.empty(len(self)) if has_weights else self.weights
         roads = None if self.roads is None else np.empty(len(self), np.int32)
-        for batch in (whole.where(keep(whole)) for whole in self.batches()):
-            if len(batch.sources):
-                part, first = slice(end, end := end + len(batch.sources)), batch.sources[0]
-                indptr[first + 1 : batch.sources[-1] + 2] = np.bincount(batch.sources - first)
-                targets[part], moves[part] = batch.targets, batch.moves
-                if uniform is None:
-                    weights[part] = batch.weights
-                if roads is not None and batch.roads is not None:
-                    roads[part] = batch.roads
-        columns: Iterable[Any] = (
-            frozen(c[:end]) for c in (targets, weights, moves, roads) if c is not None
+        indptr = np.zeros(self.size + 1, np.int32)  # it holds each row's length at first
+        count = 0
+        for batch in self.batches():
+            kept = batch.where(keep(batch))
+            if not len(kept.sources):
+                continue
+            first_source = kept.sources[0]
+            row_lengths = np.bincount(kept.sources - first_source)
+            indptr[first_source + 1 : kept.sources[-1] + 2] = row_lengths
+            entries = slice(count, count + len(kept.sources))
+            count = entries.stop
+            targets[entries] = kept.targets
+            moves[entries] = kept.moves
+            if has_weights:
+                weights[entries] = kept.weights
+            if roads is not None and kept.roads is not None:
+                roads[entries] = kept.roads
+        return EdgeTable(
+            self.size,
+            indptr=frozen(indptr.cumsum(out=indptr)),
+            targets=frozen(targets[:count]),
+            weights=frozen(weights[:count]),
+            moves=frozen(moves[:count]),
+            roads=None if roads is None else frozen(roads[:count]),
         )
-        return EdgeTable(self.size, frozen(indptr.cumsum(out=indptr)), *columns)
 
     @cached_property
     def canonical(self) -> EdgeTable:
         """The same graph with no sink, rows sorted, and only the cheapest of parallel edges."""
-        moves = self._sorted(self.every_move)
-        weights = (
-            self._sorted(self.weights).data if self.uniform is None else self.weights[: moves.nnz]
+        moves = self._sorted(self.move_of_each_entry)
+        if self.uniform_cost is None:
+            weights = self._sorted(self.weights).data
+        else:
+            weights = self.weights[: moves.nnz]
+        edges = EdgeTable(
+            self.size,
+            indptr=frozen(moves.indptr),
+            targets=frozen(moves.indices),
+            weights=frozen(weights),
+            moves=frozen(moves.data),
+            roads=None if self.roads is None else self._sorted(self.roads).data,
         )
-        roads = None if self.roads is None else self._sorted(self.roads).data
-        indptr, targets = frozen(moves.indptr), frozen(moves.indices)
-        edges = EdgeTable(self.size, indptr, targets, frozen(weights), frozen(moves.data), roads)
-        return edges if moves.has_canonical_format else edges.where(_is_cheapest)
+        has_parallel_edges = not moves.has_canonical_format
+        return edges.where(_is_cheapest) if has_parallel_edges else edges
 
     def _sorted(self, values: Array) -> Any:
-        """A matrix of a value for each entry, with no sink, and its rows in the order of targets.
+        """Return a matrix of a value for each entry, with no sink, and each row sorted by target.
 
         To go to columns and back is a counting sort, which keeps zeros and parallel entries.
         """
         size = self.size
         rows: Any = csr_array((values, self.targets, self.indptr[: size + 1]), (size, size + 1))
         columns = rows.tocsc()
-        columns.resize(size, size)
+        columns.resize(size, size)  # this drops the sink's column
         return columns.tocsr()
 
 
 def _is_cheapest(batch: EdgeBatch) -> Mask:
-    """Of each run of parallel edges, the first of the cheapest."""
-    first = np.ones(len(batch.sources), bool)
-    first[1:] = (np.diff(batch.sources) != 0) | (np.diff(batch.targets) != 0)
-    run = first.cumsum() - 1
-    least = np.minimum.reduceat(batch.weights, np.flatnonzero(first))
-    cheapest = np.flatnonzero(batch.weights == least[run])
-    keep = np.zeros_like(first)
-    keep[cheapest[np.diff(run[cheapest], prepend=-1) != 0]] = True
+    """Select the first of the cheapest edges in each group of parallel ones. They are sorted."""
+    opens_group = np.ones(len(batch.sources), bool)
+    opens_group[1:] = (np.diff(batch.sources) != 0) | (np.diff(batch.targets) != 0)
+    group = opens_group.cumsum() - 1
+    least_of_group = np.minimum.reduceat(batch.weights, np.flatnonzero(opens_group))
+    cheapest = np.flatnonzero(batch.weights == least_of_group[group])
+    is_first_of_group = np.diff(group[cheapest], prepend=-1) != 0
+    keep = np.zeros_like(opens_group)
+    keep[cheapest[is_first_of_group]] = True
     return keep
 
 
 def _unpickled(
-    size: int, indptr: Array, targets: Array, weights: Floats, *rest: Array
+    size: int, indptr: Array, targets: Array, weights: Floats | float, *moves_and_roads: Array
 ) -> EdgeTable:
-    return EdgeTable(size, indptr, frozen(targets), np.broadcast_to(weights, targets.shape), *rest)
+    all_weights = np.broadcast_to(weights, targets.shape)
+    return EdgeTable(size, indptr, frozen(targets), all_weights, *moves_and_roads)

@@ -1,12 +1,14 @@
 """The starts and goals of questions on a ready graph: what they stand for, and what misleads.
 
-The axis `last` of `models.turns` ends with the label None, which means that no rule asks where a
-route came from. That is so at every start, but only at some arrivals. We know such an axis by
-that label, so that a stored graph behaves as the one that was compiled.
+`models.turns` has a *history axis*, `last`, for the node that a route came from. Its last label is
+None, which means that no rule asks where the route came from. That is so at every start, but only
+at some arrivals. We know such an axis by that label, so that a stored graph behaves as the one
+that was compiled.
 """
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -16,18 +18,18 @@ from graphmodels.arrays import Array
 from graphmodels.errors import ModelError, warn
 from graphmodels.modeling.axes import Axes, Names, describe
 from graphmodels.modeling.numbering import Numbering
-from graphmodels.modeling.reachable_numbering import Part
+from graphmodels.modeling.reachable_numbering import ReachableNumbering
 
 
 def as_start(axes: Axes, selector: Any) -> Any:
-    """A selector in which a start that leaves `last` out has no road behind it."""
+    """Return the selector such that a start which leaves `last` out has no road behind it."""
     history = _history_axis(axes)
     if history is None:
         return selector
     if isinstance(selector, Mapping):
         return {history: None, **selector}
     if isinstance(selector, Iterable) and not isinstance(selector, str):
-        return [as_start(axes, part) for part in selector]
+        return [as_start(axes, item) for item in selector]
     return selector
 
 
@@ -39,43 +41,47 @@ def _history_axis(axes: Axes) -> str | None:
 
 
 def leaves_axes_open(axes: Axes, end: object) -> bool:
+    """Say whether an end stands for several states."""
     if not isinstance(end, Mapping):
         return False
     return any(name not in end and axis.size > 1 for name, axis in axes.items())
 
 
 def states_of(numbering: Numbering, ends: Sequence[Any]) -> list[Array]:
-    """For each end, the ids of those of its states that the graph holds."""
-    found: dict[int, Array] = {}
-    open_ends: dict[frozenset[str], list[int]] = {}
-    for place, end in enumerate(ends):
+    """Return, for each end, the ids of those of its states that the graph holds."""
+    ids_by_index: dict[int, Array] = {}
+    open_ends_by_axes: dict[frozenset[str], list[int]] = defaultdict(list)
+    for index, end in enumerate(ends):
         if leaves_axes_open(numbering.axes, end):
-            open_ends.setdefault(frozenset(end), []).append(place)
-        else:
-            id = numbering.lookup(end)
-            found[place] = np.array([id] if id >= 0 else [], np.int64)
-    for places in open_ends.values():
-        matches = _matching_each(numbering, [ends[place] for place in places])
-        found.update(zip(places, matches, strict=True))
-    return [found[place] for place in range(len(ends))]
+            open_ends_by_axes[frozenset(end)].append(index)
+            continue
+        state_id = numbering.lookup(end)
+        ids = [state_id] if state_id >= 0 else []
+        ids_by_index[index] = np.array(ids, np.int64)
+    for indices in open_ends_by_axes.values():
+        matches = _matching_each(numbering, [ends[index] for index in indices])
+        ids_by_index.update(zip(indices, matches, strict=True))
+    return [ids_by_index[index] for index in range(len(ends))]
 
 
 def _matching_each(numbering: Numbering, ends: Sequence[Mapping[str, object]]) -> list[Array]:
-    """`Numbering.matching` for ends that name the same axes, in one pass over the states."""
+    """Do `Numbering.matching` for ends that name the same axes, in one pass over the states."""
     axes = Axes({name: numbering.axes[name] for name in ends[0]})
     numbers = {name: [axis.number(end[name]) for end in ends] for name, axis in axes.items()}
-    can_be_held = all(n in axes[name].span for name, column in numbers.items() for n in column)
-    if numbering.dense or not axes or not can_be_held:
+    fits_in_keys = all(
+        number in axes[name].span for name, column in numbers.items() for number in column
+    )
+    if numbering.dense or not axes or not fits_in_keys:
         return [numbering.matching(end) for end in ends]
     # Number the different ends as if they were states, and find each state's end among them.
-    wanted = Part(axes)
-    keys, _ = wanted.packing.flat({name: np.array(column) for name, column in numbers.items()})
-    groups = wanted.add(keys)
-    group_of = wanted.find(numbering.numbers(np.arange(numbering.size)))
-    ids = np.flatnonzero(group_of >= 0)
-    ids = ids[group_of[ids].argsort(kind="stable")]
-    members = np.split(ids, group_of[ids].searchsorted(np.arange(1, wanted.size)))
-    return [members[group] for group in groups]
+    groups = ReachableNumbering(axes)
+    group_of_end = groups.add({name: np.array(column) for name, column in numbers.items()})
+    group_of_state = groups.find(numbering.numbers(np.arange(numbering.size)))
+    wanted = np.flatnonzero(group_of_state >= 0)
+    wanted = wanted[group_of_state[wanted].argsort(kind="stable")]
+    group_starts = group_of_state[wanted].searchsorted(np.arange(1, groups.size))
+    states_of_group = np.split(wanted, group_starts)
+    return [states_of_group[group] for group in group_of_end]
 
 
 def check_ids(numbering: Numbering, given: Iterable[Any]) -> None:
@@ -84,15 +90,16 @@ def check_ids(numbering: Numbering, given: Iterable[Any]) -> None:
     if axis is None:
         return
     nodes = axis.network.nodes
-    lone_axis = numbering.size == len(nodes) and len(numbering.axes) == 1
+    states_are_nodes = numbering.size == len(nodes) and len(numbering.axes) == 1
     for value in given:
         if isinstance(value, Mapping) or value not in nodes:
             continue
         node = nodes[nodes.index(value)]
         advice = f'to name the node, write {{"{axis.name}": {node!r}}}'
-        if not (isinstance(value, int | np.integer) and 0 <= value < numbering.size):
+        is_id = isinstance(value, int | np.integer) and 0 <= value < numbering.size
+        if not is_id:
             raise ModelError(f"{node!r} is a node, but not the id of a state: {advice}")
-        if lone_axis and numbering.lookup({axis.name: node}) == value:
+        if states_are_nodes and numbering.lookup({axis.name: node}) == value:
             continue  # both readings agree
         warn(
             f"{value} is read as the id of the state {numbering.label(int(value))}, but it is "
@@ -108,26 +115,26 @@ def check_arrivals(numbering: Numbering, goals: Array) -> None:
     if history is None or not len(goals):
         return
     no_history = numbering.axes[history].number(None)
-    narrow = goals[numbering.numbers(goals)[history] == no_history]
-    places = numbering.states(np.unique(narrow))
-    for place in places:
-        del place[history]
-    for place, arrivals in zip(places, states_of(numbering, places), strict=True):
+    goals_without_history = goals[numbering.numbers(goals)[history] == no_history]
+    open_goals = numbering.states(np.unique(goals_without_history))
+    for goal in open_goals:
+        del goal[history]
+    for goal, arrivals in zip(open_goals, states_of(numbering, open_goals), strict=True):
         if len(arrivals) > 1:
             warn(
-                f"the goal {history}=None {describe(place)} holds only the arrivals that no turn "
-                f"rule asks about, so better routes may be missed: write {place} for any arrival"
+                f"the goal {history}=None {describe(goal)} holds only the arrivals that no turn "
+                f"rule asks about, so better routes may be missed: write {goal} for any arrival"
             )
             return
 
 
 def check_goal_selector(numbering: Numbering, selector: Any) -> None:
-    """`check_arrivals` for those parts of a selector that give `last` a value."""
+    """Do `check_arrivals` for those items of a selector that give `last` a value."""
     history = _history_axis(numbering.axes)
     if history is None:
         return
-    parts = selector if isinstance(selector, list | tuple) else [selector]
-    explicit = [part for part in parts if isinstance(part, Mapping) and history in part]
+    items = selector if isinstance(selector, list | tuple) else [selector]
+    with_history = [item for item in items if isinstance(item, Mapping) and history in item]
     # A list that also names other values of `last` has chosen its arrivals on purpose.
-    if all(part[history] is None for part in explicit):
-        check_arrivals(numbering, numbering.select(explicit, "goal"))
+    if all(item[history] is None for item in with_history):
+        check_arrivals(numbering, numbering.select(with_history, "goal"))

@@ -1,27 +1,34 @@
-"""Run a moves function on any batch of states, and list the edges that exist."""
+"""Run a moves function on any batch of states, and list the edges that exist.
+
+The moves are first written into a table with a row for each state. A move has one *slot* in the
+row, or on a network one for each road that it could follow. The slots in which the move exists
+are then taken out, in order, as the edges.
+"""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterator
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from graphmodels.arrays import Array, Mask, frozen
+from graphmodels.arrays import Array, Floats, Mask, frozen
 from graphmodels.errors import ModelError
 from graphmodels.modeling.axes import LARGEST, Axes, Axis
-from graphmodels.modeling.blocks import BLOCK, Blocks
-from graphmodels.modeling.checks import all_of, check_size, conditions, costs, fitting
-from graphmodels.modeling.dense import Compiled
 from graphmodels.modeling.edge_builder import Chunk, EdgeBuilder
 from graphmodels.modeling.integers import unknown_in
+from graphmodels.modeling.keys import KeyPacking
 from graphmodels.modeling.move import Move, Successors, moves_of
-from graphmodels.modeling.numbering import Product
-from graphmodels.modeling.reachable_numbering import Packing
+from graphmodels.modeling.move_checks import (
+    MoveCosts,
+    all_of,
+    checked_conditions,
+    checked_costs,
+    checked_shape,
+)
 from graphmodels.modeling.shapes import entry_by_entry, may_be_about_shapes
-from graphmodels.modeling.single_state import is_ours
 from graphmodels.modeling.state import (
     State,
     exact_numbers,
@@ -31,128 +38,192 @@ from graphmodels.modeling.state import (
     within,
 )
 
-#: The edges out of some states, and their targets' keys.
-Expansion = tuple[Chunk, list[Array]]
+#: A table is refused if this share of its slots would be too many edges, before memory is spent.
+_SLOTS_FOR_AN_EDGE = 4
+#: Up to this many slots, one padded batch is quicker than a batch for each fanout.
+_MOST_PADDED_ROADS = 2000
 
 
-def expand(
-    rows: EdgeBuilder,
-    packing: Packing,
-    successors: Successors,
-    numbers: dict[str, Array],
-    sources: Array,
-) -> Expansion:
-    """The edges out of some states, whose `numbers` broadcast to their ids, the `sources`."""
-    axes = packing.axes
-    if axes.network_axis is None:
-        state = flat_state(axes, numbers)
-        return _edges(rows, packing, moves_of(successors, state), state, sources)
-    # It is fastest to follow all roads at once, which gives the arrays different shapes.
-    state = State(axes, numbers)
-    try:
-        return _edges(rows, packing, entry_by_entry(moves_of, successors, state), state, sources)
-    except ModelError as error:
-        if not may_be_about_shapes(error):
-            raise
-    spread = {name: np.broadcast_to(array, sources.shape) for name, array in numbers.items()}
-    flat = {name: frozen(array.flatten()) for name, array in spread.items()}
-    state = flat_state(axes, flat, singly=math.inf)
-    try:
-        return _edges(rows, packing, moves_of(successors, state), state, sources.ravel())
-    except ModelError as error:
-        if not may_be_about_shapes(error):
-            raise
-        flat_error = error
-    # The code may count on the first shapes. Only the audit can then tell if it is sound.
-    state = State(axes, numbers)
-    try:
-        return _edges(rows, packing, moves_of(successors, state), state, sources)
-    except ModelError:
-        raise flat_error from flat_error.__cause__
+class Expansion(NamedTuple):
+    """The edges out of some states, as in a Chunk, but with keys in place of their targets' ids."""
+
+    sources: Array
+    counts: Array
+    target_keys: list[Array]
+    costs: Floats | float
+    moves: Array
+    roads: Array | None
+
+    def with_targets(self, ids: Array) -> Chunk:
+        return Chunk(self.sources, self.counts, ids, self.costs, self.moves, self.roads)
 
 
-def _edges(
-    rows: EdgeBuilder, packing: Packing, moves: list[Move], state: State, sources: Array
-) -> Expansion:
-    base = sources.shape
-    own = numbers_of(state)
-    shapes = [_shape_of(move, base) for move in moves]
-    widths = [math.prod(shape) // sources.size for shape in shapes]
-    rows.require_room(sources.size * sum(widths) // 4)
-    firsts = [0, *accumulate(widths)]
-    table = (*base, firsts[-1])
+class Expander:
+    """Runs one moves function. The `builder` numbers its moves and sets its limit on edges."""
 
-    def column(array: Array, i: int) -> Array:
-        """Move `i`'s part of a table, in the move's own shape."""
-        forks = shapes[i][: -len(base)]
-        part = array[..., firsts[i] : firsts[i + 1]].reshape(*base, *forks)
-        return part.transpose(*range(len(base), part.ndim), *range(len(base)))
+    def __init__(self, successors: Successors, packing: KeyPacking, builder: EdgeBuilder) -> None:
+        self.successors = successors
+        self.packing = packing
+        self.builder = builder
+        self.axes = packing.axes
 
-    exists, keys = np.empty(table, bool), [np.empty(table, np.int64) for _ in packing.words]
-    roads = np.full(table, -1, np.int32) if any(trail_of(m.to).network for m in moves) else None
-    own_keys, priced = packing.pack(own), []
-    for i, (move, shape) in enumerate(zip(moves, shapes, strict=True)):
-        changed = {name: to for name, to in numbers_of(move.to).items() if to is not own[name]}
-        mask = column(exists, i)
-        mask[...] = _existence(move, packing.axes, changed, shape)
-        for word, key in zip(keys, packing.moved(own_keys, own, changed), strict=True):
-            column(word, i)[...] = key
-        if roads is not None and trail_of(move.to).network:
-            column(roads, i)[...] = trail_of(move.to).roads
-        priced.append(costs(move, shape, mask.copy))
-        rows.integral &= priced[-1][0].dtype.kind != "f"
+    def expand(self, numbers: dict[str, Array], sources: Array) -> Expansion:
+        """Return the edges out of some states, whose `numbers` broadcast to their ids."""
+        if self.axes.network_axis is None:
+            return self._run(flat_state(self.axes, numbers), sources)
+        return self._expand_on_network(numbers, sources)
 
-    slots, prices = np.flatnonzero(exists), {price for _, *bounds in priced for price in bounds}
-    weights: Any = float(min(prices, default=0))
-    if len(prices) > 1:
-        weights = np.empty(table)
-        for i, (cost, *_) in enumerate(priced):
-            column(weights, i)[...] = cost
-        weights = weights.take(slots)
-    numbers = np.array([rows.move(move.name) for move in moves], np.uint16).repeat(widths)
-    counts = np.bincount(slots // max(1, table[-1]), minlength=sources.size)
-    named = np.tile(numbers, sources.size).take(slots)
-    chunk = Chunk(
-        sources.ravel(), counts, slots, weights, named, None if roads is None else roads.take(slots)
-    )
-    return chunk, [word.take(slots) for word in keys]
+    def _expand_on_network(self, numbers: dict[str, Array], sources: Array) -> Expansion:
+        """Try three ways to follow the roads, from the fastest on, until one suits the code."""
+        # It is fastest to follow all roads at once, which gives the arrays different shapes.
+        state = State(self.axes, numbers)
+        try:
+            return self._edges(entry_by_entry(moves_of, self.successors, state), state, sources)
+        except ModelError as error:
+            if not may_be_about_shapes(error):
+                raise
+        # With one road at a time, every array has one entry for each state.
+        flat_numbers = {
+            name: frozen(np.broadcast_to(array, sources.shape).flatten())
+            for name, array in numbers.items()
+        }
+        try:
+            return self._run(flat_state(self.axes, flat_numbers, singly=math.inf), sources.ravel())
+        except ModelError as error:
+            if not may_be_about_shapes(error):
+                raise
+            flat_error = error
+        # The code may count on the first shapes. Only the audit can then tell if it is sound.
+        try:
+            return self._run(State(self.axes, numbers), sources)
+        except ModelError:
+            raise flat_error from flat_error.__cause__
+
+    def _run(self, state: State, sources: Array) -> Expansion:
+        return self._edges(moves_of(self.successors, state), state, sources)
+
+    def _edges(self, moves: list[Move], state: State, sources: Array) -> Expansion:
+        layout = _SlotLayout(moves, sources.shape)
+        self.builder.require_room(sources.size * layout.width // _SLOTS_FOR_AN_EDGE)
+        table = _SlotTable(layout, self.packing, moves, state)
+        move_costs = []
+        for index, move in enumerate(moves):
+            exists = table.write(index, move)
+            costs = checked_costs(move, exists.shape, exists=exists.copy)
+            self.builder.costs_are_whole &= costs.are_whole
+            move_costs.append(costs)
+
+        slots = np.flatnonzero(table.exists)
+        move_numbers = np.array([self.builder.move_number(move.name) for move in moves], np.uint16)
+        moves_of_a_row = move_numbers.repeat(layout.widths)
+        return Expansion(
+            sources=sources.ravel(),
+            counts=np.bincount(slots // max(1, layout.width), minlength=sources.size),
+            target_keys=[word.take(slots) for word in table.keys],
+            costs=_costs_in(slots, layout, move_costs),
+            moves=np.tile(moves_of_a_row, sources.size).take(slots),
+            roads=None if table.roads is None else table.roads.take(slots),
+        )
 
 
-def _shape_of(move: Move, base: tuple[int, ...]) -> tuple[int, ...]:
-    """The states' shape, after a dimension for each time that roads were followed."""
+class _SlotLayout:
+    """Which slots of a row belong to which move."""
+
+    def __init__(self, moves: list[Move], states_shape: tuple[int, ...]) -> None:
+        self._states_shape = states_shape
+        self._fork_shapes = [_fork_shape(move, len(states_shape)) for move in moves]
+        self.widths = [math.prod(shape) for shape in self._fork_shapes]
+        self._bounds = [0, *accumulate(self.widths)]
+        self.width = self._bounds[-1]
+        self.shape = (*states_shape, self.width)
+
+    def view(self, table: Array, index: int) -> Array:
+        """Return one move's slots in the shape of its own arrays: roads first, and then states."""
+        slots = table[..., self._bounds[index] : self._bounds[index + 1]]
+        slots = slots.reshape(*self._states_shape, *self._fork_shapes[index])
+        state_dimensions = range(len(self._states_shape))
+        fork_dimensions = range(len(self._states_shape), slots.ndim)
+        return slots.transpose(*fork_dimensions, *state_dimensions)
+
+
+def _fork_shape(move: Move, state_dimensions: int) -> tuple[int, ...]:
+    """Return the dimensions that a move's arrays gained: one for each time roads were followed."""
     trail = trail_of(move.to)
     if not trail.forks.ndim:
-        return base
+        return ()
     arrays: list[Any] = [move.when, move.cost, trail.roads, *numbers_of(move.to).values()]
-    return (*np.broadcast_shapes(*(np.shape(array)[: -len(base)] for array in arrays)), *base)
+    return np.broadcast_shapes(*(np.shape(array)[:-state_dimensions] for array in arrays))
 
 
-def _existence(
+class _SlotTable:
+    """For each slot, whether its move exists, the key of its target, and the road that it takes."""
+
+    def __init__(
+        self, layout: _SlotLayout, packing: KeyPacking, moves: list[Move], state: State
+    ) -> None:
+        self._layout = layout
+        self._packing = packing
+        self._own_numbers = numbers_of(state)
+        self._own_keys = packing.pack(self._own_numbers)
+        self.exists = np.empty(layout.shape, bool)
+        self.keys = [np.empty(layout.shape, np.int64) for _ in packing.words]
+        has_roads = any(trail_of(move.to).network for move in moves)
+        self.roads = np.full(layout.shape, -1, np.int32) if has_roads else None
+
+    def write(self, index: int, move: Move) -> Mask:
+        """Fill one move's slots, and return where it exists."""
+        view = self._layout.view
+        own = self._own_numbers
+        changed = {name: new for name, new in numbers_of(move.to).items() if new is not own[name]}
+        exists = view(self.exists, index)
+        exists[...] = _where_it_exists(move, self._packing.axes, changed, exists.shape)
+        target_keys = self._packing.moved(self._own_keys, own, changed)
+        for table, word in zip(self.keys, target_keys, strict=True):
+            view(table, index)[...] = word
+        trail = trail_of(move.to)
+        if self.roads is not None and trail.network:
+            view(self.roads, index)[...] = trail.roads
+        return exists
+
+
+def _costs_in(slots: Array, layout: _SlotLayout, move_costs: list[MoveCosts]) -> Floats | float:
+    """Return the cost in each of these slots, or one number if all moves cost the same."""
+    extremes = {costs.least for costs in move_costs} | {costs.most for costs in move_costs}
+    if len(extremes) <= 1:
+        return float(min(extremes, default=0))
+    table = np.empty(layout.shape)
+    for index, costs in enumerate(move_costs):
+        layout.view(table, index)[...] = costs.values
+    return table.take(slots)
+
+
+def _where_it_exists(
     move: Move, axes: Axes, changed: dict[str, Array], shape: tuple[int, ...]
 ) -> Mask | bool:
-    masks = conditions(move, shape)
-    if (roads := trail_of(move.to).roads) is not None:
+    """Say where a move's condition holds, its road is real, and it stays on every axis."""
+    masks = checked_conditions(move, shape)
+    roads = trail_of(move.to).roads
+    if roads is not None:
         masks.append(roads >= 0)
-    wide = []
+    wide_axes = []
     for name, numbers in changed.items():
-        span = axes[name].span
-        fitting(move, name, numbers, shape)
-        if span == axes[name].numbers:
-            index = numbers - span.start if span.start else numbers
-            masks.append(within(index, span.stop - span.start))
+        axis = axes[name]
+        checked_shape(move, name, numbers, shape)
+        if axis.span == axis.numbers:
+            masks.append(within(axis.index(numbers), axis.size))
         else:
-            masks.append(_on_wide_axis(move, axes[name]))
-            wide.append(name)
+            masks.append(_stays_on_wide_axis(move, axis))
+            wide_axes.append(name)
     exists = all_of(masks) if masks else True
-    for name in wide:
-        too_far = (changed[name] >= LARGEST) | (changed[name] <= -LARGEST)
-        if (too_far & exists).any():
+    for name in wide_axes:
+        is_too_large = (changed[name] >= LARGEST) | (changed[name] <= -LARGEST)
+        if (is_too_large & exists).any():
             raise move.error(f"{name} reaches 2**62; explore() takes numbers of any size")
     return exists
 
 
-def _on_wide_axis(move: Move, axis: Axis) -> Mask:
-    """Where a move stays on an axis that goes on past the numbers that a state can hold."""
+def _stays_on_wide_axis(move: Move, axis: Axis) -> Mask:
+    """Say where a move stays on an axis that goes on past the numbers that a state can hold."""
     numbers = exact_numbers(move.to, axis.name)
     if numbers.dtype == object:  # where a number is UNKNOWN, the move is ruled out otherwise
         numbers = np.where(unknown_in(numbers), axis.numbers.stop, numbers)
@@ -160,34 +231,21 @@ def _on_wide_axis(move: Move, axis: Axis) -> Mask:
     return inside
 
 
-def alike(fanouts: Array, room: int, pad: bool = False) -> Iterator[Array]:
-    """Batches of places in `fanouts`, each of one fanout and with about `room` roads in all.
+def batches_by_fanout(
+    fanouts: Array, *, roads_in_batch: int, may_pad: bool = False
+) -> Iterator[Array]:
+    """Group nodes by their number of roads, and yield each batch as indices into `fanouts`.
 
-    So no row is padded, and time and memory follow the edges whatever the degrees. A few nodes
-    are quicker in one batch, if the moves function lets us `pad`: ours use a road only via `to`.
+    Then no node gets a slot for a road that it lacks, so time and memory follow the edges. If the
+    moves function is one that allows such slots, a few nodes are quicker in one batch.
     """
-    if pad and len(fanouts) * fanouts.max() <= min(room, 2000):
+    if may_pad and len(fanouts) * fanouts.max() <= min(roads_in_batch, _MOST_PADDED_ROADS):
         yield np.arange(len(fanouts))
         return
-    order = fanouts.argsort(kind="stable")
-    for group in np.split(order, np.flatnonzero(np.diff(fanouts[order])) + 1):
-        size = max(1, room // max(1, int(fanouts[group[0]])))
-        yield from (group[first : first + size] for first in range(0, len(group), size))
-
-
-def compile_on_network(
-    space: Product, name: str, successors: Successors, max_edges: int
-) -> Compiled:
-    """Every move from every state, where the axis `name` holds the nodes of a network."""
-    axis, rows, packing = space.axes[name], EdgeBuilder(max_edges), Packing(space.axes)
-    layers = space.size // axis.size
-    check_size(space.size, -(-int(axis.network.fanouts.sum()) // axis.size), max_edges)
-    others = Blocks(Axes.declare({**{n: a.numbers for n, a in space.axes.items()}, name: 1}))
-    for nodes in alike(axis.network.fanouts, BLOCK // layers, is_ours(successors)):
-        nodes = nodes.reshape([-1 if other == name else 1 for other in space.axes])
-        roads = nodes.size * max(1, axis.network.fanouts[nodes].max())
-        for window in others.windows(max(1, BLOCK // roads)):
-            numbers = others.numbers_in(window) | {name: frozen(nodes + axis.numbers.start)}
-            chunk, [ids] = expand(rows, packing, successors, numbers, space.find(numbers))
-            rows.add(chunk._replace(targets=ids))
-    return tuple(rows.names), rows.integral, rows.edges(space.size)
+    by_fanout = fanouts.argsort(kind="stable")
+    group_starts = np.flatnonzero(np.diff(fanouts[by_fanout])) + 1
+    for group in np.split(by_fanout, group_starts):
+        fanout = int(fanouts[group[0]])
+        nodes_in_batch = max(1, roads_in_batch // max(1, fanout))
+        for first in range(0, len(group), nodes_in_batch):
+            yield group[first : first + nodes_in_batch]

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from graphmodels.arrays import Array, Floats, Mask
-from graphmodels.errors import GraphModelsError, ModelError, TooLargeError
+from graphmodels.arrays import Array
+from graphmodels.errors import ModelError, TooLargeError
+from graphmodels.modeling import columns
 from graphmodels.modeling.axes import Axis, describe
-from graphmodels.modeling.columns import Columns, flags, of_edges, of_states
+from graphmodels.modeling.columns import Columns
+from graphmodels.modeling.costs import CostRules
+from graphmodels.modeling.digraph import NETWORKX_MAX_EDGES, as_digraph
 from graphmodels.modeling.edges import EdgeBatch, EdgeTable
 from graphmodels.modeling.ends import as_start, check_goal_selector, check_ids
+from graphmodels.modeling.frontier import NO_FRONTIER, Frontier
 from graphmodels.modeling.numbering import Numbering, Selector
+from graphmodels.modeling.single_state import MovesAlone
 from graphmodels.portable import Portable
 
 if TYPE_CHECKING:
@@ -23,10 +26,8 @@ if TYPE_CHECKING:
 
     from graphmodels.modeling.edges import Matrix
 
-#: A real networkx graph takes about 460 bytes an edge, so this many is about a gigabyte.
-NETWORKX_MAX_EDGES = 2_000_000
-#: Sums of fractional costs that differ by less than this share of their size count as equal.
-TOLERANCE = 1e-11
+#: With more moves than this, `repr` gives a bound on the edges and does not wait to count them.
+_MOST_MOVES_TO_COUNT = 1_000_000
 
 
 class Edge(NamedTuple):
@@ -41,20 +42,7 @@ class Edge(NamedTuple):
         return f"{describe(self.source)} -> {describe(self.target)} ({self.move}, cost {self.cost})"
 
 
-class Landing(NamedTuple):
-    """A move as the model gives it for one state alone. With an `obstacle`, it does not exist."""
-
-    name: str
-    state: Any
-    target: int
-    cost: float
-    obstacle: str | None
-    place: str | None
-    #: Whether its `when` holds, wherever it leads.
-    allowed: bool = True
-
-
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class StateGraph(Portable):
     """An immutable weighted directed graph of states. `Model.compile` and `explore` make one.
 
@@ -71,18 +59,20 @@ class StateGraph(Portable):
     <StateGraph broken[2] × row[1] × col[3]: 6 states, 6 edges>
     """
 
-    numbering: Numbering
-    move_names: tuple[str, ...]
-    integral: bool
-    _stored: EdgeTable
     starts: Array
     goals: Array
+
+    # The members with an underscore are for the rest of the package, and not for users.
+    _numbering: Numbering
+    #: Every move that exists, parallel ones included. Searches run on these as they are.
+    _moves: EdgeTable
+    _move_names: tuple[str, ...]
+    _costs: CostRules
+    _frontier: Frontier = NO_FRONTIER
     #: Asks the model about one state. A graph that was loaded from a file cannot.
-    rules: Callable[[int], list[Landing] | None] | None = None
-    #: The states whose moves were never asked for.
-    frontier: Array = field(default_factory=lambda: np.zeros(0, np.int32))
+    _moves_alone: MovesAlone | None = None
     #: Whether it comes from a file that kept only the cheapest of any parallel moves.
-    may_lack_parallel: bool = False
+    _may_lack_parallel: bool = False
 
     def __post_init__(self) -> None:
         if not len(self.starts):
@@ -90,27 +80,27 @@ class StateGraph(Portable):
 
     @property
     def axes(self) -> tuple[Axis, ...]:
-        """The parts of a state, each with its `name`, `size` and `values`."""
-        return tuple(self.numbering.axes.values())
+        """What a state is made of. Each axis has its `name`, `size` and `values`."""
+        return tuple(self._numbering.axes.values())
 
     @property
     def shape(self) -> tuple[int, ...]:
         """What one value for each state reshapes to."""
-        return self.numbering.shape
+        return self._numbering.shape
 
     @property
     def n_states(self) -> int:
-        return self.numbering.size
+        return self._numbering.size
 
     @property
     def n_edges(self) -> int:
         """Parallel moves count as one edge."""
-        return len(self.edges)
+        return len(self._edges)
 
     @property
     def partial(self) -> bool:
         """Whether `until_goal` left states unexpanded. It refuses what those could change."""
-        return len(self.frontier) > 0
+        return len(self._frontier) > 0
 
     def id(self, state: Any = ..., /, **values: object) -> int:
         """Find a state's id.
@@ -136,7 +126,9 @@ class StateGraph(Portable):
         >>> models.break_walls([[0, 1, 0]]).compile().id(broken=1, row=0, col=2)
         5
         """
-        return self.resolve(values if state is ... else state)
+        if state is ...:
+            return id_of(self, values)
+        return id_of(self, state)
 
     def state(self, id: int) -> Any:
         """Name the state that has an id.
@@ -161,7 +153,9 @@ class StateGraph(Portable):
         >>> models.break_walls([[0, 1, 0]]).compile().state(5)
         {'broken': 1, 'row': 0, 'col': 2}
         """
-        return self.states(np.array([Numbering.lookup(self.numbering, id)]))[0]
+        # An explored graph's own lookup could take the number for a state.
+        checked_id = Numbering.lookup(self._numbering, id)
+        return self._numbering.state(checked_id)
 
     def moves_from(self, state: Any) -> list[Edge]:
         """List the edges out of a state.
@@ -180,9 +174,10 @@ class StateGraph(Portable):
         >>> print(*models.entry_costs([[0, 7]]).compile().moves_from({"row": 0, "col": 0}))
         row=0 col=0 -> row=0 col=1 (right, cost 7)
         """
-        if (id := self.resolve(state)) in self.frontier:
-            self.require_whole(f"the moves from {self.label(id)}")
-        return self.named(self.edges.leaving(np.array([id])))
+        source = id_of(self, state)
+        if source in self._frontier:
+            self._frontier.require_empty(f"the moves from {self._numbering.label(source)}")
+        return named_edges(self, self._edges.leaving(np.array([source])))
 
     def moves_into(self, state: Any) -> list[Edge]:
         """List the edges into a state.
@@ -201,8 +196,9 @@ class StateGraph(Portable):
         >>> print(*models.entry_costs([[0, 7]]).compile().moves_into(0))
         row=0 col=1 -> row=0 col=0 (left, cost 0)
         """
-        self.require_whole("the moves into a state")
-        return self.named(self.edges.entering(self.resolve(state)))
+        self._frontier.require_empty("the moves into a state")
+        target = id_of(self, state)
+        return named_edges(self, self._edges.entering(target))
 
     def with_ends(self, start: Selector | None = None, goal: Selector | None = None) -> StateGraph:
         """Give the same edges other starts or goals, without compiling again.
@@ -221,13 +217,12 @@ class StateGraph(Portable):
         >>> solve(models.entry_costs([[0, 7, 2]]).compile().with_ends(goal={"col": 1})).cost
         7
         """
-        start = as_start(self.numbering.axes, start)
-        check_goal_selector(self.numbering, goal)
-        return replace(
-            self,
-            starts=self.starts if start is None else self.numbering.select(start, "start"),
-            goals=self.goals if goal is None else self.numbering.select(goal, "goal"),
-        )
+        numbering = self._numbering
+        start = as_start(numbering.axes, start)
+        check_goal_selector(numbering, goal)
+        starts = self.starts if start is None else numbering.select(start, "start")
+        goals = self.goals if goal is None else numbering.select(goal, "goal")
+        return replace(self, starts=starts, goals=goals)
 
     def to_scipy(self) -> Matrix:
         """Make a matrix for `scipy.sparse.csgraph`.
@@ -244,7 +239,7 @@ class StateGraph(Portable):
         >>> models.entry_costs([[0, 7]]).compile().to_scipy().data
         array([7., 0.])
         """
-        return self.edges.matrix.copy()
+        return self._edges.matrix.copy()
 
     def to_networkx(self, *, max_edges: int = NETWORKX_MAX_EDGES) -> nx.DiGraph[int]:
         """Make a networkx graph on the state ids, holding plain Python values only.
@@ -271,11 +266,12 @@ class StateGraph(Portable):
         """
         if self.n_states > max_edges or self.n_edges > max_edges:
             raise TooLargeError(
-                f"{self.n_states:,} states and {self.edge_count()} edges are past "
+                f"{self.n_states:,} states and {edge_count_text(self)} edges are past "
                 f"max_edges={max_edges:,}, at about 460 bytes each in networkx; "
                 'raise the limit, use to_scipy(), or solve(graph, backend="networkx")'
             )
-        return self.digraph([self.described(np.arange(self.n_states))], self.edges.batches())
+        states = columns.plain_state_columns(self, np.arange(self.n_states))
+        return as_digraph(self, [states], self._edges.batches())
 
     def state_columns(self) -> Columns:
         """List the states as columns, which `pandas.DataFrame` takes as they are.
@@ -291,7 +287,7 @@ class StateGraph(Portable):
         >>> models.entry_costs([[0, 7]]).compile().state_columns()["goal"]
         array([False,  True])
         """
-        return of_states(self)
+        return columns.state_columns(self)
 
     def edge_columns(self) -> Columns:
         """List the edges as columns, which `pandas.DataFrame` takes as they are.
@@ -306,141 +302,60 @@ class StateGraph(Portable):
         >>> models.entry_costs([[0, 7]]).compile().edge_columns()["weight"]
         array([7, 0])
         """
-        return of_edges(self, self.edges.leaving(np.arange(self.n_states)))
+        return columns.edge_columns(self, self._edges.all())
 
     def __repr__(self) -> str:
-        axes = " × ".join(f"{axis.name}[{axis.size}]" for axis in self.axes) or "explored"
-        if self.partial or (self.axes and not self.numbering.dense):
-            axes += ", partial" if self.partial else ", reachable"
-        return f"<StateGraph {axes}: {self.n_states:,} states, {self.edge_count()} edges>"
+        kind = " × ".join(f"{axis.name}[{axis.size}]" for axis in self.axes) or "explored"
+        if self.partial:
+            kind += ", partial"
+        elif self.axes and not self._numbering.dense:
+            kind += ", reachable"
+        return f"<StateGraph {kind}: {self.n_states:,} states, {edge_count_text(self)} edges>"
 
     def _repr_html_(self) -> str:
         from graphmodels.views.notebook import graph_html
 
         return graph_html(self)
 
-    # The rest is for the package's own use. Nothing outside modeling/ needs more.
-
-    def edge_count(self) -> str:
-        """The exact count needs the canonical edges, which a glance must not wait for."""
-        entries = len(self._stored)
-        return f"{self.n_edges:,}" if entries <= 1_000_000 else f"up to {entries:,}"
+    @property
+    def _axis_names(self) -> tuple[str, ...]:
+        return tuple(self._numbering.axes)
 
     @property
-    def axis_names(self) -> tuple[str, ...]:
-        return tuple(self.numbering.axes)
-
-    @property
-    def edges(self) -> EdgeTable:
-        """The canonical edges, made on first use."""
-        return self._stored.canonical
-
-    @property
-    def matrix(self) -> Matrix:
-        """For searches, at no cost. It may have parallel entries, and one more node: a dead end."""
-        return self._stored.matrix
-
-    @property
-    def uniform(self) -> float | None:
-        """The cost of every edge, where they are known to be equal."""
-        return self._stored.uniform
-
-    @cached_property
-    def dearest(self) -> float:
-        """No edge costs more."""
-        return float(self._stored.weights.max()) if self.uniform is None else self.uniform
-
-    @property
-    def nbytes(self) -> int:
-        return self._stored.nbytes
-
-    def require_whole(self, question: str) -> None:
-        if self.partial:
-            raise GraphModelsError(
-                f"the graph is partial, and its missing part could change {question}: "
-                "build it without until_goal"
-            )
-
-    def with_edges(self, edges: EdgeBatch, integral: bool) -> StateGraph:
-        """The same states and ends with other edges, which come in the order of their sources."""
-        stored = EdgeTable.of_batch(self.n_states, edges)
-        return StateGraph(
-            self.numbering, self.move_names, integral, stored, self.starts, self.goals
-        )
-
-    def leaving(self, ids: Array) -> EdgeBatch:
-        """Every move out of these states, parallel ones included."""
-        return self._stored.leaving(ids)
-
-    def steps(self, path: Array) -> EdgeBatch:
-        """The cheapest move for each step of a path, up to the first step that is none."""
-        return self._stored.steps(path)
-
-    def resolve(self, state: Any) -> int:
-        """The id of a state as users give it."""
-        check_ids(self.numbering, [state])
-        return self.numbering.id(state)
-
-    def states(self, ids: Array) -> list[Any]:
-        return self.numbering.states(ids)
-
-    def label(self, id: int) -> str:
-        return self.numbering.label(id)
-
-    def named(self, edges: EdgeBatch) -> list[Edge]:
-        names = [self.move_names[move] for move in edges.moves]
-        ends = self.states(edges.sources), self.states(edges.targets)
-        return list(map(Edge, *ends, names, self.numbers(edges.weights)))
-
-    def described(self, ids: Array) -> dict[str, list[Any]]:
-        """Columns of plain values: each state's id, its axis values, and which end it is."""
-        ends = {name: mask.tolist() for name, mask in flags(self, ids).items()}
-        return {"id": ids.tolist(), **self.numbering.columns(ids), **ends}
-
-    def digraph(
-        self, states: Iterable[dict[str, list[Any]]], edges: Iterable[EdgeBatch]
-    ) -> nx.DiGraph[int]:
-        """A networkx graph of batches of `described` states, and of edges. None is left out."""
-        import networkx as nx
-
-        digraph: nx.DiGraph[int] = nx.DiGraph()
-        if self.partial:
-            digraph.graph["partial"] = True
-        digraph.add_nodes_from(node for columns in states for node in records(columns))
-        for batch in edges:
-            data = zip(self.numbers(batch.weights), batch.moves.tolist(), strict=True)
-            attributes = ({"weight": w, "move": self.move_names[move]} for w, move in data)
-            ends = batch.sources.tolist(), batch.targets.tolist()
-            digraph.add_edges_from(zip(*ends, attributes, strict=True))
-        return digraph
-
-    def number(self, cost: float) -> int | float:
-        """A finite cost as a plain Python number: an int if all costs are."""
-        return int(cost) if self.integral else float(cost)
-
-    def numbers(self, costs: Floats) -> list[int | float]:
-        numbers: list[int | float] = (costs.astype(np.int64) if self.integral else costs).tolist()
-        return numbers
-
-    def at_most(self, cost: Any) -> Any:
-        """The highest value that still counts as equal to `cost` on this graph."""
-        return cost if self.integral else cost * (1 + TOLERANCE)
-
-    def is_tight(self, edges: EdgeBatch, distances: Floats) -> Mask:
-        """Which edges are a cheapest way into their targets."""
-        offered = distances[edges.sources] + edges.weights
-        tight: Mask = offered <= self.at_most(distances[edges.targets])
-        return tight
-
-    def is_on_best(self, distances: Floats, onward: Floats, best: Floats | float) -> Mask:
-        """Which states lie on a route of the `best` cost, by the costs to and from them."""
-        through = distances + onward
-        on_best: Mask = np.isfinite(through) & (through <= self.at_most(best))
-        return on_best
+    def _edges(self) -> EdgeTable:
+        """One edge for each pair of states that a move joins. They are made on first use."""
+        return self._moves.canonical
 
 
-def records(columns: dict[str, list[Any]]) -> Iterable[tuple[int, dict[str, Any]]]:
-    """Each state's id, and those of its attributes that have a value."""
-    names = list(columns)[1:]
-    for id, *values in zip(*columns.values(), strict=True):
-        yield id, {n: value for n, value in zip(names, values, strict=True) if value is not None}
+def id_of(graph: StateGraph, state: Any) -> int:
+    """Return the id of a state as users give it: by its id, or by its values."""
+    check_ids(graph._numbering, [state])
+    return graph._numbering.id(state)
+
+
+def named_edges(graph: StateGraph, edges: EdgeBatch) -> list[Edge]:
+    """Return edges as users see them, with their states and moves by name."""
+    sources = graph._numbering.states(edges.sources)
+    targets = graph._numbering.states(edges.targets)
+    names = [graph._move_names[move] for move in edges.moves]
+    costs = graph._costs.plain_list(edges.weights)
+    return list(map(Edge, sources, targets, names, costs))
+
+
+def edge_count_text(graph: StateGraph) -> str:
+    """Say how many edges there are, at once: exactly for a small graph, and else by a bound."""
+    if len(graph._moves) > _MOST_MOVES_TO_COUNT:
+        return f"up to {len(graph._moves):,}"
+    return f"{graph.n_edges:,}"
+
+
+def with_moves(graph: StateGraph, moves: EdgeBatch, costs: CostRules) -> StateGraph:
+    """Return the same states and ends with other moves, which are in the order of their sources."""
+    return StateGraph(
+        starts=graph.starts,
+        goals=graph.goals,
+        _numbering=graph._numbering,
+        _moves=EdgeTable.of_batch(graph.n_states, moves),
+        _move_names=graph._move_names,
+        _costs=costs,
+    )

@@ -1,26 +1,32 @@
-"""The declaration of a path problem."""
+"""The declaration of a path problem, and the steps that compile it."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import NamedTuple
 
 from graphmodels.arrays import Array
 from graphmodels.errors import GraphModelsError, ModelError, declared_at
 from graphmodels.limits import MAX_EDGES
-from graphmodels.modeling.audit import Rules, audit
+from graphmodels.modeling.attempts import ModelMovesAlone
+from graphmodels.modeling.audit import audit
 from graphmodels.modeling.axes import Axes, AxisSpec
 from graphmodels.modeling.dense import compile_table
-from graphmodels.modeling.expansion import compile_on_network
+from graphmodels.modeling.dense_network import compile_on_network
 from graphmodels.modeling.graph import StateGraph
-from graphmodels.modeling.growth import Progress
+from graphmodels.modeling.growth import GrowthLimits, Progress
 from graphmodels.modeling.move import Successors
-from graphmodels.modeling.numbering import Product, Selector
-from graphmodels.modeling.reachable import Reach
-from graphmodels.modeling.single_state import PROBES, is_ours, sample
+from graphmodels.modeling.numbering import Selector
+from graphmodels.modeling.product_numbering import ProductNumbering
+from graphmodels.modeling.reachable import ModelGrower
+from graphmodels.modeling.single_state import PROBES, sample
 from graphmodels.modeling.state import FEW
+from graphmodels.modeling.trust import is_trusted
 from graphmodels.modeling.unused_moves import warn_of_unused_moves
 from graphmodels.portable import Portable
+
+_USUAL_EDGES_FOR_A_STATE = 4  # as on a grid; it gives the default limit on states
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +64,7 @@ class Model(Portable):
     until_goal: bool = False
     #: Further states to grow from, by their numbers, where a ready model knows them all.
     seeds: Mapping[str, Array] | None = field(default=None, repr=False)
+    #: The file and line that declared it, for errors.
     place: str = field(default_factory=declared_at, repr=False)
 
     def compile(
@@ -100,80 +107,116 @@ class Model(Portable):
         >>> models.entry_costs([[1, 2]]).compile()
         <StateGraph row[1] × col[2]: 2 states, 2 edges>
         """
-        model = replace(
-            self,
-            reachable=self.reachable if reachable is None else reachable,
-            until_goal=self.until_goal and reachable is not False
-            if until_goal is None
-            else until_goal,
+        if until_goal is None:
+            # To ask for the whole product overrules the model's own until_goal.
+            until_goal = self.until_goal and reachable is not False
+        if reachable is None:
+            reachable = self.reachable
+        model = replace(self, reachable=reachable, until_goal=until_goal)
+        options = CompileOptions(
+            max_edges=max_edges,
+            moves_are_trusted=is_trusted(self.moves),
+            max_states=max_states,
+            progress=progress,
         )
-        graph = compiled(model, max_edges, PROBES, max_states, progress)
-        # A ready model's moves, like a Problem's, are written for any input and not for this one.
-        if not is_ours(self.moves):
+        graph = compile_model(model, options)
+        if not options.moves_are_trusted:
             warn_of_unused_moves(graph)
         return graph
 
 
-def compiled(
-    model: Model,
-    max_edges: int,
-    probes: int = PROBES,
-    max_states: int | None = None,
-    progress: Progress | None = None,
-) -> StateGraph:
-    """The model's graph, after trying `probes` of its states alone."""
+class CompileOptions(NamedTuple):
+    max_edges: int
+    #: Whether the moves function is spared its audit. See `trusted`.
+    moves_are_trusted: bool
+    #: How many states to try alone, to test the moves function and any predicates.
+    probes: int = PROBES
+    max_states: int | None = None
+    progress: Progress | None = None
+
+
+def compile_model(model: Model, options: CompileOptions) -> StateGraph:
+    """Build a model's graph, and audit it. An error that names no line gets the model's."""
     try:
         if model.reachable or model.until_goal:
-            graph = _reachable(model, max_edges, probes, max_states, progress)
-            return _audited(graph, model, probes)
-        space = Product.declare(model.axes)
-        graph = _dense(model, space, max_edges, probes, compact=True)
-        try:
-            return _audited(graph, model, probes)
-        except ModelError:
-            if space.size < FEW or space.axes.network_axis:
-                raise
-        # Code can depend on the compact shapes unnoticed, by way of plain arrays.
-        del graph
-        return _audited(_dense(model, space, max_edges, probes, compact=False), model, probes)
+            return _audited(_reachable_graph(model, options), options)
+        return _audited_dense_graph(model, options)
     except ModelError as error:
         error.place = error.place or model.place
         raise
 
 
-def _audited(graph: StateGraph, model: Model, probes: int) -> StateGraph:
-    if probes and not is_ours(model.moves):
-        audit(graph, sample(graph.n_states, probes))
+def _audited(graph: StateGraph, options: CompileOptions) -> StateGraph:
+    if options.probes and not options.moves_are_trusted:
+        audit(graph, sample(graph.n_states, options.probes))
     return graph
 
 
-def _reachable(
-    model: Model, max_edges: int, probes: int, max_states: int | None, progress: Progress | None
-) -> StateGraph:
-    limits = max_edges, max_edges // 4 if max_states is None else max_states
-    reach = Reach(Axes.declare(model.axes), model.moves, model.goal, probes, limits, progress)
-    starts = reach.starts(model.start)
+def _reachable_graph(model: Model, options: CompileOptions) -> StateGraph:
+    max_states = options.max_states
+    if max_states is None:
+        max_states = options.max_edges // _USUAL_EDGES_FOR_A_STATE
+    grower = ModelGrower(
+        Axes.declare(model.axes),
+        model.moves,
+        goal=model.goal,
+        probes=options.probes,
+        limits=GrowthLimits(max_edges=options.max_edges, max_states=max_states),
+        progress=options.progress,
+    )
+    starts = grower.add_starts(model.start)
     if not len(starts):
         raise ModelError("start: it selects no state")
     if model.seeds and not model.until_goal:
-        reach.add(model.seeds)
-    return reach.graph(starts, model.until_goal, Rules(reach.numbering, model.moves))
+        grower.numbering.add(model.seeds)
+    moves_alone = ModelMovesAlone(grower.numbering, model.moves)
+    return grower.grow(starts, moves_alone, until_goal=model.until_goal)
 
 
-def _dense(model: Model, space: Product, max_edges: int, probes: int, compact: bool) -> StateGraph:
-    nodes = space.axes.network_axis
-    if nodes is not None:
-        edges = compile_on_network(space, nodes.name, model.moves, max_edges)
+def _audited_dense_graph(model: Model, options: CompileOptions) -> StateGraph:
+    numbering = ProductNumbering.declare(model.axes)
+    graph = _dense_graph(model, numbering, options, compact=True)
+    try:
+        return _audited(graph, options)
+    except ModelError:
+        has_no_other_layout = numbering.size < FEW or numbering.axes.network_axis is not None
+        if has_no_other_layout:
+            raise
+    # Code can depend on the compact shapes unnoticed, by way of plain arrays. So try flat ones.
+    del graph  # its memory is freed before the next is built
+    return _audited(_dense_graph(model, numbering, options, compact=False), options)
+
+
+def _dense_graph(
+    model: Model, numbering: ProductNumbering, options: CompileOptions, *, compact: bool
+) -> StateGraph:
+    node_axis = numbering.axes.network_axis
+    if node_axis is None:
+        moves = compile_table(numbering, model.moves, max_edges=options.max_edges, compact=compact)
     else:
-        edges = compile_table(space, model.moves, max_edges, compact=compact)
-    starts = space.select(model.start, "start", probes)
-    goals = space.select(model.goal, "goal", probes)
-    return StateGraph(space, *edges, starts, goals, Rules(space, model.moves))
+        moves = compile_on_network(
+            numbering,
+            node_axis,
+            model.moves,
+            max_edges=options.max_edges,
+            may_pad=options.moves_are_trusted,
+        )
+    return StateGraph(
+        starts=numbering.select(model.start, "start", options.probes),
+        goals=numbering.select(model.goal, "goal", options.probes),
+        _numbering=numbering,
+        _moves=moves.table,
+        _move_names=moves.names,
+        _costs=moves.costs,
+        _moves_alone=ModelMovesAlone(numbering, model.moves),
+    )
 
 
 def graph_of(given: object) -> StateGraph:
-    """The graph that an argument stands for: itself, a model's, or a solution's."""
-    graph = getattr(getattr(given, "solution", given), "graph", given)
+    """Return the graph that an argument stands for: itself, a model's, or a solution's."""
+    # Results and solutions belong to later layers, so they are known here by their attributes.
+    solution = getattr(given, "solution", given)
+    graph = getattr(solution, "graph", given)
     if isinstance(graph, Model):
         return graph.compile()
     if not isinstance(graph, StateGraph):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -29,45 +29,75 @@ ADVICE = (
 _FEW_ROADS = 64  # out of one node, which are quick to follow one by one
 
 
-def sample(ids: Array | int, count: int) -> list[int]:
-    """The first, the last and some others of these ids, the same each time."""
-    size = ids if isinstance(ids, int) else len(ids)
+class MoveAttempt(NamedTuple):
+    """A move as the model gives it for one state alone, whether or not it exists."""
+
+    name: str
+    #: Where it leads: a number for each axis, or in an explored graph the user's own value.
+    state: Any
+    #: The id of that state, or -1.
+    target: int
+    cost: float
+    #: Why the move does not exist, or None if it does.
+    obstacle: str | None
+    #: The user's file and line that yields it.
+    location: str | None
+    #: Whether its `when` holds, wherever it leads.
+    allowed: bool = True
+
+
+#: Gives the moves from the state with an id, or None if the model cannot be run on one state.
+MovesAlone = Callable[[int], list[MoveAttempt] | None]
+#: Takes the lone state's own entry from an array that the user's function gave.
+OwnEntry = Callable[[Any], Any]
+
+
+def sample(population: Array | int, count: int) -> list[int]:
+    """Choose the first, the last and some others of these ids, the same ones each time.
+
+    A number stands for all the ids below it.
+    """
+    if isinstance(population, int):
+        return _sample_below(population, count)
+    chosen: list[int] = population[_sample_below(len(population), count)].tolist()
+    return chosen
+
+
+def _sample_below(size: int, count: int) -> list[int]:
     if size <= count:
-        places = list(range(size))
-    else:
-        places = [0, size - 1, *np.random.default_rng(size).integers(size, size=count - 2).tolist()]
-    return places if isinstance(ids, int) else ids[places].tolist()
+        return list(range(size))
+    others = np.random.default_rng(size).integers(size, size=count - 2)
+    return [0, size - 1, *others.tolist()]
 
 
-def alone(
-    axes: Axes, numbers: Mapping[str, Array], run: Callable[[State, Callable[[Any], Any]], T]
+def run_alone(
+    axes: Axes, numbers: Mapping[str, Array], run: Callable[[State, OwnEntry], T]
 ) -> T | None:
-    """``run(state, own)`` for one state, or None if that works only on the whole space at once.
+    """Call `run` on the one state that holds these numbers.
 
-    `own` takes the state's own entry from an array. The state holds numbers if `run` accepts that,
-    and else arrays of one number.
+    The state holds plain numbers if `run` accepts that, and else arrays of one number. The result
+    is None if `run` works only on the whole space at once.
     """
 
-    def own(value: Any) -> Any:
-        if (array := np.asarray(value)).size != 1:
-            whole = np.broadcast_to(array, [axis.size for axis in axes.values()])
-            array = whole[tuple(axis.index(numbers[name]) for name, axis in axes.items())]
-        return array.item()
+    def own_entry(value: Any) -> Any:
+        array = np.asarray(value)
+        if array.size == 1:
+            return array.item()
+        # The function mixed in an array that has an entry for every state.
+        whole_space = np.broadcast_to(array, [axis.size for axis in axes.values()])
+        index = tuple(axis.index(numbers[name]) for name, axis in axes.items())
+        return whole_space[index].item()
 
-    def state(shape: tuple[int, ...], singly: float) -> State:
+    def state_in(shape: tuple[int, ...], singly: float) -> State:
         arrays = {name: frozen(np.full(shape, number)) for name, number in numbers.items()}
         return flat_state(axes, arrays, singly)
 
+    # Every ModelError is a ValueError, so a failure of either kind moves on to the next form.
     with np.errstate(divide="ignore", invalid="ignore"):
         if axes.network_axis is not None:
-            with suppress(ValueError):  # as every ModelError is
-                return entry_by_entry(run, state((), _FEW_ROADS), own)
+            with suppress(ValueError):
+                return entry_by_entry(run, state_in((), singly=_FEW_ROADS), own_entry)
         for shape in ((), (1,), (1,) * len(axes)):
             with suppress(ValueError):
-                return run(state(shape, math.inf), own)
+                return run(state_in(shape, singly=math.inf), own_entry)
     return None
-
-
-def is_ours(function: object) -> bool:
-    """Whether it is part of a ready model or a built-in problem, which the tests audit in full."""
-    return str(getattr(function, "__module__", "")).startswith("graphmodels.")

@@ -12,30 +12,36 @@ from graphmodels.modeling.edges import EdgeBatch, as_matrix
 from graphmodels.modeling.graph import StateGraph
 
 
-class Union:
-    """The disjoint union of graphs. The states of graph `i` are the nodes from ``firsts[i]``."""
+class DisjointUnion:
+    """The states of graph `i` are the nodes from ``firsts[i]`` on. Any sink follows them."""
 
     def __init__(self, graphs: Sequence[StateGraph]) -> None:
-        self.graphs, self._parts = graphs, [graph._stored for graph in graphs]
-        widths = [part.indptr[1:] - part.indptr[:-1] for part in self._parts]
-        self.sizes = list(map(len, widths))
+        self.graphs = graphs
+        self._tables = [graph._moves for graph in graphs]
+        row_lengths = [table.indptr[1:] - table.indptr[:-1] for table in self._tables]
+        #: How many nodes each graph has.
+        self.sizes = list(map(len, row_lengths))
         self.firsts = np.cumsum([0, *self.sizes], dtype=np.int32)[:-1]
+        #: The graph that each node belongs to.
         self.owner = np.repeat(np.arange(len(graphs)), self.sizes)
         self.matrix = as_matrix(
-            np.concatenate([part.weights for part in self._parts]),
-            self.joined([part.targets for part in self._parts]),
-            np.concatenate([[0], *widths]).cumsum(dtype=np.int32),
+            weights=np.concatenate([table.weights for table in self._tables]),
+            targets=self.joined([table.targets for table in self._tables]),
+            indptr=np.concatenate([[0], *row_lengths]).cumsum(dtype=np.int32),
         )
         self.starts = self.joined([graph.starts for graph in graphs])
         self.goals = self.joined([graph.goals for graph in graphs])
 
     def joined(self, ids: Sequence[Array]) -> Array:
-        """Each graph's own ids, as nodes of the union."""
+        """Turn an array of ids for each graph into one array of the union's nodes."""
         return np.concatenate([own + first for own, first in zip(ids, self.firsts, strict=True)])
 
     @cached_property
     def edges(self) -> EdgeBatch:
         """The entries of the matrix, in its order."""
-        sources = np.repeat(np.arange(len(self.owner)), np.diff(self.matrix.indptr))
-        moves = np.concatenate([part.every_move for part in self._parts])
-        return EdgeBatch(sources, self.matrix.indices, self.matrix.data, moves)
+        return EdgeBatch(
+            sources=np.repeat(np.arange(len(self.owner)), np.diff(self.matrix.indptr)),
+            targets=self.matrix.indices,
+            weights=self.matrix.data,
+            moves=np.concatenate([table.move_of_each_entry for table in self._tables]),
+        )

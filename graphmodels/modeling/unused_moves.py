@@ -9,8 +9,8 @@ from contextvars import ContextVar
 import numpy as np
 
 from graphmodels.errors import warn
-from graphmodels.modeling.graph import Landing, StateGraph
-from graphmodels.modeling.single_state import BATCH_PROBES, PROBES, sample
+from graphmodels.modeling.graph import StateGraph
+from graphmodels.modeling.single_state import BATCH_PROBES, PROBES, MoveAttempt, sample
 
 #: Cells. A grid may well be too small for a jump of up to this length, such as a knight's.
 _LONGEST_JUMP = 8
@@ -29,49 +29,53 @@ def for_any_input() -> Iterator[None]:
 
 
 def warn_of_unused_moves(graph: StateGraph) -> None:
-    if graph.partial or graph.rules is None or _is_for_any_input.get():
+    if graph.partial or graph._moves_alone is None or _is_for_any_input.get():
         return
-    unused = _unused(graph)
+    unused = _unused_moves(graph)
     if not unused:
         return
-    attempts: dict[str, list[tuple[int, Landing]]] = {name: [] for name in unused}
-    for id in sample(graph.n_states, PROBES):
-        for landing in graph.rules(id) or ():
-            if landing.name in attempts:
-                attempts[landing.name].append((id, landing))
-    for name, tried in attempts.items():
-        if tried and not all(_is_natural(graph, id, landing) for id, landing in tried):
-            id, landing = tried[0]
-            warn(
-                f"the move {name!r} exists in no state. For example, from {graph.label(id)}, "
-                f"{landing.obstacle}"
-            )
+    # For each unused move, what becomes of it from a few states.
+    tries: dict[str, list[tuple[int, MoveAttempt]]] = {name: [] for name in unused}
+    for source in sample(graph.n_states, PROBES):
+        for attempt in graph._moves_alone(source) or ():
+            if attempt.name in tries:
+                tries[attempt.name].append((source, attempt))
+    for name, own_tries in tries.items():
+        if all(_is_due_to_input(graph, source, attempt) for source, attempt in own_tries):
+            continue
+        source, attempt = own_tries[0]
+        warn(
+            f"the move {name!r} exists in no state. For example, from "
+            f"{graph._numbering.label(source)}, {attempt.obstacle}"
+        )
 
 
-def _unused(graph: StateGraph) -> list[str]:
-    """A sample shows most moves, so all edges are seldom read."""
-    used = np.zeros(len(graph.move_names), bool)
-    used[graph.leaving(np.array(sample(graph.n_states, BATCH_PROBES))).moves] = True
+def _unused_moves(graph: StateGraph) -> list[str]:
+    # A sample shows most moves, so all edges are seldom read.
+    is_used = np.zeros(len(graph._move_names), bool)
+    some_states = np.array(sample(graph.n_states, BATCH_PROBES))
+    is_used[graph._moves.leaving(some_states).moves] = True
     for first in range(0, graph.n_states, BATCH_PROBES):
-        if used.all():
+        if is_used.all():
             break
         ids = np.arange(first, min(first + BATCH_PROBES, graph.n_states))
-        used[graph.leaving(ids).moves] = True
-    return [name for name, is_used in zip(graph.move_names, used, strict=True) if not is_used]
+        is_used[graph._moves.leaving(ids).moves] = True
+    return [graph._move_names[move] for move in np.flatnonzero(~is_used)]
 
 
-def _is_natural(graph: StateGraph, id: int, landing: Landing) -> bool:
-    """Whether the model may be sound, and only this input leaves no room for the move."""
-    if not landing.allowed and not graph.numbering.dense:
+def _is_due_to_input(graph: StateGraph, source: int, attempt: MoveAttempt) -> bool:
+    """Say whether the model may be sound, and only this input leaves no room for the move."""
+    if not attempt.allowed and not graph._numbering.dense:
         return True  # `when` may hold in a state that this start does not reach
-    own = graph.numbering.numbers(np.array(id))
+    own_numbers = graph._numbering.numbers(np.array(source))
     for axis in graph.axes:
-        number = landing.state[axis.name]
-        if not isinstance(number, int) or number in axis.span:
+        number = attempt.state[axis.name]
+        leaves_axis = isinstance(number, int) and number not in axis.span
+        if not leaves_axis:
             continue
         if axis.size == 1:  # a grid of one row, or a budget of 0
             return True
-        jump = abs(number - int(own[axis.name]))
+        jump = abs(number - int(own_numbers[axis.name]))
         if axis.name in ("row", "col") and axis.size <= jump <= _LONGEST_JUMP:
             return True
     return False

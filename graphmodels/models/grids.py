@@ -13,11 +13,13 @@ from numpy.typing import ArrayLike
 from graphmodels.arrays import Array
 from graphmodels.errors import ModelError, TooLargeError, unknown, warn
 from graphmodels.modeling.axes import Subsets
+from graphmodels.modeling.costs import is_sound_or_wall
 from graphmodels.modeling.directions import DIAGONAL, KNIGHT, ORTHOGONAL, Direction
 from graphmodels.modeling.model import Model
 from graphmodels.modeling.move import Move
 from graphmodels.modeling.numbering import Selector
 from graphmodels.modeling.state import State
+from graphmodels.modeling.trust import trusted
 from graphmodels.modeling.values import plain
 
 Position = tuple[int, int]
@@ -50,6 +52,7 @@ def break_walls(
     wall = _grid(wall, bool)
     _mind_start(start, ~wall)
 
+    @trusted
     def moves(state: State) -> Iterator[Move]:
         for direction in ORTHOGONAL:
             to = state.step(direction)
@@ -91,6 +94,7 @@ def entry_costs(
     free = None if wall is None else ~_grid(wall, bool)
     _mind_start(start, free)
 
+    @trusted
     def moves(state: State) -> Iterator[Move]:
         for direction in ORTHOGONAL:
             to = state.step(direction)
@@ -124,6 +128,7 @@ def mirrors(wall: ArrayLike, socket: ArrayLike, *, start: Position, goal: Positi
     free, socket = ~_grid(wall, bool), _grid(socket, bool)
     _mind_start(start, free)
 
+    @trusted
     def moves(state: State) -> Iterator[Move]:
         ahead = state.step(state.heading)
         yield Move("straight", ahead, when=ahead.on(free), cost=0)
@@ -173,6 +178,7 @@ def turn_costs(
     free = ~_grid(wall, bool)
     _mind_start(start, free)
 
+    @trusted
     def moves(state: State) -> Iterator[Move]:
         yield Move("turn left", state.replace(heading=(state.heading - 1) % 4), cost=turn)
         yield Move("turn right", state.replace(heading=(state.heading + 1) % 4), cost=turn)
@@ -217,6 +223,7 @@ def straight_runs(
     """
     cost = _grid(cost)
 
+    @trusted
     def moves(state: State) -> Iterator[Move]:
         ahead = state.step(state.heading)
         yield Move("straight", ahead.replace(run=state.run + 1), cost=ahead.on(cost))
@@ -268,6 +275,7 @@ def keys_and_doors(
     _mind_start(start, free)
     sets, lock[~free] = Subsets("".join(letters)), 2**62  # no key opens a wall
 
+    @trusted
     def moves(state: State) -> Iterator[Move]:
         lacking = ~state.keys
         for direction in ORTHOGONAL:
@@ -280,7 +288,7 @@ def keys_and_doors(
         end = _at(goal)
     elif goal is not None:
         exits = _grid(goal, bool)
-        end = lambda state: state.on(exits)  # noqa: E731
+        end = trusted(lambda state: state.on(exits))
     return Model({"keys": sets, **_plane(grid)}, moves, _at(start, keys=0), end)
 
 
@@ -318,6 +326,7 @@ def limited_jumps(
     free = ~_grid(wall, bool)
     _mind_start(start, free)
 
+    @trusted
     def moves(state: State) -> Iterator[Move]:
         for direction in ORTHOGONAL:
             to = state.step(direction)
@@ -353,6 +362,7 @@ def octile(terrain: ArrayLike, *, start: Position = (0, 0), goal: Position | Non
     terrain = _grid(terrain)
     _mind_start(start, terrain != 0)
 
+    @trusted
     def moves(state: State) -> Iterator[Move]:
         here = state.on(terrain)
         for direction in (*ORTHOGONAL, *DIAGONAL):
@@ -409,13 +419,14 @@ def weighted_grid(
         if given not in known:
             raise ModelError(unknown(name, given, known))
     cost = _grid(cost)
-    for row, col in np.argwhere(~(cost >= 0))[:1]:
+    for row, col in np.argwhere(~is_sound_or_wall(cost))[:1]:
         raise ModelError(
             f"row {row}, col {col} costs {cost[row, col]}: use 0 or more, or inf for a wall"
         )
     free, cost = cost < np.inf, np.where(cost < np.inf, cost, np.zeros((), cost.dtype))
     _mind_start(start, free)
 
+    @trusted
     def moves(state: State) -> Iterator[Move]:
         for direction in ORTHOGONAL if diagonal == "never" else (*ORTHOGONAL, *DIAGONAL):
             to = state.step(direction)

@@ -13,6 +13,7 @@ from graphmodels.modeling.axes import Names
 from graphmodels.modeling.model import Model
 from graphmodels.modeling.move import Move
 from graphmodels.modeling.state import State, numbers_of, placed
+from graphmodels.modeling.trust import trusted
 from graphmodels.places.costs import as_costs
 from graphmodels.places.network import Network
 from graphmodels.places.node_names import checked_nodes
@@ -81,6 +82,7 @@ def turns(
     remembered = np.where(matters[pair_of], roads.tails, size)
     offset = roads.as_axis("node").numbers.start
 
+    @trusted
     def moves(state: State) -> Iterator[Move]:
         last, node = numbers_of(state)["last"], numbers_of(state)["node"] - offset
         arrival = np.where(last < size, pairs.searchsorted(last * size + node), len(pairs))
@@ -199,6 +201,7 @@ def budget(
     prices[stations] = station_prices
     offset = roads.as_axis("node").numbers.start
 
+    @trusted
     def moves(state: State) -> Iterator[Move]:
         for road in roads.leaving(state):
             left = np.minimum(limit, state.left - road.of(spent))
@@ -295,6 +298,7 @@ def free_edges(
     roads = _network(graph)
     weights = roads.weights(weight)
 
+    @trusted
     def moves(state: State) -> Iterator[Move]:
         for road in roads.leaving(state):
             yield Move("pay", road.to, cost=road.of(weights))

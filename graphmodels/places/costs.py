@@ -12,6 +12,7 @@ import numpy as np
 from graphmodels.arrays import Array
 from graphmodels.errors import ModelError
 from graphmodels.limits import EXACT
+from graphmodels.modeling.costs import is_sound
 from graphmodels.places.user_columns import is_blank, typed
 
 #: Tells of the value at a place, as in "the edge (1, 2) has weight=-3".
@@ -24,7 +25,7 @@ _NO_COST = "must be finite and not negative"
 def as_costs(values: Array, describe: Describe) -> Array:
     """Numbers that are finite and not negative, as int64 or float64."""
     numbers = _as_numbers(values, describe)
-    _refuse_any(~((numbers >= 0) & (numbers < np.inf)), describe, _NO_COST)
+    _refuse_any(~is_sound(numbers, whole=False), describe, _NO_COST)
     return numbers
 
 

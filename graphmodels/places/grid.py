@@ -1,7 +1,4 @@
-"""States on the cells of a grid.
-
-A *cell* is a state's place on the axes `row` and `col`, and its *layer* is its place on the others.
-"""
+"""States on the cells of a grid."""
 
 from __future__ import annotations
 
@@ -11,52 +8,85 @@ import numpy as np
 
 from graphmodels.arrays import Array, Floats, Mask
 from graphmodels.modeling.graph import StateGraph
-from graphmodels.places.place import Place
+from graphmodels.places.place import CellIndex, Place
 
-_WHOLE = 4_000_000  # cells up to which all of a grid is shown, and not just the part with states
+#: Up to this many cells, all of a grid is shown. Of a larger one, only the box that holds states.
+_MOST_CELLS_SHOWN_WHOLE = 4_000_000
+#: Exports lay the layers side by side, with this many columns between them.
+_GAP_BETWEEN_LAYERS = 1.0
 
 
 class Grid(Place):
-    """The cells of one or two axes. `origin` holds their numbers at the top left."""
+    """The cells of two axes. A single axis makes a grid of one row."""
 
     def __init__(self, graph: StateGraph, names: tuple[str, ...]) -> None:
         super().__init__(graph, names)
         self.declared = names == ("row", "col")
-        spans = [self.numbering.axes[name].span for name in names]
-        if not self.numbering.dense and math.prod(s.stop - s.start for s in spans) > _WHOLE:
-            numbers = self.numbering.numbers(np.arange(graph.n_states))
-            spans = [range(numbers[name].min(), numbers[name].max() + 1) for name in names]
-        self.shape = (1, *(span.stop - span.start for span in spans))[-2:]
-        self.origin = (0, *(span.start for span in spans))[-2:]
+        self._row_axis = names[0] if len(names) > 1 else None
+        self._col_axis = names[-1]
+        spans = self._spans_shown()
+        rows = spans[self._row_axis] if self._row_axis else range(1)
+        cols = spans[self._col_axis]
+        self.shape = (_length(rows), _length(cols))
+        #: The axes' numbers at the top left cell.
+        self.origin = (rows.start, cols.start)
+
+    def _spans_shown(self) -> dict[str, range]:
+        spans = {name: self.numbering.axes[name].span for name in self.names}
+        area = math.prod(map(_length, spans.values()))
+        if self.numbering.dense or area <= _MOST_CELLS_SHOWN_WHOLE:
+            return spans
+        held = self.numbering.numbers(np.arange(self.numbering.size))
+        return {name: range(held[name].min(), held[name].max() + 1) for name in self.names}
 
     def cells(self, ids: Array) -> tuple[Array, Array]:
-        """The row and the column of each state, counted from 0."""
+        """Return the row and the column of each state, counted from 0."""
         numbers = self.numbering.numbers(ids)
-        row, col = (np.zeros_like(ids), *(numbers[name] for name in self.names))[-2:]
-        return row - self.origin[0], col - self.origin[1]
+        top, left = self.origin
+        rows = numbers[self._row_axis] - top if self._row_axis else np.zeros_like(ids)
+        return rows, numbers[self._col_axis] - left
+
+    def covers(self, shape: tuple[int, ...]) -> bool:
+        return shape == self.shape
+
+    def cell_indices(self, ids: Array) -> list[CellIndex]:
+        rows, cols = self.cells(ids)
+        return list(zip(rows.tolist(), cols.tolist(), strict=True))
+
+    def cell_values(self, ids: Array) -> list[CellIndex]:
+        top, left = self.origin
+        return [(top + row, left + col) for row, col in self.cell_indices(ids)]
 
     def rulers(self) -> list[list[str]]:
-        """What the rows are called, and the columns."""
-        sides = zip(self.names[::-1], self.origin[::-1], self.shape[::-1], strict=False)
-        values = [self.numbering.axes[n].spell(np.arange(at, at + size)) for n, at, size in sides]
-        return [list(map(str, side)) for side in [[""], *values[::-1]][-2:]]
+        """Return what the rows are called, and what the columns are."""
+        top, left = self.origin
+        height, width = self.shape
+        row_names = self._ruler(self._row_axis, top, height) if self._row_axis else [""]
+        return [row_names, self._ruler(self._col_axis, left, width)]
 
-    def route(self, path: Array) -> list[tuple[int, int]]:
-        return list(zip(*(index.tolist() for index in self.cells(path)), strict=True))
+    def _ruler(self, name: str, first: int, count: int) -> list[str]:
+        values = self.numbering.axes[name].spell(np.arange(first, first + count))
+        return list(map(str, values))
 
     def positions(self, ids: Array) -> tuple[Floats, Floats]:
-        row, col = self.cells(ids)
-        return self.layers(ids) * (self.shape[1] + 1.0) + col, (-row).astype(float)
+        rows, cols = self.cells(ids)
+        layer_width = self.shape[1] + _GAP_BETWEEN_LAYERS
+        return self.layers(ids) * layer_width + cols, (-rows).astype(float)
 
     def holds(self, ids: Array) -> Mask:
-        """Which cells these states lie on."""
+        """Say which cells these states lie on."""
         holds = np.zeros(self.shape, bool)
         holds[self.cells(ids)] = True
         return holds
 
     def least(self, values: Array, ids: Array) -> Array:
-        """For each cell, the least value of those states that lie on it; inf where none does."""
+        """Return, for each cell, the least value of those states that lie on it, or inf."""
         least = np.full(math.prod(self.shape), np.inf)
         rows, cols = self.cells(ids)
         np.minimum.at(least, rows * self.shape[1] + cols, values[ids])
         return least.reshape(self.shape)
+
+
+def _length(span: range) -> int:
+    """Return ``len(span)``, which itself fails at 2**63."""
+    return span.stop - span.start

@@ -4,19 +4,22 @@ from __future__ import annotations
 
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.places.grid import Grid
-from graphmodels.places.network import Nodes
+from graphmodels.places.nodes import Nodes
 from graphmodels.places.place import Place
 
 
 def place_of(graph: StateGraph) -> Place:
-    """The cells of `row` and `col`, the nodes of a Network, or nowhere.
+    """Return the cells of `row` and `col`, the nodes of a Network, or nowhere.
 
     A dense graph that is nowhere still fills its last two axes. They lay out its pictures and its
     `Solution.cells`, as a grid that is not `declared`, and decide nothing else.
     """
-    names = graph.axis_names
+    names = graph._axis_names
     if "row" in names and "col" in names:
         return Grid(graph, ("row", "col"))
-    if axis := graph.numbering.axes.network_axis:
-        return Nodes(graph, axis)
-    return Grid(graph, names[-2:]) if graph.numbering.dense else Place(graph)
+    node_axis = graph._numbering.axes.network_axis
+    if node_axis is not None:
+        return Nodes(graph, node_axis)
+    if graph._numbering.dense:
+        return Grid(graph, names[-2:])
+    return Place(graph)

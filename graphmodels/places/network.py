@@ -5,7 +5,6 @@ An *edge* is the user's. A *road* is an edge in one direction, so an undirected 
 
 from __future__ import annotations
 
-import math
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -17,7 +16,6 @@ from numpy.typing import ArrayLike
 from graphmodels.arrays import Array, Floats
 from graphmodels.errors import ModelError
 from graphmodels.modeling.axes import Axis, Names
-from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.state import (
     State,
     Trail,
@@ -34,7 +32,6 @@ from graphmodels.places.costs import as_amounts, as_costs
 from graphmodels.places.node_names import checked_nodes, numbered_ends
 from graphmodels.places.node_tables import NodeTables, is_table
 from graphmodels.places.non_numeric import values_at
-from graphmodels.places.place import Place
 from graphmodels.places.user_columns import aligned_columns, is_blank, objects, typed
 
 
@@ -398,26 +395,3 @@ class Road:
     def of(self, values: Array) -> Array:
         """This road's entry among one for each edge."""
         return values_at(values, self.network.edges[self.numbers])
-
-
-class Nodes(Place):
-    """The nodes of the network that an axis ranges over."""
-
-    declared = True
-
-    def __init__(self, graph: StateGraph, axis: Axis) -> None:
-        super().__init__(graph, (axis.name,))
-        self.axis = axis
-        self.network: Network = axis.network
-
-    def spots(self, ids: Array) -> Array:
-        return self.axis.index(self.numbering.numbers(ids)[self.axis.name])
-
-    def positions(self, ids: Array) -> tuple[Floats, Floats]:
-        count = len(self.network.nodes)
-        side = math.isqrt(count) + 1
-        if (points := self.network.coordinates) is None:
-            points = np.column_stack([np.arange(count) % side, -(np.arange(count) // side)])
-        points = (points - points.min(axis=0)) * side / (np.ptp(points, axis=0).max() or 1)
-        x, y = points[self.spots(ids)].T
-        return x + self.layers(ids) * (side + 1), y

@@ -1,4 +1,8 @@
-"""What all places have in common. By itself, this one is nowhere."""
+"""What all places have in common. By itself, this one is nowhere.
+
+Some axes say where a state is. Their values make its *spot*: a cell of a grid, or a node of a
+network. The values on the other axes make its *layer*, such as whether a wall has been broken.
+"""
 
 from __future__ import annotations
 
@@ -7,36 +11,63 @@ import math
 import numpy as np
 
 from graphmodels.arrays import Array, Floats
+from graphmodels.errors import GraphModelsError
 from graphmodels.modeling.axes import describe
 from graphmodels.modeling.graph import StateGraph
 
+#: A row and a column.
+CellIndex = tuple[int, int]
+
 
 class Place:
-    """The axes `names` say where a state is, its *spot*. The others make its *layer*."""
+    """Where a graph's states are. With no axes in `names`, each state is a spot of its own."""
 
+    #: Whether the model says that its states are there. If not, it serves only to lay them out.
     declared = False
 
     def __init__(self, graph: StateGraph, names: tuple[str, ...] = ()) -> None:
-        self.numbering, self.names = graph.numbering, names
-        self.layer_names = [name for name in graph.axis_names if names and name not in names]
+        self.numbering = graph._numbering
+        #: The axes that make a spot.
+        self.names = names
+        self.layer_names = [name for name in graph._axis_names if names and name not in names]
 
     def spots(self, ids: Array) -> Array:
-        """A number for each state that is the same for the states of one spot."""
-        return self.numbering.groups(self.names, ids) if self.names else ids
+        """Return a number for each state, which the states of one spot share."""
+        if not self.names:
+            return ids
+        return self.numbering.groups(self.names, ids)
 
     def layers(self, ids: Array) -> Array:
+        """Return a number for each state, which the states of one layer share."""
         return self.numbering.groups(self.layer_names, ids)
 
     @property
     def layer_count(self) -> int:
         return math.prod(self.numbering.axes[name].size for name in self.layer_names)
 
-    def layer_label(self, id: int) -> str:
-        """The layer that a state is in."""
-        [state] = self.numbering.states(np.array([id]))
+    def layer_label(self, state_id: int) -> str:
+        """Describe the layer that a state is in."""
+        state = self.numbering.state(state_id)
         return describe({name: state[name] for name in self.layer_names})
 
     def positions(self, ids: Array) -> tuple[Floats, Floats]:
-        """Where to draw each state, rightwards and upwards, with neighbours about 1 apart."""
-        row, col = np.divmod(ids, math.isqrt(self.numbering.size) + 1)
+        """Return where to draw each state, rightwards and upwards. Neighbours are about 1 apart."""
+        states_in_a_row = math.isqrt(self.numbering.size) + 1
+        row, col = np.divmod(ids, states_in_a_row)
         return col.astype(float), (-row).astype(float)
+
+    def coordinates(self, ids: Array) -> Floats | None:
+        """Return the user's own x and y for each state, or None if they gave none."""
+        return None
+
+    def covers(self, shape: tuple[int, ...]) -> bool:
+        """Say whether the spots are exactly the cells of a grid of this shape."""
+        return False
+
+    def cell_indices(self, ids: Array) -> list[CellIndex]:
+        """Return the cell of each state, counted from 0, or an empty list if there are no cells."""
+        return []
+
+    def cell_values(self, ids: Array) -> list[CellIndex]:
+        """Return the cell of each state as its axes number it. Raise if there are no cells."""
+        raise GraphModelsError("the graph has no axes row and col: read `states` instead")

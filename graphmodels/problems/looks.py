@@ -48,7 +48,7 @@ def looks_of(look: Look, case: Case, graph: StateGraph, ids: Array) -> Looks:
         return tuple(state[name] for name in read) if on_axes else (state,)
 
     with users_code():
-        for state in graph.states(ids):
+        for state in graph._numbering.states(ids):
             if room > 0 and key(state) not in known:
                 drawn = look(case, _Watched(state, read) if on_axes else state)
                 known[key(state)] = len(boards)

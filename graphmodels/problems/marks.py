@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from graphmodels.inputs.layout import Case
-from graphmodels.places.grid import Grid
 from graphmodels.places.locating import place_of
 from graphmodels.solving.solution import Solution
 
@@ -85,5 +84,4 @@ def mirror_marks(case: Case, solution: Solution) -> Iterator[Mark]:
 
 
 def _cells(solution: Solution) -> list[tuple[int, int]]:
-    place = place_of(solution.graph)
-    return place.route(solution.path) if isinstance(place, Grid) else []
+    return place_of(solution.graph).cell_indices(solution.path)

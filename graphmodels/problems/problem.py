@@ -24,10 +24,10 @@ from graphmodels.inputs.read_json import read_json
 from graphmodels.inputs.read_lines import read_lines
 from graphmodels.limits import MAX_EDGES
 from graphmodels.modeling.graph import StateGraph
-from graphmodels.modeling.model import Model, compiled
+from graphmodels.modeling.model import CompileOptions, Model, compile_model
 from graphmodels.modeling.single_state import PROBES
+from graphmodels.modeling.trust import is_trusted
 from graphmodels.modeling.unused_moves import for_any_input
-from graphmodels.places.grid import Grid
 from graphmodels.places.locating import place_of
 from graphmodels.places.place import Place
 from graphmodels.portable import Portable
@@ -66,16 +66,12 @@ class Result:
     @cached_property
     def cells(self) -> list[tuple[int, int]]:
         """The route's cells as indices into the input's grid; none unless it is `on_grid`."""
-        return (
-            self.place.route(self.solution.path)
-            if isinstance(self.place, Grid) and self.on_grid
-            else []
-        )
+        return self.place.cell_indices(self.solution.path) if self.on_grid else []
 
     @property
     def on_grid(self) -> bool:
         """Whether the model's cells are those of the input's grid, so that a route can be drawn."""
-        return isinstance(self.place, Grid) and self.case.codes.shape == self.place.shape
+        return self.place.covers(self.case.codes.shape)
 
     @cached_property
     def marks(self) -> tuple[Mark, ...]:
@@ -260,15 +256,20 @@ class Problem(Portable):
     def _graph(self, case: Case, part: int, max_edges: int, probes: int) -> StateGraph:
         if not 1 <= part <= len(self.parts):
             raise InputError(f"{self.id} has no part {part}")
+        make_model, _ = self.parts[part - 1]
         with users_code(), for_any_input():
-            model = self.parts[part - 1][0](case)
+            model = make_model(case)
         if isinstance(model, StateGraph):
             return model
         if not isinstance(model, Model):
             raise ModelError(f"the model function returned {model!r}, not a Model", self.place)
-        return compiled(
-            replace(model, reachable=True) if self.reachable else model, max_edges, probes
-        )
+        if self.reachable:
+            model = replace(model, reachable=True)
+        moves_are_trusted = is_trusted(make_model) or is_trusted(model.moves)
+        if is_trusted(make_model):
+            probes = 0  # its predicates are trusted too
+        options = CompileOptions(max_edges, moves_are_trusted=moves_are_trusted, probes=probes)
+        return compile_model(model, options)
 
     def solve(
         self,

@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 from graphmodels.errors import GraphModelsError, ModelError, unknown, users_code
+from graphmodels.modeling.trust import trusted
 from graphmodels.problems import builtin
 from graphmodels.problems.problem import Problem
 
@@ -67,6 +68,10 @@ def get_problem(name: str | int | os.PathLike[str] | Problem) -> Problem:
         raise GraphModelsError(unknown("problem", str(name), matches or ids))
     module = importlib.import_module(f"{builtin.__name__}.{matches[0].replace('-', '_')}")
     problem: Problem = module.PROBLEM
+    # The tests verify every built-in model. That is declared here and not in the problem's file, so
+    # that a user's copy of the file is checked like any other problem.
+    for model, _ in problem.parts:
+        trusted(model)
     return problem
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import importlib
 from collections.abc import Callable
-from typing import Protocol, cast
+from typing import NamedTuple, Protocol, cast
 
 from graphmodels.arrays import Array, Floats
 from graphmodels.errors import GraphModelsError, unknown
@@ -16,14 +16,21 @@ BACKENDS = ("scipy", "networkx")
 NETWORKX_MAX_STATES = 4_000_000
 
 
+class SearchResult(NamedTuple):
+    #: The ids along a best route. It is empty if there is no route.
+    path: Array
+    #: Gives the distance of every state. That is put off, since most callers never ask.
+    measure: Callable[[], Floats]
+
+
 class Backend(Protocol):
     """A module that searches."""
 
-    def search(self, graph: StateGraph) -> tuple[Array, Callable[[], Floats]]:
-        """The ids along a best route (none if there is no route), and how to get all distances."""
+    def search(self, graph: StateGraph) -> SearchResult:
+        """Find a best route from any start to any goal."""
 
     def distances_to_goal(self, graph: StateGraph) -> Floats:
-        """The cost from each state to its nearest goal."""
+        """Return the cost from each state to its nearest goal."""
 
 
 def get_backend(name: str) -> Backend:

@@ -8,10 +8,15 @@ from graphmodels.arrays import Array, Floats
 from graphmodels.errors import GraphModelsError, ModelError, VerificationError, warn
 from graphmodels.modeling.audit import audit
 from graphmodels.modeling.graph import StateGraph
+from graphmodels.modeling.shortest_paths import breadth_first_tree
 from graphmodels.modeling.single_state import sample
 from graphmodels.solving.backend import NETWORKX_MAX_STATES
 from graphmodels.solving.solution import Solution, solve
-from graphmodels.solving.with_scipy import breadth_first_tree
+
+# How many states the moves function is run on, one at a time.
+_ROUTE_STATES_TRIED = 1000
+_REACHED_STATES_TRIED = 80
+_OTHER_STATES_TRIED = 20
 
 
 def verify(solution: Solution) -> None:
@@ -40,83 +45,111 @@ def verify(solution: Solution) -> None:
     """
     if not isinstance(solution, Solution):
         raise GraphModelsError(f"verify takes what solve returns, not {type(solution).__name__}")
-    graph, distances = solution.graph, solution.measured
-    _check_distances(graph, distances)
-    nearest = distances[graph.goals].min(initial=np.inf)
-    if solution.cost is None:
-        if np.isfinite(nearest) or len(solution.path):
-            raise VerificationError("the solution claims that there is no route, but there is one")
-    else:
-        _check_route(solution, solution.cost)
-        if not _equal(graph, solution.cost, nearest):
-            raise VerificationError(
-                f"the route costs {solution.cost}, but a goal is at {nearest:.15g}"
-            )
-    for state in graph.frontier[graph.at_most(distances[graph.frontier]) < nearest][:1]:
-        raise VerificationError(
-            f"{graph.label(state)} was never expanded, although it is nearer than any goal"
-        )
-    _check_model(solution, np.flatnonzero(np.isfinite(distances)))
-
-
-def _check_model(solution: Solution, reached: Array) -> None:
     graph = solution.graph
-    ids = sample(solution.path, 1000) + sample(reached, 80) + sample(graph.n_states, 20)
-    try:
-        if not audit(graph, dict.fromkeys(ids)):
-            warn("the moves function fails on one state alone, so the graph was not held to it")
-    except ModelError as error:
-        raise VerificationError(f"the graph is not what its model says: {error}") from None
+    distances = solution._from_start
+    _check_none_too_high(graph, distances)
+    _check_none_too_low(graph, distances)
+    nearest_goal = distances[graph.goals].min(initial=np.inf)
+    _check_cost(solution, nearest_goal)
+    _check_frontier(graph, distances, nearest_goal)
+    _check_model(solution, distances)
 
 
 def cross_verify(solution: Solution, max_states: int = NETWORKX_MAX_STATES) -> bool:
     """Check the certificate and, up to `max_states`, the other backend. Say whether that ran."""
     verify(solution)
-    if solution.graph.n_states > max_states:
+    graph = solution.graph
+    if graph.n_states > max_states:
         return False
-    other = solve(solution.graph, "networkx" if solution.backend == "scipy" else "scipy")
-    costs = [np.inf if found.cost is None else found.cost for found in (solution, other)]
-    if not _equal(solution.graph, *costs):
+    other_backend = "networkx" if solution.backend == "scipy" else "scipy"
+    other = solve(graph, other_backend)
+    if not graph._costs.equal(_cost_or_inf(solution), _cost_or_inf(other)):
         raise VerificationError(f"the backends disagree: {solution!r} but {other!r}")
     return True
 
 
-def _equal(graph: StateGraph, one: float, other: float) -> bool:
-    return bool(one <= graph.at_most(other) and other <= graph.at_most(one))
+def _cost_or_inf(solution: Solution) -> float:
+    return np.inf if solution.cost is None else solution.cost
 
 
-def _check_route(solution: Solution, cost: float) -> None:
-    graph, path = solution.graph, np.asarray(solution.path)
+def _check_none_too_high(graph: StateGraph, distances: Floats) -> None:
+    """Check that no edge offers a state a lower distance than it has."""
+    if not (distances >= 0).all() or distances[graph.starts].any():
+        raise VerificationError("distances must be 0 at the starts, and nowhere negative or NaN")
+    label = graph._numbering.label
+    for edges in graph._edges.batches():
+        offered = distances[edges.sources] + edges.weights
+        claimed = distances[edges.targets]
+        is_too_high = graph._costs.exceeds(claimed, offered)
+        if is_too_high.any():
+            edge = is_too_high.argmax()
+            raise VerificationError(
+                f"{label(edges.targets[edge])} has distance {claimed[edge]:.15g}, "
+                f"but is reached at {offered[edge]:.15g} from {label(edges.sources[edge])}"
+            )
+
+
+def _check_none_too_low(graph: StateGraph, distances: Floats) -> None:
+    """Check that a path of tight edges leads from a start to each state that has a distance."""
+    # One tight edge into each state is not enough: a free cycle could vouch for itself.
+    tight_edges = graph._edges.where(lambda edges: graph._costs.is_tight(edges, distances))
+    is_unproven = np.isfinite(distances)
+    is_unproven[breadth_first_tree(tight_edges.matrix, graph.starts).order] = False
+    if is_unproven.any():
+        state = int(is_unproven.argmax())
+        raise VerificationError(
+            f"{graph._numbering.label(state)} has distance {distances[state]:.15g}, "
+            "but no route is that cheap"
+        )
+
+
+def _check_cost(solution: Solution, nearest_goal: float) -> None:
+    """Check that the route is real, and as cheap as the distances say that any can be."""
+    if solution.cost is None:
+        if np.isfinite(nearest_goal) or len(solution.path):
+            raise VerificationError("the solution claims that there is no route, but there is one")
+        return
+    _check_route(solution.graph, np.asarray(solution.path), solution.cost)
+    if not solution.graph._costs.equal(solution.cost, nearest_goal):
+        raise VerificationError(
+            f"the route costs {solution.cost}, but a goal is at {nearest_goal:.15g}"
+        )
+
+
+def _check_route(graph: StateGraph, path: Array, cost: float) -> None:
     if not len(path) or path[0] not in graph.starts:
         raise VerificationError("the route does not begin at a start")
     if path[-1] not in graph.goals:
         raise VerificationError("the route does not end at a goal")
     if path.min() < 0 or path.max() >= graph.n_states:
         raise VerificationError("the route holds an id that is no state")
-    costs = graph.steps(path).weights
-    if (step := len(costs)) < len(path) - 1:
-        source, target = map(graph.label, path[step : step + 2])
-        raise VerificationError(f"step {step + 1} is no move: from {source} to {target}")
-    if not _equal(graph, cost, costs.sum()):
-        raise VerificationError(f"the route costs {costs.sum():.15g}, not the claimed {cost}")
+    step_costs = graph._moves.along(path).weights
+    legal_steps = len(step_costs)
+    if legal_steps < len(path) - 1:
+        source, target = graph._numbering.labels(path[legal_steps : legal_steps + 2])
+        raise VerificationError(f"step {legal_steps + 1} is no move: from {source} to {target}")
+    total = step_costs.sum()
+    if not graph._costs.equal(cost, total):
+        raise VerificationError(f"the route costs {total:.15g}, not the claimed {cost}")
 
 
-def _check_distances(graph: StateGraph, distances: Floats) -> None:
-    label = graph.label
-    if not (distances >= 0).all() or distances[graph.starts].any():
-        raise VerificationError("distances must be 0 at the starts, and nowhere negative or NaN")
-    for sources, targets, weights, *_ in graph.edges.batches():
-        offered, claimed = distances[sources] + weights, distances[targets]
-        for i in np.flatnonzero(claimed > graph.at_most(offered))[:1]:
-            raise VerificationError(
-                f"{label(targets[i])} has distance {claimed[i]:.15g}, "
-                f"but is reached at {offered[i]:.15g} from {label(sources[i])}"
-            )
-    # One tight edge into each state is not enough: a free cycle could vouch for itself.
-    tight_graph = graph.edges.where(lambda edges: graph.is_tight(edges, distances)).matrix
-    unproven = np.isfinite(distances)
-    unproven[breadth_first_tree(tight_graph, graph.starts)[0]] = False
-    for state in np.flatnonzero(unproven)[:1]:
-        raise VerificationError(
-            f"{label(state)} has distance {distances[state]:.15g}, but no route is that cheap"
-        )
+def _check_frontier(graph: StateGraph, distances: Floats, nearest_goal: float) -> None:
+    too_near = graph._frontier.could_beat(nearest_goal, distances, graph._costs)
+    if too_near.size:
+        state = graph._numbering.label(too_near[0])
+        raise VerificationError(f"{state} was never expanded, although it is nearer than any goal")
+
+
+def _check_model(solution: Solution, distances: Floats) -> None:
+    graph = solution.graph
+    ids = [
+        *sample(solution.path, _ROUTE_STATES_TRIED),
+        *sample(np.flatnonzero(np.isfinite(distances)), _REACHED_STATES_TRIED),
+        *sample(graph.n_states, _OTHER_STATES_TRIED),
+    ]
+    try:
+        tried_all = audit(graph, dict.fromkeys(ids))  # each state once, in this order
+    except ModelError as error:
+        raise VerificationError(f"the graph is not what its model says: {error}") from None
+    if not tried_all:
+        warn("the moves function fails on one state alone, so the graph was not held to it")

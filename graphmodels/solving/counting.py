@@ -1,6 +1,8 @@
-"""All the paths from a start to a goal that repeat no state, in a graph of best routes alone.
+"""Count or list the paths from a start to a goal that repeat no state.
 
-Its only cycles are free ones, and those lie within its strongly connected components.
+The graph here holds the best routes alone. Its only cycles are free ones, and those lie within its
+strongly connected components. Between the components it is acyclic, so the number of paths to each
+state is the sum of the numbers to the states before it.
 """
 
 from __future__ import annotations
@@ -14,52 +16,60 @@ from scipy.sparse import csgraph
 
 from graphmodels.arrays import Array
 from graphmodels.errors import TooLargeError
+from graphmodels.modeling.digraph import NETWORKX_MAX_EDGES
 from graphmodels.modeling.edges import EdgeBatch
-from graphmodels.modeling.graph import NETWORKX_MAX_EDGES, StateGraph
+from graphmodels.modeling.graph import StateGraph
 
 #: Ways through free cycles. Counting those is #P-hard, so networkx lists them one by one.
 MAX_WAYS = 200_000
+#: networkx takes longer for each way in a large component: one counts again for so many states.
+_STATES_FOR_A_WAY = 100
 
 
 def count_paths(graph: StateGraph) -> int:
-    edges, components = _condensed(graph)
-    inside = components[edges.sources] == components[edges.targets]
-    cycles = _Cycles(edges.where(inside), components)
-    across = edges.where(~inside)
+    edges = _edges_but_loops(graph)
+    component_of = _components(graph)
+    is_inside = component_of[edges.sources] == component_of[edges.targets]
+    cycles = _FreeCycles(edges.where(is_inside), component_of)
+    between = edges.where(~is_inside)
     # csgraph numbers components so that every edge leads to a lower one, which a test pins down.
-    across = across.where((-components[across.sources]).argsort(kind="stable"))
-    ways: defaultdict[int, int] = defaultdict(int, dict.fromkeys(graph.starts.tolist(), 1))
-    columns = across.sources, across.targets, components[across.sources]
-    for source, target, component in zip(*(column.tolist() for column in columns), strict=True):
-        if component in cycles.waiting:
-            cycles.spread(component, ways)
-        ways[target] += ways[source]
-    for component in list(cycles.waiting):
-        cycles.spread(component, ways)
-    return sum(ways[goal] for goal in graph.goals.tolist())
+    between = between.where((-component_of[between.sources]).argsort(kind="stable"))
+
+    # Python's ints, since the counts soon pass 64 bits.
+    paths_to: defaultdict[int, int] = defaultdict(int, dict.fromkeys(graph.starts.tolist(), 1))
+    source_components = component_of[between.sources].tolist()
+    for (source, target), component in zip(_pairs(between), source_components, strict=True):
+        # Every edge into this component has been counted by now.
+        if component in cycles.uncounted:
+            cycles.count_inside(component, paths_to)
+        paths_to[target] += paths_to[source]
+    for component in list(cycles.uncounted):  # no edge leaves these
+        cycles.count_inside(component, paths_to)
+    return sum(paths_to[goal] for goal in graph.goals.tolist())
 
 
-class _Cycles:
-    """The components of several states that have not been passed yet."""
+class _FreeCycles:
+    """The components that hold more than one state."""
 
-    def __init__(self, edges: EdgeBatch, components: Array) -> None:
-        self.waiting: dict[int, list[tuple[int, int]]] = {}
-        self.listed = 0
-        for source, target in zip(edges.sources.tolist(), edges.targets.tolist(), strict=True):
-            self.waiting.setdefault(int(components[source]), []).append((source, target))
+    def __init__(self, inner_edges: EdgeBatch, component_of: Array) -> None:
+        #: The edges inside each component whose paths have not been counted yet.
+        self.uncounted: dict[int, list[tuple[int, int]]] = {}
+        self._ways_listed = 0
+        for source, target in _pairs(inner_edges):
+            self.uncounted.setdefault(int(component_of[source]), []).append((source, target))
 
-    def spread(self, component: int, ways: defaultdict[int, int]) -> None:
-        """Add the ways to each of its states that entered it at another."""
+    def count_inside(self, component: int, paths_to: defaultdict[int, int]) -> None:
+        """Add to each state of a component the paths that entered the component at another."""
         import networkx as nx
 
-        inner: Any = nx.DiGraph(self.waiting.pop(component))
-        for entry, count in [(state, ways[state]) for state in inner if ways[state]]:
-            for path in nx.all_simple_paths(inner, entry, set(inner) - {entry}):
-                ways[path[-1]] += count
-                self.listed += (
-                    1 + len(inner) // 100
-                )  # networkx takes longer for each in a large one
-                if self.listed > MAX_WAYS:
+        inner: Any = nx.DiGraph(self.uncounted.pop(component))
+        entering = {state: paths_to[state] for state in inner if paths_to[state]}
+        work_of_a_way = 1 + len(inner) // _STATES_FOR_A_WAY
+        for entry, count in entering.items():
+            for way in nx.all_simple_paths(inner, entry, set(inner) - {entry}):
+                paths_to[way[-1]] += count
+                self._ways_listed += work_of_a_way
+                if self._ways_listed > MAX_WAYS:
                     raise TooLargeError(
                         f"free cycles hold more than {MAX_WAYS:,} ways for the best routes, which "
                         "are too many to count; routes() still gives them one by one"
@@ -69,22 +79,33 @@ class _Cycles:
 def all_paths(graph: StateGraph) -> Iterator[Array]:
     import networkx as nx
 
-    edges, components = _condensed(graph)
+    edges = _edges_but_loops(graph)
     if len(edges.sources) > NETWORKX_MAX_EDGES:
         raise TooLargeError(f"the best routes have more than {NETWORKX_MAX_EDGES:,} edges to list")
-    digraph: Any = nx.DiGraph(zip(edges.sources.tolist(), edges.targets.tolist(), strict=True))
+    digraph: Any = nx.DiGraph(_pairs(edges))
     digraph.add_edges_from(("start", state) for state in graph.starts.tolist())
     digraph.add_edges_from((state, "goal") for state in graph.goals.tolist())
-    if (components[edges.sources] == components[edges.targets]).any():
+    component_of = _components(graph)
+    has_cycles = (component_of[edges.sources] == component_of[edges.targets]).any()
+    if has_cycles:
         # Yen's algorithm is slower for each path, but cannot lose itself among dead ends.
         paths = nx.shortest_simple_paths(digraph, "start", "goal")
     else:
+        # With every weight 0, every path is a shortest one.
         paths = nx.all_shortest_paths(digraph, "start", "goal", weight=lambda *_: 0)
     return (np.array(path[1:-1], np.int32) for path in paths)
 
 
-def _condensed(graph: StateGraph) -> tuple[EdgeBatch, Array]:
-    """The edges other than loops, and each state's component."""
-    edges = graph.edges.leaving(np.arange(graph.n_states))
-    components = csgraph.connected_components(graph.edges.matrix, connection="strong")[1]
-    return edges.where(edges.sources != edges.targets), components
+def _edges_but_loops(graph: StateGraph) -> EdgeBatch:
+    edges = graph._edges.all()
+    return edges.where(edges.sources != edges.targets)
+
+
+def _components(graph: StateGraph) -> Array:
+    """Return the number of each state's strongly connected component."""
+    _, component_of = csgraph.connected_components(graph._edges.matrix, connection="strong")
+    return component_of
+
+
+def _pairs(edges: EdgeBatch) -> Iterator[tuple[int, int]]:
+    return zip(edges.sources.tolist(), edges.targets.tolist(), strict=True)

@@ -8,24 +8,53 @@ from graphmodels.arrays import Array, Floats
 from graphmodels.errors import TooLargeError
 from graphmodels.limits import EXACT
 from graphmodels.modeling.graph import StateGraph
-from graphmodels.solving.with_scipy import breadth_first_tree
+from graphmodels.modeling.shortest_paths import breadth_first_tree, reversed_edges
 
 
-def is_safe(graph: StateGraph) -> bool:
-    """Whether no total can be too large."""
-    return graph.dearest * graph.n_states < (EXACT if graph.integral else np.inf) / 2
+def cost_of(graph: StateGraph, path: Array, total: float | None = None) -> int | float | None:
+    """Return the cost of a best path, or None for an empty one. Raise if it cannot be trusted.
+
+    `total` is that cost, if a search has already added it up.
+    """
+    if not len(path):
+        # A goal whose cost overflows to inf looks as if it could not be reached.
+        if not sums_are_safe(graph):
+            no_route = np.full(len(graph.goals), np.inf)
+            require_exact(graph, graph.starts, graph.goals, no_route)
+        return None
+    if total is None:
+        total = _total_along(graph, path)
+    if total >= EXACT:
+        require_exact(graph, graph.starts, path[-1:], np.array([total]))
+    return graph._costs.plain(total)
+
+
+def _total_along(graph: StateGraph, path: Array) -> float:
+    """Add up a path's costs as the searches do, so that the total is rounded as theirs is."""
+    step_count = len(path) - 1
+    uniform_cost = graph._moves.uniform_cost
+    if uniform_cost is not None:
+        return uniform_cost * step_count
+    if not step_count:
+        return 0.0
+    return float(graph._moves.along(path).weights.cumsum()[-1])  # sum() adds in another order
+
+
+def sums_are_safe(graph: StateGraph) -> bool:
+    """Say whether no total can be too large: not even of two paths that each pass every state."""
+    ceiling = EXACT if graph._costs.whole else np.inf
+    return graph._moves.highest_cost * graph.n_states < ceiling / 2
 
 
 def require_exact(
-    graph: StateGraph, sources: Array, targets: Array, costs: Floats, backward: bool = False
+    graph: StateGraph, sources: Array, targets: Array, costs: Floats, *, backward: bool = False
 ) -> None:
     """Raise TooLargeError unless these costs, from the sources to each target, can be trusted."""
-    lost = np.isinf(costs)
-    if graph.integral and (costs[~lost] >= EXACT).any():
+    is_infinite = np.isinf(costs)
+    if graph._costs.whole and (costs[~is_infinite] >= EXACT).any():
         raise TooLargeError("a route costs 2**53 or more, past which float64 sums are not exact")
-    if lost.any() and not is_safe(graph):
-        reached = breadth_first_tree(
-            graph.edges.matrix.T.tocsr() if backward else graph.matrix, sources
-        )[0]
-        if np.isin(targets[lost], reached).any():
+    if is_infinite.any() and not sums_are_safe(graph):
+        matrix = reversed_edges(graph._edges.matrix) if backward else graph._moves.matrix
+        reached = breadth_first_tree(matrix, sources).order
+        if np.isin(targets[is_infinite], reached).any():
             raise TooLargeError("a route's cost overflows: it is past 1.8e308, the largest float64")

@@ -5,6 +5,9 @@ distances to a *hub*, ``w + h[v] - h[u]``, makes best routes to the hub free and
 routes unchanged. If the goal lies about on the way to the hub, it is then found within a small
 limit, and the search keeps to a narrow corridor. Each query takes the hub that suits it best, and
 widens its limit until the goal is inside.
+
+A query's cost is then the sum of two terms: ``h[start] - h[goal]``, which the hub *promises*, and
+the reweighted cost that the search finds, which is the *detour*.
 """
 
 from __future__ import annotations
@@ -13,18 +16,25 @@ import math
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.sparse import csgraph
 
 from graphmodels.arrays import Array, Floats
 from graphmodels.modeling.edges import as_matrix
 from graphmodels.modeling.graph import StateGraph
-from graphmodels.solving.exactness import is_safe
-from graphmodels.solving.with_scipy import breadth_first_tree, distances_from, path_to
+from graphmodels.modeling.shortest_paths import (
+    breadth_first_tree,
+    distances_from,
+    path_to,
+    reversed_edges,
+)
+from graphmodels.solving.exactness import sums_are_safe
 
 if TYPE_CHECKING:
     from graphmodels.modeling.edges import Matrix
 
-_HUB_DISTANCES = 1 << 25  # the most to keep over all hubs: 270 MB
+_MOST_HUB_DISTANCES = 1 << 25  # to keep over all hubs: 270 MB
+#: Reweighting subtracts distances, in whose rounding an edge this many times smaller would be lost.
+_WIDEST_RANGE_OF_FRACTIONS = 1e5
+
 # These were tuned on Moving AI's maps. They decide the speed, and never a result.
 _FEWEST_SEARCHES = 90  # to spare, or finding the hubs costs more than it saves
 _FEWEST_STATES = 8000  # in reach, or a call's fixed cost outweighs the search
@@ -36,74 +46,99 @@ _DETOUR_SHARE = 0.004  # and of this share of the cost that the hub promises
 _WIDENINGS = (1, 3, 9, 27)  # tripling keeps the failed tries cheaper than the last
 
 
-def hubs_pay(graph: StateGraph, sources: Array, targets: Array) -> bool:
-    """Whether corridors should beat full searches: for many different ends, on a large map."""
-    searches = min(len(set(ends.tolist())) for ends in (sources, targets))
-    if searches < max(_FEWEST_SEARCHES, len(sources) / 2) or not is_safe(graph):
+def are_hubs_faster(graph: StateGraph, sources: Array, targets: Array) -> bool:
+    """Say whether corridors should beat full searches: for many different ends, on a large map."""
+    full_searches = min(len(set(sources.tolist())), len(set(targets.tolist())))
+    few_share_a_search = full_searches >= len(sources) / 2
+    if not (full_searches >= _FEWEST_SEARCHES and few_share_a_search and sums_are_safe(graph)):
         return False
     ends = np.append(sources, targets)
     # One start may lie on an island, so a few are tried.
-    return any(_is_on_map(graph, start, ends) for start in sources[[0, len(sources) // 2, -1]])
+    first_middle_last = sources[[0, len(sources) // 2, -1]]
+    return any(_is_on_large_map(graph, start, ends) for start in first_middle_last)
 
 
-def _is_on_map(graph: StateGraph, start: int, ends: Array) -> bool:
-    """Whether it reaches many states, far away, and most of the ends among them."""
-    order, parents = breadth_first_tree(graph.matrix, np.array([start]))
-    large = len(order) >= _FEWEST_STATES and len(path_to(order[-1], parents)) >= _LEAST_DEPTH
-    return large and bool((parents[ends] >= 0).mean() >= _LEAST_SHARE)
+def _is_on_large_map(graph: StateGraph, start: int, ends: Array) -> bool:
+    """Say whether a start reaches many states, far away, and most of the ends among them."""
+    order, parents = breadth_first_tree(graph._moves.matrix, np.array([start]))
+    if len(order) < _FEWEST_STATES:
+        return False
+    depth = len(path_to(order[-1], parents))
+    share_reached = (parents[ends] >= 0).mean()
+    return bool(depth >= _LEAST_DEPTH and share_reached >= _LEAST_SHARE)
 
 
-def by_hubs(graph: StateGraph, sources: Array, targets: Array) -> Floats:
-    """The cost of each query, or NaN for one that is left to a full search."""
-    matrix, costs = graph.edges.matrix, np.full(len(sources), np.nan)
+def costs_by_hubs(graph: StateGraph, sources: Array, targets: Array) -> Floats:
+    """Return the cost of each query, or NaN for one that is left to a full search."""
+    matrix = graph._edges.matrix
+    costs = np.full(len(sources), np.nan)
     # A hub costs one search and serves many queries, so the root of their number balances the two.
-    hubs = _hubs(matrix, targets, min(math.isqrt(len(targets)), _HUB_DISTANCES // graph.n_states))
-    # Reweighting subtracts distances, in whose rounding a far cheaper edge would be lost.
-    cheapest = matrix.data.min(initial=np.inf, where=matrix.data > 0)
-    if not graph.integral and hubs.max(initial=0, where=hubs < np.inf) > 1e5 * cheapest:
+    hub_count = min(math.isqrt(len(targets)), _MOST_HUB_DISTANCES // graph.n_states)
+    to_hubs = _distances_to_hubs(matrix, targets, hub_count)
+    if not graph._costs.whole and _would_lose_edges(matrix, to_hubs):
         return costs
-    # A hub suits a query if it promises most of the cost, and is not far beyond the goal.
-    beyond = hubs[:, targets]
-    with np.errstate(invalid="ignore"):
-        merit = np.where(np.isfinite(beyond), hubs[:, sources] - _OVERSHOOT * beyond, -np.inf)
-    chosen = merit.argmax(axis=0)
+
+    merits = _merits(to_hubs, sources, targets)
+    best_hub = merits.argmax(axis=0)
     # A start that cannot reach a hub cannot reach a goal that can.
-    costs[np.isposinf(merit.max(axis=0))] = np.inf
-    step = _DETOUR_EDGES * float((matrix.data / max(1, matrix.nnz)).sum())
-    for number in np.unique(chosen[np.isnan(costs)]):
-        to_hub = hubs[number]
+    costs[np.isposinf(merits.max(axis=0))] = np.inf
+    is_open = np.isnan(costs)
+    mean_cost = float((matrix.data / max(1, matrix.nnz)).sum())  # the plain sum could overflow
+    for hub in np.unique(best_hub[is_open]):
+        to_hub = to_hubs[hub]
         reweighted = _reweighted(matrix, to_hub)
-        for query in np.flatnonzero((chosen == number) & np.isnan(costs)):
-            source, target = sources[query], targets[query]
+        for query in np.flatnonzero(is_open & (best_hub == hub)):
+            source = sources[query]
+            target = targets[query]
             promised = to_hub[source] - to_hub[target]
-            slack = _slack(reweighted, source, target, step + _DETOUR_SHARE * abs(promised))
-            costs[query] = np.maximum(0, promised + slack)
+            first_limit = _DETOUR_EDGES * mean_cost + _DETOUR_SHARE * abs(promised)
+            detour = _detour(reweighted, source, target, first_limit or 1)
+            costs[query] = np.maximum(0, promised + detour)  # unlike max(), this keeps a NaN
     return costs
 
 
-def _hubs(matrix: Matrix, targets: Array, count: int) -> Floats:
-    """The distances to goals that lie far apart. The first row is zeros, and suits any query."""
-    backward, hubs = matrix.T.tocsr(), np.zeros((1 + count, matrix.shape[0]))
-    nearest = np.full(len(targets), np.inf)
-    for hub in hubs[1:]:
-        hub[:] = distances_from(backward, targets[[nearest.argmax()]])
-        nearest = np.minimum(nearest, hub[targets])
-    return hubs
+def _distances_to_hubs(matrix: Matrix, targets: Array, count: int) -> Floats:
+    """Return a row of distances for each hub. Each hub is the goal farthest from those before it.
+
+    An extra first row is all zeros. It leaves the weights as they are, and so suits any query.
+    """
+    backward = reversed_edges(matrix)
+    to_hubs = np.zeros((1 + count, matrix.shape[0]))
+    to_nearest_hub = np.full(len(targets), np.inf)
+    for to_hub in to_hubs[1:]:
+        farthest_goal = targets[[to_nearest_hub.argmax()]]
+        to_hub[:] = distances_from(backward, farthest_goal)
+        to_nearest_hub = np.minimum(to_nearest_hub, to_hub[targets])
+    return to_hubs
+
+
+def _would_lose_edges(matrix: Matrix, to_hubs: Floats) -> bool:
+    cheapest_edge = matrix.data.min(initial=np.inf, where=matrix.data > 0)
+    longest_distance = to_hubs.max(initial=0, where=to_hubs < np.inf)
+    return bool(longest_distance > _WIDEST_RANGE_OF_FRACTIONS * cheapest_edge)
+
+
+def _merits(to_hubs: Floats, sources: Array, targets: Array) -> Floats:
+    """Rate each hub for each query. It should promise much, and lie not far beyond the goal."""
+    beyond_goal = to_hubs[:, targets]
+    with np.errstate(invalid="ignore"):
+        merits = to_hubs[:, sources] - _OVERSHOOT * beyond_goal
+    return np.where(np.isfinite(beyond_goal), merits, -np.inf)
 
 
 def _reweighted(matrix: Matrix, to_hub: Floats) -> Matrix:
-    """To csgraph an infinite weight is no edge. Rounding can leave a free edge just below 0."""
+    # An edge into a state that cannot reach the hub gets the weight inf, which csgraph skips.
     weights = matrix.data + to_hub.take(matrix.indices)
-    weights -= np.repeat(np.where(np.isfinite(to_hub), to_hub, 0), np.diff(matrix.indptr))
-    return as_matrix(np.maximum(weights, 0, out=weights), matrix.indices, matrix.indptr)
+    finite_to_hub = np.where(np.isfinite(to_hub), to_hub, 0)
+    weights -= np.repeat(finite_to_hub, np.diff(matrix.indptr))
+    np.maximum(weights, 0, out=weights)  # rounding can leave a free edge just below 0
+    return as_matrix(weights, matrix.indices, matrix.indptr)
 
 
-def _slack(matrix: Matrix, source: int, target: int, guess: float) -> float:
-    """The reweighted cost, or NaN if the widest corridor does not hold the goal."""
-    for times in _WIDENINGS:
-        found = csgraph.dijkstra(
-            matrix, indices=[source], min_only=True, limit=(guess or 1) * times
-        )
-        if found[target] < np.inf:
-            return float(found[target])
+def _detour(reweighted: Matrix, source: int, target: int, first_limit: float) -> float:
+    """Return the reweighted cost, or NaN if the widest corridor does not hold the goal."""
+    for factor in _WIDENINGS:
+        distances = distances_from(reweighted, np.array([source]), limit=first_limit * factor)
+        if distances[target] < np.inf:
+            return float(distances[target])
     return np.nan

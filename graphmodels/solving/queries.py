@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csgraph
 
 from graphmodels.arrays import Array, Floats
 from graphmodels.errors import GraphModelsError
@@ -17,14 +16,15 @@ from graphmodels.modeling.ends import (
     leaves_axes_open,
     states_of,
 )
-from graphmodels.modeling.exploring import Explored
+from graphmodels.modeling.explored_numbering import ExploredNumbering
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.model import Model, graph_of
-from graphmodels.solving.exactness import is_safe, require_exact
-from graphmodels.solving.hubs import by_hubs, hubs_pay
-from graphmodels.solving.with_scipy import distances_from
+from graphmodels.modeling.shortest_paths import distances_from, distances_from_each, reversed_edges
+from graphmodels.solving.exactness import require_exact, sums_are_safe
+from graphmodels.solving.hubs import are_hubs_faster, costs_by_hubs
 
-_DISTANCES = 1 << 17  # asked of csgraph in one call, so that small graphs share its fixed cost
+#: csgraph is asked for this many distances at once, so that small graphs share its fixed cost.
+_DISTANCES_IN_A_CALL = 1 << 17
 #: Searching backwards needs the transposed matrix, so it must spare this many times the searches.
 _BACKWARD_GAIN = 2
 
@@ -65,34 +65,18 @@ def costs_between(graph: StateGraph | Model, starts: States, goals: States) -> F
     array([2.])
     """
     graph = graph_of(graph)
-    graph.require_whole("the costs between other states")
+    graph._frontier.require_empty("the costs between other states")
     starts = _listed(starts, "starts")
     goals = _listed(goals, "goals")
     if len(starts) != len(goals):
         raise GraphModelsError(f"there are {len(starts)} starts, but {len(goals)} goals")
-    check_ids(graph.numbering, [*starts, *goals])
-    if isinstance(graph.numbering, Explored):
-        graph.numbering.check_numbers([*starts, *goals])
+    check_ids(graph._numbering, [*starts, *goals])
+    if isinstance(graph._numbering, ExploredNumbering):
+        graph._numbering.check_numbers([*starts, *goals])
     sources = _sources(graph, starts)
     targets = _targets(graph, goals)
-    # No state of the graph reaches a goal that the graph lacks.
-    costs = np.full(len(starts), np.inf)
-    pairs = []
-    groups = []
-    for query, (own_sources, own_targets) in enumerate(zip(sources, targets, strict=True)):
-        if len(own_sources) == len(own_targets) == 1:
-            pairs.append(query)
-        elif len(own_targets):
-            groups.append(query)
-    costs[pairs] = _between_states(
-        graph,
-        np.array([sources[query][0] for query in pairs], int),
-        np.array([targets[query][0] for query in pairs], int),
-    )
-    costs[groups] = _between_groups(
-        graph, [sources[query] for query in groups], [targets[query] for query in groups]
-    )
-    if not is_safe(graph):
+    costs = _least_costs(graph, sources, targets)
+    if not sums_are_safe(graph):
         for own_sources, own_targets, cost in zip(sources, targets, costs, strict=True):
             require_exact(graph, own_sources, own_targets, np.full(len(own_targets), cost))
     return costs
@@ -105,20 +89,22 @@ def _listed(ends: States, name: str) -> list[Any]:
 
 
 def _sources(graph: StateGraph, starts: list[Any]) -> list[Array]:
-    """The states of each start. The graph must hold all, since any other might be the best."""
-    numbering = graph.numbering
-    starts = [as_start(numbering.axes, s) if isinstance(s, Mapping) else s for s in starts]
+    """Return each start's states. The graph must hold all, since any might be the best."""
+    numbering = graph._numbering
+    # Any other iterable is one state here, and not a list of selectors.
+    starts = [as_start(numbering.axes, end) if isinstance(end, Mapping) else end for end in starts]
     sources = states_of(numbering, starts)
     for start, ids in zip(starts, sources, strict=True):
         if leaves_axes_open(numbering.axes, start):
             numbering.require_all(start, ids)
         elif not len(ids):
-            raise numbering.lacks(start)
+            raise numbering.missing_state_error(start)
     return sources
 
 
 def _targets(graph: StateGraph, goals: list[Any]) -> list[Array]:
-    numbering = graph.numbering
+    """Return those of each goal's states that the graph holds."""
+    numbering = graph._numbering
     targets = states_of(numbering, goals)
     whole_states = [
         ids[0]
@@ -129,41 +115,65 @@ def _targets(graph: StateGraph, goals: list[Any]) -> list[Array]:
     return targets
 
 
+def _least_costs(graph: StateGraph, sources: list[Array], targets: list[Array]) -> Floats:
+    """Return the least cost from any of ``sources[i]`` to any of ``targets[i]``."""
+    costs = np.full(len(sources), np.inf)  # this stays for a goal that the graph lacks
+    between_states = []
+    between_groups = []
+    for query, (own_sources, own_targets) in enumerate(zip(sources, targets, strict=True)):
+        if len(own_sources) == len(own_targets) == 1:
+            between_states.append(query)
+        elif len(own_targets):
+            between_groups.append(query)
+    costs[between_states] = _between_states(
+        graph,
+        sources=np.array([sources[query][0] for query in between_states], int),
+        targets=np.array([targets[query][0] for query in between_states], int),
+    )
+    costs[between_groups] = _between_groups(
+        graph,
+        sources=[sources[query] for query in between_groups],
+        targets=[targets[query] for query in between_groups],
+    )
+    return costs
+
+
 def _between_states(graph: StateGraph, sources: Array, targets: Array) -> Floats:
     costs = np.full(len(sources), np.nan)
-    if hubs_pay(graph, sources, targets):
-        costs = by_hubs(graph, sources, targets)
-    left = np.isnan(costs)
-    costs[left] = _by_full_searches(graph, sources[left], targets[left])
+    if are_hubs_faster(graph, sources, targets):
+        costs = costs_by_hubs(graph, sources, targets)
+    is_open = np.isnan(costs)
+    costs[is_open] = _by_full_searches(graph, sources[is_open], targets[is_open])
     return costs
 
 
 def _by_full_searches(graph: StateGraph, sources: Array, targets: Array) -> Floats:
-    """One search from each start, or backwards from each goal if those are far fewer."""
-    matrix = graph.matrix
-    costs = np.empty(len(sources))
+    """Search once from each start, or backwards from each goal if those are far fewer."""
+    matrix = graph._moves.matrix
     if _BACKWARD_GAIN * len(set(targets.tolist())) < len(set(sources.tolist())):
-        matrix = matrix.T.tocsr()
+        matrix = reversed_edges(matrix)
         sources, targets = targets, sources
+    costs = np.empty(len(sources))
     roots = np.unique(sources)
-    count = max(1, _DISTANCES // graph.n_states)
-    for first in range(0, len(roots), count):
-        some = roots[first : first + count]
-        own = (some[0] <= sources) & (sources <= some[-1])
-        distances = csgraph.dijkstra(matrix, indices=some)
-        costs[own] = distances[some.searchsorted(sources[own]), targets[own]]
+    roots_in_a_call = max(1, _DISTANCES_IN_A_CALL // graph.n_states)
+    for first in range(0, len(roots), roots_in_a_call):
+        batch = roots[first : first + roots_in_a_call]
+        distances = distances_from_each(matrix, batch)
+        is_answered = (batch[0] <= sources) & (sources <= batch[-1])
+        rows = batch.searchsorted(sources[is_answered])
+        costs[is_answered] = distances[rows, targets[is_answered]]
     return costs
 
 
 def _between_groups(
     graph: StateGraph, sources: Sequence[Array], targets: Sequence[Array]
 ) -> Floats:
-    """The same for ends of several states, where one search leaves from all of an end's states."""
-    matrix = graph.matrix
+    """Do the same for ends of several states. One search leaves from all of an end's states."""
+    matrix = graph._moves.matrix
     searches = _queries_by_end(sources)
     backward_searches = _queries_by_end(targets)
     if _BACKWARD_GAIN * len(backward_searches) < len(searches):
-        matrix = matrix.T.tocsr()
+        matrix = reversed_edges(matrix)
         searches = backward_searches
         sources, targets = targets, sources
     costs = np.empty(len(sources))
@@ -174,7 +184,7 @@ def _between_groups(
 
 
 def _queries_by_end(ends: Sequence[Array]) -> list[list[int]]:
-    """The queries, in groups that share an end."""
+    """Return the queries, in groups that share an end."""
     queries: dict[bytes, list[int]] = {}
     for query, ids in enumerate(ends):
         queries.setdefault(ids.astype(np.int64).tobytes(), []).append(query)

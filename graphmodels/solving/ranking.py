@@ -2,21 +2,32 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 from scipy.sparse import csgraph
 
-from graphmodels.arrays import frozen
+from graphmodels.arrays import Mask, frozen
 from graphmodels.errors import GraphModelsError, TooLargeError
-from graphmodels.modeling.edges import as_matrix
+from graphmodels.modeling.edges import EdgeBatch, as_matrix
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.model import Model
+from graphmodels.modeling.shortest_paths import path_to
+from graphmodels.solving.exactness import cost_of
 from graphmodels.solving.route import Route
-from graphmodels.solving.solution import Solution, cost_of, solve
-from graphmodels.solving.with_scipy import path_to
+from graphmodels.solving.solution import Solution, solve
+
+if TYPE_CHECKING:
+    from graphmodels.modeling.edges import Matrix
 
 #: Yen searches the graph once for each state of each route: k × a route's states × edges.
 #: This many takes about a minute, during which Ctrl-C must wait.
 MAX_WORK = 5_000_000_000
+#: The work is reckoned for routes of at least this many states, however short the best one is.
+_FEWEST_ROUTE_STATES = 8
+# Yen sets aside room for all the routes that it is asked for, so a huge k is approached in steps.
+_FIRST_STEP = 256
+_STEP_FACTOR = 8
 
 
 def k_best(graph: StateGraph | Model, k: int, *, max_work: int = MAX_WORK) -> list[Route]:
@@ -49,39 +60,66 @@ def k_best(graph: StateGraph | Model, k: int, *, max_work: int = MAX_WORK) -> li
     if not isinstance(k, int | np.integer) or k < 0:
         raise GraphModelsError(f"k is a number of routes, 0 or more; not {k!r}")
     solution = solve(graph)
-    graph = solution.graph
+    routes = _cheapest_routes(solution, int(k), max_work) if solution.found else []
+    are_too_few = len(routes) < k
+    if are_too_few or (routes and solution._could_be_beaten(_cost(routes[-1]))):
+        solution.graph._frontier.require_empty(f"the {k} best routes")
+    return routes
+
+
+def _cheapest_routes(solution: Solution, k: int, max_work: int) -> list[Route]:
     routes: list[Route] = []
     asked = 0
-    # Yen sets aside room for all that it is asked for, so a huge k is approached in steps.
-    while solution.found and len(routes) == asked < k:
-        asked = min(int(k), max(256, 8 * asked))
+    while asked < k and len(routes) == asked:
+        asked = min(k, max(_FIRST_STEP, _STEP_FACTOR * asked))
         routes = _yen(solution, asked, max_work)
-    if len(routes) < k or (routes and (routes[-1].cost or 0) > graph.at_most(solution.horizon)):
-        graph.require_whole(f"the {k} best routes")
     return routes
 
 
 def _yen(solution: Solution, k: int, max_work: int) -> list[Route]:
-    """On the states of any route, between a node before all starts and one after all goals."""
+    """Run Yen's algorithm on only the states that lie on some route."""
     graph = solution.graph
-    useful = np.isfinite(solution.measured + solution.onward)
-    ids, numbers = np.flatnonzero(useful), useful.cumsum() - 1
-    edges = graph.edges.leaving(ids)
-    edges = edges.where(useful[edges.targets] & (edges.sources != edges.targets))
-    if (work := k * max(len(solution.path), 8) * (len(edges.sources) + k)) > max_work:
+    is_useful = np.isfinite(solution._from_start + solution._to_goal)
+    useful = np.flatnonzero(is_useful)
+    edges = graph._edges.leaving(useful)
+    edges = edges.where(is_useful[edges.targets] & (edges.sources != edges.targets))
+    work = k * max(len(solution.path), _FEWEST_ROUTE_STATES) * (len(edges.sources) + k)
+    if work > max_work:
         raise TooLargeError(
             f"{k} routes of about {len(solution.path):,} states among {len(edges.sources):,} edges "
             f"are {work:,} steps of work, past max_work={max_work:,}"
         )
-    starts, goals = (numbers[ends[useful[ends]]] for ends in (graph.starts, graph.goals))
-    first, last = len(ids), len(ids) + 1
-    sources = np.concatenate([numbers[edges.sources], goals, np.full(len(starts), first)])
-    targets = np.concatenate([numbers[edges.targets], np.full(len(goals), last), starts])
+    matrix = _with_single_ends(graph, is_useful, edges)
+    source = len(useful)
+    sink = source + 1
+    _, trees = csgraph.yen(matrix, source, sink, k, return_predecessors=True)
+    routes = []
+    for parents in trees:
+        nodes = path_to(sink, parents)[1:-1]
+        path = frozen(useful[nodes].astype(np.int32))
+        routes.append(Route(graph, cost_of(graph, path), path))
+    return sorted(routes, key=_cost)
+
+
+def _with_single_ends(graph: StateGraph, is_useful: Mask, edges: EdgeBatch) -> Matrix:
+    """Return a matrix of the useful states and two more nodes, since Yen takes one pair of ends.
+
+    The first of the two leads to every start, and every goal leads to the second, all for free.
+    """
+    node_of = is_useful.cumsum() - 1
+    starts = node_of[graph.starts[is_useful[graph.starts]]]
+    goals = node_of[graph.goals[is_useful[graph.goals]]]
+    source = np.count_nonzero(is_useful)
+    sink = source + 1
+    tails = np.concatenate([node_of[edges.sources], goals, np.full(len(starts), source)])
+    heads = np.concatenate([node_of[edges.targets], np.full(len(goals), sink), starts])
     weights = np.append(edges.weights, np.zeros(len(goals) + len(starts)))
-    order = sources.argsort(kind="stable")
-    indptr = sources[order].searchsorted(np.arange(last + 2)).astype(np.int32)
-    matrix = as_matrix(weights[order], targets[order].astype(np.int32), indptr)
-    _, trees = csgraph.yen(matrix, first, last, k, return_predecessors=True)
-    paths = (ids[path_to(last, parents)[1:-1]].astype(np.int32) for parents in trees)
-    routes = [Route(graph, cost_of(graph, path), frozen(path)) for path in paths]
-    return sorted(routes, key=lambda route: route.cost or 0)
+    order = tails.argsort(kind="stable")
+    node_count = sink + 1
+    indptr = tails[order].searchsorted(np.arange(node_count + 1)).astype(np.int32)
+    return as_matrix(weights[order], heads[order].astype(np.int32), indptr)
+
+
+def _cost(route: Route) -> float:
+    assert route.cost is not None  # only a Solution can lack a route
+    return route.cost

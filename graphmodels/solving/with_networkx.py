@@ -6,7 +6,7 @@ neighbours on demand. It fills DiGraph's private `_node` and `_adj`, which tests
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import networkx as nx
@@ -15,34 +15,40 @@ import numpy as np
 from graphmodels.arrays import Array, Floats
 from graphmodels.errors import TooLargeError
 from graphmodels.modeling.graph import StateGraph
-from graphmodels.solving.backend import NETWORKX_MAX_STATES
+from graphmodels.modeling.shortest_paths import reversed_edges
+from graphmodels.solving.backend import NETWORKX_MAX_STATES, SearchResult
 
 if TYPE_CHECKING:
     from graphmodels.modeling.edges import Matrix
 
 
-def search(graph: StateGraph) -> tuple[Array, Callable[[], Floats]]:
+def search(graph: StateGraph) -> SearchResult:
     if graph.n_states > NETWORKX_MAX_STATES:
         raise TooLargeError(
             f"the networkx backend takes up to {NETWORKX_MAX_STATES:,} states, and this graph "
             f"has {graph.n_states:,}; use the scipy backend"
         )
-    matrix = graph.edges.matrix
+    matrix = graph._edges.matrix
+    starts = set(graph.starts.tolist())
+    finish = graph.n_states
     try:
-        _, path = nx.multi_source_dijkstra(
-            view(matrix, graph.goals), set(graph.starts.tolist()), target=graph.n_states
-        )
+        _, path_to_finish = nx.multi_source_dijkstra(view(matrix, graph.goals), starts, finish)
+        path = path_to_finish[:-1]
     except nx.NetworkXNoPath:
         path = []
-    return np.array(path[:-1], np.int32), lambda: _distances(matrix, graph.starts)
+    return SearchResult(np.array(path, np.int32), measure=lambda: _distances(matrix, graph.starts))
 
 
 def distances_to_goal(graph: StateGraph) -> Floats:
-    return _distances(graph.edges.matrix.T.tocsr(), graph.goals)
+    return _distances(reversed_edges(graph._edges.matrix), graph.goals)
 
 
 def view(matrix: Matrix, goals: Array) -> nx.DiGraph[int]:
-    """A frozen graph for forward searches, with one more node that every goal reaches for free."""
+    """Return a frozen graph for forward searches.
+
+    networkx searches for one target only. So the graph has one more node, the *finish*, which every
+    goal reaches for free.
+    """
     digraph: Any = nx.DiGraph()
     digraph._adj = _Neighbours(matrix, set(goals.tolist()))
     digraph._node = digraph._adj  # searches only ask it which nodes exist
@@ -53,28 +59,31 @@ def view(matrix: Matrix, goals: Array) -> nx.DiGraph[int]:
 def _distances(matrix: Matrix, sources: Array) -> Floats:
     distances = np.full(matrix.shape[0], np.inf)
     if len(sources):
-        found = nx.multi_source_dijkstra_path_length(
-            view(matrix, sources[:0]), set(sources.tolist())
-        )
+        digraph = view(matrix, goals=np.zeros(0, int))
+        found = nx.multi_source_dijkstra_path_length(digraph, set(sources.tolist()))
         distances[np.fromiter(found, np.int32)] = np.fromiter(found.values(), np.float64)
     return distances
 
 
 class _Neighbours(Mapping[int, dict[int, dict[str, float]]]):
-    """``node -> {neighbour: {"weight": cost}}``. Memoryviews give plain Python numbers."""
+    """``node -> {neighbour: {"weight": cost}}``, which is how a DiGraph holds its edges."""
 
     def __init__(self, matrix: Matrix, goals: set[int]) -> None:
-        self.indptr, self.targets = matrix.indptr.data, matrix.indices.data
+        # An array's `data` is a memoryview, whose entries are plain Python numbers.
+        self.indptr = matrix.indptr.data
+        self.targets = matrix.indices.data
         self.weights = matrix.data.data
-        self.goals, self.finish = goals, matrix.shape[0]
+        self.goals = goals
+        self.finish = matrix.shape[0]
 
     def __getitem__(self, node: int) -> dict[int, dict[str, float]]:
         if node == self.finish:
             return {}
-        targets, weights = self.targets, self.weights
-        slots = range(self.indptr[node], self.indptr[node + 1])
+        targets = self.targets
+        weights = self.weights
+        entries = range(self.indptr[node], self.indptr[node + 1])
         neighbours: dict[int, dict[str, float]] = {
-            targets[i]: {"weight": weights[i]} for i in slots
+            targets[entry]: {"weight": weights[entry]} for entry in entries
         }
         if node in self.goals:
             neighbours[self.finish] = {"weight": 0.0}

@@ -15,7 +15,7 @@ from graphmodels.views.scene import Scene
 def title(scene: Scene) -> str:
     if scene.result:
         return f"{scene.result.problem.id}: answer {shorten(scene.result.line, 60)}"
-    return scene.solution.summary
+    return scene.solution._summary
 
 
 def remarks(scene: Scene) -> Iterator[str]:
@@ -24,7 +24,7 @@ def remarks(scene: Scene) -> Iterator[str]:
     if not solution.found:
         yield dead_end(scene)
     elif result:
-        yield f"The best route has {solution.summary}."
+        yield f"The best route has {solution._summary}."
         if re.findall(r"-?\d+(?:\.\d+)?", result.line) != [str(solution.cost)]:
             asked = result.problem.statement or "see the problem's output function."
             yield f"The answer is not that cost itself, but what the problem asks for: {asked}"
@@ -34,28 +34,30 @@ def caveats(scene: Scene) -> Iterator[str]:
     """What the view leaves out."""
     solution, graph = scene.solution, scene.graph
     if graph.partial:
-        horizon = graph.number(round(solution.horizon, 9))
+        horizon = graph._costs.plain(round(graph._frontier.horizon(solution._from_start), 9))
         yield (
-            f"The graph is partial: the search stopped with {plural(len(graph.frontier), 'state')} "
+            f"The graph is partial: the search stopped with {plural(len(graph._frontier), 'state')} "
             f"unexpanded, and distances are proven up to {horizon}."
         )
     if cut := scene.cut:
         which = {"reachable": ["reachable"], "best": ["on a best route"]}.get(cut.only or "", [])
         if cut.centre is not None:
-            which.append(f"within {plural(cut.radius, 'move')} of {graph.label(cut.centre)}")
+            which.append(
+                f"within {plural(cut.radius, 'move')} of {graph._numbering.label(cut.centre)}"
+            )
         count = np.count_nonzero(scene.shown)
         yield f"Cut to {count:,} of {plural(graph.n_states, 'state')}: those {' and '.join(which)}."
 
 
 def dead_end(scene: Scene) -> str:
     """How far the starts get, where there is no route."""
-    graph, measured = scene.graph, scene.solution.measured
+    graph, measured = scene.graph, scene.solution._from_start
     reached = measured[np.isfinite(measured)]
     reach = "start reaches" if len(graph.starts) == 1 else "starts reach"
     share = f"{len(reached):,} of " if len(reached) < graph.n_states else ""
-    farthest = graph.number(round(reached.max(), 9))
+    farthest = graph._costs.plain(round(reached.max(), 9))
     extent = f"the {reach} {share}{plural(graph.n_states, 'state')}, up to distance {farthest}"
-    if graph.numbering.dense and not len(graph.goals):
+    if graph._numbering.dense and not len(graph.goals):
         return f"No state is a goal, so there is no route: {extent}."
     return f"There is no route: {extent}, but no goal."
 

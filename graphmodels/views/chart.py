@@ -7,10 +7,13 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csgraph, csr_array
+from scipy.sparse import csr_array
 
 from graphmodels.arrays import Array, Floats, Mask, places_in
-from graphmodels.places.network import Network, Nodes
+from graphmodels.modeling.graph import named_edges
+from graphmodels.modeling.shortest_paths import hops_between_all, hops_from
+from graphmodels.places.network import Network
+from graphmodels.places.nodes import Nodes
 from graphmodels.text import plural
 from graphmodels.views.scene import Scene
 
@@ -60,7 +63,7 @@ class Chart:
         edges = scene.edges.leaving(spots)
         edges = edges.where(np.isin(edges.targets, spots))
         links = spots.searchsorted(np.column_stack([edges.sources, edges.targets]))
-        named = scene.graph.named(edges) if len(links) <= LABELLED else []
+        named = named_edges(scene.graph, edges) if len(links) <= LABELLED else []
         texts = [f"{edge.move}: {round(edge.cost, 6)}" for edge in named]
         return cls(scene, spots, links, True, texts, remark)
 
@@ -88,8 +91,8 @@ class Chart:
         if isinstance(place := self.scene.place, Nodes):
             return [str(place.network.nodes[node]) for node in self.spots.tolist()]
         if len(self.scene.graph.axes) == 1:
-            return list(map(str, *self.scene.graph.numbering.columns(self.spots).values()))
-        return self.scene.graph.numbering.labels(self.spots)
+            return list(map(str, *self.scene.graph._numbering.columns(self.spots).values()))
+        return self.scene.graph._numbering.labels(self.spots)
 
     @cached_property
     def sides(self) -> Array:
@@ -138,11 +141,11 @@ def _chosen(scene: Scene, spots: Array, matrix: Any, most: int, noun: str) -> tu
         return spots, ""
     on_route = scene.solution.found and not (scene.cut and scene.cut.centre is not None)
     centre = scene.place.spots(scene.solution.path if on_route else np.array([scene.focus]))
-    hops = csgraph.dijkstra(matrix, False, np.unique(centre), unweighted=True, min_only=True)
+    hops = hops_from(matrix, np.unique(centre), directed=False)
     hops[centre] = np.arange(-len(centre), 0)  # a route that is too long keeps its beginning
     near = hops.argsort(kind="stable")[:most]
     near = np.sort(near[np.isfinite(hops[near])])
-    what = "the route" if on_route else scene.graph.label(scene.focus)
+    what = "the route" if on_route else scene.graph._numbering.label(scene.focus)
     return near, f"Of {plural(len(spots), noun)}, it draws the {len(near):,} nearest {what}."
 
 
@@ -152,7 +155,7 @@ def _laid_out(links: Array, count: int) -> Floats:
 
     if count < 3:
         return np.eye(2)[:count] * [1, 0]
-    hops = csgraph.dijkstra(_matrix(links, count), False, unweighted=True)
+    hops = hops_between_all(_matrix(links, count))
     hops[np.isinf(hops)] = hops[np.isfinite(hops)].max() / 2 + 1.5  # separate parts lie close by
     squares = hops**2 - (hops**2).mean(axis=0)
     spreads, directions = np.linalg.eigh((squares.mean(axis=1, keepdims=True) - squares) / 2)

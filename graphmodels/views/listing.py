@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from graphmodels.arrays import Mask
-from graphmodels.places.network import Nodes
+from graphmodels.places.nodes import Nodes
 from graphmodels.problems.looks import Board, Looks, changes, padded
 from graphmodels.problems.problem import Result
 from graphmodels.solving.solution import Solution
@@ -30,8 +30,8 @@ def spelled(moves: Iterable[str]) -> str:
 def itinerary(solution: Solution) -> list[tuple[str, str, float]]:
     """Each move, the state that it leads to and the cost so far. With no route, a start alone."""
     graph, path = solution.graph, solution.path if solution.found else solution.graph.starts[:1]
-    totals = graph.numbers(np.append(0, solution.steps.weights.cumsum()).round(9))
-    return list(zip(["start", *solution.moves], graph.numbering.labels(path), totals, strict=True))
+    totals = graph._costs.plain_list(np.append(0, solution._steps.weights.cumsum()).round(9))
+    return list(zip(["start", *solution.moves], graph._numbering.labels(path), totals, strict=True))
 
 
 def frames(scene: Scene, looks: Looks, most: int) -> list[Frame]:
@@ -91,18 +91,18 @@ def listed(result: Result) -> Iterator[str]:
 
 def _edges(solution: Solution, place: Nodes, everywhere: bool) -> Iterator[str]:
     """Each edge, and the steps of the route that follow it; or with no goal, of any best route."""
-    graph, network, steps = solution.graph, place.network, solution.steps
+    graph, network, steps = solution.graph, place.network, solution._steps
     notes: dict[int, list[str]] = {}
     if everywhere:
-        steps = graph.leaving(np.flatnonzero(np.isfinite(solution.measured)))
-        steps = steps.where(graph.is_tight(steps, solution.measured))
+        steps = graph._moves.leaving(np.flatnonzero(np.isfinite(solution._from_start)))
+        steps = steps.where(graph._costs.is_tight(steps, solution._from_start))
     for i, road in enumerate([] if steps.roads is None else steps.roads.tolist()):
         if road >= 0:
-            to, total = network.nodes[network.heads[road]], solution.measured[steps.targets[i]]
+            to, total = network.nodes[network.heads[road]], solution._from_start[steps.targets[i]]
             step = (
-                "a best way" if everywhere else f"step {i + 1}: {graph.move_names[steps.moves[i]]}"
+                "a best way" if everywhere else f"step {i + 1}: {graph._move_names[steps.moves[i]]}"
             )
-            note = f"{step} to {to}, {graph.number(total)} in all"
+            note = f"{step} to {to}, {graph._costs.plain(total)} in all"
             notes.setdefault(int(network.edges[road]), []).append(note)
     count = len(network.ends[0])
     shown = range(count) if count <= _LINES else list(notes)[:_LINES]

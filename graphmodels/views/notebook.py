@@ -8,9 +8,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from graphmodels.arrays import Array, Mask
-from graphmodels.modeling.graph import StateGraph
+from graphmodels.modeling.graph import StateGraph, edge_count_text
 from graphmodels.places.grid import Grid
-from graphmodels.places.network import Nodes
+from graphmodels.places.nodes import Nodes
 from graphmodels.problems.looks import Looks, padded
 from graphmodels.problems.problem import Result
 from graphmodels.solving.solution import Solution
@@ -29,14 +29,14 @@ _WIDTH = 380  # pixels
 
 
 def graph_html(graph: StateGraph) -> str:
-    kind = "all that the axes span" if graph.numbering.dense else "those that the starts reach"
+    kind = "all that the axes span" if graph._numbering.dense else "those that the starts reach"
     if graph.partial:
-        kind = f"a part, in which {len(graph.frontier):,} are not expanded"
+        kind = f"a part, in which {len(graph._frontier):,} are not expanded"
     facts = {
         "axes": " × ".join(map(str, graph.axes)) or "none: it was explored",
         "states": f"{graph.n_states:,}: {kind}",
-        "edges": graph.edge_count(),
-        "moves": ", ".join(abridged(list(dict.fromkeys(graph.move_names)), 40, "...")),
+        "edges": edge_count_text(graph),
+        "moves": ", ".join(abridged(list(dict.fromkeys(graph._move_names)), 40, "...")),
         "starts, goals": f"{len(graph.starts):,}, {len(graph.goals):,}",
     }
     rows = (f"<tr><th>{name}</th><td>{escaped(fact)}</td></tr>" for name, fact in facts.items())
@@ -70,7 +70,7 @@ def _colour(scene: Scene, distance: float) -> str:
 
 
 def _legend(scene: Scene) -> str:
-    farthest = scene.graph.number(round(scene.farthest, 6))
+    farthest = scene.graph._costs.plain(round(scene.farthest, 6))
     keys = [
         ("○", palette.ROUTE, "start"),
         ("●", palette.ROUTE, "goal"),

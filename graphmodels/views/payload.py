@@ -9,13 +9,14 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csgraph, csr_array
+from scipy.sparse import csr_array
 
 from graphmodels.arrays import Array, Floats, places_in
 from graphmodels.errors import TooLargeError
 from graphmodels.modeling.edges import EdgeBatch
+from graphmodels.modeling.shortest_paths import shortest_path_tree
 from graphmodels.places.grid import Grid
-from graphmodels.places.network import Nodes
+from graphmodels.places.nodes import Nodes
 from graphmodels.problems.looks import board_of
 from graphmodels.views import captions, palette
 from graphmodels.views.chart import Chart
@@ -34,7 +35,7 @@ def payload(scene: Scene) -> Data:
     _check_size(len(shown) + len(scene.edges), "states plus edges")
     ids = np.union1d(shown, [scene.focus, *solution.path])  # the route stays whole in any cut
     edges = scene.edges.leaving(shown)
-    tight = solution.is_tight(edges)
+    tight = solution._is_tight(edges)
     edges = edges._replace(
         sources=ids.searchsorted(edges.sources), targets=ids.searchsorted(edges.targets)
     )
@@ -52,20 +53,20 @@ def payload(scene: Scene) -> Data:
         "focus": ids.searchsorted(scene.focus),
         "inPhases": scene.in_phases,
         "axes": _axes(scene, ids),
-        "moves": graph.move_names,
+        "moves": graph._move_names,
         "states": _states(scene, ids) | _links(scene, ids, edges, edges.where(tight)),
         "edges": {
             "source": edges.sources,
             "target": edges.targets,
-            "cost": graph.numbers(edges.weights),
+            "cost": graph._costs.plain_list(edges.weights),
             "move": edges.moves,
             "tight": tight.astype(int),
         },
         "route": {
             "states": ids.searchsorted(solution.path),
-            "moves": solution.steps.moves,
-            "costs": graph.numbers(solution.steps.weights),
-            "totals": graph.numbers(np.append(0, solution.steps.weights.cumsum())),
+            "moves": solution._steps.moves,
+            "costs": graph._costs.plain_list(solution._steps.weights),
+            "totals": graph._costs.plain_list(np.append(0, solution._steps.weights.cumsum())),
         },
         "marks": [mark._asdict() | {"step": mark.step} for mark in scene.marks],
         "symbols": [(text, symbol._asdict()) for text, symbol in scene.symbols.items()],
@@ -85,7 +86,7 @@ def _check_size(size: int, what: str) -> None:
 
 def _axes(scene: Scene, ids: Array) -> list[Data]:
     """Values go as text, since JavaScript would round a large number. Each is spelled once."""
-    numbering = scene.graph.numbering
+    numbering = scene.graph._numbering
     if not numbering.axes:
         return [{"name": "", "texts": numbering.labels(ids), "of": np.arange(len(ids))}]
     axes = []
@@ -101,21 +102,21 @@ def _states(scene: Scene, ids: Array) -> Data:
     solution, graph = scene.solution, scene.graph
 
     def costs(values: Floats) -> list[int | float]:
-        return graph.numbers(np.where(np.isfinite(values), values, -1))
+        return graph._costs.plain_list(np.where(np.isfinite(values), values, -1))
 
     flags = {
         "start": np.isin(ids, graph.starts),
         "goal": np.isin(ids, graph.goals),
         "starred": np.isin(ids, scene.goals),
-        "best": solution.on_best[ids],
+        "best": solution._on_best[ids],
         "outside": ~scene.shown[ids],
-        "unexpanded": np.isin(ids, graph.frontier),
-        "unproven": solution.measured[ids] > solution.horizon,
+        "unexpanded": graph._frontier.includes(ids),
+        "unproven": ~solution._is_proven[ids],
     }
     return {
         "id": ids,
-        "distance": costs(solution.measured[ids]),
-        "onward": None if graph.partial else costs(solution.onward[ids]),
+        "distance": costs(solution._from_start[ids]),
+        "onward": None if graph.partial else costs(solution._to_goal[ids]),
         "layer": np.unique(scene.place.layers(ids), return_inverse=True)[1],
         **{name: mask.astype(int) for name, mask in flags.items()},
     }
@@ -128,11 +129,11 @@ def _links(scene: Scene, ids: Array, edges: EdgeBatch, tight: EdgeBatch) -> Data
     matrix = csr_array((np.ones(len(ends[0])), ends), shape=(count, count))
     starts, before = np.flatnonzero(np.isin(ids, graph.starts)), np.full(count, -1)
     if len(starts):
-        _, before, _ = csgraph.dijkstra(matrix, True, starts, True, min_only=True)
+        before = shortest_path_tree(matrix, starts).parents
     links: Data = {"before": np.maximum(before, -1)}
     if scene.cut:
-        all_in = np.bincount(graph.edges.targets, minlength=graph.n_states)[ids]
-        all_out = np.bincount(places_in(ids, graph.edges.leaving(ids).sources), minlength=count)
+        all_in = np.bincount(graph._edges.targets, minlength=graph.n_states)[ids]
+        all_out = np.bincount(places_in(ids, graph._edges.leaving(ids).sources), minlength=count)
         links["cutIn"] = all_in - np.bincount(edges.targets, minlength=count)
         links["cutOut"] = all_out - np.bincount(edges.sources, minlength=count)
     return links
@@ -143,7 +144,7 @@ def _looks(scene: Scene, ids: Array) -> Data | None:
     if not (scene.result and scene.result.problem.look):
         return None
     first = np.isin(ids, [scene.focus, *scene.solution.path])
-    order = np.lexsort((scene.solution.measured[ids], ~first))
+    order = np.lexsort((scene.solution._from_start[ids], ~first))
     looks = scene.looks(ids[order])
     assert looks
     covers = all(map(scene.covers, looks.boards))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from graphmodels.errors import missing_extra
 from graphmodels.places.grid import Grid
-from graphmodels.places.network import Nodes
+from graphmodels.places.nodes import Nodes
 from graphmodels.views import captions
 from graphmodels.views.scene import Scene
 

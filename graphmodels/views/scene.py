@@ -75,13 +75,13 @@ class Scene:
     @property
     def edges(self) -> EdgeTable:
         """Those that are shown. A picture of a grid never asks, and so never pays for them."""
-        return self.cut.edges if self.cut else self.graph.edges
+        return self.cut.edges if self.cut else self.graph._edges
 
     @cached_property
     def distances(self) -> Floats:
         """For each state, with inf for what is unreachable, not proven or not shown."""
-        measured = self.solution.measured
-        return np.where(self.shown & (measured <= self.solution.horizon), measured, np.inf)
+        measured = self.solution._from_start
+        return np.where(self.shown & self.solution._is_proven, measured, np.inf)
 
     @cached_property
     def reached(self) -> Array:
@@ -91,7 +91,7 @@ class Scene:
     @cached_property
     def pending(self) -> Array:
         """The shown states of a partial graph that were found, but have no proven distance."""
-        found = self.shown & np.isfinite(self.solution.measured)
+        found = self.shown & np.isfinite(self.solution._from_start)
         return np.flatnonzero(found & np.isinf(self.distances))
 
     @cached_property
@@ -139,7 +139,7 @@ class Scene:
         So it does if each layer has a look of its own. Headings, and any other layers that a route
         comes back to, are best seen all at once.
         """
-        layers, axes = self.route_layers, self.graph.numbering.axes
+        layers, axes = self.route_layers, self.graph._numbering.axes
         if self.result and self.result.problem.look and (len(layers) or self.given is None):
             return self.film is None
         headed = any(axes[name].offsets is not None for name in self.place.layer_names)
@@ -149,7 +149,7 @@ class Scene:
     def goals(self) -> Array:
         """Those to mark. If any place will do, as once all keys are held, only the route's own."""
         goals = self.graph.goals
-        reached = np.flatnonzero(np.isfinite(self.solution.measured))
+        reached = np.flatnonzero(np.isfinite(self.solution._from_start))
         anywhere = np.isin(self.place.spots(reached), self.place.spots(goals)).all()
         return self.solution.path[-1:] if anywhere and self.place.layer_names else goals
 

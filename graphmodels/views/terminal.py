@@ -9,7 +9,7 @@ from graphmodels.inputs.grid_field import Cells
 from graphmodels.inputs.layout import Case
 from graphmodels.modeling.directions import ORTHOGONAL
 from graphmodels.places.grid import Grid
-from graphmodels.places.network import Nodes
+from graphmodels.places.nodes import Nodes
 from graphmodels.problems.problem import Result
 from graphmodels.text import printable
 from graphmodels.views import captions
@@ -58,7 +58,7 @@ def _reached(scene: Scene) -> Ink:
     ink: Ink = {}
     ends = (scene.goals, "G", _END), (scene.graph.starts, "S", _END)
     for ids, text, style in ((scene.reached, "~", _ROUTE), *ends):
-        ink |= dict.fromkeys(grid.route(ids), (text, style))
+        ink |= dict.fromkeys(grid.cell_indices(ids), (text, style))
     return ink
 
 

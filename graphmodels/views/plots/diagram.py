@@ -88,7 +88,9 @@ def _draw_points(plate: Plate, panel: Axes, chart: Chart, size: float, inch: flo
         offset = right * (size / 2 + 4 + 2.4 * len(name)), -down * (size / 2 + 7)
         panel.annotate(name, (x, y), offset, textcoords="offset points", **style)
         if few and np.isfinite(least[spot]):
-            text = f"{scene.graph.number(least[spot]):.{15 if scene.graph.integral else 4}g}"
+            text = (
+                f"{scene.graph._costs.plain(least[spot]):.{15 if scene.graph._costs.whole else 4}g}"
+            )
             panel.text(x, y, text, size=min(8, 30 / len(text)), zorder=4, **CENTRED)
     aside = few * size * 0.42 * inch / 72
     plate.dots(panel, "start state", points[chart.holds(scene.graph.starts)] - aside)

@@ -109,7 +109,7 @@ class Plate:
             ScalarMappable(self.norm, self.ramp),
             ax=list(panels),
             label=f"{'least ' if least else ''}distance from the start",
-            ticks=MaxNLocator(6, integer=self.scene.graph.integral),
+            ticks=MaxNLocator(6, integer=self.scene.graph._costs.whole),
             pad=0.02,
             aspect=max(12, 7 * self.figure.get_figheight()),
         )

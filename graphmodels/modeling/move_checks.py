@@ -5,27 +5,40 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 
 from graphmodels.arrays import Array, Mask
 from graphmodels.errors import ModelError, TooLargeError
-from graphmodels.limits import EXACT
+from graphmodels.modeling.costs import is_sound
 from graphmodels.modeling.integers import NOT_EXACT, holds_numbers, narrowed, unknown_in
 from graphmodels.modeling.move import Move
 from graphmodels.modeling.shapes import ShapeError, broadcasts
 from graphmodels.modeling.state import trail_of
 
+_INT32_LIMIT = 2**31
+
+
+class MoveCosts(NamedTuple):
+    """One move's costs, as an array that broadcasts to the states."""
+
+    values: Array
+    least: float
+    most: float
+    are_whole: bool
+
 
 def check_size(states: int, moves: int, max_edges: int) -> None:
     """Refuse a table of `states` × `moves` that is past the limit, or past int32 indices."""
     size = states * max(moves, 1)
-    fits_int32 = size + 2 * moves + 2 < 2**31
+    # The table's row pointers run on for two more rows.
+    fits_int32 = size + 2 * moves + 2 < _INT32_LIMIT
     if fits_int32 and size <= max_edges:
         return
-    what = f"{states:,} states" + (
-        f" × {moves} moves = {size:,} possible edges" if moves > 1 else ""
-    )
+    what = f"{states:,} states"
+    if moves > 1:
+        what += f" × {moves} moves = {size:,} possible edges"
     advice = (
         "If the starts reach few of them, use compile(reachable=True), or Problem(reachable=True)"
     )
@@ -39,8 +52,8 @@ def check_size(states: int, moves: int, max_edges: int) -> None:
     )
 
 
-def fitting(move: Move, what: str, value: object, shape: tuple[int, ...]) -> Array:
-    """`value` as an array, if it broadcasts to `shape`."""
+def checked_shape(move: Move, what: str, value: object, shape: tuple[int, ...]) -> Array:
+    """Return `value` as an array, if it broadcasts to `shape`. `what` names it in the error."""
     array = np.asarray(value)
     if array.shape != shape and not broadcasts(array.shape, shape):
         raise ShapeError(
@@ -51,58 +64,66 @@ def fitting(move: Move, what: str, value: object, shape: tuple[int, ...]) -> Arr
     return array
 
 
-def conditions(move: Move, shape: tuple[int, ...]) -> list[Mask]:
-    """The move's `when`, unless it has none."""
+def checked_conditions(move: Move, shape: tuple[int, ...]) -> list[Mask]:
+    """Return a list of the move's `when`, or an empty list if it has none."""
     if move.when is True:
         return []
-    if (mask := fitting(move, "when=", move.when, shape)).dtype != bool:
+    mask = checked_shape(move, "when=", move.when, shape)
+    if mask.dtype != bool:
         raise move.error(f"when= must be boolean, not {mask.dtype}; compare it to 0")
     return [mask]
 
 
-def costs(
-    move: Move, shape: tuple[int, ...], exists: Callable[[], Mask]
-) -> tuple[Array, float, float]:
-    """The move's costs, with their least and most. Only where it `exists` must they be sound."""
-    cost = _as_machine_numbers(move, fitting(move, "cost=", move.cost, shape), exists)
+def checked_costs(move: Move, shape: tuple[int, ...], exists: Callable[[], Mask]) -> MoveCosts:
+    """Return the move's costs. They must be sound only where it exists.
 
+    To find where that is takes time, so `exists` is called only if some cost is not sound.
+    """
+    cost = checked_shape(move, "cost=", move.cost, shape)
+    if cost.dtype.kind == "O" and holds_numbers(cost):
+        cost = _as_machine_numbers(move, cost, exists())
     if cost.dtype.kind not in "biuf":
         held = "text" if cost.dtype.kind == "U" else cost.dtype
         raise move.error(
             f"cost= must be numbers below 2**53, not {held}: convert your data to ints or floats "
             "first, as with float(text)"
         )
-    ceiling = math.inf if cost.dtype.kind == "f" else EXACT
-    low, high = (cost.min().item(), cost.max().item()) if cost.ndim else (cost.item(),) * 2
-    if low >= 0 and high < ceiling:
-        return cost, low, high
-    cost = np.where(exists(), cost, np.zeros((), cost.dtype))
-    bad = ~((cost >= 0) & (cost < ceiling))
-    if bad.any():
-        raise _bad_cost(move, cost, bad)
-    return cost, cost.min().item(), cost.max().item()
+    whole = cost.dtype.kind != "f"
+    least, most = _least_and_most(cost)
+    if not (is_sound(least, whole=whole) and is_sound(most, whole=whole)):
+        cost = np.where(exists(), cost, np.zeros((), cost.dtype))
+        is_bad = ~is_sound(cost, whole=whole)
+        if is_bad.any():
+            raise _bad_cost_error(move, cost, is_bad)
+        least, most = _least_and_most(cost)
+    return MoveCosts(cost, least, most, are_whole=whole)
 
 
-def _as_machine_numbers(move: Move, cost: Array, exists: Callable[[], Mask]) -> Array:
-    """Costs may be Python's own ints, which need to fit only where the move exists."""
-    if cost.dtype.kind != "O" or not holds_numbers(cost):
-        return cost
-    cost = narrowed(np.where(exists(), cost, 0))
+def _least_and_most(cost: Array) -> tuple[float, float]:
+    if not cost.ndim:
+        only = cost.item()
+        return only, only
+    return cost.min().item(), cost.max().item()
+
+
+def _as_machine_numbers(move: Move, cost: Array, exists: Mask) -> Array:
+    """Convert Python's own ints, which need to fit only where the move exists."""
+    cost = narrowed(np.where(exists, cost, 0))
     if unknown_in(cost).any():
         raise move.error(f"cost=: {NOT_EXACT}")
     if cost.dtype.kind == "O":
-        raise _bad_cost(move, cost, (cost < 0) | (cost >= EXACT))
+        raise _bad_cost_error(move, cost, ~is_sound(cost, whole=True))
     return cost
 
 
-def _bad_cost(move: Move, cost: Array, bad: Mask) -> ModelError:
-    value = cost[bad][0]
+def _bad_cost_error(move: Move, cost: Array, is_bad: Mask) -> ModelError:
+    value = cost[is_bad][0]
     what = f"cost {value}"
     trail = trail_of(move.to)
     if trail.roads is not None:
-        road = np.broadcast_to(trail.roads, cost.shape)[bad][0]
+        road = np.broadcast_to(trail.roads, cost.shape)[is_bad][0]
         what += f" on {trail.network.describe(road)}"
-    if 0 <= value < math.inf:
+    if is_sound(value, whole=False):
         return move.error(f"{what} is too large to be exact: keep below 2**53")
     cause = f"{what} is not allowed: costs are finite and not negative"
     if value == math.inf:
@@ -111,7 +132,7 @@ def _bad_cost(move: Move, cost: Array, bad: Mask) -> ModelError:
 
 
 def all_of(masks: list[Mask]) -> Mask:
-    """Where all hold. The smallest are joined first, so that few operations run at full size."""
+    """Say where all hold. The smallest are joined first, so few operations run at full size."""
     if len(masks) == 1:
         return masks[0]
     return reduce(np.logical_and, sorted(masks, key=lambda mask: mask.size))

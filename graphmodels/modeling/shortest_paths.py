@@ -1,0 +1,106 @@
+"""csgraph's searches, as functions of a matrix. No other module calls its Dijkstra or its BFS.
+
+They stand below the solver because growing a graph until its goal needs them too.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from scipy.sparse import csgraph
+
+from graphmodels.arrays import Array, Floats
+from graphmodels.modeling.edges import as_matrix
+
+if TYPE_CHECKING:
+    from graphmodels.modeling.edges import Matrix
+
+
+class ShortestPathTree(NamedTuple):
+    """For each node, its least cost from a source, and the node before it on such a path.
+
+    The parent of a source, and of a node that was not reached, is negative.
+    """
+
+    distances: Floats
+    parents: Array
+
+    def path_to_nearest(self, goals: Array) -> Array:
+        """Return the path to the nearest goal, or an empty one if no goal was reached."""
+        reached: Array = goals[np.isfinite(self.distances[goals])]
+        if not len(reached):
+            return reached
+        nearest = reached[self.distances[reached].argmin()]
+        return path_to(nearest, self.parents)
+
+
+class BreadthFirstTree(NamedTuple):
+    """The nodes that were reached, nearest first, and each node's parent or a negative number."""
+
+    order: Array
+    parents: Array
+
+
+def shortest_path_tree(matrix: Matrix, sources: Array) -> ShortestPathTree:
+    """Find a cheapest path from any of the sources to every node."""
+    distances, parents, _ = csgraph.dijkstra(
+        matrix, indices=sources, min_only=True, return_predecessors=True
+    )
+    return ShortestPathTree(distances, parents)
+
+
+def distances_from(matrix: Matrix, sources: Array, *, limit: float = np.inf) -> Floats:
+    """Return the cost from the nearest source to every node. Past `limit`, it is inf."""
+    if not len(sources):
+        return np.full(matrix.shape[0], np.inf)
+    return csgraph.dijkstra(matrix, indices=sources, min_only=True, limit=limit)
+
+
+def distances_from_each(matrix: Matrix, sources: Array) -> Floats:
+    """Return a row for each source, with its cost to every node."""
+    return csgraph.dijkstra(matrix, indices=sources)
+
+
+def hops_from(
+    matrix: Matrix, sources: Array, *, directed: bool = True, limit: float = np.inf
+) -> Floats:
+    """Return the fewest edges from the nearest source to every node. Past `limit`, it is inf."""
+    return csgraph.dijkstra(
+        matrix, directed=directed, indices=sources, unweighted=True, min_only=True, limit=limit
+    )
+
+
+def hops_between_all(matrix: Matrix) -> Floats:
+    """Return the fewest edges between each two nodes, whichever way the edges point."""
+    return csgraph.dijkstra(matrix, directed=False, unweighted=True)
+
+
+def breadth_first_tree(matrix: Matrix, sources: Array) -> BreadthFirstTree:
+    """Find a path of the fewest edges from any of the sources to every node."""
+    if len(sources) == 1:
+        return BreadthFirstTree(*csgraph.breadth_first_order(matrix, int(sources[0])))
+    # csgraph starts from one node only, so add a root that leads to all the sources.
+    root = matrix.shape[0]
+    targets = np.concatenate([matrix.indices, sources], dtype=np.int32)
+    indptr = np.concatenate([matrix.indptr, [len(targets)]], dtype=np.int32)
+    rooted = as_matrix(np.broadcast_to(1.0, len(targets)), targets, indptr)
+    order, parents = csgraph.breadth_first_order(rooted, root)
+    parents[sources] = -1
+    return BreadthFirstTree(order[1:], parents[:root])
+
+
+def path_to(node: int, parents: Array) -> Array:
+    """Read the path from a source to a node off a tree of parents."""
+    parent_of = parents.data  # a memoryview is indexed faster than an array
+    node = int(node)
+    backward_path = []
+    while node >= 0:
+        backward_path.append(node)
+        node = parent_of[node]
+    return np.array(backward_path, np.int32)[::-1]
+
+
+def reversed_edges(matrix: Matrix) -> Matrix:
+    """Return the graph with each edge turned round, for a search from the goals."""
+    return matrix.T.tocsr()
