@@ -19,8 +19,8 @@ from graphmodels import (
     solve,
     verify,
 )
-from graphmodels.modeling.union import Union
-from graphmodels.solving.hubs import by_hubs, hubs_pay
+from graphmodels.modeling.union import DisjointUnion
+from graphmodels.solving.hubs import are_hubs_faster, costs_by_hubs
 from graphmodels.solving.together import solve_together
 
 # Random moves may happen to exist nowhere.
@@ -52,7 +52,7 @@ def graphs(draw):
 
 @given(st.lists(graphs(), min_size=1, max_size=4))
 def test_every_way_of_solving_agrees_and_is_certified(several):
-    for graph, together in zip(several, solve_together(Union(several)), strict=True):
+    for graph, together in zip(several, solve_together(DisjointUnion(several)), strict=True):
         plain = csgraph.bellman_ford(graph.to_scipy(), indices=graph.starts).min(axis=0)
         solutions = solve(graph), solve(graph, "networkx"), together
         for solution in solutions:
@@ -72,7 +72,7 @@ def test_many_queries_equal_full_searches(graph):
     assert costs_between(graph, starts[to_first], goals[to_first]) == pytest.approx(
         expected[to_first]
     )
-    costs = by_hubs(graph, starts, goals)
+    costs = costs_by_hubs(graph, starts, goals)
     assert costs[~np.isnan(costs)] == pytest.approx(expected[~np.isnan(costs)])
     assert not np.isnan(costs[starts == goals]).any()
 
@@ -85,16 +85,16 @@ def test_hubs_serve_many_queries_on_a_large_map_and_leave_the_rest_to_full_searc
     graph = models.entry_costs(cost, wall).compile()
     starts, goals = rng.integers(graph.n_states, size=(2, 100))
     starts[0], goals[1] = graph.id(row=99, col=99), graph.id(row=50, col=50)  # shut in; dear
-    assert hubs_pay(graph, starts, goals)
-    assert not hubs_pay(graph, starts[:5], goals[:5])
-    assert 0 < np.isnan(by_hubs(graph, starts, goals)).sum() < 20
+    assert are_hubs_faster(graph, starts, goals)
+    assert not are_hubs_faster(graph, starts[:5], goals[:5])
+    assert 0 < np.isnan(costs_by_hubs(graph, starts, goals)).sum() < 20
     expected = csgraph.dijkstra(graph.to_scipy(), indices=starts)[np.arange(100), goals]
     assert np.array_equal(costs_between(graph, starts, goals), expected)
 
 
 def test_hubs_are_not_used_where_their_rounding_would_lose_an_edge():
     graph = models.entry_costs([[1e-9, 1e-9, 1e9, 1e9]]).compile()
-    assert np.isnan(by_hubs(graph, np.array([0, 0]), np.array([3, 1]))).all()
+    assert np.isnan(costs_by_hubs(graph, np.array([0, 0]), np.array([3, 1]))).all()
 
 
 def test_queries_that_share_an_end_share_a_search(monkeypatch):
@@ -168,10 +168,10 @@ def test_any_tampered_distance_is_rejected(graph, data):
     wrong = st.sampled_from([0, 1, right - 0.05, right + 1, np.inf, np.nan])
     distances[state] = data.draw(wrong.filter(lambda value: value != right))
     with pytest.raises(VerificationError):
-        verify(replace(solution, measure=lambda: distances))
+        verify(replace(solution, _measure=lambda: distances))
 
 
 def test_a_free_cycle_cannot_vouch_for_itself():
     solution = solve(models.entry_costs([[0, 5, 0, 0]], goal=(0, 0)))
     with pytest.raises(VerificationError, match="no route is that cheap"):
-        verify(replace(solution, measure=lambda: np.array([0.0, 5, 2, 2])))
+        verify(replace(solution, _measure=lambda: np.array([0.0, 5, 2, 2])))
