@@ -1,5 +1,9 @@
-"""Ordinary numpy, labelled tables and the user's own nodes in a model, and what is refused."""
+"""Ordinary numpy, labelled tables and the user's own nodes in a model, and what is refused.
 
+In the tables of cases, `s` is a State.
+"""
+
+import itertools
 import warnings
 
 import networkx as nx
@@ -22,114 +26,158 @@ from graphmodels import (
     solve,
     verify,
 )
-from graphmodels.modeling.graph import named_edges
 
-both_ways = pytest.mark.parametrize("reachable", [False, True])
+dense_and_reachable = pytest.mark.parametrize("reachable", [False, True])
+
+# Sides of square grids. The large one has enough states to run on arrays that only broadcast.
+SMALL_SIDE = 5
+LARGE_SIDE = 45
 
 
-def staying(axes, reachable=False, **parts):
-    """Each state that has a move to itself, with its cost. `when` and `cost` take a State."""
+def costs_of_staying(axes, *, when=lambda s: True, cost=lambda s: 1, reachable=False):
+    """Compile a model whose only move stays in its state.
 
-    def moves(s):
-        yield Move("stay", s, **{name: part(s) for name, part in parts.items()})
+    `when` and `cost` are functions of a State. Return the move's cost in each state in which it
+    exists, by the tuple of that state's values.
+    """
 
-    graph = Model(axes, moves, {}).compile(reachable=reachable)
-    edges = named_edges(graph, graph._moves.leaving(np.arange(graph.n_states)))
+    def moves(state):
+        yield Move("stay", state, when=when(state), cost=cost(state))
+
+    graph = Model(axes, moves, start={}).compile(reachable=reachable)
+    edges = graph.named(graph.leaving(np.arange(graph.n_states)))
     return {tuple(edge.source.values()): edge.cost for edge in edges}
 
 
-def masked(s):
-    cost = s.row + 1
-    cost[s.col > 2] = 9
+def no_warnings():
+    return warnings.catch_warnings(action="error")
+
+
+# Operations that depend on the shapes of the arrays
+
+
+def assign_through_a_mask(state):
+    cost = state.row + 1
+    cost[state.col > 2] = 9
     return cost
 
 
-def by_positions(s):
-    cost = s.row + s.col
-    cost[np.where(s.row == 1)] = 0
+def assign_at_positions(state):
+    cost = state.row + state.col
+    cost[np.where(state.row == 1)] = 0
     return cost
 
 
-def put_by_mask(s):
-    cost = s.row.copy()
-    np.putmask(cost, s.col > 2, 7)
+def put_through_a_mask(state):
+    cost = state.row.copy()
+    np.putmask(cost, state.col > 2, 7)
     return cost
 
 
-def in_plain_zeros(s):
-    cost = np.zeros(s.row.shape)
-    cost[s.col > 2] += 0.5
+def add_to_plain_zeros(state):
+    cost = np.zeros(state.row.shape)
+    cost[state.col > 2] += 0.5
     return cost
 
 
-SHAPES = [
-    (lambda s: np.any([s.row == 0, s.col == 3], axis=0), lambda r, c: r == 0 or c == 3),
+def select_for_one_cell(row, col):
+    if row > 2:
+        return col
+    if col > 2:
+        return 5
+    return 1
+
+
+#: Each case is a function of a State, and the same function of one row and one column.
+SHAPE_DEPENDENT_CASES = [
+    (lambda s: np.any([s.row == 0, s.col == 3], axis=0), lambda row, col: row == 0 or col == 3),
     (lambda s: np.max([s.row, s.col], axis=0), max),
-    (lambda s: np.max([s.replace(row=2).row, s.col], axis=0), lambda r, c: max(2, c)),
-    (lambda s: np.stack([s.row, s.col]).sum(axis=0), lambda r, c: r + c),
+    (lambda s: np.max([s.replace(row=2).row, s.col], axis=0), lambda row, col: max(2, col)),
+    (lambda s: np.stack([s.row, s.col]).sum(axis=0), lambda row, col: row + col),
     (
         lambda s: np.sort([s.row, s.col, s.row + 1], axis=0)[1],
-        lambda r, c: sorted([r, c, r + 1])[1],
+        lambda row, col: sorted([row, col, row + 1])[1],
     ),
+    (lambda s: np.select([s.row > 2, s.col > 2], [s.col, 5], 1), select_for_one_cell),
     (
-        lambda s: np.select([s.row > 2, s.col > 2], [s.col, 5], 1),
-        lambda r, c: c if r > 2 else [1, 5][c > 2],
+        lambda s: np.array([2 * s.row + s.col, s.row + s.col]).T @ [1, 1],
+        lambda row, col: 3 * row + 2 * col,
     ),
-    (lambda s: np.array([2 * s.row + s.col, s.row + s.col]).T @ [1, 1], lambda r, c: 3 * r + 2 * c),
     (lambda s: np.vectorize(max)(s.row, s.col), max),
-    (masked, lambda r, c: 9 if c > 2 else r + 1),
-    (by_positions, lambda r, c: 0 if r == 1 else r + c),
-    (put_by_mask, lambda r, c: 7 if c > 2 else r),
-    (in_plain_zeros, lambda r, c: 0.5 * (c > 2)),
+    (assign_through_a_mask, lambda row, col: 9 if col > 2 else row + 1),
+    (assign_at_positions, lambda row, col: 0 if row == 1 else row + col),
+    (put_through_a_mask, lambda row, col: 7 if col > 2 else row),
+    (add_to_plain_zeros, lambda row, col: 0.5 if col > 2 else 0),
 ]
 
 
-@pytest.mark.parametrize(("side", "reachable"), [(5, False), (5, True), (45, False)])
-@pytest.mark.parametrize(("cost", "meant"), SHAPES)
-def test_arrays_of_different_axes_mix(cost, meant, side, reachable):
-    expected = {(row, col): meant(row, col) for row in range(side) for col in range(side)}
-    assert staying({"row": side, "col": side}, reachable, cost=cost) == expected
+@pytest.mark.parametrize(
+    ("side", "reachable"), [(SMALL_SIDE, False), (SMALL_SIDE, True), (LARGE_SIDE, False)]
+)
+@pytest.mark.parametrize(("on_state", "on_cell"), SHAPE_DEPENDENT_CASES)
+def test_arrays_of_different_axes_mix(on_state, on_cell, side, reachable):
+    cells = itertools.product(range(side), repeat=2)
+    expected = {(row, col): on_cell(row, col) for row, col in cells}
+    costs = costs_of_staying({"row": side, "col": side}, cost=on_state, reachable=reachable)
+    assert costs == expected
 
 
-@pytest.mark.parametrize("side", [5, 45])
+@pytest.mark.parametrize("side", [SMALL_SIDE, LARGE_SIDE])
 def test_predicates_and_verify_take_the_same_numpy(side):
-    def moves(s):
-        to = s.step(RIGHT)
-        yield Move("right", to, when=np.any([to.row == 0, to.col == 3], axis=0), cost=masked(s))
+    def moves(state):
+        to = state.step(RIGHT)
+        allowed = np.any([to.row == 0, to.col == 3], axis=0)
+        yield Move("right", to, when=allowed, cost=assign_through_a_mask(state))
 
-    def at(row, col):
+    def is_at(row, col):
         return lambda s: np.all([s.row == row, s.col == col], axis=0)
 
-    solution = solve(Model({"row": side, "col": side}, moves, at(0, 0), at(0, 4)))
+    model = Model({"row": side, "col": side}, moves, start=is_at(0, 0), goal=is_at(0, 4))
+    solution = solve(model)
     assert solution.cost == 12
-    with warnings.catch_warnings(action="error"):
+    with no_warnings():
         verify(solution)
 
 
-@both_ways
-def test_roads_and_axes_mix(reachable):
-    roads = Network.from_edges(list("aab"), list("bcc"), km=[1, 9, 2])
+@dense_and_reachable
+def test_arrays_of_roads_and_of_axes_mix(reachable):
+    roads = Network.from_edges(["a", "a", "b"], ["b", "c", "c"], km=[1, 9, 2])
 
-    def moves(s):
-        for road in roads.leaving(s):
-            cost = np.max([road["km"], s.fuel], axis=0)
+    def moves(state):
+        for road in roads.leaving(state):
+            cost = np.max([road["km"], state.fuel], axis=0)
             cost[road.to.node == "b"] += 10
-            yield Move("drive", road.to.replace(fuel=s.fuel - 1), cost=cost)
+            yield Move("drive", road.to.replace(fuel=state.fuel - 1), cost=cost)
 
-    graph = Model({"fuel": 4, "node": roads}, moves, {}).compile(reachable=reachable)
+    graph = Model({"fuel": 4, "node": roads}, moves, start={}).compile(reachable=reachable)
     leaving = graph.moves_from({"fuel": 3, "node": "a"})
     assert {edge.target["node"]: edge.cost for edge in leaving} == {"b": 13, "c": 9}
-    with warnings.catch_warnings(action="error"):
+    with no_warnings():
         verify(solve(graph))
 
 
 def test_adding_to_an_array_leaves_its_other_name_alone():
-    def cost(s):
-        before = after = s.n * 1
-        after += 5
-        return before
+    def cost(state):
+        original = state.n * 1
+        other_name = original
+        other_name += 5
+        return original
 
-    assert staying({"n": 2}, cost=cost) == {(0,): 0, (1,): 1}
+    assert costs_of_staying({"n": 2}, cost=cost) == {(0,): 0, (1,): 1}
+
+
+def test_a_move_of_a_large_model_keeps_the_values_that_it_was_made_with():
+    def moves(state):
+        col = state.col + 1
+        yield Move("one", state.replace(col=col))
+        np.add(col, 1, out=col)
+        yield Move("two", state.replace(col=col))
+
+    graph = Model({"row": 50, "col": 50}, moves, start={}).compile()
+    assert [edge.target["col"] for edge in graph.moves_from(0)] == [1, 2]
+
+
+# `~` of a number
 
 
 @pytest.mark.parametrize(
@@ -142,18 +190,26 @@ def test_adding_to_an_array_leaves_its_other_name_alone():
     ],
 )
 @pytest.mark.parametrize("lamp", [2, ["off", "on"]])
-def test_a_tilde_is_no_flip(flip, lamp):
+def test_a_tilde_is_refused_as_the_opposite_of_0_or_1(flip, lamp):
+    def moves(state):
+        yield Move("flip", flip(state))
+
     with pytest.raises(ModelError, match=r"line \d+: .*`~` of a number .* `1 - x`"):
-        Model({"lamp": lamp, "n": 3}, lambda s: [Move("flip", flip(s))], {}).compile()
+        Model({"lamp": lamp, "n": 3}, moves, start={}).compile()
 
 
-def test_a_tilde_is_a_mask():
-    def moves(s):
-        yield Move("drop", s.replace(keys=s.keys & ~s.bit), when=~s.keys & s.bit == 0)
-        yield Move("flip", s.replace(bit=~s.bit & 1, keys=s.keys + ~(s.keys > 0)))
+def test_a_tilde_works_as_a_bit_mask():
+    def moves(state):
+        has_key = (~state.keys & state.bit) == 0
+        yield Move("drop", state.replace(keys=state.keys & ~state.bit), when=has_key)
+        yield Move("flip", state.replace(bit=~state.bit & 1, keys=state.keys + ~(state.keys > 0)))
 
-    model = Model({"keys": 2, "bit": 2}, moves, {"keys": 0, "bit": 0}, {"keys": 0, "bit": 1})
+    axes = {"keys": 2, "bit": 2}
+    model = Model(axes, moves, start={"keys": 0, "bit": 0}, goal={"keys": 0, "bit": 1})
     assert solve(model).moves == ("flip", "drop")
+
+
+# Moves that exist in no state
 
 
 @pytest.mark.parametrize(
@@ -165,38 +221,39 @@ def test_a_tilde_is_a_mask():
     ],
 )
 def test_a_move_that_exists_nowhere_gets_a_warning(move, reachable):
-    model = Model({"n": 5, "row": 2, "col": 2}, lambda s: [move(s)], {"n": 0})
+    model = Model({"n": 5, "row": 2, "col": 2}, lambda s: [move(s)], start={"n": 0})
     with pytest.warns(UserWarning, match="the move 'never' exists in no state") as caught:
         model.compile(reachable=reachable)
     assert caught[0].filename == __file__
 
 
-@both_ways
+@dense_and_reachable
 def test_no_warning_where_the_input_leaves_no_room_for_a_move(reachable):
-    def moves(s):
-        yield from (Move(way, s.step(way)) for way in (*ORTHOGONAL, *KNIGHT))
-        yield Move("break", s.replace(left=s.left - 1), when=s.left > 0)
+    def moves(state):
+        for direction in (*ORTHOGONAL, *KNIGHT):
+            yield Move(direction, state.step(direction))
+        yield Move("break", state.replace(left=state.left - 1), when=state.left > 0)
 
-    with warnings.catch_warnings(action="error"):
+    with no_warnings():
         for rows, cols in [(1, 5), (2, 2)]:
-            Model({"left": 1, "row": rows, "col": cols}, moves, {}).compile(reachable=reachable)
-        models.mirrors([[0, 0]], [[0, 0]], start=(0, 0), goal=(0, 1)).compile()
+            model = Model({"left": 1, "row": rows, "col": cols}, moves, start={})
+            model.compile(reachable=reachable)
+        models.mirrors(wall=[[0, 0]], socket=[[0, 0]], start=(0, 0), goal=(0, 1)).compile()
 
 
 def test_no_warning_from_a_problem_that_compiles_its_own_model():
-    def model(case):
-        moves = lambda s: [Move("never", s, when=s.n > 5)]  # noqa: E731
-        return Model({"n": 2}, moves, {"n": 0}).compile()
+    def moves(state):
+        yield Move("never", state, when=state.n > 5)
 
-    problem = Problem("mine", "Mine", layout=get_problem(2206).layout, model=model)
-    with warnings.catch_warnings(action="error"):
+    def compiled_model(case):
+        return Model({"n": 2}, moves, start={"n": 0}).compile()
+
+    problem = Problem("mine", "Mine", layout=get_problem(2206).layout, model=compiled_model)
+    with no_warnings():
         assert problem.answer("1 1\n0\n") == "-1\n"
 
 
-def on_nodes(nodes, reachable=False, **parts):
-    found = staying({"node": Network(nx.path_graph(nodes))}, reachable, **parts)
-    return {node: cost for (node,), cost in found.items()}
-
+# The user's own nodes
 
 FLOATS = [2.5, 1.0, 0.5]
 TEXTS = ["b", "a", "c"]
@@ -204,9 +261,13 @@ CELLS = [(1, 0), (0, 1), (2, 2)]
 MIXED = ["x", 1, 0]
 
 
-@both_ways
+def axes_over(nodes):
+    return {"node": Network(nx.path_graph(nodes))}
+
+
+@dense_and_reachable
 @pytest.mark.parametrize(
-    ("nodes", "when", "meant"),
+    ("nodes", "when", "expected"),
     [
         (FLOATS, lambda s: s.node < 1.5, [1.0, 0.5]),
         (FLOATS, lambda s: s.node + 1 == 1.5, [0.5]),
@@ -226,13 +287,18 @@ MIXED = ["x", 1, 0]
             lambda s: s.replace(node=np.where(s.node == (0, 1), (2, 2), s.node)) != s,
             [(0, 1)],
         ),
-        (CELLS, lambda s: np.select([s.node == (0, 1)], [(2, 2)], s.node) == (2, 2), CELLS[1:]),
+        (
+            CELLS,
+            lambda s: np.select([s.node == (0, 1)], [(2, 2)], s.node) == (2, 2),
+            [(0, 1), (2, 2)],
+        ),
         (MIXED, lambda s: s.node == np.array(1), [1]),
         (MIXED, lambda s: np.isin(s.node, np.array([0])), [0]),
     ],
 )
-def test_nodes_are_the_users_own_values(nodes, when, meant, reachable):
-    assert set(on_nodes(nodes, reachable, when=when)) == set(meant)
+def test_nodes_are_the_users_own_values(nodes, when, expected, reachable):
+    states = costs_of_staying(axes_over(nodes), when=when, reachable=reachable)
+    assert {node for (node,) in states} == set(expected)
 
 
 @pytest.mark.parametrize(
@@ -251,32 +317,35 @@ def test_nodes_are_the_users_own_values(nodes, when, meant, reachable):
 )
 def test_positions_never_stand_in_for_nodes(nodes, cost):
     with pytest.raises(ModelError, match=r"test_plain_numpy.py, line \d+") as caught:
-        on_nodes(nodes, cost=cost)
+        costs_of_staying(axes_over(nodes), cost=cost)
     assert "Values" not in str(caught.value)
 
 
-def test_the_node_before_is_a_node_or_none():
-    graph = models.turns(nx.path_graph([30, 20, 10]), None, u_turn=None, start=30).compile()
+def test_the_previous_node_is_a_node_or_none():
+    network = nx.path_graph([30, 20, 10])
+    graph = models.turns(network, weight=None, u_turn=None, start=30).compile()
 
-    def lasts(goal):
-        return {
-            state["last"] for state in graph._numbering.states(graph.with_ends(goal=goal).goals)
-        }
+    def previous_nodes_where(predicate):
+        matching = graph.with_ends(goal=predicate).goals
+        return {state["last"] for state in graph.states(matching)}
 
-    assert lasts(lambda s: s.last == None) == {None}  # noqa: E711
-    assert lasts(lambda s: np.isin(s.last, np.array([1, 10]))) == {10}
-    assert lasts(lambda s: s.last == s.node + 10) == {20, 30}
+    assert previous_nodes_where(lambda s: s.last == None) == {None}  # noqa: E711
+    assert previous_nodes_where(lambda s: np.isin(s.last, np.array([1, 10]))) == {10}
+    assert previous_nodes_where(lambda s: s.last == s.node + 10) == {20, 30}
     with pytest.raises(ModelError, match="fails on the nodes"):
-        lasts(lambda s: s.last < 25)
+        previous_nodes_where(lambda s: s.last < 25)
 
 
-SHIFTS = {"shift": ["day", "night"], "n": range(1, 3)}
+# Tables with labels
+
+SHIFT_AXES = {"shift": ["day", "night"], "n": range(1, 3)}
+#: Its index and its columns are both in the opposite order to the axes.
 FRAME = pd.DataFrame([[4, 3], [2, 1]], index=["night", "day"], columns=[2, 1])
 
 
-@both_ways
+@dense_and_reachable
 @pytest.mark.parametrize(
-    ("table", "axes", "costs"),
+    ("table", "axes", "expected"),
     [
         (pd.Series({"night": 7, "day": 5}), "shift", [5, 5, 7, 7]),
         (pd.Series({2: 7, 1: 5}), "n", [5, 7, 5, 7]),
@@ -287,18 +356,29 @@ FRAME = pd.DataFrame([[4, 3], [2, 1]], index=["night", "day"], columns=[2, 1])
         ({("day", 2), ("night", 1)}, "shift n", [0, 1, 1, 0]),
     ],
 )
-def test_a_table_is_read_by_its_labels(table, axes, costs, reachable):
-    found = staying(SHIFTS, reachable, cost=lambda s: s.on(table, axes=axes))
-    assert [found[state] for state in sorted(found)] == costs
+def test_a_table_is_read_by_its_labels(table, axes, expected, reachable):
+    costs = costs_of_staying(SHIFT_AXES, cost=lambda s: s.on(table, axes=axes), reachable=reachable)
+    assert [costs[state] for state in sorted(costs)] == expected
 
 
-def test_tables_over_cells_and_over_endless_axes():
-    shuffled = pd.DataFrame([[1, 2], [3, 4]]).iloc[::-1, ::-1]
-    found = staying({"row": 2, "col": 2}, cost=lambda s: s.step(RIGHT).on(shuffled, 9))
-    assert found == {(0, 0): 2, (0, 1): 9, (1, 0): 4, (1, 1): 9}
-    endless = dict.fromkeys(["row", "col"], range(-(10**18), 10**18))
-    moves = lambda s: [Move("on", s.step(RIGHT), cost=s.on({(0, 1): 5}, 1))]  # noqa: E731
-    model = Model(endless, moves, {"row": 0, "col": 0}, {"row": 0, "col": 3}, until_goal=True)
+def test_tables_are_read_by_label_over_cells_and_over_endless_axes():
+    backwards = pd.DataFrame([[1, 2], [3, 4]]).iloc[::-1, ::-1]
+    costs = costs_of_staying(
+        {"row": 2, "col": 2}, cost=lambda s: s.step(RIGHT).on(backwards, outside=9)
+    )
+    assert costs == {(0, 0): 2, (0, 1): 9, (1, 0): 4, (1, 1): 9}
+
+    def moves(state):
+        yield Move("on", state.step(RIGHT), cost=state.on({(0, 1): 5}, outside=1))
+
+    endless = range(-(10**18), 10**18)
+    model = Model(
+        {"row": endless, "col": endless},
+        moves,
+        start={"row": 0, "col": 0},
+        goal={"row": 0, "col": 3},
+        until_goal=True,
+    )
     assert solve(model).cost == 7
 
 
@@ -307,7 +387,7 @@ def test_tables_over_cells_and_over_endless_axes():
     [
         (pd.Series([5, 7]), "n", r"has the key 0, .*\.to_numpy\(\)"),
         (pd.Series({"day": 5}), "shift", "1 labels for the 2 values"),
-        (pd.Series([5, 7], ["day", "day"]), "shift", "two entries for 'day'"),
+        (pd.Series([5, 7], index=["day", "day"]), "shift", "two entries for 'day'"),
         ({"day": 1, "Night": 2}, "shift", "did you mean 'night'"),
         ({1: 2}, "shift n", "tuple of 2 values"),
         (FRAME, "n", "pass one column"),
@@ -316,7 +396,10 @@ def test_tables_over_cells_and_over_endless_axes():
 )
 def test_a_table_that_cannot_be_matched_is_refused(table, axes, cause):
     with pytest.raises(ModelError, match=cause):
-        staying(SHIFTS, cost=lambda s: s.on(table, axes=axes))
+        costs_of_staying(SHIFT_AXES, cost=lambda s: s.on(table, axes=axes))
+
+
+# Right models that the audit must accept
 
 
 def test_a_float32_product_may_round_differently_for_one_state():
@@ -324,52 +407,54 @@ def test_a_float32_product_may_round_differently_for_one_state():
     features = rng.normal(size=(200, 300)).astype(np.float32)
     weights = rng.normal(size=300).astype(np.float32)
 
-    def moves(s):
-        yield Move("on", s.replace(n=s.n + 1), cost=abs(features[s.n] @ weights))
+    def moves(state):
+        yield Move("on", state.replace(n=state.n + 1), cost=abs(features[state.n] @ weights))
 
-    solution = solve(Model({"n": 200}, moves, {"n": 0}, {"n": 199}))
-    assert solution.cost == pytest.approx(abs(features @ weights)[:-1].sum(), rel=1e-5)
+    solution = solve(Model({"n": 200}, moves, start={"n": 0}, goal={"n": 199}))
+    step_costs = abs(features @ weights)[:-1]
+    assert solution.cost == pytest.approx(step_costs.sum(), rel=1e-5)
     verify(solution)
 
 
-@pytest.mark.parametrize("name", [lambda kind: kind, lambda kind: f"by {kind}"])
-def test_a_name_from_data_is_refused_as_such(name):
-    roads = Network.from_edges([1, 1], [2, 3], kind=["bus", "tram"])
-    moves = lambda s: [Move(name(road["kind"]), road.to) for road in roads.leaving(s)]  # noqa: E731
-    with pytest.raises(ModelError, match=r"line \d+: .*name is one text for all states"):
-        Model({"node": roads}, moves, {}).compile()
-
-
 def test_a_state_with_very_many_roads_is_audited_too():
-    count = 50_001
+    count = 50_001  # one more than the moves that a model without roads may yield
     roads = Network.from_edges([1] * count, [2] * count, weight=np.arange(count, 0, -1))
-    moves = lambda s: [Move("m", r.to, cost=r["weight"]) for r in roads.leaving(s)]  # noqa: E731
-    with warnings.catch_warnings(action="error"):
-        solution = solve(Model({"node": roads}, moves, {"node": 1}, {"node": 2}))
+
+    def moves(state):
+        for road in roads.leaving(state):
+            yield Move("m", road.to, cost=road["weight"])
+
+    with no_warnings():
+        solution = solve(Model({"node": roads}, moves, start={"node": 1}, goal={"node": 2}))
         verify(solution)
     assert solution.cost == 1
 
 
-WALL = np.zeros((2, 2), int)
+# Advice for common mistakes
+
+WALL = np.zeros((2, 2), dtype=int)
+
+
+@pytest.mark.parametrize("name_for", [lambda kind: kind, lambda kind: f"by {kind}"])
+def test_a_name_from_data_is_refused_as_such(name_for):
+    roads = Network.from_edges([1, 1], [2, 3], kind=["bus", "tram"])
+
+    def moves(state):
+        for road in roads.leaving(state):
+            yield Move(name_for(road["kind"]), road.to)
+
+    with pytest.raises(ModelError, match=r"line \d+: .*name is one text for all states"):
+        Model({"node": roads}, moves, start={}).compile()
 
 
 def test_an_index_before_the_grid_gets_a_warning():
     with pytest.warns(UserWarning, match=r"from the far side: write to\.on\(grid\)") as caught:
-        staying({"row": 2, "col": 2}, cost=lambda s: WALL[s.step(UP).row, s.col])
+        costs_of_staying({"row": 2, "col": 2}, cost=lambda s: WALL[s.step(UP).row, s.col])
     assert caught[0].filename == __file__
-    with warnings.catch_warnings(action="error"):
-        staying({"row": range(-1, 1), "col": 2}, cost=lambda s: WALL[s.row, s.col - 1])
 
-
-def test_a_move_of_a_large_model_keeps_the_values_that_it_was_made_with():
-    def moves(s):
-        col = s.col + 1
-        yield Move("one", s.replace(col=col))
-        np.add(col, 1, out=col)
-        yield Move("two", s.replace(col=col))
-
-    graph = Model({"row": 50, "col": 50}, moves, {}).compile()
-    assert [edge.target["col"] for edge in graph.moves_from(0)] == [1, 2]
+    # A negative number that is on its axis, or that the user computed, may be meant.
+    with no_warnings():
+        costs_of_staying({"row": range(-1, 1), "col": 2}, cost=lambda s: WALL[s.row, s.col - 1])
 
 
 @pytest.mark.parametrize(
@@ -385,6 +470,6 @@ def test_a_move_of_a_large_model_keeps_the_values_that_it_was_made_with():
         (lambda s: round(s.row), "type array"),
     ],
 )
-def test_a_message_gives_a_way_forward(cost, advice):
+def test_an_error_says_what_to_write_instead(cost, advice):
     with pytest.raises(ModelError, match=rf"test_plain_numpy.py, line \d+: .*{advice}"):
-        staying({"row": 2, "col": 2}, cost=cost)
+        costs_of_staying({"row": 2, "col": 2}, cost=cost)

@@ -7,44 +7,40 @@ bound always runs again, so the tables here only make things faster.
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.ma import MaskedArray
 
-from graphmodels.arrays import Array, Mask
+from graphmodels.arrays import Array
 from graphmodels.errors import ModelError
 from graphmodels.limits import EXACT
 from graphmodels.modeling.integers import (
     INT64,
     INT64_MAX,
     INT64_MIN,
-    MAX_BITS,
     UNKNOWN,
-    cast,
     exact_array,
-    holds_numbers,
     magnitude,
     narrowed,
     unknown_in,
 )
-
-Options = dict[str, Any]
+from graphmodels.modeling.numpy_functions import (
+    COMPARISONS,
+    NEVER_GROWING,
+    SUMS_OF_PRODUCTS,
+    Options,
+)
+from graphmodels.modeling.python_numbers import on_python_numbers
 
 _NO_OPTIONS: Options = {}
 _BOOL = np.dtype(bool)
+#: No larger exponent or shift than this is needed to show that a result does not fit int64.
+_INT64_BITS = 64
 
-
-def numpy_functions(names: str) -> frozenset[Any]:
-    """Those of these functions that this version of numpy has."""
-    return frozenset(getattr(np, name) for name in names.split() if hasattr(np, name))
-
-
-_WORD = 64  # bits. No larger exponent or shift is needed to show that a result does not fit.
-#: The largest magnitude of a result.
-_BOUNDS: dict[Any, Callable[..., int]] = {
+#: For each ufunc, an upper bound on the absolute value of its result, given its operands.
+_BOUNDS: dict[np.ufunc, Callable[..., int]] = {
     np.add: lambda a, b: magnitude(a) + magnitude(b),
     np.subtract: lambda a, b: magnitude(a) + magnitude(b),
     np.multiply: lambda a, b: magnitude(a) * magnitude(b),
@@ -53,83 +49,128 @@ _BOUNDS: dict[Any, Callable[..., int]] = {
     np.negative: magnitude,
     np.absolute: magnitude,
     np.square: lambda a: magnitude(a) ** 2,
-    # Only -2**63 // -1 does not fit.
+    np.power: lambda a, b: magnitude(a) ** min(magnitude(b), _INT64_BITS),
+    np.left_shift: lambda a, b: magnitude(a) << min(magnitude(b), _INT64_BITS),
+    # Only -2**63 // -1 does not fit, so with a positive divisor we need not look at the array.
     np.floor_divide: lambda a, b: INT64_MAX if type(b) is int and b > 0 else magnitude(a),
-    np.power: lambda a, b: magnitude(a) ** min(magnitude(b), _WORD),
-    np.left_shift: lambda a, b: magnitude(a) << min(magnitude(b), _WORD),
 }
-_COMPARISONS = numpy_functions("equal not_equal less less_equal greater greater_equal")
-#: Operations whose results fit wherever their operands do.
-_NEVER_GROW = _COMPARISONS | numpy_functions(
-    """bitwise_and bitwise_or bitwise_xor invert right_shift bitwise_count remainder fmod sign
-    logical_and logical_or
-    maximum minimum fmax fmin positive floor ceil trunc conjugate reciprocal
-    where select choose clip max min amax amin nanmax nanmin searchsorted digitize nan_to_num
-    stack vstack hstack dstack column_stack concatenate block append insert
-    histogram union1d intersect1d setdiff1d lexsort ravel_multi_index"""
-)
-#: Operations that add up products of one entry from each operand, or round such a sum.
-_SUMS_OF_PRODUCTS = numpy_functions(
-    """add sum nansum cumsum cumulative_sum ptp round around trace dot vdot inner outer matmul
-    vecdot matvec vecmat tensordot einsum"""
-)
-#: numpy's own loops for objects divide by zero at lcm(0, 0), and ask an int for its `fmod`.
-_IN_PYTHON: dict[Any, Any] = {
-    np.lcm: np.frompyfunc(math.lcm, 2, 1),
-    np.fmod: np.frompyfunc(lambda a, b: a % abs(b) if a >= 0 else -(-a % abs(b)), 2, 1),
-}
-_LOGICAL = numpy_functions("logical_and logical_or logical_xor logical_not")
-#: For these, an operand of this value decides the result, even if the other one is UNKNOWN.
-_DECISIVE: dict[Any, object] = {
-    np.multiply: 0,
-    np.bitwise_and: 0,
-    np.logical_and: False,
-    np.logical_or: True,
-}
+
+
+# Ufuncs that work entry by entry
 
 
 def elementwise(ufunc: np.ufunc, inputs: Sequence[Any], options: Options = _NO_OPTIONS) -> Any:
-    """Call a ufunc that works entry by entry. This runs for every operator in a model."""
+    """Call a ufunc that works entry by entry, and return its exact result.
+
+    This runs for every operator in a model. So the usual operands, which are Python's numbers and
+    arrays of int64 or booleans, are recognized inline.
+    """
     operands = []
-    are_whole = True
+    all_are_whole = True
     has_objects = False
-    for operand in inputs:
-        if type(operand) is float:
-            are_whole = False
-        elif type(operand) is not int or not INT64_MIN <= operand <= INT64_MAX:
-            given = operand
+    for given in inputs:
+        if type(given) is int and INT64_MIN <= given <= INT64_MAX:
+            operand: Any = given
+        elif type(given) is float:
+            operand = given
+            all_are_whole = False
+        else:
             operand = np.asarray(given)
-            is_usual = operand.dtype is INT64 or operand.dtype is _BOOL
-            if not is_usual or type(given) is MaskedArray:
+            has_usual_type = operand.dtype is INT64 or operand.dtype is _BOOL
+            if not has_usual_type or type(given) is MaskedArray:
                 operand = _widened(given)
-                are_whole &= operand.dtype.kind in "bi"
+                all_are_whole &= operand.dtype.kind in "bi"
                 has_objects |= operand.dtype.kind == "O"
         operands.append(operand)
-    if has_objects or (not are_whole and ufunc in _COMPARISONS and _would_round(operands)):
-        return _on_objects(ufunc, operands, options)
-    if not are_whole or ufunc in _NEVER_GROW:
-        return ufunc(*operands, **options)
-    if ufunc in _BOUNDS and "dtype" not in options:
+
+    compares_with_floats = not all_are_whole and ufunc in COMPARISONS
+    if has_objects or (compares_with_floats and _has_int_that_floats_round(operands)):
+        return on_python_numbers(ufunc, operands, options)
+    if all_are_whole and ufunc not in NEVER_GROWING:
+        return _without_wrapping(ufunc, operands, options)
+    return ufunc(*operands, **options)
+
+
+def _without_wrapping(ufunc: np.ufunc, operands: Sequence[Any], options: Options) -> Any:
+    """Call a ufunc on int64 operands, where its result may be too large for int64."""
+    has_bound = ufunc in _BOUNDS and "dtype" not in options
+    if has_bound:
         if _BOUNDS[ufunc](*operands) <= INT64_MAX:
             return ufunc(*operands, **options)
     else:
         result = ufunc(*operands, **options)
-        if not _has_whole_numbers(result):
+        if not _has_integers(result):
             return result
-    return _on_objects(ufunc, operands, {})
+    return on_python_numbers(ufunc, operands, options={})
+
+
+def _has_int_that_floats_round(operands: Sequence[Any]) -> bool:
+    """Return whether numpy would round an integer to compare it with a float: ``x < 1e18``."""
+    arrays = map(np.asarray, operands)
+    return any(array.dtype.kind == "i" and magnitude(array) > EXACT for array in arrays)
+
+
+# Other functions
+
+
+def where(condition: Any, if_true: Any, if_false: Any) -> Array:
+    """Return the exact result of `np.where`. It is UNKNOWN wherever the condition is."""
+    condition = np.asarray(condition)
+    branches = _map_arrays(_widened, (if_true, if_false))
+    if condition.dtype != object:
+        return narrowed(np.where(condition, *branches))
+    is_unknown = unknown_in(condition)
+    known_condition = np.where(is_unknown, np.False_, condition)
+    chosen = np.where(known_condition, *branches)
+    return narrowed(np.where(is_unknown, np.array(UNKNOWN), chosen))
 
 
 def call(function: Any, args: Sequence[Any], options: Options) -> Any:
-    """Call any other function of numpy's, or a method of a ufunc such as `np.add.reduce`."""
-    args = _converted(args, _widened)
-    options = {name: _converted(value, _widened) for name, value in options.items()}
+    """Return the exact result of any other function, or of a method such as `np.add.reduce`."""
+    args = _map_arrays(_widened, args)
+    options = {name: _map_arrays(_widened, value) for name, value in options.items()}
     result = function(*args, **options)
-    if not _has_whole_numbers(result) or _is_bounded(function, args, options):
-        return _converted(result, narrowed)
+    if not _has_integers(result) or _is_sure_to_fit(function, args, options):
+        return _map_arrays(narrowed, result)
+    return _call_on_python_ints(function, args, options)
+
+
+def _is_sure_to_fit(function: Any, args: Sequence[Any], options: Options) -> bool:
+    """Return whether no integer in a function's result can have wrapped around."""
+    operation = getattr(function, "__self__", function)  # for np.add.reduce, this is np.add
+    if operation in NEVER_GROWING or function in NEVER_GROWING:
+        return True
+    if any(array.dtype.kind not in "biO" for array in _arrays_in(args)):
+        # From floats or text, the integers are positions or lengths, and not results of arithmetic.
+        return True
+    if operation in SUMS_OF_PRODUCTS or function in SUMS_OF_PRODUCTS:
+        return _sum_of_products_fits([*args, *options.values()])
+    return False
+
+
+def _sum_of_products_fits(arguments: Sequence[Any]) -> bool:
+    """Return whether int64 holds any sum of products of one entry from each argument.
+
+    Such a sum is at most the product, over the arguments, of the sum of their absolute values.
+    """
+    # Some arguments are not operands but axes. Counting them too only makes the bound larger.
+    factors = [exact_array(each) for each in arguments if not isinstance(each, str | None | type)]
+    if any(factor.dtype.kind not in "bi" for factor in factors):
+        return False
+    bound = 2  # a difference, as in np.ptp, can be twice as large as any entry
+    for factor in factors:
+        largest_sum = magnitude(factor) * factor.size
+        bound *= max(2, largest_sum)  # an argument such as axis=0 must not cancel the others
+    return bound <= INT64_MAX
+
+
+def _call_on_python_ints(function: Any, args: Sequence[Any], options: Options) -> Any:
+    """Call a function with its integer arrays as arrays of objects, which cannot wrap around."""
     try:
-        exact_args = _converted(args, _as_objects)
-        exact_options = {name: _converted(value, _as_objects) for name, value in options.items()}
-        return _converted(function(*exact_args, **exact_options), _narrowed_result, scalars=True)
+        args = _map_arrays(_as_python_ints, args)
+        options = {name: _map_arrays(_as_python_ints, value) for name, value in options.items()}
+        result = function(*args, **options)
+        return _map_arrays(_narrowest_exact_array, result, every_int=True)
     except (TypeError, IndexError, AttributeError):
         raise ModelError(
             f"{function.__name__} may wrap around at 64 bits, and it cannot run on Python's own "
@@ -137,138 +178,51 @@ def call(function: Any, args: Sequence[Any], options: Options) -> Any:
         ) from None
 
 
-def where(condition: Any, if_true: Any, if_false: Any) -> Array:
-    """`np.where`, which is UNKNOWN where its condition is."""
-    condition = np.asarray(condition)
-    branches = _converted((if_true, if_false), _widened)
-    if condition.dtype != object:
-        return narrowed(np.where(condition, *branches))
-    unknown = unknown_in(condition)
-    chosen = np.where(np.where(unknown, False, condition), *branches)
-    return narrowed(np.where(unknown, np.array(UNKNOWN), chosen))
+# Arguments and results, which may be nested in lists and tuples
 
 
-def _would_round(operands: Sequence[Any]) -> bool:
-    """Whether numpy would round an integer to compare it with a float, as in ``x < 1e18``."""
-    arrays = map(np.asarray, operands)
-    return any(array.dtype.kind == "i" and magnitude(array) > EXACT for array in arrays)
+def _map_arrays(convert: Callable[[Any], Any], value: Any, *, every_int: bool = False) -> Any:
+    """Return a value with each array in it converted, however deep in lists and tuples.
 
-
-def _widened(operand: Any) -> Any:
-    if isinstance(operand, MaskedArray):  # it must keep its mask
-        return operand.astype(exact_array(operand).dtype)
-    return exact_array(operand)
-
-
-def _as_objects(array: Array) -> Array:
-    return array.astype(object) if array.dtype.kind in "iu" else array
-
-
-def _narrowed_result(result: Any) -> Array:
-    return narrowed(exact_array(result))
-
-
-def _converted(value: Any, convert: Callable[[Any], Any], scalars: bool = False) -> Any:
-    """`value` with each array in it converted, and each int that numpy would not hold as int64."""
+    numpy's integers count as arrays. Python's ints count only if they do not fit int64, unless
+    `every_int` is set.
+    """
     if type(value) in (list, tuple):
-        return type(value)(_converted(part, convert, scalars) for part in value)
+        return type(value)(_map_arrays(convert, item, every_int=every_int) for item in value)
     if isinstance(value, np.ndarray | np.integer):
         return convert(np.asanyarray(value))
-    if type(value) is int and (scalars or not INT64_MIN <= value <= INT64_MAX):
+    if type(value) is int and (every_int or not INT64_MIN <= value <= INT64_MAX):
         return convert(exact_array(value))
     return value
 
 
-def _has_whole_numbers(result: Any) -> bool:
+def _widened(operand: Any) -> Any:
+    """Return an operand as an exact array. A masked array keeps its mask."""
+    if isinstance(operand, MaskedArray):
+        return operand.astype(exact_array(operand).dtype)
+    return exact_array(operand)
+
+
+def _as_python_ints(array: Array) -> Array:
+    if array.dtype.kind in "iu":
+        return array.astype(object)
+    return array
+
+
+def _narrowest_exact_array(result: Any) -> Array:
+    return narrowed(exact_array(result))
+
+
+def _has_integers(result: Any) -> bool:
+    """Return whether a result holds any of numpy's integers, which may have wrapped around."""
     if isinstance(result, tuple | list):
-        return any(map(_has_whole_numbers, result))
+        return any(map(_has_integers, result))
     return isinstance(result, np.ndarray | np.generic) and result.dtype.kind in "iu"
 
 
 def _arrays_in(value: Any) -> Iterator[Array]:
     if isinstance(value, list | tuple):
-        for part in value:
-            yield from _arrays_in(part)
+        for item in value:
+            yield from _arrays_in(item)
     elif isinstance(value, np.ndarray):
         yield value
-
-
-def _is_bounded(function: Any, args: Sequence[Any], options: Options) -> bool:
-    """Whether a function's integer results are sure to be exact."""
-    operation = getattr(function, "__self__", function)  # a method's ufunc
-    if operation in _NEVER_GROW or function in _NEVER_GROW:
-        return True
-    if any(array.dtype.kind not in "biO" for array in _arrays_in(args)):
-        return True  # the integers are positions or lengths, and no results of arithmetic
-    if operation not in _SUMS_OF_PRODUCTS and function not in _SUMS_OF_PRODUCTS:
-        return False
-    # Some arguments are no operands but axes. To count them too only makes the bound larger.
-    given = [*args, *options.values()]
-    factors = [exact_array(arg) for arg in given if not isinstance(arg, str | None | type)]
-    if any(factor.dtype.kind not in "bi" for factor in factors):
-        return False
-    bound = math.prod(max(2, magnitude(factor) * factor.size) for factor in factors)
-    return 2 * bound <= INT64_MAX
-
-
-def _on_objects(ufunc: np.ufunc, operands: Sequence[Any], options: Options) -> Any:
-    """A ufunc on Python's own numbers. An entry that cannot be computed is UNKNOWN."""
-    arrays = [np.asarray(operand) for operand in operands]
-    has_loops = len(ufunc.types) > 1  # np.vectorize's have only one, which takes any objects
-    if ufunc.nout > 1 or not has_loops or not all(map(holds_numbers, arrays)):
-        return ufunc(*operands, **options)
-    unknowns = [unknown_in(array) for array in arrays]
-    known = [
-        narrowed(np.where(unknown, True, array)) if array.dtype == object else array
-        for array, unknown in zip(arrays, unknowns, strict=True)
-    ]
-    known = np.broadcast_arrays(*known)  # type: ignore[assignment]
-    missing = _undefined(ufunc, known)
-    for unknown in unknowns:
-        missing = missing | unknown
-    values = _computed(ufunc, [array[~missing] for array in known])
-    result = np.full(missing.shape, UNKNOWN)
-    result[~missing] = values
-    if ufunc is np.bitwise_or and all(array.dtype == bool for array in known):
-        ufunc = np.logical_or
-    if ufunc in _DECISIVE and missing.any():
-        for array, unknown in zip(known, unknowns, strict=True):
-            decides = missing & ~unknown & (array.astype(bool) == _DECISIVE[ufunc])
-            result[decides] = np.array(_DECISIVE[ufunc], values.dtype)
-    return narrowed(result)
-
-
-def _computed(ufunc: np.ufunc, operands: Sequence[Array]) -> Array:
-    """A ufunc on flat arrays of numbers that are all known."""
-    kinds = {operand.dtype.kind for operand in operands}
-    first_types = {signature[0] for signature in ufunc.types}
-    takes_integers = first_types >= {"q", "O"}  # both int64 and Python's own
-    if ufunc in _LOGICAL or (kinds == {"b"} and ufunc not in (np.add, np.subtract)):
-        result = ufunc(*(operand.astype(bool) for operand in operands))
-    elif ufunc not in _COMPARISONS and ("f" in kinds or not takes_integers):
-        result = ufunc(*(operand.astype(float) for operand in operands))
-    else:
-        result = _IN_PYTHON.get(ufunc, ufunc)(*(operand.astype(object) for operand in operands))
-        if result.dtype == object:
-            sizes = abs(result)
-            result[(sizes > 2**MAX_BITS) & (sizes != math.inf)] = UNKNOWN
-    return np.asarray(result)
-
-
-def _undefined(ufunc: np.ufunc, operands: Sequence[Array]) -> Mask:
-    """Where Python's ints would raise an error, or take too long."""
-    first = operands[0]
-    last = operands[-1]
-    undefined: Any = np.zeros(first.shape, bool)
-    if "f" in (first.dtype.kind, last.dtype.kind):
-        return np.asarray(undefined)
-    if ufunc in (np.floor_divide, np.remainder, np.fmod):
-        undefined = last == 0
-    elif ufunc is np.right_shift:
-        undefined = last < 0
-    elif ufunc is np.left_shift:
-        undefined = (last < 0) | ((last > MAX_BITS) & (first != 0))
-    elif ufunc is np.power:
-        base = np.maximum(1, abs(cast(first, np.dtype(float))))
-        undefined = (last < 0) | (np.log2(base) * last.astype(float) > MAX_BITS)
-    return np.asarray(undefined)

@@ -1,4 +1,8 @@
-"""Named finite axes: the parts that a state is made of."""
+"""Named finite axes. A state has one value on each axis of its model.
+
+Inside the package that value is always a whole number. If the axis has labels, the number is the
+position of a label among them, and users see the label.
+"""
 
 from __future__ import annotations
 
@@ -27,15 +31,190 @@ AxisSpec = AxisSource | int | np.integer[Any] | range | Sequence[str] | Sequence
 #: What a named state holds on one axis: the label if the axis has labels, else the number.
 Value = Any
 
-# State's methods, and the attributes that exported nodes carry beside their axis values.
+#: No axis may have the name of a method of State, or of an attribute that exported nodes carry.
 RESERVED = ("replace", "step", "on", "id", "label", "start", "goal", "distance", "on_best_route")
 #: States hold int64 numbers. An axis may be wider than this either way, but no state may go there.
 LARGEST = 2**62
 
+#: If an axis has more subsets than this, each label is spelled only when it is asked for.
+_MAX_SPELLED_SUBSETS = 4096
+#: No more labels than this are looked at to see whether they are directions.
+_MAX_DIRECTIONS = 1000
+#: A message lists all of an axis's labels if it has at most this many.
+_MAX_SHOWN_LABELS = 8
+#: Otherwise it lists this many, and the last.
+_FIRST_SHOWN_LABELS = 3
+
+
+@dataclass(frozen=True)
+class Axis:
+    """One variable of a state: the whole numbers in `numbers`, which `labels` may name.
+
+    Attributes
+    ----------
+    name
+        What the model calls it.
+    size
+        How many values it has.
+    values
+        What named states hold on it, in order.
+    """
+
+    name: str
+    numbers: range
+    labels: Sequence[Any] = ()
+    #: The network whose nodes its values are, if there is one: see `places.network`.
+    network: Any = field(default=None, compare=False, repr=False)
+
+    @cached_property
+    def size(self) -> int:
+        return self.numbers.stop - self.numbers.start  # len() fails for a range past 64 bits
+
+    @cached_property
+    def values(self) -> Sequence[Value]:
+        """What named states hold on this axis, in order."""
+        if isinstance(self.labels, Names):
+            return self.labels
+        if isinstance(self.labels, Subsets) and self.size > _MAX_SPELLED_SUBSETS:
+            return self.labels
+        if self.labels:
+            return tuple(map(str, self.labels))
+        return self.numbers
+
+    @cached_property
+    def span(self) -> range:
+        """The numbers that a state can really hold."""
+        start = max(self.numbers.start, -LARGEST)
+        stop = min(self.numbers.stop, LARGEST)
+        return range(start, stop)
+
+    @cached_property
+    def offsets(self) -> Array | None:
+        """How far each label moves in rows, and in columns. None unless all are directions."""
+        labels = self.labels[:_MAX_DIRECTIONS]
+        steps = [(label.rows, label.cols) for label in labels if isinstance(label, Direction)]
+        if len(steps) != self.size:
+            return None
+        return np.array(steps).T
+
+    def number(self, value: object) -> int:
+        """Return the number of a value, which may be given as a label or as that number."""
+        if isinstance(self.labels, Names):
+            if value not in self.labels:
+                raise ModelError(unknown(self.name, value, self.labels))
+            return self.labels.index(value)
+        if self.labels and isinstance(value, str | Direction):
+            label = str(value)
+            if label not in self.values:
+                raise ModelError(unknown(f"{self.name} label", label, self.values))
+            return self.values.index(label)
+        if isinstance(value, int | np.integer | np.bool_) and int(value) in self.numbers:
+            return int(value)
+        if isinstance(value, list | tuple | set | range | np.ndarray):
+            raise ModelError(
+                f"{self.name} takes one value, not {value}; for several states, give a list such "
+                f'as [{{"{self.name}": a}}, {{"{self.name}": b}}], or a predicate'
+            )
+        raise ModelError(f"{self.name}={value} is not on the axis {self}")
+
+    def index(self, numbers: Array) -> Array:
+        """Return the positions of some numbers on this axis, counted from 0."""
+        if self.numbers.start == 0:
+            return numbers
+        return numbers - self.numbers.start
+
+    def spell(self, numbers: Array) -> list[Value]:
+        """Return what named states hold for these numbers."""
+        listed: list[Any] = numbers.tolist()
+        if not self.labels:
+            return listed
+        return [self.values[number] for number in listed]
+
+    def __str__(self) -> str:
+        if not self.labels:
+            return f"{self.name} ({self.numbers[0]}..{self.numbers[-1]})"
+        shown = self.values
+        if self.size > _MAX_SHOWN_LABELS:
+            shown = [*self.values[:_FIRST_SHOWN_LABELS], "...", self.values[-1]]
+        return f"{self.name} ({', '.join(map(str, shown))})"
+
+
+class Axes(dict[str, Axis]):
+    """The axes of a model by name, in order."""
+
+    @classmethod
+    def declare(cls, axes: Mapping[str, AxisSpec]) -> Axes:
+        """Return the axes that a model's `axes=` declares. Raise if any is declared wrongly."""
+        if not isinstance(axes, Mapping) or not axes:
+            raise ModelError('axes must map names to sizes, as in {"row": 3, "col": 4}')
+        declared = cls()
+        for name, spec in axes.items():
+            _require_valid_name(name)
+            axis = _axis_from(name, spec)
+            if not axis.numbers:
+                raise ModelError(f"axis {name!r} has no values")
+            declared[name] = axis
+        return declared
+
+    @cached_property
+    def network_axis(self) -> Axis | None:
+        """The axis that says which node a state is on: `node`, or else the last over a network."""
+        over_networks = [axis for axis in self.values() if axis.network is not None]
+        for axis in over_networks:
+            if axis.name == "node":
+                return axis
+        return over_networks[-1] if over_networks else None
+
+    def __missing__(self, name: str) -> Axis:
+        raise ModelError(unknown("axis", name, self))
+
+
+def _require_valid_name(name: str) -> None:
+    """Raise unless ``state.name`` can stand for an axis of this name."""
+    is_identifier = isinstance(name, str) and name.isidentifier()
+    if not is_identifier or name.startswith("_"):
+        raise ModelError(f"axis name {name!r} must be an identifier that starts with a letter")
+    if name in RESERVED:
+        raise ModelError(f"axis name {name!r} is reserved, as are {', '.join(RESERVED)}")
+
+
+def _axis_from(name: str, spec: AxisSpec) -> Axis:
+    """Return the axis that a size, a range, some labels or a network declares."""
+    if isinstance(spec, int | np.integer):
+        return Axis(name, numbers=range(spec))
+    if isinstance(spec, range) and spec.step == 1:
+        return Axis(name, numbers=spec)
+    if isinstance(spec, Subsets | Names):
+        return Axis(name, numbers=range(len(spec)), labels=spec)
+    if hasattr(spec, "as_axis"):
+        return spec.as_axis(name)
+    if isinstance(spec, Sequence) and all(isinstance(label, str | Direction) for label in spec):
+        axis = Axis(name, numbers=range(len(spec)), labels=tuple(spec))
+        if len(set(axis.values)) < len(spec):
+            raise ModelError(f"axis {name!r} has the same label twice")
+        return axis
+    raise ModelError(
+        f"axis {name!r} must be a size, a range with step 1, or a sequence of strings "
+        f"or directions, or a Network, not {spec!r:.80}"
+    )
+
+
+def describe(state: object) -> str:
+    """Return a state as text, such as ``broken=1 row=2 col=0``."""
+    if not isinstance(state, dict):
+        return repr(state)
+    return " ".join(f"{name}={value}" for name, value in state.items())
+
+
+# Labels that are more than a tuple of strings
+
 
 @dataclass(frozen=True)
 class Subsets(Sequence[str]):
-    """Labels for sets of bits, spelled only when asked for: "-", "a", "b", "ab", "c" and so on."""
+    """Labels for sets of letters, spelled only when asked for: "-", "a", "b", "ab", "c" and so on.
+
+    Bit i of a label's number says whether the set has ``letters[i]``.
+    """
 
     letters: str
 
@@ -43,26 +222,36 @@ class Subsets(Sequence[str]):
         return 1 << len(self.letters)
 
     def __getitem__(self, index: Any) -> Any:
-        bits = range(len(self))[index]
-        if isinstance(bits, range):
-            return [self[each] for each in bits]
-        return "".join(c for i, c in enumerate(self.letters) if bits >> i & 1) or "-"
+        # Indexing a range handles negative indexes, slices and IndexError as a list would.
+        number = range(len(self))[index]
+        if isinstance(number, range):
+            return [self[each] for each in number]
+        members = [letter for bit, letter in enumerate(self.letters) if number & (1 << bit)]
+        return "".join(members) or "-"
 
     def index(self, value: Any, start: int = 0, stop: int = 0) -> int:
-        return sum(1 << i for i, letter in enumerate(self.letters) if letter in value)
+        """Return the number of the set of those letters that occur in a value."""
+        return sum(1 << bit for bit, letter in enumerate(self.letters) if letter in value)
 
     def __contains__(self, value: object) -> bool:
         return isinstance(value, str) and self[self.index(value)] == value
 
 
 class Names(Sequence[Any]):
-    """Labels that are any hashable values. If all are whole numbers, `ints` holds them, sorted."""
+    """Labels that are any hashable values, such as the nodes of a network.
+
+    They keep the order in which they were given. But if all are ints, they are sorted, so that an
+    array of them can be found by a binary search.
+    """
 
     def __init__(self, names: Iterable[Hashable]) -> None:
-        self.names, self.ints = list(names), None
+        self.names = list(names)
+        #: The names as an ascending array, if all are ints that a state can hold.
+        self.ints: Array | None = None
         if all(type(name) is int and abs(name) < LARGEST for name in self.names):
-            self.ints = np.sort(np.array(self.names, np.int64))
+            self.ints = np.sort(np.array(self.names, dtype=np.int64))
             self.names = self.ints.tolist()
+        #: The number of each name.
         self.numbers = {name: number for number, name in enumerate(self.names)}
 
     def __len__(self) -> int:
@@ -78,153 +267,35 @@ class Names(Sequence[Any]):
         return self is other or (isinstance(other, Names) and self.names == other.names)
 
     def __hash__(self) -> int:
-        return len(self)
+        return len(self)  # equal Names have equal lengths, and this does not read every name
 
     def index(self, value: Any, start: int = 0, stop: int = 0) -> int:
-        """The number of a name, or of its text as files hold it; -1 for any other value."""
+        """Return the number of a name, or of its text as files hold it. Any other value gets -1."""
         if isinstance(value, Hashable) and value in self.numbers:
             return self.numbers[value]
-        return self._spelled.get(value, -1) if isinstance(value, str) else -1
+        if isinstance(value, str):
+            return self._numbers_by_text.get(value, -1)
+        return -1
 
     @cached_property
     def array(self) -> Array:
-        """The names as int64 or floats if that changes none of them, and else as objects."""
+        """The names as int64 or floats if that changes none of them, and otherwise as objects."""
         if self.ints is not None:
             return self.ints
-        objects = np.fromiter(self.names, object, len(self.names))
+        objects = np.fromiter(self.names, dtype=object, count=len(self.names))
         numbers = narrowed(objects)
         return numbers if numbers.tolist() == self.names else objects
 
     @cached_property
     def are_numbers(self) -> bool:
+        """Whether every name is an int or a float."""
         return all(isinstance(name, int | float) for name in self.names)
 
     @cached_property
     def has_numbers(self) -> bool:
+        """Whether any name is a number."""
         return any(isinstance(name, Number) for name in self.names)
 
     @cached_property
-    def _spelled(self) -> dict[str, int]:
+    def _numbers_by_text(self) -> dict[str, int]:
         return {str(name): number for name, number in self.numbers.items()}
-
-
-@dataclass(frozen=True)
-class Axis:
-    """One part of a state: the numbers in `numbers`, which `labels` may name."""
-
-    name: str
-    numbers: range
-    labels: Sequence[Any] = ()
-    #: What its values are the nodes of, if anything: see `places.network`.
-    network: Any = field(default=None, compare=False, repr=False)
-
-    @classmethod
-    def declare(cls, name: str, spec: AxisSpec) -> Axis:
-        if not (isinstance(name, str) and name.isidentifier()) or name.startswith("_"):
-            raise ModelError(f"axis name {name!r} must be an identifier that starts with a letter")
-        if name in RESERVED:
-            raise ModelError(f"axis name {name!r} is reserved, as are {', '.join(RESERVED)}")
-        if isinstance(spec, int | np.integer):
-            axis = cls(name, range(spec))
-        elif isinstance(spec, range) and spec.step == 1:
-            axis = cls(name, spec)
-        elif isinstance(spec, Subsets | Names):
-            axis = cls(name, range(len(spec)), spec)
-        elif hasattr(spec, "as_axis"):
-            axis = spec.as_axis(name)
-        elif isinstance(spec, Sequence) and all(isinstance(x, str | Direction) for x in spec):
-            axis = cls(name, range(len(spec)), tuple(spec))
-            if len(set(axis.values)) < len(spec):
-                raise ModelError(f"axis {name!r} has the same label twice")
-        else:
-            raise ModelError(
-                f"axis {name!r} must be a size, a range with step 1, or a sequence of strings "
-                f"or directions, or a Network, not {spec!r:.80}"
-            )
-        if not axis.numbers:
-            raise ModelError(f"axis {name!r} has no values")
-        return axis
-
-    @cached_property
-    def size(self) -> int:
-        return self.numbers.stop - self.numbers.start
-
-    @cached_property
-    def values(self) -> Sequence[Value]:
-        """What named states hold on this axis, in order."""
-        if isinstance(self.labels, Names) or (
-            isinstance(self.labels, Subsets) and self.size > 4096
-        ):
-            return self.labels
-        return tuple(map(str, self.labels)) or self.numbers
-
-    @cached_property
-    def span(self) -> range:
-        """The numbers that a state can really hold."""
-        return range(max(self.numbers.start, -LARGEST), min(self.numbers.stop, LARGEST))
-
-    @cached_property
-    def offsets(self) -> Array | None:
-        """If its labels are directions: the rows that each moves, and the columns."""
-        steps = [(d.rows, d.cols) for d in self.labels[:1000] if isinstance(d, Direction)]
-        return np.array(steps).T if len(steps) == self.size else None
-
-    def number(self, value: object) -> int:
-        """The number of a value that is given as a label or as that number."""
-        if isinstance(self.labels, Names):
-            if value not in self.labels:
-                raise ModelError(unknown(self.name, value, self.labels))
-            return self.labels.index(value)
-        if self.labels and isinstance(value, str | Direction):
-            if str(value) not in self.values:
-                raise ModelError(unknown(f"{self.name} label", str(value), self.values))
-            return self.values.index(str(value))
-        if isinstance(value, int | np.integer | np.bool_) and int(value) in self.numbers:
-            return int(value)
-        if isinstance(value, list | tuple | set | range | np.ndarray):
-            raise ModelError(
-                f"{self.name} takes one value, not {value}; for several states, give a list such "
-                f'as [{{"{self.name}": a}}, {{"{self.name}": b}}], or a predicate'
-            )
-        raise ModelError(f"{self.name}={value} is not on the axis {self}")
-
-    def index(self, numbers: Array) -> Array:
-        """Numbers on this axis, counted from its first."""
-        return numbers - self.numbers.start if self.numbers.start else numbers
-
-    def spell(self, numbers: Array) -> list[Value]:
-        """What named states hold for these numbers."""
-        listed: list[Any] = numbers.tolist()
-        return [self.values[number] for number in listed] if self.labels else listed
-
-    def __str__(self) -> str:
-        if not self.labels:
-            return f"{self.name} ({self.numbers[0]}..{self.numbers[-1]})"
-        shown = self.values if self.size <= 8 else [*self.values[:3], "...", self.values[-1]]
-        return f"{self.name} ({', '.join(map(str, shown))})"
-
-
-class Axes(dict[str, Axis]):
-    """The axes of a model by name, in order."""
-
-    @classmethod
-    def declare(cls, axes: Mapping[str, AxisSpec]) -> Axes:
-        if not isinstance(axes, Mapping) or not axes:
-            raise ModelError('axes must map names to sizes, as in {"row": 3, "col": 4}')
-        return cls({name: Axis.declare(name, spec) for name, spec in axes.items()})
-
-    @cached_property
-    def network_axis(self) -> Axis | None:
-        """The axis that says which node a state is on: `node`, or else the last such."""
-        found = {name: axis for name, axis in self.items() if axis.network is not None}
-        return found.get("node") or next(reversed(found.values()), None)
-
-    def __missing__(self, name: str) -> Axis:
-        raise ModelError(unknown("axis", name, self))
-
-
-def describe(state: object) -> str:
-    """A state as text, such as ``broken=1 row=2 col=0``."""
-    if not isinstance(state, dict):
-        return repr(state)
-    return " ".join(f"{name}={value}" for name, value in state.items())

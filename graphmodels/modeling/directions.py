@@ -1,4 +1,4 @@
-"""Named offsets on a grid. Rows grow downwards."""
+"""Named offsets on a grid. Rows grow downwards, and columns to the right."""
 
 from __future__ import annotations
 
@@ -17,21 +17,28 @@ class Direction:
         return self.name
 
 
-UP = Direction("up", -1, 0)
-RIGHT = Direction("right", 0, 1)
-DOWN = Direction("down", 1, 0)
-LEFT = Direction("left", 0, -1)
+UP = Direction("up", rows=-1, cols=0)
+RIGHT = Direction("right", rows=0, cols=1)
+DOWN = Direction("down", rows=1, cols=0)
+LEFT = Direction("left", rows=0, cols=-1)
 
 #: Clockwise, so on an axis of these a right turn is ``(heading + 1) % 4``.
 ORTHOGONAL = (UP, RIGHT, DOWN, LEFT)
 
-DIAGONAL = tuple(
-    Direction(f"{a}-{b}", a.rows, b.cols)
-    for a, b in [(UP, RIGHT), (DOWN, RIGHT), (DOWN, LEFT), (UP, LEFT)]
+DIAGONAL = (
+    Direction("up-right", rows=-1, cols=1),
+    Direction("down-right", rows=1, cols=1),
+    Direction("down-left", rows=1, cols=-1),
+    Direction("up-left", rows=-1, cols=-1),
 )
 
-KNIGHT = tuple(
-    Direction(f"jump {a}-{a}-{b}", 2 * a.rows + b.rows, 2 * a.cols + b.cols)
-    for turn, a in enumerate(ORTHOGONAL)
-    for b in (ORTHOGONAL[turn - 1], ORTHOGONAL[turn - 3])
+KNIGHT = (
+    Direction("jump up-up-left", rows=-2, cols=-1),
+    Direction("jump up-up-right", rows=-2, cols=1),
+    Direction("jump right-right-up", rows=-1, cols=2),
+    Direction("jump right-right-down", rows=1, cols=2),
+    Direction("jump down-down-right", rows=2, cols=1),
+    Direction("jump down-down-left", rows=2, cols=-1),
+    Direction("jump left-left-down", rows=1, cols=-2),
+    Direction("jump left-left-up", rows=-1, cols=-2),
 )

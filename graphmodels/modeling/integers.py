@@ -1,14 +1,17 @@
 """Arrays that hold whole numbers exactly.
 
-They are int64 where the numbers fit, and else arrays of Python's own ints. An entry that has no
-exact value is UNKNOWN. That is no error until it is used, because a model computes each branch of
-an `np.where`, and each move, for the states that will discard it too.
+Such an array is int64 if its numbers fit. Otherwise it is an array of objects, which are Python's
+own ints. An entry that has no exact value is UNKNOWN. That is no error until the entry is used,
+because a model also computes each move, and each branch of an `np.where`, for the states that will
+discard it.
+
+In this module and those that build on it, `dtype.kind` is numpy's letter for a family of types:
+"b" for booleans, "i" and "u" for signed and unsigned integers, "f" for floats, "O" for objects.
 """
 
 from __future__ import annotations
 
 import operator
-from contextlib import suppress
 from typing import Any, NoReturn
 
 import numpy as np
@@ -20,7 +23,8 @@ from graphmodels.limits import EXACT
 INT64 = np.dtype(np.int64)
 INT64_MIN = -(2**63)
 INT64_MAX = 2**63 - 1
-#: Longer numbers are UNKNOWN, so that ``2 ** state.n`` cannot fill the memory. Floats hold these.
+#: A longer number is UNKNOWN, so that ``2 ** state.n`` cannot fill the memory. A number of this
+#: length is still within the range of a float.
 MAX_BITS = 1000
 NOT_EXACT = (
     f"a whole number has no exact value: it passes 2**{MAX_BITS}, does not fit the type that it "
@@ -28,9 +32,18 @@ NOT_EXACT = (
     "with when= or np.where, or use explore(), which takes Python's own numbers"
 )
 
+_BOOLEAN_TYPES = {bool, np.bool_}
+_WHOLE_TYPES = {*_BOOLEAN_TYPES, int, np.int64}
+_NUMBER_TYPES = {*_WHOLE_TYPES, float, np.float64}
+#: Python's `is`, entry by entry. UNKNOWN cannot be found with `==`, which it refuses.
+_are_identical = np.frompyfunc(operator.is_, nin=2, nout=1)
+
 
 class _Unknown:
-    """It refuses every use, so that it cannot pass for a number even in a plain array."""
+    """An entry with no exact value.
+
+    It refuses every use, so that it cannot be taken for a number even in a plain array.
+    """
 
     def _refuse(self, *_: object) -> NoReturn:
         raise ModelError(NOT_EXACT)
@@ -44,61 +57,13 @@ class _Unknown:
 
 
 UNKNOWN = _Unknown()
-_BOOLEANS = {bool, np.bool_}
-_WHOLE = {*_BOOLEANS, int, np.int64}
-_NUMBERS = {*_WHOLE, float, np.float64}
-_are_same = np.frompyfunc(operator.is_, 2, 1)
 
 
-def boxed(value: object) -> Array:
-    """An array of no dimensions that holds the value itself, even if that is a tuple."""
-    box = np.empty((), object)
-    box[()] = value
-    return box
-
-
-def unknown_in(array: Array) -> Mask:
-    if array.dtype != object:
-        return np.zeros(array.shape, bool)
-    return np.asarray(_are_same(array, boxed(UNKNOWN)), bool)
-
-
-def _types_in(objects: Array) -> set[type]:
-    return set(map(type, objects.ravel().tolist()))
-
-
-def holds_numbers(array: Array) -> bool:
-    """Whether all its entries are booleans, ints, floats or UNKNOWN."""
-    if array.dtype != object:
-        return array.dtype.kind in "biuf"
-    return _types_in(array) <= {*_NUMBERS, _Unknown}
-
-
-def holds_whole_numbers(array: Array) -> bool:
-    if array.dtype != object:
-        return array.dtype.kind in "biu"
-    return _types_in(array) <= {*_WHOLE, _Unknown}
-
-
-def narrowed(array: Array) -> Array:
-    """An array of Python's numbers as booleans, int64 or floats, if that changes none of them."""
-    if array.dtype.kind != "O":
-        return array
-    types = _types_in(array)
-    if types and types <= _BOOLEANS:
-        return array.astype(bool)
-    if types <= _WHOLE:
-        with suppress(OverflowError):
-            return array.astype(INT64)
-    elif types <= _NUMBERS:
-        whole = (number for number in array.flat if type(number) in _WHOLE)
-        if types.isdisjoint(_WHOLE) or all(-EXACT < number < EXACT for number in whole):
-            return array.astype(float)
-    return array
+# Making exact arrays
 
 
 def exact_array(value: object) -> Array:
-    """Like `np.asarray`, but whole numbers come as int64 or as Python's ints."""
+    """Return ``np.asarray(value)``, but with whole numbers as int64 or as Python's ints."""
     array = np.asarray(value)
     if array.dtype is INT64:
         return array
@@ -107,13 +72,78 @@ def exact_array(value: object) -> Array:
         return array.astype(object)
     if kind in "iu":
         return array.astype(INT64)
-    if kind == "f" and isinstance(value, list | tuple) and (abs(array) >= EXACT).any():
-        return narrowed(np.array(value, object))  # numpy makes floats of [2**63, -1]
+    # numpy makes floats of a list such as [2**63, -1], which no one integer type can hold.
+    may_be_rounded = kind == "f" and isinstance(value, list | tuple) and (abs(array) >= EXACT).any()
+    if may_be_rounded:
+        return narrowed(np.array(value, dtype=object))
     return array
 
 
+def narrowed(array: Array) -> Array:
+    """Convert an array of objects to booleans, int64 or floats, if that changes no entry.
+
+    Any other array is returned as it is.
+    """
+    if array.dtype.kind != "O":
+        return array
+    types = _types_in(array)
+    if types and types <= _BOOLEAN_TYPES:
+        return array.astype(bool)
+    if types <= _WHOLE_TYPES:
+        try:
+            return array.astype(INT64)
+        except OverflowError:
+            return array
+    if types <= _NUMBER_TYPES:
+        are_all_floats = types.isdisjoint(_WHOLE_TYPES)
+        if are_all_floats or _floats_can_hold(array):
+            return array.astype(float)
+    return array
+
+
+def _floats_can_hold(objects: Array) -> bool:
+    """Return whether each whole number in an array of objects is exact as a float."""
+    whole_numbers = (entry for entry in objects.flat if type(entry) in _WHOLE_TYPES)
+    return all(-EXACT < number < EXACT for number in whole_numbers)
+
+
+def boxed(value: object) -> Array:
+    """Return an array of no dimensions that holds the value itself, even if that is a tuple."""
+    box = np.empty((), dtype=object)
+    box[()] = value
+    return box
+
+
+# Looking at their entries
+
+
+def unknown_in(array: Array) -> Mask:
+    """Return a mask of the entries that are UNKNOWN."""
+    if array.dtype != object:
+        return np.zeros(array.shape, dtype=bool)
+    return np.asarray(_are_identical(array, boxed(UNKNOWN)), dtype=bool)
+
+
+def holds_numbers(array: Array) -> bool:
+    """Return whether every entry is a boolean, an int, a float or UNKNOWN."""
+    if array.dtype != object:
+        return array.dtype.kind in "biuf"
+    return _types_in(array) <= {*_NUMBER_TYPES, _Unknown}
+
+
+def holds_whole_numbers(array: Array) -> bool:
+    """Return whether every entry is a boolean, an int or UNKNOWN."""
+    if array.dtype != object:
+        return array.dtype.kind in "biu"
+    return _types_in(array) <= {*_WHOLE_TYPES, _Unknown}
+
+
+def _types_in(objects: Array) -> set[type]:
+    return set(map(type, objects.ravel().tolist()))
+
+
 def magnitude(operand: Array | int) -> int:
-    """No entry is farther from 0 than this."""
+    """Return an upper bound on the absolute values in an array of integers or booleans."""
     if isinstance(operand, int):
         return abs(operand)
     if operand.dtype is not INT64 and operand.dtype.kind == "b":
@@ -126,18 +156,17 @@ def magnitude(operand: Array | int) -> int:
     return largest if largest > -smallest else -smallest
 
 
+# Converting them to other types
+
+
 def cast(array: Array, dtype: np.dtype[Any]) -> Array:
-    """`array.astype(dtype)`, in which a number that an integer type cannot hold is UNKNOWN."""
+    """Return ``array.astype(dtype)``, with UNKNOWN for each number that would wrap around.
+
+    If any entry is UNKNOWN, the result is an array of objects.
+    """
     if dtype.kind == "O" or not holds_numbers(array):
         return array.astype(dtype)
-    fits = ~unknown_in(array)
-    if dtype.kind in "iu" and not np.can_cast(array.dtype, dtype):
-        limits = np.iinfo(dtype)
-        known = np.where(fits, array, np.zeros((), array.dtype))
-        if known.dtype.kind == "f":
-            known = np.trunc(known, dtype=float)
-        with np.errstate(invalid="ignore"):  # NaN fits nothing
-            fits = fits & (known >= limits.min) & (known < limits.max + 1)
+    fits = _fits_in(array, dtype)
     if fits.all():
         return array.astype(dtype)
     result = np.full(array.shape, UNKNOWN)
@@ -145,12 +174,29 @@ def cast(array: Array, dtype: np.dtype[Any]) -> Array:
     return result
 
 
+def _fits_in(numbers: Array, dtype: np.dtype[Any]) -> Mask:
+    """Return a mask of the entries that are known, and would not wrap around in a type."""
+    is_known = ~unknown_in(numbers)
+    can_wrap = dtype.kind in "iu" and not np.can_cast(numbers.dtype, dtype)
+    if not can_wrap:
+        return is_known
+    zero = np.zeros((), dtype=numbers.dtype)
+    known = np.where(is_known, numbers, zero)
+    if known.dtype.kind == "f":
+        known = np.trunc(known, dtype=float)
+    limits = np.iinfo(dtype)
+    # The limit plus one is a power of two, which is exact as a float. The limit itself may not be.
+    with np.errstate(invalid="ignore"):  # NaN fits no type
+        return is_known & (known >= limits.min) & (known < limits.max + 1)
+
+
 def storable(value: object, dtype: np.dtype[Any]) -> Any:
-    """A value that is to be written into an array of this type. It must not wrap around there."""
+    """Prepare a value to be written into an array of a type. Raise if it would wrap around."""
     if dtype.kind not in "iu":
         return value
     array = cast(exact_array(value), dtype)
-    if array.dtype == object:
+    has_unknown_entries = array.dtype == object
+    if has_unknown_entries:
         raise ModelError(
             f"a number does not fit the {dtype} array that it is written into: "
             "make a new array, as with `a = a + b` or np.where"

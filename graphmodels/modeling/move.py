@@ -1,4 +1,4 @@
-"""What a moves function yields."""
+"""The Move that a moves function yields, and the call that collects all of them."""
 
 from __future__ import annotations
 
@@ -17,7 +17,9 @@ from graphmodels.modeling.integers import NOT_EXACT, narrowed, unknown_in
 from graphmodels.modeling.state import State, axes_of, exact_numbers, oversize_of, trail_of
 from graphmodels.modeling.values import condition, plain
 
-MAX_MOVES = 50_000  # so that a generator that never ends is refused
+#: The most moves from one call, so that a generator that never ends is refused.
+MAX_MOVES = 50_000
+#: The same where all roads are followed one by one, since each road then yields its own moves.
 MAX_ROAD_MOVES = 1_000_000
 
 
@@ -42,61 +44,74 @@ class Move:
     _: KW_ONLY
     when: ArrayLike = True
     cost: ArrayLike = 1
+    #: The file and line at which the user made it, for error messages.
     place: str = field(default_factory=declared_at, repr=False)
 
     def __post_init__(self) -> None:
         if isinstance(self.name, np.ndarray):
             raise ModelError(NAME_FROM_DATA)
+        # Arrays are copied, because the user's code may go on to change them.
         if self.when is not True:
-            object.__setattr__(self, "when", condition(self.when, "when="))
+            object.__setattr__(self, "when", condition(self.when, what="when="))
         if type(self.cost) is not int:
-            object.__setattr__(self, "cost", plain(self.cost, "cost=", copy=True))
-        has_objects = isinstance(self.when, np.ndarray) and self.when.dtype.kind == "O"
-        if isinstance(self.to, State) and (has_objects or oversize_of(self.to)):
-            self._require_decided()
+            object.__setattr__(self, "cost", plain(self.cost, what="cost=", copy=True))
+        if not isinstance(self.to, State):
+            return  # `moves_of` reports this
+        # Only an array of objects can hold an UNKNOWN.
+        when_has_objects = isinstance(self.when, np.ndarray) and self.when.dtype.kind == "O"
+        if when_has_objects or oversize_of(self.to):
+            self._resolve_unknowns()
 
-    def _require_decided(self) -> None:
-        """Refuse an UNKNOWN number in any state where nothing else rules the move out."""
+    def _resolve_unknowns(self) -> None:
+        """Raise if an UNKNOWN number matters in any state, and else remove them from `when`.
+
+        An UNKNOWN does not matter in a state where something that is known rules the move out. So
+        assume that each UNKNOWN permits the move, and see whether the move would then exist.
+        """
         when = np.asarray(self.when)
-        doubtful = unknown_in(when)
-        allowed = narrowed(np.where(doubtful, True, when))
-        possible = allowed.astype(bool)
+        has_unknown = unknown_in(when)
+        known_when = narrowed(np.where(has_unknown, np.True_, when))
+        may_exist = known_when.astype(bool)
+
         roads = trail_of(self.to).roads
         if roads is not None:
-            possible = possible & (roads >= 0)
+            may_exist = may_exist & (roads >= 0)
+
         for name, axis in axes_of(self.to).items():
             numbers = exact_numbers(self.to, name)
-            unknown = unknown_in(numbers)
-            known = np.where(unknown, axis.numbers.start, numbers.astype(object))
-            possible = possible & (known >= axis.numbers.start) & (known < axis.numbers.stop)
-            doubtful = doubtful | unknown
-        if (doubtful & possible).any():
+            is_unknown = unknown_in(numbers)
+            known = np.where(is_unknown, axis.numbers.start, numbers.astype(object))
+            may_exist = may_exist & (known >= axis.numbers.start) & (known < axis.numbers.stop)
+            has_unknown = has_unknown | is_unknown
+
+        if (has_unknown & may_exist).any():
             raise self.error(NOT_EXACT)
-        object.__setattr__(self, "when", allowed)
+        object.__setattr__(self, "when", known_when)
 
     def error(self, cause: str) -> ModelError:
+        """Return an error that names this move, and the line at which it was made."""
         return ModelError(f"move {str(self.name)!r}: {cause}", self.place)
 
 
+#: A model's moves function.
 Successors = Callable[[State], Iterable[Move]]
 
 
 def moves_of(successors: Successors, state: State) -> list[Move]:
-    """Call the user's function, and check that it gave moves."""
-    # Where all roads are followed one by one, each of them yields its own moves.
-    most = MAX_ROAD_MOVES if trail_of(state).forks.singly == math.inf else MAX_MOVES
-    with users_code(array_advice):
+    """Call the user's moves function, and return its moves. Raise if it gives anything else."""
+    follows_roads_one_by_one = trail_of(state).forks.singly == math.inf
+    limit = MAX_ROAD_MOVES if follows_roads_one_by_one else MAX_MOVES
+    with users_code(explain=array_advice):
         result = successors(state)
         if result is None or isinstance(result, Move):
             raise ModelError("the moves function must `yield` each Move", defined_at(successors))
-        moves = list(islice(result, most + 1))
-    if len(moves) > most:
-        raise ModelError(f"it yields more than {most:,} moves", defined_at(successors))
+        moves = list(islice(result, limit + 1))
+    if len(moves) > limit:
+        raise ModelError(f"it yields more than {limit:,} moves", defined_at(successors))
     for move in moves:
         if not isinstance(move, Move):
-            raise ModelError(
-                f"the moves function gave {move!r}, not a Move", defined_at(successors)
-            )
+            cause = f"the moves function gave {move!r}, not a Move"
+            raise ModelError(cause, defined_at(successors))
         if not isinstance(move.to, State):
             raise move.error(f"it must lead to a State, not to {type(move.to).__name__}")
     return moves

@@ -1,4 +1,11 @@
-"""What a model's code works with: a State that stands for many states."""
+"""What a model's code works with: a State that stands for many states.
+
+A State holds one read-only int64 array for each axis. `replace` and `step` make a new State that
+shares the arrays of the axes that did not change.
+
+Every public attribute name of a State belongs to the user's axes. So the rest of the package
+reaches its insides through the functions of this module, and not through methods.
+"""
 
 from __future__ import annotations
 
@@ -12,7 +19,7 @@ from typing import Any, NamedTuple, NoReturn
 import numpy as np
 from numpy.typing import ArrayLike
 
-from graphmodels.arrays import Array, Mask, frozen, widened
+from graphmodels.arrays import Array, Mask, frozen
 from graphmodels.errors import ModelError
 from graphmodels.modeling.arithmetic import elementwise
 from graphmodels.modeling.axes import Axes, Axis, Names
@@ -21,7 +28,6 @@ from graphmodels.modeling.integers import (
     INT64,
     INT64_MAX,
     INT64_MIN,
-    boxed,
     exact_array,
     holds_whole_numbers,
     narrowed,
@@ -29,6 +35,7 @@ from graphmodels.modeling.integers import (
 )
 from graphmodels.modeling.node_values import node_numbers, nodes_at
 from graphmodels.modeling.shapes import is_watched
+from graphmodels.modeling.table_entries import grid_over, take_block, take_entries
 from graphmodels.modeling.tables import has_labels, look_up
 from graphmodels.modeling.values import (
     INVERTED_NUMBER,
@@ -40,36 +47,38 @@ from graphmodels.modeling.values import (
     plain,
 )
 
-FEW = 2000  # states, below which numpy's time goes to each call and not to each number
+#: With fewer states than this, numpy's time goes to each call and not to each number.
+FEW = 2000
 #: Stands for a number that int64 cannot hold. It lies on no axis.
 OFF_EVERY_AXIS = INT64_MIN
-_BIT = range(2)
+
+#: The axes that say which cell of a grid a state is on.
+_CELL_AXES = ("row", "col")
+_ZERO_AND_ONE = range(2)
 _UINT64 = np.dtype(np.uint64)
 
 
 @dataclass
 class Forks:
-    """How one call of a model's code follows roads. All States of that call share it.
+    """How one call of a model's code follows the roads out of a node. All its States share this."""
 
-    Up to `singly` roads out of a node are followed one by one. More are followed at once, along a
-    new dimension in front of the others.
-    """
-
+    #: Up to this many roads are followed one by one. More are followed all at once, along a new
+    #: dimension in front of the others.
     singly: float = 0
-    #: How many dimensions the last such fork gave the arrays, or 0 if there was none.
+    #: How many dimensions the arrays have had since roads were last followed all at once, or 0 if
+    #: they never were.
     ndim: int = 0
     #: The shape that every array of a State must have, if they have a common one.
     shape: tuple[int, ...] | None = None
 
 
 class Trail(NamedTuple):
-    """How a State came from the one that the moves function was given.
-
-    `roads` numbers the last roads followed, with -1 where a node has fewer than others.
-    """
+    """How a State came from the one that the moves function was given."""
 
     forks: Forks
+    #: The network whose roads were followed last, if any were.
     network: Any = None
+    #: The numbers of those roads, with -1 where a node has fewer roads than others.
     roads: Array | None = None
 
 
@@ -82,14 +91,16 @@ class State:
     state by state.
     """
 
-    __slots__ = ("_axes", "_numbers", "_oversize", "_spots", "_steps", "_trail")
+    __slots__ = ("_axes", "_known_positions", "_known_steps", "_numbers", "_oversize", "_trail")
     _axes: Axes
     _numbers: dict[str, Array]
     #: The true numbers of any axis on which `_numbers` has OFF_EVERY_AXIS in their place.
     _oversize: Mapping[str, Array]
-    _spots: dict[tuple[str, ...], tuple[Array, Mask]]  # what `spots` has found
-    _steps: dict[Direction, State] | None  # kept only by a State that many models share
     _trail: Trail
+    #: The results of `spots`, by the names of the axes.
+    _known_positions: dict[tuple[str, ...], tuple[Array, Mask]]
+    #: The results of single steps. Only a State that many models share keeps them.
+    _known_steps: dict[Direction, State] | None
 
     def __init__(
         self,
@@ -98,13 +109,13 @@ class State:
         trail: Trail | None = None,
         oversize: Mapping[str, Array] | None = None,
     ) -> None:
-        assign = object.__setattr__
+        assign = object.__setattr__  # our own __setattr__ refuses every assignment
         assign(self, "_axes", axes)
         assign(self, "_numbers", numbers)
         assign(self, "_oversize", oversize or {})
-        assign(self, "_spots", {})
-        assign(self, "_steps", None)
         assign(self, "_trail", trail or Trail(Forks()))
+        assign(self, "_known_positions", {})
+        assign(self, "_known_steps", None)
 
     def __getattr__(self, name: str) -> Array:
         if name.startswith("_"):
@@ -113,17 +124,19 @@ class State:
         numbers = exact_numbers(self, name)
         if isinstance(axis.labels, Names):
             return nodes_at(axis, axis.labels, numbers)
-        if not axis.labels:
-            # numpy asks only a lone number for its value when it indexes an array with it.
-            is_lone = numbers.ndim == 0 and numbers.dtype is INT64
-            is_off_axis = is_lone and axis.numbers.start == 0 and numbers < 0
-            return numbers.view(OffAxis if is_off_axis else Values)
-        labelled = numbers.view(Labelled)
-        labelled.axis = axis
-        return labelled
+        if axis.labels:
+            labelled = numbers.view(Labelled)
+            labelled.axis = axis
+            return labelled
+        # OffAxis can warn only for a single number. numpy calls no hook of an array of indexes.
+        is_single_number = numbers.ndim == 0 and numbers.dtype is INT64
+        if is_single_number and axis.numbers.start == 0 and numbers < 0:
+            return numbers.view(OffAxis)
+        return numbers.view(Values)
 
     def __getitem__(self, key: object) -> NoReturn:
-        name = key if isinstance(key, str) else next(iter(self._axes))
+        first_axis = next(iter(self._axes))
+        name = key if isinstance(key, str) else first_axis
         raise ModelError(
             f"a state's axes are attributes: write state.{name}, or getattr(state, {name!r})"
         )
@@ -134,17 +147,17 @@ class State:
     def __reduce__(self) -> tuple[Any, ...]:
         return State, (self._axes, self._numbers)
 
+    def __repr__(self) -> str:
+        return f"<State of {', '.join(self._axes)}>"
+
     def __eq__(self, other: object) -> Any:
         if not isinstance(other, State):
             raise ModelError(
                 f"a State was compared with {type(other).__name__}: compare its axes, as in "
                 "(state.row == 1) & (state.col == 2), or compare it with state.replace(...)"
             )
-        same = (
-            elementwise(np.equal, (exact_numbers(self, name), exact_numbers(other, name)))
-            for name in self._numbers
-        )
-        return reduce(operator.and_, (np.asarray(mask).view(Values) for mask in same))
+        equal_on_each_axis = (_equal_on_axis(self, other, name) for name in self._numbers)
+        return reduce(operator.and_, equal_on_each_axis)
 
     def __ne__(self, other: object) -> Any:
         return ~self.__eq__(other)
@@ -173,28 +186,8 @@ class State:
         >>> solve(Model({"row": 1, "col": 3}, moves, {"col": 0}, {"col": 2})).cost
         1
         """
-        numbers = {name: _given(self._axes[name], value) for name, value in changes.items()}
-        return self._with(numbers, self._trail)
-
-    def _with(self, changes: Mapping[str, Array], trail: Trail) -> State:
-        """A State with other numbers on some axes. Nobody else may hold those arrays."""
-        numbers = dict(self._numbers)
-        oversize = {**self._oversize}
-        shape = trail.forks.shape
-        for name, array in changes.items():
-            if shape and not array.ndim:
-                array = np.full(shape, array, array.dtype)
-            if array.dtype.kind == "O":
-                oversize[name] = frozen(array)
-                array = _in_int64(array)
-            else:
-                oversize.pop(name, None)
-            numbers[name] = frozen(array)
-        changed = State(self._axes, numbers, trail, oversize)
-        for names, found in tuple(self._spots.items()):
-            if changes.keys().isdisjoint(names):
-                changed._spots[names] = found
-        return changed
+        numbers = {name: _numbers_for(self._axes[name], value) for name, value in changes.items()}
+        return self._with_numbers(numbers, self._trail)
 
     def step(self, direction: Direction | Array, times: int | Array = 1) -> State:
         """Move on the axes `row` and `col`.
@@ -217,23 +210,14 @@ class State:
         >>> solve(Model({"row": 1, "col": 3}, moves, {"col": 0}, {"col": 2})).cost
         2
         """
-        is_one_step = isinstance(times, int) and times == 1
-        if self._steps is None or not (is_one_step and isinstance(direction, Direction)):
-            return self._stepped(direction, None if is_one_step else times)
-        if direction not in self._steps:
-            self._steps[direction] = self._stepped(direction, None)
-        return self._steps[direction]
-
-    def _stepped(self, direction: Direction | Array, times: int | Array | None) -> State:
-        if times is not None:
-            times = plain(times, "times=")
-        changes = {}
-        for name, offset in zip(("row", "col"), _offsets(direction), strict=True):
-            if isinstance(offset, int) and offset == 0:
-                continue
-            axis = self._axes[name]
-            changes[name] = _whole(axis, _moved(exact_numbers(self, name), offset, times))
-        return self._with(changes, self._trail)
+        is_single_step = isinstance(times, int) and times == 1
+        if not is_single_step:
+            return self._stepped(direction, times)
+        if self._known_steps is None or not isinstance(direction, Direction):
+            return self._stepped(direction)
+        if direction not in self._known_steps:
+            self._known_steps[direction] = self._stepped(direction)
+        return self._known_steps[direction]
 
     def on(self, grid: Any, outside: object = None, *, axes: Sequence[str] | None = None) -> Array:
         """Read an array at this state's place: its cell, its node, or any axes.
@@ -266,138 +250,228 @@ class State:
         >>> solve(Model({"row": 1, "col": 3}, moves, {"col": 0}, {"col": 2})).cost
         7
         """
-        names = axes.replace(",", " ").split() if isinstance(axes, str) else axes or self._place()
+        names = self._names_to_read(axes)
         over = [self._axes[name] for name in names]
         if len(over) == 1 and over[0].network:
-            nodes = over[0].index(self._numbers[names[0]])
-            table, [places] = over[0].network.table(grid, nodes, outside)
-            inside = within(places, len(table))
-        elif has_labels(grid):
-            table, places, inside = look_up(grid, over, [self._numbers[name] for name in names])
-        else:
-            table = _grid_over(over, grid)
-            if len(over) == 2 and _vary_apart(self._numbers[names[0]], self._numbers[names[1]]):
-                row, col = (axis.index(self._numbers[axis.name]) for axis in over)
-                return _by_rows(table, row, col, outside)
-            places, inside = spots(self, tuple(names))
-        values = _widened(table.take(places, mode="clip"), table.dtype)
-        if outside is None and table.dtype.kind == "b":  # walls, in a third of np.where's time
-            return np.asarray(values & inside).view(Values)
-        return narrowed(np.where(inside, values, _fill(table, outside))).view(Values)
+            return self._on_nodes(over[0], grid, outside)
+        if has_labels(grid):
+            numbers = [self._numbers[name] for name in names]
+            entries, positions, found = look_up(grid, over, numbers)
+            return take_entries(entries, positions, inside=found, outside=outside)
 
-    def _place(self) -> Sequence[str]:
-        nodes = self._axes.network_axis
-        return ("row", "col") if "row" in self._axes or nodes is None else [nodes.name]
+        grid = grid_over(over, grid)
+        if _is_large_block(self, names):
+            rows, cols = (axis.index(self._numbers[axis.name]) for axis in over)
+            return take_block(grid, rows, cols, outside=outside)
+        positions, inside = spots(self, tuple(names))
+        return take_entries(grid, positions, inside=inside, outside=outside)
 
-    def __repr__(self) -> str:
-        return f"<State of {', '.join(self._axes)}>"
+    def _names_to_read(self, axes: Sequence[str] | None) -> Sequence[str]:
+        """Return the names of the axes that `on` reads, given its argument `axes`."""
+        if isinstance(axes, str):
+            return axes.replace(",", " ").split()
+        if axes:
+            return axes
+        network_axis = self._axes.network_axis
+        if "row" in self._axes or network_axis is None:
+            return _CELL_AXES
+        return [network_axis.name]
+
+    def _on_nodes(self, axis: Axis, table: Any, outside: object) -> Array:
+        """Read a table that has a value for each node of a network."""
+        nodes = axis.index(self._numbers[axis.name])
+        entries, [positions] = axis.network.table(table, nodes, outside)
+        inside = within(positions, len(entries))
+        return take_entries(entries, positions, inside=inside, outside=outside)
+
+    def _stepped(self, direction: Direction | Array, times: int | Array | None = None) -> State:
+        """Return the State after some steps, or after a single one if `times` is None."""
+        if times is not None:
+            times = plain(times, what="times=")
+        changes = {}
+        for name, offset in zip(_CELL_AXES, _offsets(direction), strict=True):
+            if isinstance(offset, int) and offset == 0:
+                continue
+            axis = self._axes[name]
+            moved = _moved(exact_numbers(self, name), offset, times)
+            changes[name] = _require_whole(axis, moved)
+        return self._with_numbers(changes, self._trail)
+
+    def _with_numbers(self, changes: Mapping[str, Array], trail: Trail) -> State:
+        """Return a State with other numbers on some axes.
+
+        The arrays in `changes` are not copied, so nobody else may write to them afterwards.
+        """
+        numbers = dict(self._numbers)
+        oversize = dict(self._oversize)
+        common_shape = trail.forks.shape
+        for name, array in changes.items():
+            if common_shape and array.ndim == 0:
+                array = np.full(common_shape, array, dtype=array.dtype)
+            if array.dtype.kind == "O":
+                oversize[name] = frozen(array)
+                numbers[name] = frozen(_forced_into_int64(array))
+            else:
+                oversize.pop(name, None)
+                numbers[name] = frozen(array)
+        changed = State(self._axes, numbers, trail, oversize)
+        # Positions over axes that did not change are still right. The loop runs over a snapshot,
+        # because a State that many models share may be in use on another thread.
+        for names, positions in tuple(self._known_positions.items()):
+            if changes.keys().isdisjoint(names):
+                changed._known_positions[names] = positions
+        return changed
+
+
+# Making States
 
 
 def flat_state(axes: Axes, numbers: dict[str, Array], singly: float = 0) -> State:
-    """A State whose arrays have one common shape, as will those of every State made from it."""
-    shape = next(iter(numbers.values())).shape
-    return State(axes, numbers, Trail(Forks(singly, shape=shape)))
+    """Return a State whose arrays have one common shape, as will every State made from it.
+
+    Up to `singly` roads out of a node are followed one by one.
+    """
+    any_array = next(iter(numbers.values()))
+    forks = Forks(singly=singly, shape=any_array.shape)
+    return State(axes, numbers, Trail(forks))
 
 
 def shared_state(axes: Axes, numbers: dict[str, Array]) -> State:
-    """A flat State that many small models will get, so that it pays to keep its steps."""
+    """Return a flat State that remembers its steps, for many small models to share."""
     state = flat_state(axes, numbers)
-    object.__setattr__(state, "_steps", {})
+    object.__setattr__(state, "_known_steps", {})
     return state
 
 
-def numbers_of(state: State) -> dict[str, Array]:
-    """Each axis's plain array. (A function, since attribute names belong to the user's axes.)"""
-    return state._numbers
+def placed(state: State, trail: Trail | None = None, /, **numbers: Array) -> State:
+    """Return a State with other numbers on some axes.
+
+    Unlike `State.replace`, it takes the axes' own numbers, and never reads them as labels or nodes.
+    """
+    changes = {name: np.array(array, dtype=INT64) for name, array in numbers.items()}
+    return state._with_numbers(changes, trail or state._trail)
 
 
-def exact_numbers(state: State, name: str) -> Array:
-    """An axis's numbers, as Python's ints if some do not fit int64."""
-    if name in state._oversize:
-        return state._oversize[name]
-    return state._numbers[name]
-
-
-def oversize_of(state: State) -> Mapping[str, Array]:
-    return state._oversize
-
-
-def trail_of(state: State) -> Trail:
-    return state._trail
+# Looking inside them
 
 
 def axes_of(state: State) -> Axes:
     return state._axes
 
 
-def forked(state: State, count: int) -> Iterator[Array]:
-    """The numbers below `count`: one by one, or at once along a new dimension."""
-    forks = state._trail.forks
-    if count <= forks.singly:
-        yield from map(np.array, range(count))
-    else:
-        forks.ndim = 1 + max(forks.ndim, *(numbers.ndim for numbers in state._numbers.values()))
-        yield np.arange(count).reshape(-1, *[1] * (forks.ndim - 1))
+def trail_of(state: State) -> Trail:
+    return state._trail
 
 
-def placed(state: State, trail: Trail | None = None, /, **numbers: Array) -> State:
-    """`State.replace` for an axis's own numbers, where users' values could be taken for them."""
-    changes = {name: np.array(array, INT64) for name, array in numbers.items()}
-    return state._with(changes, trail or state._trail)
+def numbers_of(state: State) -> dict[str, Array]:
+    """Return each axis's int64 array, with OFF_EVERY_AXIS for a number that does not fit."""
+    return state._numbers
+
+
+def oversize_of(state: State) -> Mapping[str, Array]:
+    """Return the exact numbers of only those axes on which some do not fit int64."""
+    return state._oversize
+
+
+def exact_numbers(state: State, name: str) -> Array:
+    """Return an axis's numbers, as Python's ints if some do not fit int64."""
+    if name in state._oversize:
+        return state._oversize[name]
+    return state._numbers[name]
 
 
 def spots(state: State, names: tuple[str, ...]) -> tuple[Array, Mask]:
-    """Where each state is in a flat array over these axes, and whether it is inside them all."""
-    if names not in state._spots:
-        axis, rest = state._axes[names[0]], names[1:]
-        flat = axis.index(state._numbers[axis.name])
-        inside = within(flat, axis.size)
-        if rest:
-            flat_rest, inside_rest = spots(state, rest)
-            flat = flat * math.prod([state._axes[name].size for name in rest]) + flat_rest
-            inside = inside & inside_rest
-        state._spots[names] = flat, inside
-    return state._spots[names]
+    """Return each state's position in a flat array over some axes, and whether it is on them all.
+
+    The result is built from that for all axes but the first, and each result is remembered. So the
+    work for `row` and `col` also serves a later call for `time`, `row` and `col`.
+    """
+    if names in state._known_positions:
+        return state._known_positions[names]
+    first_axis = state._axes[names[0]]
+    positions = first_axis.index(state._numbers[first_axis.name])
+    inside = within(positions, first_axis.size)
+    later_names = names[1:]
+    if later_names:
+        later_positions, inside_later_axes = spots(state, later_names)
+        stride = math.prod([state._axes[name].size for name in later_names])
+        positions = positions * stride + later_positions
+        inside = inside & inside_later_axes
+    state._known_positions[names] = (positions, inside)
+    return positions, inside
 
 
-def _given(axis: Axis, value: object) -> Array:
-    """The numbers that a user's value stands for on an axis, safe from later changes to it."""
+def within(index: Array, size: int) -> Mask:
+    """Return ``0 <= index < size`` in one pass. Read as unsigned, a negative number is huge."""
+    return index.view(_UINT64) < size
+
+
+def forked(state: State, count: int) -> Iterator[Array]:
+    """Yield the numbers below `count`, which stand for the roads out of a node.
+
+    They come one by one, or as a single array along a new dimension, as the State's Forks decide.
+    """
+    forks = state._trail.forks
+    if count <= forks.singly:
+        yield from map(np.array, range(count))
+        return
+    old_ndim = max(forks.ndim, *(numbers.ndim for numbers in state._numbers.values()))
+    forks.ndim = old_ndim + 1
+    old_dimensions = (1,) * old_ndim
+    yield np.arange(count).reshape(-1, *old_dimensions)
+
+
+# The steps of State's methods
+
+
+def _equal_on_axis(one: State, other: State, name: str) -> Array:
+    are_equal = elementwise(np.equal, (exact_numbers(one, name), exact_numbers(other, name)))
+    return np.asarray(are_equal).view(Values)
+
+
+def _numbers_for(axis: Axis, value: object) -> Array:
+    """Return the numbers that a user's value stands for on an axis, safe from later writes."""
     if isinstance(axis.labels, Names):
         value = node_numbers(axis, axis.labels, value)
-    elif axis.numbers == _BIT and is_failed_flip(value):
+    elif axis.numbers == _ZERO_AND_ONE and is_failed_flip(value):
         raise ModelError(f"{axis.name}: {INVERTED_NUMBER}")
     elif axis.labels:
         value = label_numbers(axis, value)
-    # The copy guards against later writes, and takes a tenth of the time of a large compile.
-    cannot_change = type(value) is Values and is_watched()
-    return _whole(axis, plain(value, axis.name, copy=None if cannot_change else True))
+    # A copy guards against later writes, but takes a tenth of the time of a large compile. None is
+    # needed if a write would be noticed, and would make the compiler discard this call.
+    writes_are_noticed = type(value) is Values and is_watched()
+    numbers = plain(value, what=axis.name, copy=None if writes_are_noticed else True)
+    return _require_whole(axis, numbers)
 
 
-def _whole(axis: Axis, numbers: Array) -> Array:
-    """Numbers for an axis, as int64 or as Python's ints."""
+def _require_whole(axis: Axis, numbers: Array) -> Array:
+    """Return numbers for an axis as int64, or as Python's ints. Raise if they are not whole."""
     if numbers.dtype is INT64:
         return numbers
     numbers = narrowed(exact_array(numbers))
     if not holds_whole_numbers(numbers):
         given = "text" if numbers.dtype.kind == "U" else numbers.dtype
         raise ModelError(f"axis {axis.name!r} holds whole numbers, but was given {given}")
-    return numbers if numbers.dtype == object else numbers.astype(INT64)
+    if numbers.dtype == object:
+        return numbers
+    return numbers.astype(INT64)
 
 
-def _in_int64(numbers: Array) -> Array:
+def _forced_into_int64(numbers: Array) -> Array:
+    """Return Python's ints as int64, with OFF_EVERY_AXIS for any that is too large or UNKNOWN."""
     known = np.where(unknown_in(numbers), OFF_EVERY_AXIS, numbers)
     fits = (known >= INT64_MIN) & (known <= INT64_MAX)
     return np.where(fits, known, OFF_EVERY_AXIS).astype(INT64)
 
 
 def _offsets(direction: Direction | Array) -> Any:
-    """How far one step goes in rows, and in columns."""
+    """Return how far one step goes in rows, and in columns: two ints, or two arrays."""
     if isinstance(direction, Direction):
         return direction.rows, direction.cols
     if isinstance(direction, Labelled) and direction.axis.offsets is not None:
-        # A heading that is off its axis goes round. take's own wrapping is slow for large numbers.
+        # A heading that is off its axis wraps around. take's mode="wrap" is slow for large numbers.
         headings = np.asarray(direction) % direction.axis.size
-        return direction.axis.offsets.take(np.asarray(headings, INT64), 1)
+        return direction.axis.offsets.take(np.asarray(headings, dtype=INT64), axis=1)
     raise ModelError(
         "step() takes a Direction, or an axis of directions such as state.heading; "
         "to turn first, write `turned = state.replace(heading=...)` and step from that"
@@ -405,77 +479,30 @@ def _offsets(direction: Direction | Array) -> Any:
 
 
 def _moved(numbers: Array, offset: int | Array, times: int | Array | None) -> Array:
-    """``numbers + offset * times``, with no multiplication for the usual single cell."""
+    """Return ``numbers + offset * times``, and avoid the multiplication in the usual cases."""
     if times is None:
-        return np.asarray(elementwise(np.add, (numbers, offset)))
-    if isinstance(offset, int) and abs(offset) == 1:
-        return np.asarray(elementwise(np.add if offset == 1 else np.subtract, (numbers, times)))
-    return _moved(numbers, elementwise(np.multiply, (offset, times)), None)
+        moved = elementwise(np.add, (numbers, offset))
+    elif isinstance(offset, int) and offset == 1:
+        moved = elementwise(np.add, (numbers, times))
+    elif isinstance(offset, int) and offset == -1:
+        moved = elementwise(np.subtract, (numbers, times))
+    else:
+        distance = elementwise(np.multiply, (offset, times))
+        moved = elementwise(np.add, (numbers, distance))
+    return np.asarray(moved)
 
 
-def _grid_over(axes: Sequence[Axis], given: object) -> Array:
-    grid = plain(given, "the grid")
-    shape = tuple([axis.size for axis in axes])
-    if grid.shape != shape:
-        names = ", ".join(axis.name for axis in axes)
-        raise ModelError(
-            f"on() needs a grid of shape {shape}, for {names}, but was given {grid.shape}; "
-            'for other axes, name them, as in axes=["time", "row", "col"]'
-        )
-    return grid
+def _is_large_block(state: State, names: Sequence[str]) -> bool:
+    """Return whether these are two axes, on which the states form many rows by many columns.
 
-
-def _widened(values: Any, dtype: np.dtype[Any]) -> Array:
-    """Entries of a table of this type, in one that holds both them and what lies outside it."""
-    if dtype.kind == "O":
-        return values if isinstance(values, np.ndarray) else boxed(values)
-    return exact_array(values) if dtype.kind == "u" else values
-
-
-def _fill(table: Array, outside: object) -> Array:
-    """The value outside a table. Its type widens the table's small numbers."""
-    wide = widened(table.dtype)
-    if outside is None:
-        return np.zeros((), wide)
-    fill = exact_array(outside)
-    is_numeric = wide.kind in "if" and fill.dtype.kind in "bif"
-    return fill.astype(np.promote_types(wide, fill.dtype)) if is_numeric else fill
-
-
-def _vary_apart(row: Array, col: Array) -> bool:
-    """Whether they make a large block of rows by columns."""
-    block = row.size, col.size
-    large = row.size * col.size >= FEW and col.ndim > 1 and col.shape[-1] == col.size
-    return large and np.broadcast(row, col).shape[-2:] == block
-
-
-def _by_rows(grid: Array, row: Array, col: Array, outside: object) -> Array:
-    """Read such a block by copying whole rows. A large compile gains a quarter."""
-    shape = np.broadcast(row, col).shape
-    row = row.ravel()
-    col = col.ravel()
-    fill = _fill(grid, outside)
-    values = _widened(_columns(grid.take(row, 0, mode="clip"), col), grid.dtype)
-    values = values.astype(np.promote_types(values.dtype, fill.dtype), copy=False)
-    values[~within(row, grid.shape[0])] = fill
-    values[:, ~within(col, grid.shape[1])] = fill
-    return narrowed(values.reshape(shape)).view(Values)
-
-
-def _columns(rows: Array, col: Array) -> Array:
-    """Some columns of an array. Those that it lacks hold anything."""
-    first = int(col[0])
-    start = max(first, 0)
-    stop = min(first + len(col), rows.shape[1])
-    are_consecutive = start < stop and (col[1:] - col[:-1] == 1).all()
-    if not are_consecutive:
-        return rows.take(col, 1, mode="clip")
-    # After a step they are, and to copy a slice is ten times as fast as to pick each column.
-    values = np.zeros((len(rows), len(col)), rows.dtype)
-    values[:, start - first : stop - first] = rows[:, start:stop]
-    return values
-
-
-def within(index: Array, size: int) -> Mask:
-    """``0 <= index < size`` in one pass: as unsigned numbers, negative ones are huge."""
-    return index.view(_UINT64) < size
+    In such a block, the first axis varies only along the next to last dimension, and the second
+    only along the last.
+    """
+    if len(names) != len(_CELL_AXES):
+        return False
+    rows = state._numbers[names[0]]
+    cols = state._numbers[names[1]]
+    if rows.size * cols.size < FEW:
+        return False
+    cols_vary_last = cols.ndim > 1 and cols.shape[-1] == cols.size
+    return cols_vary_last and np.broadcast(rows, cols).shape[-2:] == (rows.size, cols.size)

@@ -1,7 +1,14 @@
 """The arrays that a State hands out. They mean what they would mean for a single state.
 
-Plain numpy differs from that in silence: whole numbers wrap around, text never equals a number,
-and True + True is True. Every numpy operation on these arrays passes through one of two hooks.
+Plain numpy silently means something else: whole numbers wrap around, text never equals a number,
+and True + True is True. `Values` corrects that through the two hooks that numpy offers:
+
+- `__array_ufunc__` gets every operator and ufunc;
+- `__array_function__` gets every other function, such as `np.where`.
+
+A hook notes whether the operation depends on the arrays' shapes (see `shapes`), has it computed
+exactly (see `arithmetic`), and returns the result as Values again. The subclasses of Values
+remember where an array came from, if that changes what a later operation on it should mean.
 """
 
 from __future__ import annotations
@@ -16,77 +23,61 @@ from numpy.ma import MaskedArray
 from graphmodels.arrays import Array
 from graphmodels.errors import ModelError, warn
 from graphmodels.modeling import arithmetic, in_place
-from graphmodels.modeling.arithmetic import Options, numpy_functions
 from graphmodels.modeling.axes import Axis
 from graphmodels.modeling.directions import Direction
 from graphmodels.modeling.integers import boxed, cast, exact_array, narrowed, storable
-from graphmodels.modeling.shapes import note_use_of_shape
-
-#: Functions and attributes that treat each entry by itself, whatever the array's shape.
-_ENTRY_BY_ENTRY = numpy_functions(
-    "where select choose clip round around isclose nan_to_num copy zeros_like ones_like full_like"
-)
-_SHAPELESS_ATTRIBUTES = frozenset({"copy", "dtype", "view"})
-#: Functions that do so with their first argument. The others are tables.
-_LOOK_UPS = numpy_functions("isin digitize interp")
-#: Functions that only rearrange or inspect an array, or compute through its own operators.
-_REARRANGING = numpy_functions(
-    """copy zeros_like ones_like empty_like full_like shape ndim size result_type reshape ravel
-    squeeze expand_dims transpose swapaxes moveaxis broadcast_to broadcast_arrays atleast_1d
-    atleast_2d atleast_3d take take_along_axis compress extract delete repeat tile resize roll flip
-    split array_split unstack diagonal meshgrid ix_ sort partition unique argsort argpartition
-    argmax argmin nanargmax nanargmin nonzero flatnonzero argwhere count_nonzero bincount
-    unravel_index packbits unpackbits apply_along_axis array2string array_repr array_str"""
-)
+from graphmodels.modeling.numpy_functions import ENTRY_BY_ENTRY, LOOK_UPS, REARRANGING, Options
+from graphmodels.modeling.shapes import ShapeDependent, note_use_of_shape
 
 INVERTED_NUMBER = (
     "`~` of a number is negative: ~0 is -1, and ~1 is -2. For the opposite of 0 or 1, write "
     "`1 - x` or `x == 0`"
 )
+_INVERTED_ZERO = ~0
+_INVERTED_ONE = ~1
+#: The number of a label that an axis does not have. It equals no number on an axis with labels.
+_NO_SUCH_LABEL = -1
+#: The axis of a Labelled array that was not made from another one.
+_UNLABELLED = Axis("value", numbers=range(0))
+#: The only public attributes of numpy's arrays that are inherited as they are.
+_SHAPE_FREE_ATTRIBUTES = frozenset({"copy", "dtype", "view"})
+#: np.clip takes an array, a lower limit and an upper limit before any of its options.
+_CLIP_OPERANDS = 3
 
 
 class Values(np.ndarray[Any, Any]):
-    """One value for each of many states."""
+    """An array with one value for each of many states."""
 
-    #: Of the arrays in one call of a function, the kind with the highest number handles it.
+    #: If one call of a function has arrays of several classes, the highest precedence handles it.
     _precedence = 0
 
     def __array_ufunc__(self, ufunc: Any, method: Any, *inputs: Any, **options: Any) -> Any:
-        if method == "__call__" and ufunc.signature is None:
-            apply = _SPECIAL.get(ufunc, _computed)
-            if not options:
-                return apply(ufunc, inputs, options)
-            return _with_options(partial(apply, ufunc, inputs), options)
-        note_use_of_shape()
-        if method == "at":
-            return in_place.update_at(ufunc, *inputs)
-        function = ufunc if method == "__call__" else getattr(ufunc, method)
-        if method == "reduceat":  # its indices are no operands
-            inputs = inputs[0], np.asarray(inputs[1]).tolist()
-        return _with_options(partial(_called, function, inputs), options)
+        # A ufunc with a signature, such as np.matmul, works on whole rows.
+        is_entry_by_entry = method == "__call__" and ufunc.signature is None
+        if not is_entry_by_entry:
+            note_use_of_shape()
+            return _apply_across_entries(ufunc, method, inputs, options)
+        apply = _SPECIAL_UFUNCS.get(ufunc, _apply)
+        if options:
+            return _with_safe_options(partial(apply, ufunc, inputs), options)
+        return apply(ufunc, inputs, options)
 
     def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
-        # numpy does not ask every argument: not np.select's default, for one.
+        # numpy does not offer the call to every argument. It skips np.select's default, for one.
         for other in _values_in([*args, *kwargs.values()]):
             if other._precedence > self._precedence:
                 return other.__array_function__(function, types, args, kwargs)
         if not _is_entry_by_entry(function, args):
             note_use_of_shape()
-        if function in in_place.WRITING:
-            return in_place.write(function, args, kwargs)
-        if function in _REARRANGING:
-            return as_values(super().__array_function__(function, types, args, kwargs))
-        args, kwargs = in_place.with_out_by_name(function, args, kwargs)
-        if function is np.astype:
-            return self.astype(args[1])
         if function is np.where and len(args) > 1:
             return _where(*args)
-        if function is np.clip and len(args) == 3 and not kwargs:
-            return _clipped(*args)
-        if function in (np.isin, np.array_equal) and len(args) > 1:
-            args = *_comparable(args[0], _members(args[0], args[1])), *args[2:]
-        result = _with_options(partial(_called, function, args), kwargs)
-        return _as_inverted(result, args[1]) if function in (np.select, np.choose) else result
+        if function is np.astype:
+            return self.astype(args[1])
+        if function in in_place.WRITING:
+            return in_place.write(function, args, kwargs)
+        if function in REARRANGING:
+            return as_values(super().__array_function__(function, types, args, kwargs))
+        return _call_function(function, args, kwargs)
 
     def __len__(self) -> int:
         note_use_of_shape()
@@ -94,19 +85,21 @@ class Values(np.ndarray[Any, Any]):
 
     def __getitem__(self, key: Any) -> Any:
         note_use_of_shape()
-        part = super().__getitem__(key)
-        # For a lone state, a row of a stack is one number, which must stay exact.
-        return as_values(part) if isinstance(part, np.generic) else part
+        selected = super().__getitem__(key)
+        if isinstance(selected, np.generic):
+            # For a single state, a row of a stack is one number, which must stay exact.
+            return as_values(selected)
+        return selected
 
     def __setitem__(self, key: Any, value: Any) -> None:
         note_use_of_shape()
         np.asarray(self)[key] = storable(value, self.dtype)
 
     def __eq__(self, other: object) -> Any:
-        return _compared(np.equal, (self, other), {})
+        return _compare(np.equal, (self, other), options={})
 
     def __ne__(self, other: object) -> Any:
-        return _compared(np.not_equal, (self, other), {})
+        return _compare(np.not_equal, (self, other), options={})
 
     def __hash__(self) -> NoReturn:  # type: ignore[override]
         raise ModelError(
@@ -115,17 +108,17 @@ class Values(np.ndarray[Any, Any]):
         )
 
     def _not_in_place(self, other: object) -> Any:
-        """``a += b`` makes a new array, as it makes a new number for a single state."""
+        """Make Python compute ``a += b`` as ``a = a + b``, as it does for a single number."""
         return NotImplemented
 
     __iadd__ = __isub__ = __imul__ = __itruediv__ = __ifloordiv__ = __imod__ = _not_in_place
     __ipow__ = __ilshift__ = __irshift__ = __iand__ = __ior__ = __ixor__ = _not_in_place
 
-    # These methods compute in C, and would pass by both hooks.
+    # numpy's own versions of these methods compute in C, and would bypass both hooks.
 
     def astype(self, dtype: Any, *args: Any, **kwargs: Any) -> Any:
         converted = cast(np.asarray(self), np.dtype(dtype)).view(type(self))
-        converted.__array_finalize__(self)
+        converted.__array_finalize__(self)  # a subclass copies its axis here
         return converted
 
     def dot(self, *args: Any, **kwargs: Any) -> Any:
@@ -147,28 +140,19 @@ class Values(np.ndarray[Any, Any]):
         self[...] = value
 
 
-class _ShapeDependent:
-    """An attribute of numpy's arrays, such as `T` or `ravel`, whose use is noted."""
-
-    def __init__(self, attribute: Any) -> None:
-        self.attribute = attribute
-
-    def __get__(self, array: Values | None, owner: type) -> Any:
-        note_use_of_shape()
-        return self.attribute.__get__(array, owner)
-
-    def __set__(self, array: Values, value: object) -> None:
-        note_use_of_shape()
-        self.attribute.__set__(array, value)
+def _watch_inherited_attributes() -> None:
+    """Make each public attribute that Values inherits, such as `ravel`, note a use of shape."""
+    exempt = {*vars(Values), *_SHAPE_FREE_ATTRIBUTES}
+    for name, attribute in vars(np.ndarray).items():
+        if not name.startswith("_") and name not in exempt:
+            setattr(Values, name, ShapeDependent(attribute))
 
 
-for _name, _attribute in vars(np.ndarray).items():
-    if not _name.startswith("_") and _name not in {*vars(Values), *_SHAPELESS_ATTRIBUTES}:
-        setattr(Values, _name, _ShapeDependent(_attribute))
+_watch_inherited_attributes()
 
 
 class Labelled(Values):
-    """The numbers of an axis with labels. Arithmetic on them gives plain numbers."""
+    """The numbers of an axis with labels. Arithmetic on them gives numbers without labels."""
 
     axis: Axis
 
@@ -180,27 +164,34 @@ class Labelled(Values):
 
 
 class Count(Values):
-    """A sum of conditions: how many hold as a number, and whether any holds as a condition."""
+    """A sum of conditions.
+
+    Used as a number, it says how many of them hold. Used as a condition, it says whether any holds.
+    """
 
     def __invert__(self) -> Any:
         return self == 0
 
     def __and__(self, other: Any) -> Any:
-        return np.logical_and(self, other) if _is_condition(other) else np.bitwise_and(self, other)
+        if _is_condition(other):
+            return np.logical_and(self, other)
+        return np.bitwise_and(self, other)
 
     def __or__(self, other: Any) -> Any:
-        return np.logical_or(self, other) if _is_condition(other) else np.bitwise_or(self, other)
+        if _is_condition(other):
+            return np.logical_or(self, other)
+        return np.bitwise_or(self, other)
 
     __rand__ = __and__
     __ror__ = __or__
 
 
 class Inverted(Values):
-    """What `~` makes of numbers. It is a sound mask, but it is not the opposite of 0 or 1."""
+    """The result of `~` on numbers. It is right as a bit mask, but is no opposite of 0 or 1."""
 
 
 class OffAxis(Values):
-    """A lone state's number, which lies before an axis that starts at 0."""
+    """A single state's negative number, on an axis that starts at 0. It warns if it indexes."""
 
     def __index__(self) -> int:
         warn(
@@ -210,11 +201,11 @@ class OffAxis(Values):
         return super().__index__()
 
 
-_UNLABELLED = Axis("value", range(0))
+# Converting to and from Values
 
 
 def as_values(result: Any) -> Any:
-    """A result of numpy's, with Values in place of its plain arrays and numbers."""
+    """Return a result of numpy's, with Values in place of its plain arrays and numbers."""
     if type(result) is np.ndarray:
         return result.view(Values)
     if isinstance(result, np.number | np.bool_):
@@ -225,7 +216,7 @@ def as_values(result: Any) -> Any:
 
 
 def plain(value: object, what: str, copy: bool | None = None) -> Array:
-    """An ordinary array. `what` names it, if it would lose a mask."""
+    """Return a value as a plain array. Raise if it has masked entries, and call it `what`."""
     if isinstance(value, MaskedArray) and np.ma.is_masked(value):
         raise ModelError(
             f"{what} is a masked array, and its mask would be lost: pass array.filled(0), "
@@ -237,152 +228,15 @@ def plain(value: object, what: str, copy: bool | None = None) -> Array:
 
 
 def condition(value: object, what: str) -> Array:
-    """A copy of a value that should be true or false."""
+    """Return a plain copy of a value that is meant as true or false. Errors call it `what`."""
     if isinstance(value, Count):
         return np.asarray(np.asarray(value) != 0)
     return narrowed(plain(value, what, copy=True))
 
 
-def is_failed_flip(value: object) -> bool:
-    """Whether `~` was applied to 0 or 1, and nothing has masked its result since."""
-    if not isinstance(value, Inverted):
-        return False
-    numbers = np.asarray(value)
-    return bool(((numbers == ~0) | (numbers == ~1)).any())
-
-
-def label_numbers(axis: Axis, value: object, *, foreign: bool = False) -> Any:
-    """`value` with its labels as their numbers on `axis`. If `foreign`, other labels are -1."""
-
-    def number(label: object) -> int:
-        return -1 if foreign and str(label) not in axis.values else axis.number(label)
-
-    if isinstance(value, Labelled):
-        theirs = value.axis.values
-        if theirs == axis.values or not any(label in axis.values for label in theirs):
-            return value
-        numbers = [axis.values.index(label) if label in axis.values else -1 for label in theirs]
-        return as_values(np.take([*numbers, -1], np.asarray(value) % (len(numbers) + 1)))
-    if isinstance(value, str | Direction):
-        return number(value)
-    if not _is_text(value):
-        return value
-    labels, where = np.unique(np.asarray(value).astype(str), return_inverse=True)
-    return np.asarray(np.take(list(map(number, labels)), where))
-
-
-def _computed(ufunc: np.ufunc, inputs: Sequence[Any], options: Options) -> Any:
-    """The result of a ufunc that works entry by entry."""
-    result = arithmetic.elementwise(ufunc, inputs, options)
-    if type(result) is np.ndarray:
-        return result.view(Values)
-    is_one_object = ufunc.nout == 1 and not isinstance(result, np.ndarray | np.generic)
-    return as_values(boxed(result) if is_one_object else result)
-
-
-def _compared(ufunc: np.ufunc, inputs: Sequence[Any], options: Options) -> Any:
-    return _computed(ufunc, _comparable(*inputs), options)
-
-
-def _added(ufunc: np.ufunc, inputs: Sequence[Any], options: Options) -> Any:
-    one, other = inputs
-    if not (_is_condition(other) and _is_condition(one)):
-        return _computed(ufunc, inputs, options)
-    total = _computed(ufunc, (np.asarray(one, np.int64), other), options)
-    return total if isinstance(one, Count) and isinstance(other, Count) else total.view(Count)
-
-
-def _divided(ufunc: np.ufunc, inputs: Sequence[Any], options: Options) -> Any:
-    return _computed(np.floor_divide, inputs, options), _computed(np.remainder, inputs, options)
-
-
-def _masked(ufunc: np.ufunc, inputs: Sequence[Any], options: Options) -> Any:
-    return _as_inverted(_computed(ufunc, inputs, options), inputs)
-
-
-def _inverted(ufunc: np.ufunc, inputs: Sequence[Any], options: Options) -> Any:
-    array = np.asarray(inputs[0])
-    if array.dtype.kind == "O":
-        return _computed(ufunc, inputs, options)
-    # An unsigned type is not widened here: whoever asked for it wants its bits flipped.
-    return np.asarray(~array).view(Inverted if array.dtype.kind == "i" else Values)
-
-
-_SPECIAL: dict[Any, Callable[[np.ufunc, Sequence[Any], Options], Any]] = {
-    np.equal: _compared,
-    np.not_equal: _compared,
-    np.add: _added,
-    np.divmod: _divided,
-    np.invert: _inverted,
-    np.bitwise_and: _masked,
-    np.bitwise_or: _masked,
-    np.bitwise_xor: _masked,
-}
-
-
-def _is_condition(value: object) -> bool:
-    if isinstance(value, np.ndarray):
-        return value.dtype.kind == "b" or type(value) is Count
-    return type(value) in (bool, np.bool_)
-
-
-def _as_inverted(result: Any, choices: Any) -> Any:
-    """A mix of some arrays, which remembers if one of them came of `~`."""
-    if isinstance(choices, (list, tuple)) and Inverted in map(type, choices):
-        return result.view(Inverted)
-    return result
-
-
-def _where(test: Any, if_true: Any, if_false: Any) -> Any:
-    if isinstance(test, Inverted) and np.isin(np.asarray(test), (~0, ~1)).all():
-        raise ModelError(INVERTED_NUMBER)
-    branches = if_true, if_false
-    if isinstance(if_true, Labelled) or isinstance(if_false, Labelled):
-        branches = _comparable(*branches)
-    return _as_inverted(as_values(arithmetic.where(test, *branches)), branches)
-
-
-def _clipped(array: Any, least: Any, most: Any) -> Any:
-    """`np.clip`, in half the time of its own checks."""
-    array = as_values(array)
-    if least is not None:
-        array = _computed(np.maximum, (array, least), {})
-    return array if most is None else _computed(np.minimum, (array, most), {})
-
-
-def _called(function: Any, args: Sequence[Any], options: Options) -> Any:
-    return as_values(arithmetic.call(function, args, options))
-
-
-def _with_options(compute: Callable[[Options], Any], given: Options) -> Any:
-    """Take over `out=` and an integer `dtype=`, through which numpy would let a result wrap."""
-    options = dict(given)
-    out = options.pop("out", None)
-    dtype = options.get("dtype")
-    is_whole = dtype is not None and np.dtype(dtype).kind in "iu"
-    if is_whole:
-        del options["dtype"]
-    if options.get("where", True) is not True:
-        options["where"] = np.asarray(options["where"])
-        options["out"] = None  # without it, numpy warns of the entries that it skips
-    result = compute(options)
-    if out is None:
-        return result.astype(dtype) if is_whole else result
-    casting = options.get("casting", "same_kind")
-    where = options.get("where", True)
-    if isinstance(out, tuple) and len(out) > 1:
-        return tuple(_stored(*pair, casting, where) for pair in zip(out, result, strict=True))
-    return _stored(out[0] if isinstance(out, tuple) else out, result, casting, where)
-
-
-def _stored(out: Any, result: Any, casting: Any, where: Any) -> Any:
-    if out is None:
-        return result
-    target = np.asarray(out)
-    is_condition = target.dtype.kind == "b" and isinstance(result, Count)
-    values = condition(result, "the sum") if is_condition else np.asarray(result)
-    in_place.store(target, values, casting, where)
-    return as_values(out)
+def has_values(given: Sequence[Any]) -> bool:
+    """Return whether some arguments include Values, however deep in lists and tuples."""
+    return next(_values_in(given), None) is not None
 
 
 def _values_in(given: Sequence[Any]) -> Iterator[Values]:
@@ -393,51 +247,307 @@ def _values_in(given: Sequence[Any]) -> Iterator[Values]:
             yield from _values_in(value)
 
 
-def has_values(given: Sequence[Any]) -> bool:
-    return next(_values_in(given), None) is not None
+# Ufuncs
+
+
+def _apply(ufunc: np.ufunc, inputs: Sequence[Any], options: Options) -> Any:
+    """Return the exact result of a ufunc that works entry by entry, as Values."""
+    result = arithmetic.elementwise(ufunc, inputs, options)
+    if type(result) is np.ndarray:
+        return result.view(Values)
+    # For arrays of objects with no dimensions, numpy returns the resulting object itself.
+    is_bare_object = ufunc.nout == 1 and not isinstance(result, np.ndarray | np.generic)
+    if is_bare_object:
+        result = boxed(result)
+    return as_values(result)
+
+
+def _compare(ufunc: np.ufunc, inputs: Sequence[Any], options: Options) -> Any:
+    """Apply `==` or `!=`, either side of which may be labels."""
+    return _apply(ufunc, _comparable(*inputs), options)
+
+
+def _add(ufunc: np.ufunc, inputs: Sequence[Any], options: Options) -> Any:
+    """Apply `+`. It counts conditions, where numpy would take their `or`."""
+    left, right = inputs
+    adds_conditions = _is_condition(right) and _is_condition(left)
+    if not adds_conditions:
+        return _apply(ufunc, inputs, options)
+    total = _apply(ufunc, (np.asarray(left, dtype=np.int64), right), options)
+    if isinstance(left, Count) and isinstance(right, Count):
+        return total  # a sum of two counts is only a number, and no longer a condition
+    return total.view(Count)
+
+
+def _divmod(ufunc: np.ufunc, inputs: Sequence[Any], options: Options) -> Any:
+    """Apply `divmod` as two operations, since numpy has none for Python's own ints."""
+    quotient = _apply(np.floor_divide, inputs, options)
+    remainder = _apply(np.remainder, inputs, options)
+    return quotient, remainder
+
+
+def _invert(ufunc: np.ufunc, inputs: Sequence[Any], options: Options) -> Any:
+    """Apply `~`, and mark the result if the operand holds signed numbers."""
+    array = np.asarray(inputs[0])
+    if array.dtype.kind == "O":
+        return _apply(ufunc, inputs, options)
+    # An unsigned type is not widened here: whoever asked for it wants its bits flipped.
+    flipped = np.asarray(~array)
+    return flipped.view(Inverted if array.dtype.kind == "i" else Values)
+
+
+def _combine_bits(ufunc: np.ufunc, inputs: Sequence[Any], options: Options) -> Any:
+    """Apply `&`, `|` or `^`."""
+    return _inherit_inverted(_apply(ufunc, inputs, options), sources=inputs)
+
+
+#: The ufuncs that work entry by entry but need more than `_apply`.
+_SPECIAL_UFUNCS: dict[np.ufunc, Callable[[np.ufunc, Sequence[Any], Options], Any]] = {
+    np.equal: _compare,
+    np.not_equal: _compare,
+    np.add: _add,
+    np.divmod: _divmod,
+    np.invert: _invert,
+    np.bitwise_and: _combine_bits,
+    np.bitwise_or: _combine_bits,
+    np.bitwise_xor: _combine_bits,
+}
+
+
+def _apply_across_entries(
+    ufunc: np.ufunc, method: str, inputs: Sequence[Any], options: Options
+) -> Any:
+    """Call a ufunc such as `np.matmul`, or a ufunc's method such as `np.add.reduce`."""
+    if method == "at":
+        return in_place.update_at(ufunc, *inputs)
+    if method == "reduceat":
+        # As a list, the indices are not taken for an operand and converted to objects.
+        array, indices = inputs
+        inputs = (array, np.asarray(indices).tolist())
+    function = ufunc
+    if method != "__call__":
+        function = getattr(ufunc, method)
+    return _with_safe_options(partial(_call_exactly, function, inputs), options)
+
+
+# Other functions
 
 
 def _is_entry_by_entry(function: Any, args: Sequence[Any]) -> bool:
+    """Return whether this call treats each state by itself, whatever the shapes of its Values."""
     if function is np.where:
         return len(args) > 1  # with one argument, it lists positions
     if function is np.searchsorted:
-        return not has_values(args[:1])
-    if function in _LOOK_UPS:
-        return not has_values(args[1:])
-    return function in _ENTRY_BY_ENTRY
+        table = args[:1]
+        return not has_values(table)
+    if function in LOOK_UPS:
+        tables = args[1:]
+        return not has_values(tables)
+    return function in ENTRY_BY_ENTRY
+
+
+def _where(test: Any, if_true: Any, if_false: Any) -> Any:
+    """Call `np.where`, either branch of which may be labels."""
+    if isinstance(test, Inverted):
+        # In np.where(~lamp, ...), the test would be true in every state.
+        is_inverted_bit = np.isin(np.asarray(test), (_INVERTED_ZERO, _INVERTED_ONE))
+        if is_inverted_bit.all():
+            raise ModelError(INVERTED_NUMBER)
+    branches = (if_true, if_false)
+    if isinstance(if_true, Labelled) or isinstance(if_false, Labelled):
+        branches = _comparable(if_true, if_false)
+    chosen = as_values(arithmetic.where(test, *branches))
+    return _inherit_inverted(chosen, sources=branches)
+
+
+def _call_function(function: Any, args: Sequence[Any], options: Options) -> Any:
+    """Call a function of numpy's that computes new numbers."""
+    args, options = in_place.with_out_by_name(function, args, options)
+    if function is np.clip and len(args) == _CLIP_OPERANDS and not options:
+        return _clip(*args)
+    if function in (np.isin, np.array_equal) and len(args) > 1:
+        array, among, *rest = args
+        array, members = _comparable(array, _members(array, among))
+        args = (array, members, *rest)
+    result = _with_safe_options(partial(_call_exactly, function, args), options)
+    if function in (np.select, np.choose):
+        choices = args[1]
+        return _inherit_inverted(result, sources=choices)
+    return result
+
+
+def _call_exactly(function: Any, args: Sequence[Any], options: Options) -> Any:
+    return as_values(arithmetic.call(function, args, options))
+
+
+def _clip(array: Any, lowest: Any, highest: Any) -> Any:
+    """Do what `np.clip` does, in half the time that its own checks take."""
+    clipped = as_values(array)
+    if lowest is not None:
+        clipped = _apply(np.maximum, (clipped, lowest), options={})
+    if highest is not None:
+        clipped = _apply(np.minimum, (clipped, highest), options={})
+    return clipped
+
+
+def _members(array: Any, among: Any) -> Any:
+    """Return the items that ``value in among`` would look through.
+
+    numpy itself takes a set, or a string, for a single item.
+    """
+    is_string_of_letters = isinstance(among, str) and np.asarray(array).dtype == "U1"
+    is_collection = isinstance(among, set | frozenset | dict | tuple | list)
+    if not (is_string_of_letters or is_collection):
+        return among
+    members = list(among)
+    if _is_text(members):
+        return members
+    return exact_array(members)
+
+
+# The options `out=` and `dtype=`
+
+
+def _with_safe_options(compute: Callable[[Options], Any], given: Options) -> Any:
+    """Call ``compute(options)``, and apply `out=` and an integer `dtype=` to its exact result.
+
+    If numpy were given those two options, it would let the result wrap around.
+    """
+    options = dict(given)
+    out = options.pop("out", None)
+    dtype = options.get("dtype")
+    wants_integers = dtype is not None and np.dtype(dtype).kind in "iu"
+    if wants_integers:
+        del options["dtype"]
+    where = options.get("where", True)
+    if where is not True:
+        where = np.asarray(where)
+        options["where"] = where
+        options["out"] = None  # without this, numpy warns of the entries that it skips
+
+    result = compute(options)
+
+    if out is not None:
+        return _store_all(out, result, casting=options.get("casting", "same_kind"), where=where)
+    if wants_integers:
+        return result.astype(dtype)
+    return result
+
+
+def _store_all(out: Any, result: Any, *, casting: Any, where: Any) -> Any:
+    """Write a result into `out`, which for a ufunc is a tuple with one item for each output."""
+    store = partial(_store, casting=casting, where=where)
+    if not isinstance(out, tuple):
+        return store(out, result)
+    if len(out) > 1:
+        return tuple(store(target, output) for target, output in zip(out, result, strict=True))
+    return store(out[0], result)
+
+
+def _store(out: Any, result: Any, *, casting: Any, where: Any) -> Any:
+    """Write one output into its array, and return what the call should return for it."""
+    if out is None:
+        return result
+    target = np.asarray(out)
+    if target.dtype.kind == "b" and isinstance(result, Count):
+        values = condition(result, what="the sum")
+    else:
+        values = np.asarray(result)
+    in_place.store(target, values, casting=casting, where=where)
+    return as_values(out)
+
+
+# Conditions, and `~` of numbers
+
+
+def _is_condition(value: object) -> bool:
+    if isinstance(value, np.ndarray):
+        return value.dtype.kind == "b" or type(value) is Count
+    return type(value) in (bool, np.bool_)
+
+
+def is_failed_flip(value: object) -> bool:
+    """Return whether `~` was applied to 0 or 1, and nothing has masked the result since."""
+    if not isinstance(value, Inverted):
+        return False
+    numbers = np.asarray(value)
+    is_inverted_bit = (numbers == _INVERTED_ZERO) | (numbers == _INVERTED_ONE)
+    return bool(is_inverted_bit.any())
+
+
+def _inherit_inverted(result: Any, sources: Any) -> Any:
+    """Mark a result as Inverted if one of the arrays that it was made from is."""
+    if isinstance(sources, (list, tuple)) and Inverted in map(type, sources):
+        return result.view(Inverted)
+    return result
+
+
+# Labels and text
+
+
+def label_numbers(axis: Axis, value: object, *, allow_unknown: bool = False) -> Any:
+    """Return a value with any labels in it replaced by their numbers on an axis.
+
+    Text that is no label of the axis is an error. With `allow_unknown`, its number is -1.
+    """
+
+    def number_of(label: object) -> int:
+        if allow_unknown and str(label) not in axis.values:
+            return _NO_SUCH_LABEL
+        return axis.number(label)
+
+    if isinstance(value, Labelled):
+        if value.axis.values == axis.values:
+            return value
+        return _renumbered(value, axis)
+    if isinstance(value, str | Direction):
+        return number_of(value)
+    if not _is_text(value):
+        return value
+    labels, label_of_entry = np.unique(np.asarray(value).astype(str), return_inverse=True)
+    numbers = [number_of(label) for label in labels]
+    return np.asarray(np.take(numbers, label_of_entry))
+
+
+def _renumbered(array: Labelled, axis: Axis) -> Any:
+    """Return the numbers that an array's labels have on another axis.
+
+    If the two axes share no label, the array stands for its own numbers.
+    """
+    labels = array.axis.values
+    if not any(label in axis.values for label in labels):
+        return array
+    # The one extra entry is for a number that is just off the array's own axis, at either end.
+    new_numbers = [_NO_SUCH_LABEL] * (len(labels) + 1)
+    for number, label in enumerate(labels):
+        if label in axis.values:
+            new_numbers[number] = axis.values.index(label)
+    return as_values(np.take(new_numbers, np.asarray(array) % len(new_numbers)))
+
+
+def _comparable(left: Any, right: Any) -> tuple[Any, Any]:
+    """Return two operands in terms in which they can be equal. Raise if there are none."""
+    if isinstance(left, Labelled) and left.axis.labels:
+        # A label that the user typed must exist. One that was read from an array may be anything.
+        was_read = isinstance(right, np.ndarray | np.generic)
+        return left, label_numbers(left.axis, right, allow_unknown=was_read)
+    if isinstance(right, Labelled) and right.axis.labels:
+        right, left = _comparable(right, left)
+        return left, right
+    mixes_text_and_numbers = _is_text(left) != _is_text(right) and right is not None
+    if mixes_text_and_numbers and np.asarray(left).size and np.asarray(right).size:
+        raise ModelError(
+            "a number was compared with text, which it can never equal. Only an axis itself knows "
+            'its labels: after arithmetic, write state.replace(heading=...).heading == "up"'
+        )
+    return left, right
 
 
 def _is_text(value: object) -> bool:
+    """Return whether a value is a string or a Direction, or an array or a list of those."""
     if isinstance(value, (int, float)):
         return False
     array = np.asarray(value)
     if array.dtype == object:
         return array.size > 0 and isinstance(array.flat[0], str | Direction)
-    return array.dtype.kind in "UST"
-
-
-def _comparable(one: Any, other: Any) -> tuple[Any, Any]:
-    """Two operands in terms in which they can be equal."""
-    # A label that was typed must exist. One that was read from an array may be anything.
-    if isinstance(one, Labelled) and one.axis.labels:
-        was_read = isinstance(other, np.ndarray | np.generic)
-        return one, label_numbers(one.axis, other, foreign=was_read)
-    if isinstance(other, Labelled) and other.axis.labels:
-        return _comparable(other, one)[::-1]
-    if _is_text(one) == _is_text(other) or other is None:
-        return one, other
-    if np.asarray(one).size and np.asarray(other).size:
-        raise ModelError(
-            "a number was compared with text, which it can never equal. Only an axis itself knows "
-            'its labels: after arithmetic, write state.replace(heading=...).heading == "up"'
-        )
-    return one, other
-
-
-def _members(values: Any, among: Any) -> Any:
-    """What ``value in among`` looks through. numpy takes a set, or a string, for one thing."""
-    letters = isinstance(among, str) and np.asarray(values).dtype == "U1"
-    if not (letters or isinstance(among, set | frozenset | dict | tuple | list)):
-        return among
-    members = list(among)
-    return members if _is_text(members) else exact_array(members)
+    return array.dtype.kind in "UST"  # numpy's three kinds of string
