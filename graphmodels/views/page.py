@@ -1,4 +1,8 @@
-"""One self-contained web page. Its markup, style and script are the files in `web/`."""
+"""Write a scene as one self-contained web page.
+
+The page's markup, style and script are the files in `web/`, and its data comes from `payload`.
+All four are written into the one file, so that it works offline.
+"""
 
 from __future__ import annotations
 
@@ -6,31 +10,47 @@ import base64
 import html
 import json
 import zlib
+from functools import cache
 from importlib import resources
 from pathlib import Path
 from string import Template
 
 from graphmodels.views import captions
+from graphmodels.views.bundle import bundle
 from graphmodels.views.payload import payload
 from graphmodels.views.scene import Scene
 
-#: Joined in this order into one module, so that each may use what those before it declare.
-SCRIPTS = (
-    "dom graph selection camera pen cells points map steering legend "
-    "timeline layers looks state neighbours finder main"
-)
+#: On zlib's scale, from 1 (fastest) to 9 (smallest).
+_COMPRESSION_LEVEL = 4
 
 
 def write_page(scene: Scene, path: Path) -> None:
-    def source(name: str) -> str:
-        return resources.files("graphmodels.views").joinpath("web", name).read_text("utf-8")
-
-    data = json.dumps(payload(scene), separators=(",", ":"), default=lambda array: array.tolist())
-    page = Template(source("page.html")).substitute(
+    """Write the page of a scene to a file."""
+    data = _packed_data(scene)
+    page = Template(_read_web_file("page.html")).substitute(
         title=html.escape(captions.title(scene)),
-        style=source("page.css"),
-        script="\n".join(source(f"{name}.js") for name in SCRIPTS.split()),
-        # In base64, no text of the user's can close the element that holds it.
-        data=base64.b64encode(zlib.compress(data.encode(), 4)).decode(),
+        style=_read_web_file("page.css"),
+        script=_script(),
+        data=data,
     )
-    path.write_text(page, "utf-8", "backslashreplace")
+    path.write_text(page, encoding="utf-8", errors="backslashreplace")
+
+
+def _packed_data(scene: Scene) -> str:
+    """Return the scene's data as compressed JSON in base64, which `web/payload.js` unpacks.
+
+    In base64, no text of the user's can close the element that holds it.
+    """
+    text = json.dumps(payload(scene), separators=(",", ":"), default=lambda array: array.tolist())
+    compressed = zlib.compress(text.encode(), level=_COMPRESSION_LEVEL)
+    return base64.b64encode(compressed).decode()
+
+
+@cache
+def _script() -> str:
+    """Return the page's modules as one script. It is the same for every page."""
+    return bundle("main.js", read=_read_web_file)
+
+
+def _read_web_file(name: str) -> str:
+    return resources.files("graphmodels.views").joinpath("web", name).read_text("utf-8")

@@ -1,66 +1,142 @@
-// Which part of the map is in view. The map's unit is one cell, or about one link.
+// Which area of the map is in view.
+//
+// There are two systems of coordinates. On the map, the unit is one cell or about one link. On the
+// screen, it is one CSS pixel from the top left corner of the canvas.
 
-const canvas = byId("map");
-const camera = { x: 0, y: 0, scale: 1, width: 1, height: 1 };
-/** The whole map, and the part of it that Fit shows: [left, top, right, bottom]. */
-const extent = { whole: [0, 0, 1, 1], fitted: [0, 0, 1, 1], margin: 0, largest: 96 };
+import { clamp } from "./geometry.js";
 
-const toScreen = ([x, y]) => [
-  (x - camera.x) * camera.scale + camera.width / 2,
-  (y - camera.y) * camera.scale + camera.height / 2,
-];
-const toMap = ([x, y]) => [
-  (x - camera.width / 2) / camera.scale + camera.x,
-  (y - camera.height / 2) / camera.scale + camera.y,
-];
-const isInView = ([x, y], slack = 0) =>
-  x >= -slack && y >= -slack && x <= camera.width + slack && y <= camera.height + slack;
+/** @import { Box, Point } from "./geometry.js" */
 
-function boundsOf(points, slack) {
-  const box = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const [x, y] of points) {
-    box[0] = Math.min(box[0], x - slack);
-    box[1] = Math.min(box[1], y - slack);
-    box[2] = Math.max(box[2], x + slack);
-    box[3] = Math.max(box[3], y + slack);
+/** How many times closer the reader can zoom than Fit ever does. */
+const MAX_ZOOM_BEYOND_FIT = 4;
+
+export class Camera {
+  /** The point of the map that is in the middle of the view. */
+  x = 0;
+  y = 0;
+
+  /** The number of pixels in a unit of the map. */
+  scale = 1;
+
+  /** The size of the view, in pixels. */
+  width = 1;
+  height = 1;
+
+  /**
+   * @param {object} limits
+   * @param {Box} limits.bounds The whole map.
+   * @param {number} limits.margin The pixels to leave free on each side of the map.
+   * @param {number} limits.maxFitScale The scale beyond which Fit does not enlarge a small map.
+   */
+  constructor({ bounds, margin, maxFitScale }) {
+    this.bounds = bounds;
+    this.margin = margin;
+    this.maxFitScale = maxFitScale;
   }
-  return box;
-}
 
-function scaleFor([left, top, right, bottom]) {
-  const [width, height] = [camera.width, camera.height].map((side) =>
-    Math.max(1, side - 2 * extent.margin),
-  );
-  return Math.min(width / (right - left), height / (bottom - top), extent.largest);
-}
+  /**
+   * @param {Point} mapPoint
+   * @returns {Point}
+   */
+  toScreen([x, y]) {
+    return [
+      (x - this.x) * this.scale + this.width / 2,
+      (y - this.y) * this.scale + this.height / 2,
+    ];
+  }
 
-function fit() {
-  const [left, top, right, bottom] = extent.fitted;
-  Object.assign(camera, {
-    x: (left + right) / 2,
-    y: (top + bottom) / 2,
-    scale: scaleFor(extent.fitted),
-  });
-}
+  /**
+   * @param {Point} screenPoint
+   * @returns {Point}
+   */
+  toMap([x, y]) {
+    return [
+      (x - this.width / 2) / this.scale + this.x,
+      (y - this.height / 2) / this.scale + this.y,
+    ];
+  }
 
-/** The map never leaves the view, and is centred on any side on which it all fits. */
-function centreOn([x, y]) {
-  const [left, top, right, bottom] = extent.whole;
-  const within = (value, low, high, pixels) => {
-    const half = (pixels / 2 - extent.margin) / camera.scale;
-    return high - low <= 2 * half ? (low + high) / 2 : clamp(value, low + half, high - half);
-  };
-  camera.x = within(x, left, right, camera.width);
-  camera.y = within(y, top, bottom, camera.height);
-}
+  /**
+   * @param {Point} screenPoint
+   * @param {number} slack How far outside the view it may be, or inside it must be if negative.
+   */
+  isInView([x, y], slack = 0) {
+    return x >= -slack && y >= -slack && x <= this.width + slack && y <= this.height + slack;
+  }
 
-const panBy = (right, down) =>
-  centreOn([camera.x + right / camera.scale, camera.y + down / camera.scale]);
+  /**
+   * Return false if the line between two points of the screen lies wholly to one side of the view.
+   * @param {Point} from
+   * @param {Point} to
+   */
+  mayShowLine([fromX, fromY], [toX, toY]) {
+    return (
+      Math.max(fromX, toX) >= 0 &&
+      Math.max(fromY, toY) >= 0 &&
+      Math.min(fromX, toX) <= this.width &&
+      Math.min(fromY, toY) <= this.height
+    );
+  }
 
-/** Zoom so that what is under a point of the screen stays there. */
-function zoomAt(point, factor) {
-  const before = toMap(point);
-  camera.scale = clamp(camera.scale * factor, scaleFor(extent.whole), 4 * extent.largest);
-  const after = toMap(point);
-  centreOn([camera.x + before[0] - after[0], camera.y + before[1] - after[1]]);
+  /**
+   * Show all of an area of the map.
+   * @param {Box} area
+   */
+  fit(area) {
+    this.x = (area.left + area.right) / 2;
+    this.y = (area.top + area.bottom) / 2;
+    this.scale = this.#scaleToFit(area);
+  }
+
+  /**
+   * Bring a point as near to the middle as it can be without the map leaving the view.
+   * @param {Point} mapPoint
+   */
+  centreOn([x, y]) {
+    const { left, top, right, bottom } = this.bounds;
+    this.x = this.#limitCentre(x, { low: left, high: right, pixels: this.width });
+    this.y = this.#limitCentre(y, { low: top, high: bottom, pixels: this.height });
+  }
+
+  /**
+   * Move the view by some pixels.
+   * @param {number} right
+   * @param {number} down
+   */
+  panBy(right, down) {
+    this.centreOn([this.x + right / this.scale, this.y + down / this.scale]);
+  }
+
+  /**
+   * Zoom so that what is under a point of the screen stays there.
+   * @param {Point} screenPoint
+   * @param {number} factor
+   */
+  zoomAt(screenPoint, factor) {
+    const minScale = this.#scaleToFit(this.bounds);
+    const maxScale = MAX_ZOOM_BEYOND_FIT * this.maxFitScale;
+    const [oldX, oldY] = this.toMap(screenPoint);
+    this.scale = clamp(this.scale * factor, minScale, maxScale);
+    const [newX, newY] = this.toMap(screenPoint);
+    this.centreOn([this.x + oldX - newX, this.y + oldY - newY]);
+  }
+
+  /** @param {Box} area */
+  #scaleToFit({ left, top, right, bottom }) {
+    const freeWidth = Math.max(1, this.width - 2 * this.margin);
+    const freeHeight = Math.max(1, this.height - 2 * this.margin);
+    return Math.min(freeWidth / (right - left), freeHeight / (bottom - top), this.maxFitScale);
+  }
+
+  /**
+   * Return the allowed centre on one axis that is nearest to the wanted one.
+   * @param {number} wanted
+   * @param {{low: number, high: number, pixels: number}} axis The map's ends, and the view's size.
+   */
+  #limitCentre(wanted, { low, high, pixels }) {
+    const halfView = (pixels / 2 - this.margin) / this.scale;
+    const mapFits = high - low <= 2 * halfView;
+    if (mapFits) return (low + high) / 2;
+    return clamp(wanted, low + halfView, high - halfView);
+  }
 }

@@ -1,81 +1,159 @@
-// The graph, as payload.py describes it. A state is its place in the columns of `states`.
+// Looking up the states of the graph: their labels, distances, spots and layers.
+//
+// Python has computed every distance. No script searches the graph.
 
-async function unpack(text) {
-  const packed = atob(text);
-  const bytes = new Uint8Array(packed.length).map((_, at) => packed.charCodeAt(at));
-  return new Response(
-    new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")),
-  ).json();
+import { data } from "./payload.js";
+import { formatNumber } from "./text.js";
+
+/** @import { Axis } from "./payload.js" */
+
+export const states = data.states;
+export const everyState = [...states.id.keys()];
+
+/** A spot is the number of a place on the map. This one stands for a place that is not drawn. */
+export const NO_SPOT = -1;
+
+/** The spot of each state. */
+export const spots = data.spots ?? everyState.map(() => NO_SPOT);
+
+const layerAxes = data.axes.filter((axis) => axis.layered);
+export const isLayered = layerAxes.length > 0;
+
+/** For each layer, its states that are inside the cut. */
+export const layers = groupByLayer();
+
+function groupByLayer() {
+  /** @type {number[][]} */
+  const groups = [];
+  for (const state of everyState) {
+    const layer = states.layer[state];
+    groups[layer] ??= [];
+    if (!states.outside[state]) groups[layer].push(state);
+  }
+  return groups;
 }
 
-const data = await unpack(byId("data").textContent);
-const { states, edges, spots } = data;
-const route = data.route.states;
-const lastStep = route.length - 1;
-const stepOf = new Map(route.map((state, step) => [state, step]));
-const everyState = states.id.map((_, state) => state);
-
-const spelled = (axes, state) =>
-  axes.map(({ name, texts, of }) => (name ? `${name}=` : "") + texts[of[state]]).join(" ");
-const label = (state) => spelled(data.axes, state);
-const layerLabel = (state) =>
-  spelled(
-    data.axes.filter((axis) => axis.layered),
-    state,
-  );
-/** The part of a state's label that differs from another state's. */
-const contrast = (state, other) =>
-  spelled(
-    data.axes.filter((axis) => axis.of[state] !== axis.of[other]),
-    state,
-  ) || "itself";
-
-/** The proven distance, or Infinity. */
-const distance = (state) =>
-  states.distance[state] < 0 || states.unproven[state] ? Infinity : states.distance[state];
-const isNearer = (state, other) => other === undefined || distance(state) < distance(other);
-const nearestOf = (some) =>
-  some.reduce((best, state) => (isNearer(state, best) ? state : best), undefined);
-
-function distanceText(state) {
-  if (states.distance[state] < 0) return data.blank;
-  return (states.unproven[state] ? "at most " : "") + number(states.distance[state]);
+/**
+ * Return every index at which a column holds a value.
+ * @param {number[]} column
+ * @param {number} value
+ */
+export function indicesOf(column, value) {
+  const indices = [];
+  let index = column.indexOf(value);
+  while (index >= 0) {
+    indices.push(index);
+    index = column.indexOf(value, index + 1);
+  }
+  return indices;
 }
 
-/** Every place in a column that holds a value. */
-function placesOf(column, value) {
-  const places = [];
-  for (let at = column.indexOf(value); at >= 0; at = column.indexOf(value, at + 1)) places.push(at);
-  return places;
+/**
+ * Return the state that has an id, if the page holds it.
+ * @param {number} id
+ */
+export function stateWithId(id) {
+  const state = states.id.indexOf(id);
+  return state >= 0 ? state : undefined;
 }
 
-/** The states of a cheapest way to a state, as far back as the page holds them. */
-function wayTo(state) {
-  const way = [];
-  for (let at = state; at >= 0; at = states.before[at]) way.push(at);
-  return way.reverse();
+// Labels
+
+/**
+ * Return a state's label, such as "keys=a row=2 col=7".
+ * @param {number} state
+ */
+export function label(state) {
+  return labelOnAxes(state, data.axes);
 }
 
-/** The states of each layer that are inside the cut. */
-const layers = [];
-for (const state of everyState) {
-  const members = (layers[states.layer[state]] ??= []);
-  if (!states.outside[state]) members.push(state);
+/**
+ * Return the label of a state's layer, such as "keys=a".
+ * @param {number} state
+ */
+export function layerLabel(state) {
+  return labelOnAxes(state, layerAxes);
 }
-const isLayered = data.axes.some((axis) => axis.layered);
 
-const marksAt = new Map();
-for (const mark of data.marks) marksAt.set(mark.step, [...(marksAt.get(mark.step) ?? []), mark]);
-const changesLayer = (step) =>
-  step > 0 && states.layer[route[step]] !== states.layer[route[step - 1]];
-/** The steps at which something happens. */
-const milestones = [...route.keys()].filter(
-  (step) => step === 0 || step === lastStep || marksAt.has(step) || changesLayer(step),
-);
+/**
+ * Return a state's label on only those axes in which it differs from another state.
+ * @param {number} state
+ * @param {number} other
+ */
+export function differenceLabel(state, other) {
+  const differing = data.axes.filter((axis) => axis.of[state] !== axis.of[other]);
+  return labelOnAxes(state, differing) || "itself";
+}
 
-// Boards are rows of symbols: the input's grid, or how a state looks.
+/**
+ * @param {number} state
+ * @param {Axis[]} axes
+ */
+function labelOnAxes(state, axes) {
+  const words = axes.map((axis) => {
+    const value = axis.texts[axis.of[state]];
+    return axis.name ? `${axis.name}=${value}` : value;
+  });
+  return words.join(" ");
+}
 
-const symbols = new Map(data.symbols);
-const symbolOf = (text) => symbols.get(text) ?? { name: "", token: "#ffffff" };
-const lookOf = (state) => data.looks?.boards[data.looks.of[state]];
-const rowsOf = (board) => board.map((row) => [...row]);
+// Distances
+
+/**
+ * Return whether some path from the start is known, although it may not be the cheapest.
+ * @param {number} state
+ */
+export function isReached(state) {
+  return states.distance[state] >= 0;
+}
+
+/** @param {number} state */
+export function hasProvenDistance(state) {
+  return isReached(state) && !states.unproven[state];
+}
+
+/**
+ * Return a state's proven distance from the start, or else Infinity.
+ * @param {number} state
+ */
+export function distance(state) {
+  return hasProvenDistance(state) ? states.distance[state] : Infinity;
+}
+
+/**
+ * Compare two states for `sort`, so that the one nearer to the start comes first.
+ * @param {number} one
+ * @param {number} other
+ */
+export function byDistance(one, other) {
+  if (distance(one) === distance(other)) return 0;
+  return distance(one) - distance(other);
+}
+
+/**
+ * Return the first of the states that are nearest to the start. There must be at least one.
+ * @param {number[]} candidates
+ */
+export function nearestOf(candidates) {
+  return candidates.reduce((best, state) => (distance(state) < distance(best) ? state : best));
+}
+
+/**
+ * Return a state's distance in words, such as "7", "at most 7" or "unreachable".
+ * @param {number} state
+ */
+export function distanceText(state) {
+  if (!isReached(state)) return data.blank;
+  const text = formatNumber(states.distance[state]);
+  return states.unproven[state] ? `at most ${text}` : text;
+}
+
+/**
+ * Return the states of a cheapest path to a state, from as far back as the page holds them.
+ * @param {number} target
+ */
+export function pathTo(target) {
+  const path = [];
+  for (let state = target; state >= 0; state = states.before[state]) path.push(state);
+  return path.reverse();
+}

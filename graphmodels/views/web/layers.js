@@ -1,69 +1,132 @@
-// The layers: first those of the route, in its order; then the reached; then, folded, the empty.
+// The list of layers. Those on the route come first, in its order. The others are folded away in
+// two groups: the reached ones, nearest first, and those that have no reached state.
 
-const MOST_CHIPS = 200;
-const chipNote = (hidden) =>
-  hidden > 0 && soft(`and ${hidden.toLocaleString("en")} more: use Find`);
+import { chipLabel, chipList } from "./chips.js";
+import { button, byId, element, fill } from "./dom.js";
+import {
+  byDistance,
+  distanceText,
+  hasProvenDistance,
+  isReached,
+  layers,
+  nearestOf,
+  spots,
+  states,
+} from "./graph.js";
+import { data } from "./payload.js";
+import { hasRoute, route } from "./route.js";
+import { changeSelection, onSelectionChange, selection } from "./selection.js";
+import { plural } from "./text.js";
 
-/** A layer opens where the route enters it, or on the selected place, or at its nearest state. */
-function openLayer(layer) {
-  const members = layers[layer];
-  const twin = members.find((state) => spots[state] === spots[chosen.state]);
-  const nearest = nearestOf(members);
-  const stays = twin !== undefined && (distance(twin) < Infinity || distance(nearest) === Infinity);
-  const entry = route.find((state) => states.layer[state] === layer);
-  choose({ state: entry ?? (stays ? twin : nearest), merged: false });
-}
+const MAX_CHIPS_PER_GROUP = 200;
 
-function startLayers() {
-  const firstSteps = new Map();
-  route.forEach(
-    (state, step) =>
-      firstSteps.has(states.layer[state]) || firstSteps.set(states.layer[state], step),
+/** The step at which the route first enters each of its layers, in the route's order. */
+const entrySteps = findEntrySteps();
+
+/** @type {Map<number, HTMLElement>} */
+const chipOfLayer = new Map();
+
+export function setUpLayers() {
+  const offRoute = [...layers.keys()].filter(
+    (layer) => !entrySteps.has(layer) && layers[layer].length > 0,
   );
-  const others = [...layers.keys()].filter(
-    (layer) => !firstSteps.has(layer) && layers[layer].length,
-  );
-  const least = new Map(others.map((layer) => [layer, nearestOf(layers[layer])]));
-  const isReached = (layer) => layers[layer].some((state) => states.distance[state] >= 0);
-  const reached = others
-    .filter(isReached)
-    .sort((a, b) => distance(least.get(a)) - distance(least.get(b)));
-  const empty = others.filter((layer) => !isReached(layer));
-
-  const buttons = new Map();
-  function chips(id, some) {
-    const made = some.slice(0, MOST_CHIPS).map((layer) => {
-      const step = firstSteps.get(layer);
-      const name = clipped(layerLabel(route[step] ?? layers[layer][0]), 80);
-      const title =
-        step === undefined
-          ? `nearest state: ${distanceText(least.get(layer))}`
-          : `from step ${step}`;
-      return buttons
-        .set(layer, element("button", { title, onclick: () => openLayer(layer) }, name))
-        .get(layer);
-    });
-    return element("div", { id, class: "chips" }, made, chipNote(some.length - MOST_CHIPS));
-  }
-  function fold(id, some, words, open) {
-    const summary = element(
-      "summary",
-      {},
-      `${plural(some.length, route.length ? "other layer" : "layer")} ${words}${data.isCut ? " in the cut" : ""}`,
-    );
-    return (
-      some.length > 0 && element("details", open ? { open: "" } : {}, summary, chips(id, some))
-    );
-  }
+  const reached = nearestFirst(offRoute.filter(isLayerReached));
+  const unreached = offRoute.filter((layer) => !isLayerReached(layer));
+  const unreachedText = data.isPartial ? "not reached so far" : "with no reachable state";
 
   fill(byId("layers"), [
-    element("h2", {}, route.length ? "Layers on the route" : "Layers"),
-    chips("route-layers", [...firstSteps.keys()]),
-    fold("reached-layers", reached, "reached", !route.length),
-    fold("empty-layers", empty, data.isPartial ? "not reached so far" : "with no reachable state"),
+    element("h2", {}, hasRoute ? "Layers on the route" : "Layers"),
+    layerChips([...entrySteps.keys()], "route-layers"),
+    foldedGroup(reached, { id: "reached-layers", description: "reached", open: !hasRoute }),
+    foldedGroup(unreached, { id: "empty-layers", description: unreachedText, open: false }),
   ]);
-  watchers.push(() => {
-    for (const [layer, button] of buttons)
-      button.ariaCurrent = layer === states.layer[chosen.state];
-  });
+  onSelectionChange(markCurrentChip);
+}
+
+function findEntrySteps() {
+  /** @type {Map<number, number>} */
+  const steps = new Map();
+  for (const [step, state] of route.entries()) {
+    const layer = states.layer[state];
+    if (!steps.has(layer)) steps.set(layer, step);
+  }
+  return steps;
+}
+
+/** @param {number} layer */
+function isLayerReached(layer) {
+  return layers[layer].some(isReached);
+}
+
+/**
+ * Return layers in the order of their least distances from the start.
+ * @param {number[]} group
+ */
+function nearestFirst(group) {
+  const nearestStates = group.map((layer) => nearestOf(layers[layer]));
+  return nearestStates.sort(byDistance).map((state) => states.layer[state]);
+}
+
+/**
+ * Make a section of chips that opens and closes, or nothing if the group is empty.
+ * @param {number[]} group
+ * @param {{id: string, description: string, open: boolean}} options
+ */
+function foldedGroup(group, { id, description, open }) {
+  if (group.length === 0) return undefined;
+  const noun = hasRoute ? "other layer" : "layer";
+  let summary = `${plural(group.length, noun)} ${description}`;
+  if (data.isCut) summary += " in the cut";
+  const details = element("details", {}, element("summary", {}, summary), layerChips(group, id));
+  details.open = open;
+  return details;
+}
+
+/**
+ * @param {number[]} group
+ * @param {string} id
+ */
+function layerChips(group, id) {
+  const chips = chipList(group, { limit: MAX_CHIPS_PER_GROUP, makeChip: layerChip });
+  chips.id = id;
+  return chips;
+}
+
+/** @param {number} layer */
+function layerChip(layer) {
+  const step = entrySteps.get(layer);
+  let state;
+  let title;
+  if (step === undefined) {
+    state = nearestOf(layers[layer]);
+    title = `nearest state: ${distanceText(state)}`;
+  } else {
+    state = route[step];
+    title = `from step ${step}`;
+  }
+  const openLayer = () => changeSelection({ state: stateToOpen(layer), merged: false });
+  const chip = button({ title }, openLayer, chipLabel(state));
+  chipOfLayer.set(layer, chip);
+  return chip;
+}
+
+/**
+ * Return the state at which a layer opens. That is where the route enters it. Off the route, it is
+ * the state on the selected place, unless only some other state of the layer has a distance.
+ * @param {number} layer
+ */
+function stateToOpen(layer) {
+  const step = entrySteps.get(layer);
+  if (step !== undefined) return route[step];
+
+  const nearest = nearestOf(layers[layer]);
+  const onSamePlace = layers[layer].find((state) => spots[state] === spots[selection.state]);
+  if (onSamePlace === undefined) return nearest;
+  if (hasProvenDistance(nearest) && !hasProvenDistance(onSamePlace)) return nearest;
+  return onSamePlace;
+}
+
+function markCurrentChip() {
+  const currentLayer = states.layer[selection.state];
+  for (const [layer, chip] of chipOfLayer) chip.ariaCurrent = String(layer === currentLayer);
 }

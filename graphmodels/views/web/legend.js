@@ -1,97 +1,202 @@
-// The legend. It draws its samples with the map's own pen, and lists only what this page can show.
+// The legend. It draws its samples with the map's own markers, and lists only what this page shows.
 
-const present = new Set();
-for (const board of data.grid
-  ? [data.grid.board ?? [], ...(data.looks?.onGrid ? data.looks.boards : [])]
-  : []) {
-  for (const row of board) for (const text of row) present.add(text);
-}
-const holds = Object.fromEntries(
-  ["start", "starred", "unproven"].map((flag) => [flag, states[flag].includes(1)]),
-);
+import { baseMap } from "./base_map.js";
+import { declaredSymbols, looksAreOnGrid, rowsOf, styleOf } from "./boards.js";
+import { colours, mix } from "./colours.js";
+import { byId, element, fill } from "./dom.js";
+import { everyState, isLayered, isReached, spots, states } from "./graph.js";
+import { ENTERED_WALL_SHARE } from "./grid_image.js";
+import {
+  drawBestPlace,
+  drawEvent,
+  drawGoal,
+  drawHatching,
+  drawSelection,
+  drawStart,
+  drawToken,
+  lineStyles,
+} from "./markers.js";
+import { data } from "./payload.js";
+import { Pen } from "./pen.js";
+import { hasRoute, lastStep } from "./route.js";
+import { selection } from "./selection.js";
+import { formatNumber, truncate } from "./text.js";
 
-function entry(text, draw) {
-  const sample = element("canvas", { "aria-hidden": true });
-  draw(new Pen(sample, 22, 18), [11, 9]);
-  return element("li", {}, sample, text);
-}
+/** @import { Point } from "./geometry.js" */
+/** @import { LineKind } from "./markers.js" */
 
-function swatch(text, fill) {
-  const style = { fill, stroke: colours.link };
-  return entry(text, (pen, point) =>
-    ground?.round ? pen.discs([point], 7, style) : pen.square(point, 7, style),
-  );
-}
+/** The size in pixels that page.css gives to a sample. */
+const SAMPLE_SIZE = { width: 22, height: 18 };
 
-const lineEntry = (text, name) =>
-  entry(text, (pen) =>
-    pen.lines(
-      [
-        [
-          [2, 9],
-          [20, 9],
-        ],
-      ],
-      strokes(4)[name],
-    ),
-  );
+/** @type {Point} */
+const MIDDLE = [SAMPLE_SIZE.width / 2, SAMPLE_SIZE.height / 2];
 
-/** One entry for each kind of cell, with the symbols of it that occur. */
-function symbolEntries() {
-  const kinds = new Map();
-  for (const [text, { name, bare }] of symbols) {
-    if (present.has(text) && !bare) kinds.set(name, [...(kinds.get(name) ?? []), text]);
+const SWATCH_RADIUS = 7;
+const MAX_SYMBOL_LIST_LENGTH = 20;
+
+// Each of these looks at every state or cell, so it is found once and not for each drawing.
+const hasStart = states.start.includes(1);
+const hasGoal = states.starred.includes(1);
+const hasUnproven = states.unproven.includes(1);
+const hasEnteredWall = isAnyWallEntered();
+const symbolsByKind = groupSymbolsOnMap();
+
+/** Whether places are drawn as discs, and not as squares. */
+const round = baseMap?.round ?? false;
+
+export function drawLegend() {
+  if (!baseMap) {
+    fill(byId("legend"), [swatchEntry("changed by the last move", colours.moved)]);
+    return;
   }
-  return [...kinds].map(([name, texts]) => {
-    const { wall, token } = symbolOf(texts[0]);
-    const all = texts.length > 1 ? `${name} (${clipped(texts.join(" "), 20)})` : name;
-    if (wall) return swatch(name, colours.wall);
-    return entry(all, (pen, point) =>
-      token
-        ? pen.token(texts[0], point, 8, token)
-        : pen.text(texts[0], point, 13, { bold: true, room: 20 }),
-    );
+  fill(byId("legend"), [
+    ...distanceEntries(),
+    ...cellEntries(),
+    ...stateEntries(),
+    ...routeEntries(),
+    ...eventEntries(),
+  ]);
+}
+
+function distanceEntries() {
+  const ramp = element("span", { class: "ramp" });
+  ramp.style.background = `linear-gradient(to right, ${colours.rampStops.join(",")})`;
+  const quantity = selection.merged ? "least distance" : "distance";
+  return [
+    element("li", {}, `${quantity} from the start: 0`, ramp, formatNumber(data.farthest)),
+    swatchEntry(data.blank, colours.blank),
+    hasUnproven && swatchEntry("distance not proven", colours.unproven),
+    data.isCut && swatchEntry("not in the cut", colours.outside),
+  ];
+}
+
+function cellEntries() {
+  const entries = [...symbolsByKind].map(([kind, symbols]) => kindOfCellEntry(kind, symbols));
+  if (hasEnteredWall) entries.push(entry("wall that can be entered", drawEnteredWall));
+  return entries;
+}
+
+/**
+ * @param {string} kind
+ * @param {string[]} symbols
+ */
+function kindOfCellEntry(kind, symbols) {
+  const [symbol] = symbols;
+  const { wall, token } = styleOf(symbol);
+  if (wall) return swatchEntry(kind, colours.wall);
+
+  let text = kind;
+  if (symbols.length > 1) text += ` (${truncate(symbols.join(" "), MAX_SYMBOL_LIST_LENGTH)})`;
+  return entry(text, (pen) => {
+    if (token) drawToken(pen, MIDDLE, { radius: 8, symbol, fill: token });
+    else pen.text(symbol, MIDDLE, { size: 13, bold: true, maxWidth: 20 });
   });
 }
 
-const entersWalls =
-  Boolean(data.grid?.board) &&
-  (() => {
-    const texts = rowsOf(data.grid.board).flat();
-    return everyState.some(
-      (state) => states.distance[state] >= 0 && symbolOf(texts[spots[state]]).wall,
-    );
-  })();
+/** @param {Pen} pen */
+function drawEnteredWall(pen) {
+  const middleShade = colours.shades[colours.shades.length / 2];
+  pen.square(MIDDLE, SWATCH_RADIUS, { fill: mix(middleShade, colours.wall, ENTERED_WALL_SHARE) });
+  drawHatching(pen, [MIDDLE], { radius: SWATCH_RADIUS });
+}
 
-function drawLegend() {
-  if (!ground) return fill(byId("legend"), [swatch("changed by the last move", colours.moved)]);
-  const ramp = element("span", { class: "ramp" });
-  ramp.style.background = `linear-gradient(to right, ${colours.stops})`;
-  const least = chosen.merged ? "least distance" : "distance";
-  fill(byId("legend"), [
-    element("li", {}, `${least} from the start: 0`, ramp, number(data.farthest)),
-    swatch(data.blank, colours.blank),
-    holds.unproven && swatch("distance not proven", colours.unproven),
-    data.isCut && swatch("not in the cut", colours.outside),
-    ...symbolEntries(),
-    entersWalls &&
-      entry("wall that can be entered", (pen, point) => {
-        pen.square(point, 7, { fill: mixed(colours.ramp[128], colours.wall, ENTERED) });
-        pen.hatch([point], 7);
-      }),
-    holds.start && entry("start state", (pen, point) => pen.start(point, 5)),
-    holds.starred && entry("goal state", (pen, point) => pen.goal(point, 6)),
-    entry("selected", (pen, point) => pen.selection(point, 6, ground.round)),
-    lastStep > 0 && [lineEntry("route so far", "done"), lineEntry("still to go", "ahead")],
-    lastStep > 0 && isLayered && !chosen.merged && lineEntry("in other layers", "elsewhere"),
-    lineEntry(
-      route.length ? "way to a state off the route" : "way to the selected state",
-      "detour",
-    ),
-    chosen.best &&
-      entry("on a best route", (pen, point) => pen.best(point, ground.round ? 4 : 8, ground.round)),
-    data.marks.length > 0 && entry(data.events, (pen, point) => pen.event("", point, 6)),
-    data.marks.length > 0 &&
-      entry("later on the route", (pen, point) => pen.event("", point, 6, false)),
-  ]);
+function stateEntries() {
+  return [
+    hasStart && entry("start state", (pen) => drawStart(pen, MIDDLE, { radius: 5 })),
+    hasGoal && entry("goal state", (pen) => drawGoal(pen, MIDDLE, { radius: 6 })),
+    entry("selected", (pen) => drawSelection(pen, MIDDLE, { radius: 6, round })),
+  ];
+}
+
+function routeEntries() {
+  const routeHasMoves = lastStep > 0;
+  const hidesLayers = isLayered && !selection.merged;
+  const detourText = hasRoute ? "way to a state off the route" : "way to the selected state";
+  const bestPlace = { radius: round ? 4 : 8, round };
+  return [
+    routeHasMoves && lineEntry("route so far", "done"),
+    routeHasMoves && lineEntry("still to go", "ahead"),
+    routeHasMoves && hidesLayers && lineEntry("in other layers", "elsewhere"),
+    lineEntry(detourText, "detour"),
+    selection.best && entry("on a best route", (pen) => drawBestPlace(pen, MIDDLE, bestPlace)),
+  ];
+}
+
+function eventEntries() {
+  if (data.marks.length === 0) return [];
+  return [
+    entry(data.events, (pen) => drawEvent(pen, MIDDLE, { radius: 6, happened: true })),
+    entry("later on the route", (pen) => drawEvent(pen, MIDDLE, { radius: 6, happened: false })),
+  ];
+}
+
+/**
+ * Make an entry for the colour of a place.
+ * @param {string} text
+ * @param {string} colour
+ */
+function swatchEntry(text, colour) {
+  const style = { fill: colour, stroke: colours.link };
+  return entry(text, (pen) => {
+    if (round) pen.disc(MIDDLE, SWATCH_RADIUS, style);
+    else pen.square(MIDDLE, SWATCH_RADIUS, style);
+  });
+}
+
+/**
+ * @param {string} text
+ * @param {LineKind} kind
+ */
+function lineEntry(text, kind) {
+  const [, y] = MIDDLE;
+  /** @type {Point} */
+  const from = [2, y];
+  /** @type {Point} */
+  const to = [SAMPLE_SIZE.width - 2, y];
+  return entry(text, (pen) => pen.lines([[from, to]], lineStyles(4)[kind]));
+}
+
+/**
+ * @param {string} text
+ * @param {(pen: Pen) => void} drawSample
+ */
+function entry(text, drawSample) {
+  const sample = element("canvas", { "aria-hidden": true });
+  drawSample(new Pen(sample, SAMPLE_SIZE));
+  return element("li", {}, sample, text);
+}
+
+/** Return whether some reached state is on a wall of the input's grid. */
+function isAnyWallEntered() {
+  if (!data.grid?.board) return false;
+  const symbols = rowsOf(data.grid.board).flat();
+  return everyState.some((state) => isReached(state) && styleOf(symbols[spots[state]]).wall);
+}
+
+/** Return, for each kind of cell except floor, those of its symbols that the map can show. */
+function groupSymbolsOnMap() {
+  const onMap = symbolsOnMap();
+  /** @type {Map<string, string[]>} */
+  const groups = new Map();
+  for (const [symbol, { name, bare }] of declaredSymbols) {
+    if (bare || !onMap.has(symbol)) continue;
+    const group = groups.get(name) ?? [];
+    group.push(symbol);
+    groups.set(name, group);
+  }
+  return groups;
+}
+
+/** Return every symbol of the input's grid, and of the looks that are drawn in place of it. */
+function symbolsOnMap() {
+  const input = data.grid?.board ?? [];
+  const looks = data.looks && looksAreOnGrid ? data.looks.boards : [];
+  /** @type {Set<string>} */
+  const symbols = new Set();
+  for (const board of [input, ...looks]) {
+    for (const row of board) {
+      for (const symbol of row) symbols.add(symbol);
+    }
+  }
+  return symbols;
 }

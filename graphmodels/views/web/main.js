@@ -1,64 +1,68 @@
-// Putting the parts together: the switches, the keys, and the first drawing.
+// The entry point of the page's script, which sets up each panel and then draws the page.
+//
+// The modules form four groups, and each imports only from its own group and those above it:
+//
+//   helpers    dom, text, geometry, shortcuts
+//   data       payload, graph, route, boards
+//   selection  selection, address
+//   panels     all others. The map's start at map_controls (input) and map (drawing).
+//
+// bundle.py joins the modules into one script. It says which forms of import and export it accepts.
 
-fill(
-  byId("remarks"),
-  data.remarks.map((text) => element("p", {}, `${text} `)),
-);
-byId("remarks").append(
-  ...data.caveats.map((text) => element("p", { class: "caveat" }, `${text} `)),
-);
-document.querySelector("main").hidden = false;
-byId("layers").hidden = byId("merged").hidden = !(isLayered && ground);
-byId("best").hidden = !(route.length && ground);
-byId("map").hidden = byId("toolbar").hidden = !ground;
-byId("portrait").hidden = Boolean(ground);
+import { readAddress, setUpAddress } from "./address.js";
+import { baseMap } from "./base_map.js";
+import { byId, element, fill } from "./dom.js";
+import { setUpFinder } from "./finder.js";
+import { isLayered } from "./graph.js";
+import { setUpInspector } from "./inspector.js";
+import { setUpLayers } from "./layers.js";
+import { setUpLooks } from "./looks.js";
+import { setUpMap } from "./map_controls.js";
+import { setUpNeighbours } from "./neighbours.js";
+import { data } from "./payload.js";
+import { hasRoute } from "./route.js";
+import { changeSelection } from "./selection.js";
+import { setUpShortcuts } from "./shortcuts.js";
+import { setUpSteps } from "./steps.js";
+import { setUpSwitches } from "./switches.js";
+import { setUpTimeline } from "./timeline.js";
 
-for (const name of SWITCHES) byId(name).onclick = () => choose({ [name]: !chosen[name] });
-watchers.push((changes) => {
-  for (const name of SWITCHES) byId(name).ariaPressed = chosen[name];
-  document.documentElement.classList.toggle("dark", chosen.dark);
-  const anew = !colours.ramp || SWITCHES.some((name) => name in changes);
-  if (anew) readColours();
-  if (anew) drawLegend();
-  const layer = chosen.merged ? "Least distance in any layer" : `Layer ${layerLabel(chosen.state)}`;
-  const sides =
-    data.grid &&
-    data.grid.names[0] !== "row" &&
-    `${data.grid.names[0]} down, ${data.grid.names[1]} across`;
-  byId("showing").textContent = [isLayered && layer, sides].filter(Boolean).join("; ");
-});
+showRemarks();
+showPanelsThatApply();
 
-startTimeline();
-watchers.push(drawState, drawLook);
-startNeighbours();
-startFinder();
-if (ground) startMap();
-if (ground && isLayered) startLayers();
+// After a change of selection, the panels are drawn in this order. It matters where one measures
+// another: the wires to the neighbours are drawn to the box that the inspector fills.
+setUpAddress();
+setUpSwitches();
+setUpSteps();
+setUpTimeline();
+setUpInspector();
+setUpLooks();
+setUpNeighbours();
+setUpFinder();
+if (baseMap) setUpMap(baseMap);
+if (baseMap && isLayered) setUpLayers();
+setUpShortcuts();
 
-const KEYS = {
-  ArrowLeft: () => stepBy(-1),
-  ArrowRight: () => stepBy(1),
-  ",": () => stepBy(-1),
-  ".": () => stepBy(1),
-  "[": () => goTo(milestones.findLast((step) => step < chosen.step) ?? 0),
-  "]": () => goTo(milestones.find((step) => step > chosen.step) ?? lastStep),
-  "/": () => byId("wanted").focus(),
-  ...(ground && {
-    "+": () => zoom(1.6),
-    "=": () => zoom(1.6),
-    "-": () => zoom(1 / 1.6),
-    0: fitAll,
-  }),
-};
-addEventListener("keydown", (event) => {
-  const modified =
-    (event.ctrlKey || event.altKey || event.metaKey) && !event.getModifierState("AltGraph");
-  if (!KEYS[event.key] || modified || event.defaultPrevented || event.target === byId("wanted"))
-    return;
-  event.preventDefault();
-  KEYS[event.key]();
-});
+// A browser may put old values back in the controls when the reader returns, so draw them again.
+addEventListener("pageshow", () => changeSelection({}));
 
-addEventListener("hashchange", readAddress);
-addEventListener("pageshow", () => choose({})); // a browser may put old values back in the controls
+// This is the first change of selection, and so it draws every panel.
 readAddress();
+
+function showRemarks() {
+  const remarks = data.remarks.map((text) => element("p", {}, `${text} `));
+  const caveats = data.caveats.map((text) => element("p", { class: "caveat" }, `${text} `));
+  fill(byId("remarks"), [...remarks, ...caveats]);
+}
+
+function showPanelsThatApply() {
+  const hasMap = baseMap !== undefined;
+  byId("main").hidden = false;
+  byId("map").hidden = !hasMap;
+  byId("toolbar").hidden = !hasMap;
+  byId("portrait").hidden = hasMap;
+  byId("best").hidden = !(hasMap && hasRoute);
+  byId("merged").hidden = !(hasMap && isLayered);
+  byId("layers").hidden = !(hasMap && isLayered);
+}

@@ -1,124 +1,178 @@
-// The small graph of the selected state's moves in and out.
+// The selected state's neighbours: its moves in, above it, and its moves out, below it.
 
-const MOST_MOVES = 8; // a side, until the reader asks for the rest
+import { lookOf } from "./boards.js";
+import { button, byId, element, fillKeepingFocus, softText, span } from "./dom.js";
+import {
+  byDistance,
+  differenceLabel,
+  distance,
+  distanceText,
+  indicesOf,
+  isReached,
+  label,
+  states,
+} from "./graph.js";
+import { SMALL_THUMBNAIL_SIDE, thumbnail } from "./looks.js";
+import { data } from "./payload.js";
+import { moveInto, route, stepOf } from "./route.js";
+import { onSelectionChange, selection, selectState } from "./selection.js";
+import { formatNumber, plural, truncate } from "./text.js";
+import { drawWires, setUpWires } from "./wires.js";
 
-/** The moves into or out of a state: the route's first, then the tight, then the nearest. */
-function movesOf(state, side) {
-  const [near, far] = side === "in" ? [edges.target, edges.source] : [edges.source, edges.target];
-  const moves = placesOf(near, state).map((edge) => {
-    const [source, target, cost] = [edges.source[edge], edges.target[edge], edges.cost[edge]];
-    const step = stepOf.get(source);
-    const taken = step !== undefined && route[step + 1] === target;
-    const kind = taken ? "route" : edges.tight[edge] ? "tight" : "slack";
-    const loss = kind === "slack" && distance(source) + cost - distance(target);
-    return {
-      other: far[edge],
-      name: taken ? moveInto(step + 1) : data.moves[edges.move[edge]],
-      cost,
-      kind,
-      loss,
-    };
-  });
-  const rank = ({ kind }) => ["route", "tight", "slack"].indexOf(kind);
-  return moves.sort((a, b) => rank(a) - rank(b) || distance(a.other) - distance(b.other) || 0);
-}
+/** @typedef {"in" | "out"} Side It is also the id of the list that holds those moves. */
+/** @typedef {"route" | "tight" | "slack"} MoveKind */
 
-function moveItem({ other, name, cost, kind, loss }) {
-  const picture = thumbnail(other, 6, lookOf(chosen.state));
-  const reach =
-    states.distance[other] < 0
-      ? "–"
-      : (states.unproven[other] ? "≤" : "") + number(states.distance[other]);
-  const title = `${label(other)}; distance: ${distanceText(other)}`;
-  const role = { route: "on the route", tight: "tight", slack: "not tight" }[kind];
-  const node = element(
-    "button",
-    {
-      class: "node",
-      title,
-      "aria-label": `${name}, cost ${number(cost)}, ${role}: ${title}`,
-      onclick: () => select(other),
-    },
-    picture || element("span", {}, clipped(contrast(other, chosen.state), 120)),
-    element("b", {}, reach),
-  );
-  const price = `cost ${number(cost)}${loss > 0 && loss < Infinity ? ` (+${number(loss)})` : ""}`;
-  return element(
-    "li",
-    { "data-kind": kind },
-    node,
-    element("span", { class: "move" }, element("span", {}, name), soft(price)),
-  );
-}
+/**
+ * @typedef {object} Move
+ * @property {number} neighbour The state at the other end.
+ * @property {string} name
+ * @property {number} cost
+ * @property {MoveKind} kind
+ * @property {number} extraCost How much more it costs than the cheapest way to its target, or 0.
+ */
 
-/** At first, a reachable state's moves from unreachable ones are folded away: they explain nothing. */
-function drawSide(side, asked) {
-  const { state } = chosen;
-  const moves = movesOf(state, side);
-  const telling = moves.filter(
-    ({ other }) => states.distance[other] >= 0 || states.distance[state] < 0,
-  ).length;
-  const most = asked ?? Math.min(MOST_MOVES, telling);
-  const rest = `${moves.length - most} more${most >= telling ? ", from unreachable states" : ""}…`;
-  const cutAway = (side === "in" ? states.cutIn : states.cutOut)?.[state];
-  const unknown = side === "in" ? data.isPartial : states.unexpanded[state];
-  const more = () => {
-    drawSide(side, most + 100);
-    byId(side).children[most].querySelector("button").focus();
-    drawWires();
-  };
-  const notes = [
-    moves.length > most && element("button", { class: "more", onclick: more }, rest),
-    cutAway > 0 && soft(`${plural(cutAway, "move")} ${side} cut away`),
-    unknown &&
-      soft(side === "in" ? "unexpanded states may add moves in" : "its moves were never asked for"),
-    !(moves.length || cutAway || unknown) && soft(`no moves ${side}`),
-  ];
-  refill(byId(side), [
-    ...moves.slice(0, most).map(moveItem),
-    ...notes.map((note) => note && element("li", {}, note)),
-  ]);
-}
+/** Each side lists so many moves at first, and so many more each time that the reader asks. */
+const MOVES_AT_FIRST = 8;
+const MOVES_ON_REQUEST = 100;
 
-/** Join each neighbour to the state, wherever the browser has put them. Outer wires pass outside. */
-function drawWires() {
-  const [origin, centre] = ["neighbours", "state"].map((id) => byId(id).getBoundingClientRect());
-  const wires = ["in", "out"].flatMap((side) =>
-    [...byId(side).querySelectorAll("[data-kind]")].flatMap((item, i, items) => {
-      const node = item.firstChild.getBoundingClientRect();
-      const [y, gap] = [node.top + node.height / 2 - origin.top, Math.min(12, 36 / items.length)];
-      const classes = `wire ${item.dataset.kind}`;
-      if (side === "in") {
-        const [x, end] = [origin.width - 16 - gap * i, centre.top - origin.top - 2];
-        const line = `M${node.right - origin.left} ${y}H${x - 12}q12 0 12 12V${end}`;
-        return [
-          svgPath(classes, line),
-          svgPath(`${classes} head`, `M${x - 4} ${end - 7}l4 7l4 -7`),
-        ];
-      }
-      const [x, end] = [16 + gap * (items.length - 1 - i), node.left - origin.left - 2];
-      const line = `M${x} ${centre.bottom - origin.top}V${y - 12}q0 12 12 12H${end}`;
-      return [svgPath(classes, line), svgPath(`${classes} head`, `M${end - 7} ${y - 4}l7 4l-7 4`)];
-    }),
-  );
-  fill(byId("wires"), wires);
-}
+const MAX_LABEL_LENGTH = 120;
 
-function startNeighbours() {
-  const key = (kind, text) => {
-    const sample = document.createElementNS(byId("wires").namespaceURI, "svg");
-    return element("li", {}, fill(sample, [svgPath(`wire ${kind}`, "M0 9H22")]), text);
-  };
-  fill(byId("wire-legend"), [
-    route.length > 0 && key("route", "the route"),
-    key("tight", "tight: a cheapest way to its target"),
-    key("slack", "not tight: (+2) is 2 dearer than the cheapest"),
-    element("li", {}, element("b", {}, "bold:"), "distance from the start"),
-  ]);
-  new ResizeObserver(drawWires).observe(byId("neighbours"));
-  watchers.push(() => {
+/** Where each kind of move comes in a list, and what a screen reader calls it. */
+const KINDS = {
+  route: { rank: 0, description: "on the route" },
+  tight: { rank: 1, description: "tight" },
+  slack: { rank: 2, description: "not tight" },
+};
+
+export function setUpNeighbours() {
+  setUpWires();
+  onSelectionChange(() => {
     drawSide("in");
     drawSide("out");
     drawWires();
   });
+}
+
+/**
+ * List the moves on one side of the selected state, and say what the list leaves out.
+ * @param {Side} side
+ * @param {number} [requested] How many moves to list, if the reader has asked for more.
+ */
+function drawSide(side, requested) {
+  const { state } = selection;
+  const moves = movesOf(state, side);
+  // A reachable state's moves from unreachable ones explain nothing, so they are hidden at first.
+  const useful = moves.filter((move) => isReached(move.neighbour) || !isReached(state));
+  const limit = requested ?? Math.min(MOVES_AT_FIRST, useful.length);
+  const items = moves.slice(0, limit).map(moveItem);
+
+  if (moves.length > limit) {
+    const source = limit >= useful.length ? ", from unreachable states" : "";
+    const text = `${moves.length - limit} more${source}…`;
+    const moreButton = button({ class: "more" }, () => showMore(side, limit), text);
+    items.push(element("li", {}, moreButton));
+  }
+  const notes = notesOnMissingMoves(state, side);
+  if (moves.length === 0 && notes.length === 0) notes.push(`no moves ${side}`);
+  for (const note of notes) items.push(element("li", {}, softText(note)));
+  fillKeepingFocus(byId(side), items);
+}
+
+/**
+ * List more moves, and give the focus to the first new one.
+ * @param {Side} side
+ * @param {number} listed How many are listed so far.
+ */
+function showMore(side, listed) {
+  drawSide(side, listed + MOVES_ON_REQUEST);
+  byId(side).children[listed].querySelector("button")?.focus();
+  drawWires();
+}
+
+/**
+ * Say which moves the page does not hold, because the graph is cut or partial.
+ * @param {number} state
+ * @param {Side} side
+ */
+function notesOnMissingMoves(state, side) {
+  const notes = [];
+  const cutCounts = side === "in" ? states.cutIn : states.cutOut;
+  const cutAway = cutCounts?.[state] ?? 0;
+  if (cutAway > 0) notes.push(`${plural(cutAway, "move")} ${side} cut away`);
+  if (side === "in" && data.isPartial) notes.push("unexpanded states may add moves in");
+  if (side === "out" && states.unexpanded[state]) notes.push("its moves were never asked for");
+  return notes;
+}
+
+/**
+ * Return the moves on one side of a state, ordered by kind and then by the neighbour's distance.
+ * @param {number} state
+ * @param {Side} side
+ */
+function movesOf(state, side) {
+  const ownEnds = side === "in" ? data.edges.target : data.edges.source;
+  const moves = indicesOf(ownEnds, state).map((edge) => moveAlong(edge, side));
+  return moves.sort(
+    (one, other) =>
+      KINDS[one.kind].rank - KINDS[other.kind].rank || byDistance(one.neighbour, other.neighbour),
+  );
+}
+
+/**
+ * @param {number} edge
+ * @param {Side} side
+ * @returns {Move}
+ */
+function moveAlong(edge, side) {
+  const { edges } = data;
+  const source = edges.source[edge];
+  const target = edges.target[edge];
+  const cost = edges.cost[edge];
+  const neighbour = side === "in" ? source : target;
+
+  const step = stepOf.get(source);
+  if (step !== undefined && route[step + 1] === target) {
+    return { neighbour, name: moveInto(step + 1), cost, kind: "route", extraCost: 0 };
+  }
+  const name = data.moves[edges.move[edge]];
+  if (edges.tight[edge]) return { neighbour, name, cost, kind: "tight", extraCost: 0 };
+
+  // The difference is not finite unless both ends have a proven distance.
+  const difference = distance(source) + cost - distance(target);
+  const extraCost = Number.isFinite(difference) ? difference : 0;
+  return { neighbour, name, cost, kind: "slack", extraCost };
+}
+
+/** @param {Move} move */
+function moveItem(move) {
+  let costText = `cost ${formatNumber(move.cost)}`;
+  if (move.extraCost > 0) costText += ` (+${formatNumber(move.extraCost)})`;
+  const caption = element("span", { class: "move" }, span(move.name), softText(costText));
+  return element("li", { "data-kind": move.kind }, neighbourButton(move), caption);
+}
+
+/**
+ * Make the button that shows how a neighbour differs from the selected state, and selects it.
+ * @param {Move} move
+ */
+function neighbourButton({ neighbour, name, cost, kind }) {
+  const title = `${label(neighbour)}; distance: ${distanceText(neighbour)}`;
+  const description = `${name}, cost ${formatNumber(cost)}, ${KINDS[kind].description}: ${title}`;
+  const picture = thumbnail(neighbour, {
+    maxSide: SMALL_THUMBNAIL_SIDE,
+    comparedWith: lookOf(selection.state),
+  });
+  return button(
+    { class: "node", title, "aria-label": description },
+    () => selectState(neighbour),
+    picture ?? span(truncate(differenceLabel(neighbour, selection.state), MAX_LABEL_LENGTH)),
+    element("b", {}, shortDistanceText(neighbour)),
+  );
+}
+
+/** @param {number} state */
+function shortDistanceText(state) {
+  if (!isReached(state)) return "–";
+  const text = formatNumber(states.distance[state]);
+  return states.unproven[state] ? `≤${text}` : text;
 }

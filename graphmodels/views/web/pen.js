@@ -1,186 +1,157 @@
-// The marks that the map and its legend are made of. Points are in pixels.
+// Drawing shapes and text on a canvas. Points and sizes are in CSS pixels.
 
-const DARK_INK = "#1f2329"; // on tokens, which are light in either theme
-const colours = {};
+import { colours } from "./colours.js";
 
-function readColours() {
-  const style = getComputedStyle(document.documentElement);
-  for (const name of "paper ink soft line route event chosen wall blank unproven outside link moved".split(
-    " ",
-  )) {
-    colours[name] = style.getPropertyValue(`--${name}`).trim();
-  }
-  colours.stops = style.getPropertyValue("--ramp").match(/#\w+/g) ?? data.ramp;
-  colours.ramp = Array.from({ length: 256 }, (_, level) => {
-    const at = (level / 255) * (colours.stops.length - 1);
-    const low = Math.min(Math.floor(at), colours.stops.length - 2);
-    return mixed(colours.stops[low], colours.stops[low + 1], at - low);
-  });
+/** @import { Point } from "./geometry.js" */
+
+/**
+ * @typedef {object} ShapeStyle
+ * @property {string} [fill]
+ * @property {string} [stroke]
+ * @property {number} [width] The width of the stroke.
+ * @property {number[]} [dash]
+ * @property {number} [alpha]
+ */
+
+/**
+ * @typedef {object} TextStyle
+ * @property {number} size
+ * @property {string} [fill]
+ * @property {boolean} [bold]
+ * @property {CanvasTextAlign} [align]
+ * @property {number} [maxWidth] Wider text is squeezed to this width.
+ * @property {string} [halo] The colour of an outline round the letters.
+ */
+
+/** @typedef {{x: number, y: number, width: number, height: number}} Rectangle */
+
+const HALO_WIDTH = 3;
+
+/** @param {HTMLCanvasElement} canvas */
+export function contextOf(canvas) {
+  const context = canvas.getContext("2d");
+  if (!context) throw new Error("the browser cannot draw on a canvas");
+  return context;
 }
 
-const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
-
-function mixed(one, other, share) {
-  const [from, to] = [one, other].map(channels);
-  const digits = from.map((value, i) =>
-    Math.round(value + (to[i] - value) * share)
-      .toString(16)
-      .padStart(2, "0"),
-  );
-  return `#${digits.join("")}`;
-}
-
-/** The colour of a place that holds this state, or none. */
-function colourOf(state) {
-  if (state === undefined) return data.isCut ? colours.outside : colours.blank;
-  if (states.distance[state] < 0) return colours.blank;
-  if (states.unproven[state]) return colours.unproven;
-  return colours.ramp[Math.round((255 * states.distance[state]) / (data.farthest || 1))];
-}
-
-class Pen {
-  constructor(surface, width, height) {
-    const [across, down] = [width, height].map((side) => Math.round(side * devicePixelRatio));
-    if (surface.width !== across || surface.height !== down)
-      Object.assign(surface, { width: across, height: down });
-    this.context = surface.getContext("2d");
+export class Pen {
+  /**
+   * Clear a canvas, and give it one pixel for each pixel of the device.
+   * @param {HTMLCanvasElement} canvas
+   * @param {{width: number, height: number}} size
+   */
+  constructor(canvas, { width, height }) {
+    const deviceWidth = Math.round(width * devicePixelRatio);
+    const deviceHeight = Math.round(height * devicePixelRatio);
+    if (canvas.width !== deviceWidth || canvas.height !== deviceHeight) {
+      canvas.width = deviceWidth;
+      canvas.height = deviceHeight;
+    }
+    this.context = contextOf(canvas);
     this.context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     this.context.clearRect(0, 0, width, height);
-    Object.assign(this.context, { textBaseline: "middle", lineCap: "round", lineJoin: "round" });
+    this.context.textBaseline = "middle";
+    this.context.lineCap = "round";
+    this.context.lineJoin = "round";
   }
 
-  /** Fill and outline the shape that `trace` makes. */
+  /**
+   * Fill and outline the shape that `trace` makes.
+   * @param {(path: CanvasPath) => void} trace
+   * @param {ShapeStyle} style
+   */
   shape(trace, { fill, stroke, width = 1, dash = [], alpha = 1 }) {
     const { context } = this;
     context.beginPath();
     trace(context);
-    Object.assign(context, {
-      fillStyle: fill,
-      strokeStyle: stroke,
-      lineWidth: width,
-      globalAlpha: alpha,
-    });
-    context.setLineDash(dash);
-    if (fill) context.fill();
-    if (stroke) context.stroke();
+    context.globalAlpha = alpha;
+    if (fill) {
+      context.fillStyle = fill;
+      context.fill();
+    }
+    if (stroke) {
+      context.strokeStyle = stroke;
+      context.lineWidth = width;
+      context.setLineDash(dash);
+      context.stroke();
+    }
     context.globalAlpha = 1;
   }
 
-  discs(points, radius, style) {
-    for (const [x, y] of points)
-      this.shape((path) => path.arc(x, y, radius, 0, 2 * Math.PI), style);
+  /**
+   * @param {Point} centre
+   * @param {number} radius
+   * @param {ShapeStyle} style
+   */
+  disc([x, y], radius, style) {
+    this.shape((path) => path.arc(x, y, radius, 0, 2 * Math.PI), style);
   }
 
+  /**
+   * @param {Point} centre
+   * @param {number} radius Half the length of a side.
+   * @param {ShapeStyle} style
+   */
   square([x, y], radius, style) {
     this.shape((path) => path.rect(x - radius, y - radius, 2 * radius, 2 * radius), style);
   }
 
-  /** A polygon round a point, whose corners take turns among `radii`. */
-  star([x, y], corners, radii, style) {
+  /**
+   * @param {Rectangle} rectangle
+   * @param {ShapeStyle} style
+   */
+  rectangle({ x, y, width, height }, style) {
+    this.shape((path) => path.rect(x, y, width, height), style);
+  }
+
+  /**
+   * Draw a polygon whose corners go clockwise from the top, and take turns among `radii`.
+   * @param {Point} centre
+   * @param {{corners: number, radii: number[]}} outline
+   * @param {ShapeStyle} style
+   */
+  polygon([x, y], { corners, radii }, style) {
     this.shape((path) => {
-      for (let i = 0; i < corners; i++) {
-        const [angle, radius] = [(2 * Math.PI * i) / corners, radii[i % radii.length]];
+      for (let corner = 0; corner < corners; corner++) {
+        const angle = (2 * Math.PI * corner) / corners;
+        const radius = radii[corner % radii.length];
         path.lineTo(x + radius * Math.sin(angle), y - radius * Math.cos(angle));
       }
       path.closePath();
     }, style);
   }
 
-  /** Each of `lines` is a list of points. */
+  /**
+   * Draw lines, each of which goes through two points or more.
+   * @param {Point[][]} lines
+   * @param {ShapeStyle} style
+   */
   lines(lines, style) {
     this.shape((path) => {
-      for (const line of lines) line.forEach((point, i) => path[i ? "lineTo" : "moveTo"](...point));
+      for (const line of lines) {
+        path.moveTo(...line[0]);
+        for (let index = 1; index < line.length; index++) path.lineTo(...line[index]);
+      }
     }, style);
   }
 
-  /** Diagonal strokes across the squares round these points. */
-  hatch(points, radius) {
-    const strokesOn = ([x, y]) => [
-      [
-        [x - radius, y],
-        [x, y - radius],
-      ],
-      [
-        [x - radius, y + radius],
-        [x + radius, y - radius],
-      ],
-      [
-        [x, y + radius],
-        [x + radius, y],
-      ],
-    ];
-    this.lines(points.flatMap(strokesOn), { stroke: "#000000", width: 1.5, alpha: 0.45 });
-  }
-
-  text(
-    text,
-    [x, y],
-    size,
-    { fill = colours.ink, bold = false, align = "center", room, halo } = {},
-  ) {
+  /**
+   * @param {string} text
+   * @param {Point} point
+   * @param {TextStyle} style
+   */
+  text(text, [x, y], { size, fill = colours.ink, bold = false, align = "center", maxWidth, halo }) {
     const { context } = this;
-    const font = `${bold ? 600 : 400} ${size}px system-ui, sans-serif`;
-    Object.assign(context, {
-      font,
-      textAlign: align,
-      fillStyle: fill,
-      strokeStyle: halo,
-      lineWidth: 3,
-    });
-    context.setLineDash([]);
-    if (halo) context.strokeText(text, x, y, room);
-    context.fillText(text, x, y, room);
-  }
-
-  token(text, point, radius, fill) {
-    this.discs([point], radius, { fill, stroke: DARK_INK });
-    this.text(text, point, radius * 1.3, { fill: DARK_INK, bold: true, room: radius * 1.7 });
-  }
-
-  start(point, radius) {
-    this.discs([point], radius, {
-      fill: "#ffffff",
-      stroke: colours.route,
-      width: Math.max(2, radius / 2.5),
-    });
-  }
-
-  goal(point, radius) {
-    this.star(point, 10, [radius * 1.4, radius * 0.62], { fill: colours.route, stroke: "#ffffff" });
-  }
-
-  /** An event. One that is still to come is hollow. */
-  event(text, point, radius, happened = true) {
-    const style = happened
-      ? { fill: colours.event, stroke: DARK_INK }
-      : { fill: "#ffffff", stroke: "#b07d00" };
-    this.star(point, 4, [radius * 1.35], style);
-    this.text(text, point, radius * 1.35, { fill: DARK_INK, bold: true, room: radius * 1.6 });
-  }
-
-  /** A place on a best route: a frame inside a cell, or a ring round a node. */
-  best(point, radius, round) {
-    const style = { stroke: colours.route, width: Math.min(radius, 3), alpha: 0.6 };
-    if (round) this.discs([point], radius + 3, style);
-    else this.square(point, Math.max(radius - 2, radius / 2), style);
-  }
-
-  /** A light ring inside a dark one, so that it stands out from walls and floor alike. */
-  selection(point, radius, round) {
-    for (const [stroke, width] of [
-      ["#ffffff", 7],
-      ["#6d28d9", 3.5],
-    ]) {
-      if (round) this.discs([point], radius, { stroke, width });
-      else this.square(point, radius, { stroke, width });
+    const weight = bold ? 600 : 400;
+    context.font = `${weight} ${size}px system-ui, sans-serif`;
+    context.textAlign = align;
+    if (halo) {
+      context.strokeStyle = halo;
+      context.lineWidth = HALO_WIDTH;
+      context.setLineDash([]);
+      context.strokeText(text, x, y, maxWidth);
     }
+    context.fillStyle = fill;
+    context.fillText(text, x, y, maxWidth);
   }
 }
-
-/** The kinds of line that a route is drawn in. */
-const strokes = (width) => ({
-  done: { stroke: colours.route, width },
-  ahead: { stroke: colours.route, width: Math.max(2, width / 2.5) },
-  elsewhere: { stroke: colours.route, width: 1.5, dash: [1, 5] },
-  detour: { stroke: colours.chosen, width: Math.max(2, width * 0.6), dash: [7, 6] },
-});

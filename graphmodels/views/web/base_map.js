@@ -1,0 +1,39 @@
+// The base map: the grid or the chart on which the route and the markers are drawn.
+//
+// The rest of the page treats the two kinds alike, through the interface `BaseMap`.
+
+import { ChartMap } from "./chart_map.js";
+import { GridMap } from "./grid_map.js";
+import { data } from "./payload.js";
+
+/** @import { Camera } from "./camera.js" */
+/** @import { Point } from "./geometry.js" */
+/** @import { Pen } from "./pen.js" */
+
+/** @typedef {Map<number, number>} StateBySpot For each spot, the state that gives it its colour. */
+
+/**
+ * @typedef {object} BaseMap
+ * @property {Camera} camera
+ * @property {string} noun What the page calls a place, such as "cell".
+ * @property {boolean} round Whether places are drawn as discs, and not as squares.
+ * @property {number} readableScale A scale at which what is on a place can be read.
+ * @property {() => number} placeRadius Return half the width of a place, in pixels.
+ * @property {(spot: number) => Point} pointOf Return the middle of a place, on the map.
+ * @property {(screenPoint: Point) => number} spotAt Return the spot under a point, or NO_SPOT.
+ * @property {(spot: number) => string} placeName
+ * @property {(spot: number) => string} symbolAt Return the symbol drawn on a place, or "".
+ * @property {(pen: Pen, shown: StateBySpot) => void} drawBackground Draw what is under the route.
+ * @property {(pen: Pen, shown: StateBySpot) => void} drawDetails Draw what is over the route.
+ * @property {(pen: Pen) => void} drawFrame Draw what is over everything else.
+ */
+
+/** It is undefined on a page that has no map, and shows the selected state's look instead. */
+export const baseMap = makeBaseMap();
+
+/** @returns {BaseMap | undefined} */
+function makeBaseMap() {
+  if (data.grid) return new GridMap(data.grid);
+  if (data.chart) return new ChartMap(data.chart);
+  return undefined;
+}

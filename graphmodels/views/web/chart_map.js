@@ -1,0 +1,303 @@
+// The base map of a chart: nodes joined by links. A spot is the index of a node.
+
+import { Camera } from "./camera.js";
+import { colourOf, colours } from "./colours.js";
+import { boundingBox, clamp, lengthBetween } from "./geometry.js";
+import { distance, hasProvenDistance, NO_SPOT } from "./graph.js";
+import { formatNumber, truncate } from "./text.js";
+
+/** @import { BaseMap, StateBySpot } from "./base_map.js" */
+/** @import { Point } from "./geometry.js" */
+/** @import { Chart } from "./payload.js" */
+/** @import { Pen } from "./pen.js" */
+
+// Each of these details is drawn once a node has a radius of so many pixels.
+const MIN_RADIUS_FOR_DISCS = 4;
+const MIN_RADIUS_FOR_ARROWS = 5;
+const MIN_RADIUS_FOR_NAMES = 7;
+const MIN_RADIUS_FOR_NUMBERS = 10;
+
+// Longer texts are shortened to so many characters.
+const MAX_NAME_LENGTH = 24;
+const MAX_DISTANCE_LENGTH = 5;
+const MAX_CAPTION_LENGTH = 28;
+
+/** With more links in view than this, each is only one pixel of the device wide. */
+const MAX_WIDE_LINKS = 3000;
+
+/** How many pixels outside a node a click may be, and still pick it. */
+const CLICK_TOLERANCE = 12;
+
+/** How many pixels outside the view a node may be, and still be drawn. */
+const VIEW_SLACK = 40;
+
+/** The length in pixels of each side of an arrowhead, and its angle to the link in radians. */
+const ARROW_LENGTH = 9;
+const ARROW_ANGLE = 0.4;
+
+/** How far along a directed link its caption is: nearer to the arrow that it belongs to. */
+const DIRECTED_CAPTION_SHARE = 0.62;
+const CAPTION_LINE_HEIGHT = 13;
+
+/** Two labels whose middles are fewer pixels above one another than this can overlap. */
+const LABEL_HEIGHT = 12;
+
+/** @implements {BaseMap} */
+export class ChartMap {
+  round = true;
+  readableScale = 70;
+
+  /** @param {Chart} chart */
+  constructor(chart) {
+    this.chart = chart;
+    this.noun = chart.noun;
+    this.captionGroups = groupCaptionedLinks(chart);
+    const bounds = boundingBox(chart.points, 0.05);
+    this.camera = new Camera({ bounds, margin: 44, maxFitScale: 220 });
+  }
+
+  placeRadius() {
+    return clamp(this.camera.scale * 0.17, 1.5, 17);
+  }
+
+  /** @param {number} spot */
+  pointOf(spot) {
+    return this.chart.points[spot];
+  }
+
+  /** @param {Point} screenPoint */
+  spotAt(screenPoint) {
+    const gaps = this.#screenPoints().map((point) => lengthBetween(point, screenPoint));
+    const leastGap = gaps.reduce((least, gap) => Math.min(least, gap));
+    const isNearEnough = leastGap <= this.placeRadius() + CLICK_TOLERANCE;
+    return isNearEnough ? gaps.indexOf(leastGap) : NO_SPOT;
+  }
+
+  /** @param {number} spot */
+  placeName(spot) {
+    return this.chart.names[spot];
+  }
+
+  /** Return no symbol, since only cells have them. */
+  symbolAt() {
+    return "";
+  }
+
+  /**
+   * Draw the links.
+   * @param {Pen} pen
+   */
+  drawBackground(pen) {
+    const points = this.#screenPoints();
+    const links = this.chart.links.filter(([from, to]) =>
+      this.camera.mayShowLine(points[from], points[to]),
+    );
+    const width = links.length > MAX_WIDE_LINKS ? 1 / devicePixelRatio : 1.3;
+    const style = { stroke: colours.link, width };
+    const lines = links.map(([from, to]) => [points[from], points[to]]);
+    pen.lines(lines, style);
+
+    const radius = this.placeRadius();
+    if (radius < MIN_RADIUS_FOR_ARROWS) return;
+    const arrowheads = [];
+    for (const [from, to] of links) {
+      const isLoop = from === to;
+      if (isLoop) {
+        const [x, y] = points[from];
+        pen.disc([x + radius, y - radius], radius * 0.8, style);
+      } else if (this.chart.directed) {
+        arrowheads.push(arrowhead(points[from], points[to], radius));
+      }
+    }
+    pen.lines(arrowheads, style);
+  }
+
+  /**
+   * Draw the nodes, and as much text as there is room for.
+   * @param {Pen} pen
+   * @param {StateBySpot} shown
+   */
+  drawDetails(pen, shown) {
+    const points = this.#screenPoints();
+    const radius = this.placeRadius();
+    const spots = [...points.keys()].filter((spot) =>
+      this.camera.isInView(points[spot], VIEW_SLACK),
+    );
+    for (const spot of spots) drawNode(pen, points[spot], radius, colourOf(shown.get(spot)));
+    if (radius < MIN_RADIUS_FOR_NAMES) return;
+
+    const showsNumbers = radius >= MIN_RADIUS_FOR_NUMBERS;
+    const labels = new LabelWriter(pen);
+    for (const spot of spots) labels.reserve(points[spot], radius);
+    for (const spot of spots) {
+      this.#writeName(labels, spot, points[spot]);
+      if (showsNumbers) writeDistance(pen, points[spot], radius, shown.get(spot));
+    }
+    if (showsNumbers) this.#writeCaptions(labels, points);
+  }
+
+  /** Draw nothing, since a chart has no rulers. */
+  drawFrame() {}
+
+  #screenPoints() {
+    return this.chart.points.map((point) => this.camera.toScreen(point));
+  }
+
+  /**
+   * Write a node's name on the side of it that the chart gives.
+   * @param {LabelWriter} labels
+   * @param {number} spot
+   * @param {Point} screenPoint
+   */
+  #writeName(labels, spot, [x, y]) {
+    const name = truncate(this.chart.names[spot], MAX_NAME_LENGTH);
+    const [right, down] = this.chart.sides[spot];
+    const halfWidth = name.length * 3.4;
+    const offsetX = right * (this.placeRadius() + 9 + halfWidth);
+    const offsetY = down * (this.placeRadius() + 13);
+    labels.write(name, [x + offsetX, y + offsetY], { size: 12, fill: colours.ink });
+  }
+
+  /**
+   * Write the links' captions. Those between the same two nodes go one below another.
+   * @param {LabelWriter} labels
+   * @param {Point[]} points
+   */
+  #writeCaptions(labels, points) {
+    for (const group of this.captionGroups) {
+      for (const [line, link] of group.entries()) {
+        const text = truncate(this.chart.texts[link], MAX_CAPTION_LENGTH);
+        const [x, y] = this.#captionPoint(link, points);
+        labels.write(text, [x, y + CAPTION_LINE_HEIGHT * line], { size: 10, fill: colours.soft });
+      }
+    }
+  }
+
+  /**
+   * Return the point for a link's caption: on the link, or beside it if it is a loop.
+   * @param {number} link
+   * @param {Point[]} points
+   * @returns {Point}
+   */
+  #captionPoint(link, points) {
+    const [from, to] = this.chart.links[link];
+    const [x, y] = points[from];
+    if (from === to) {
+      const radius = this.placeRadius();
+      return [x + 2 * radius, y - 2.3 * radius];
+    }
+    const [toX, toY] = points[to];
+    const share = this.chart.directed ? DIRECTED_CAPTION_SHARE : 0.5;
+    return [x + (toX - x) * share, y + (toY - y) * share];
+  }
+}
+
+/** Writes labels, and leaves out each that would overlap a node or an earlier label. */
+class LabelWriter {
+  /** @type {{x: number, y: number, halfWidth: number}[]} */
+  #reserved = [];
+
+  /** @param {Pen} pen */
+  constructor(pen) {
+    this.pen = pen;
+  }
+
+  /**
+   * Keep later labels away from the area round a point.
+   * @param {Point} centre
+   * @param {number} halfWidth
+   */
+  reserve([x, y], halfWidth) {
+    this.#reserved.push({ x, y, halfWidth });
+  }
+
+  /**
+   * @param {string} text
+   * @param {Point} centre
+   * @param {{size: number, fill: string}} style
+   */
+  write(text, [x, y], { size, fill }) {
+    const halfWidth = text.length * size * 0.28; // This is an estimate: the text is not measured.
+    const overlaps = this.#reserved.some(
+      (other) =>
+        Math.abs(other.y - y) < LABEL_HEIGHT && Math.abs(other.x - x) < halfWidth + other.halfWidth,
+    );
+    if (overlaps) return;
+    this.reserve([x, y], halfWidth);
+    this.pen.text(text, [x, y], { size, fill, halo: colours.paper });
+  }
+}
+
+/**
+ * Group the links that have captions by the two nodes that they join, in either direction.
+ * @param {Chart} chart
+ */
+function groupCaptionedLinks({ links, texts }) {
+  /** @type {Map<string, number[]>} */
+  const groups = new Map();
+  for (const [link, text] of texts.entries()) {
+    if (!text) continue;
+    const ends = String(links[link].toSorted());
+    const group = groups.get(ends) ?? [];
+    group.push(link);
+    groups.set(ends, group);
+  }
+  return [...groups.values()];
+}
+
+/**
+ * Return the three points of an arrowhead whose tip stops just short of the node at `to`.
+ * @param {Point} from
+ * @param {Point} to
+ * @param {number} nodeRadius
+ */
+function arrowhead([fromX, fromY], [toX, toY], nodeRadius) {
+  const angle = Math.atan2(toY - fromY, toX - fromX);
+  const tip = stepBack([toX, toY], angle, nodeRadius + 2);
+  return [
+    stepBack(tip, angle + ARROW_ANGLE, ARROW_LENGTH),
+    tip,
+    stepBack(tip, angle - ARROW_ANGLE, ARROW_LENGTH),
+  ];
+}
+
+/**
+ * Return the point that lies some length before another, for one who moves at an angle.
+ * @param {Point} point
+ * @param {number} angle
+ * @param {number} length
+ * @returns {Point}
+ */
+function stepBack([x, y], angle, length) {
+  return [x - length * Math.cos(angle), y - length * Math.sin(angle)];
+}
+
+/**
+ * Draw a node as a disc, or as a plain square if it is very small.
+ * @param {Pen} pen
+ * @param {Point} point
+ * @param {number} radius
+ * @param {string} fill
+ */
+function drawNode(pen, point, radius, fill) {
+  if (radius >= MIN_RADIUS_FOR_DISCS) {
+    pen.disc(point, radius, { fill, stroke: colours.soft });
+  } else {
+    const [x, y] = point;
+    pen.context.fillStyle = fill;
+    pen.context.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
+  }
+}
+
+/**
+ * Write the distance of a node's state inside the node.
+ * @param {Pen} pen
+ * @param {Point} point
+ * @param {number} radius
+ * @param {number | undefined} state
+ */
+function writeDistance(pen, point, radius, state) {
+  if (state === undefined || !hasProvenDistance(state)) return;
+  const text = truncate(formatNumber(distance(state)), MAX_DISTANCE_LENGTH);
+  pen.text(text, point, { size: 11, maxWidth: radius * 1.8 });
+}

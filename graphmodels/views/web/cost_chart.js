@@ -1,0 +1,79 @@
+// The chart above the slider: the running cost, a band for each layer, and a dot for each event.
+
+import { byId, byIdAs, fill, svgPath } from "./dom.js";
+import { data } from "./payload.js";
+import { changesLayer, everyStep, hasEvents, lastStep, milestones } from "./route.js";
+import { onSelectionChange, selection, selectStep } from "./selection.js";
+
+// The chart's `viewBox` in page.html has this size.
+const WIDTH = 1000;
+const HEIGHT = 100;
+
+/** The space below a cost of 0, and above the route's whole cost. */
+const PADDING = 4;
+
+export function setUpCostChart() {
+  const chart = byIdAs("profile", SVGSVGElement);
+  const layerChanges = oneForEachX(milestones.filter(changesLayer));
+  const curve = oneForEachX(everyStep).map(pointOf).join("L");
+  // A line of no length is drawn as a dot, since page.css gives it round ends.
+  const dots = oneForEachX(milestones.filter(hasEvents))
+    .map((step) => `M${pointOf(step)}h0`)
+    .join("");
+  const cursor = svgPath("cursor", "");
+  fill(chart, [
+    svgPath("band", bands(layerChanges)),
+    svgPath("total", `M${curve}`),
+    svgPath("rim", dots),
+    svgPath("event", dots),
+    cursor,
+  ]);
+
+  const hasBands = layerChanges.length > 0;
+  const title = hasBands ? "running cost, a band for each layer" : "running cost";
+  byId("profile-name").textContent = title;
+
+  chart.onclick = (event) => {
+    const { left, width } = chart.getBoundingClientRect();
+    selectStep(Math.round((lastStep * (event.clientX - left)) / width));
+  };
+  onSelectionChange(() => cursor.setAttribute("d", `M${xOf(selection.step)} 0V${HEIGHT}`));
+}
+
+/**
+ * Return the path commands that shade every second stretch between changes of layer.
+ * @param {number[]} layerChanges
+ */
+function bands(layerChanges) {
+  let commands = "";
+  for (let index = 0; index < layerChanges.length; index += 2) {
+    const left = xOf(layerChanges[index]);
+    const right = xOf(layerChanges[index + 1] ?? lastStep);
+    commands += `M${left} 0V${HEIGHT}H${right}V0z`;
+  }
+  return commands;
+}
+
+/**
+ * Keep only the last of the steps that share an x, so that a long route still makes a small chart.
+ * @param {number[]} steps
+ */
+function oneForEachX(steps) {
+  const stepAtX = new Map(steps.map((step) => [xOf(step), step]));
+  return [...stepAtX.values()];
+}
+
+/** @param {number} step */
+function xOf(step) {
+  return Math.round((WIDTH * step) / (lastStep || 1));
+}
+
+/**
+ * Return a step's point on the curve, as path commands write it.
+ * @param {number} step
+ */
+function pointOf(step) {
+  const { totals } = data.route;
+  const rise = ((HEIGHT - 2 * PADDING) * totals[step]) / (totals[lastStep] || 1);
+  return `${xOf(step)} ${HEIGHT - PADDING - rise}`;
+}

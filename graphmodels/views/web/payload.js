@@ -1,0 +1,140 @@
+// The data that payload.py writes into the page, and its types.
+//
+// The page may hold only some of the graph's states. In every script, a `state` is an index into
+// the columns of `data.states`, and not the state's id in the graph.
+
+import { byId } from "./dom.js";
+
+/** @import { Point } from "./geometry.js" */
+
+/**
+ * @typedef {object} Payload
+ * @property {string[]} remarks The sentences under the title.
+ * @property {string[]} caveats The sentences that say what the page leaves out.
+ * @property {string} blank What to say of a state that has no distance, such as "unreachable".
+ * @property {string} events What the legend calls the marks.
+ * @property {boolean} isCut Whether the user asked for only some of the states.
+ * @property {boolean} isPartial Whether the graph has states that were never expanded.
+ * @property {number | null} cost The cost of the route, if there is one.
+ * @property {number} farthest The largest distance that is shown.
+ * @property {number} focus The state to select first.
+ * @property {boolean} inPhases Whether the route goes through its layers one by one.
+ * @property {Axis[]} axes
+ * @property {string[]} moves The names of the moves.
+ * @property {StateColumns} states
+ * @property {EdgeColumns} edges
+ * @property {RouteColumns} route
+ * @property {Mark[]} marks
+ * @property {[string, SymbolStyle][]} symbols
+ * @property {string[]} ramp The colours of distances, from near to far.
+ * @property {Looks | null} looks
+ * @property {Grid} [grid] A page has a grid, a chart or neither.
+ * @property {Chart} [chart]
+ * @property {number[]} [spots] The spot of each state on the grid or the chart.
+ */
+
+/**
+ * @typedef {object} Axis
+ * @property {string} name It is empty for an explored graph, whose only axis holds whole labels.
+ * @property {string[]} texts The values that occur.
+ * @property {number[]} of The value of each state, as an index into `texts`.
+ * @property {boolean} [layered] Whether the axis belongs to the layer, and not to the place.
+ */
+
+/** @typedef {0 | 1} Flag */
+
+/**
+ * @typedef {object} StateColumns
+ * @property {number[]} id
+ * @property {number[]} distance The cost from the start, or -1 if the state is not reached.
+ * @property {number[] | null} onward The cost to a goal, or -1. A partial graph has none.
+ * @property {number[]} layer
+ * @property {number[]} before The previous state on a cheapest path from the start, or -1.
+ * @property {Flag[]} start
+ * @property {Flag[]} goal
+ * @property {Flag[]} starred Whether the map marks the state as a goal.
+ * @property {Flag[]} best Whether the state is on some best route.
+ * @property {Flag[]} outside Whether the state is outside the cut.
+ * @property {Flag[]} unexpanded
+ * @property {Flag[]} unproven Whether the distance is only an upper bound.
+ * @property {number[]} [cutIn] How many edges into the state were cut away.
+ * @property {number[]} [cutOut] How many edges out of the state were cut away.
+ */
+
+/**
+ * @typedef {object} EdgeColumns
+ * @property {number[]} source
+ * @property {number[]} target
+ * @property {number[]} cost
+ * @property {number[]} move An index into `Payload.moves`.
+ * @property {Flag[]} tight Whether the edge ends a cheapest path to its target.
+ */
+
+/**
+ * @typedef {object} RouteColumns
+ * @property {number[]} states The state at each step. It is empty if there is no route.
+ * @property {number[]} totals The cost so far at each step.
+ * @property {number[]} moves The move out of each step, as an index into `Payload.moves`.
+ * @property {number[]} costs The cost of the move out of each step.
+ */
+
+/**
+ * @typedef {object} Mark An event on a cell, such as a key that is collected.
+ * @property {number} row
+ * @property {number} col
+ * @property {string} symbol
+ * @property {string} text
+ * @property {number | null} step The step at which it happens, if that is known.
+ */
+
+/**
+ * @typedef {object} SymbolStyle How a symbol of a board is drawn.
+ * @property {string} name
+ * @property {boolean} wall
+ * @property {boolean} bare Whether it is plain floor, on which nothing is written.
+ * @property {string | null} token The colour of the disc under the symbol, if it has one.
+ */
+
+/** @typedef {(string | string[])[]} Board Rows of symbols. In a string, each character is one. */
+
+/**
+ * @typedef {object} Looks
+ * @property {Board[]} boards
+ * @property {number[]} of The look of each state, as an index into `boards`, or -1.
+ * @property {boolean} onGrid Whether the boards have the grid's shape, and so are drawn on the map.
+ */
+
+/**
+ * @typedef {object} Grid
+ * @property {[number, number]} shape The numbers of rows and columns.
+ * @property {[string, string]} names The names of the axes that go down and across.
+ * @property {[string[], string[]]} rulers The labels of the rows and of the columns.
+ * @property {Board | null} board The input's grid, if the states are on it.
+ */
+
+/** @typedef {[number, number]} Link The two spots that a line of a chart joins. */
+
+/**
+ * @typedef {object} Chart
+ * @property {string} noun What a point stands for: "node" or "state".
+ * @property {Point[]} points
+ * @property {string[]} names The name of each point.
+ * @property {Point[]} sides The direction from each point in which to write its name.
+ * @property {Link[]} links
+ * @property {string[]} texts The caption of each link.
+ * @property {boolean} directed
+ */
+
+export const data = await unpack(byId("data").textContent);
+
+/**
+ * Decode JSON that was compressed with zlib and then written in base64.
+ * @param {string} base64
+ * @returns {Promise<Payload>}
+ */
+function unpack(base64) {
+  const binary = atob(base64);
+  const bytes = new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
+  const json = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  return new Response(json).json();
+}

@@ -1,0 +1,158 @@
+// Deciding where the camera goes, and when the map is drawn again.
+//
+// The camera moves when the reader asks, when the canvas changes size, and when the selected state
+// would be out of view.
+
+import { byId } from "./dom.js";
+import { boundingBox, intersection } from "./geometry.js";
+import { layers } from "./graph.js";
+import { drawMap, mapPointOf, screenPointOf } from "./map.js";
+import { data } from "./payload.js";
+import { onSelectionChange, selection } from "./selection.js";
+
+/** @import { BaseMap } from "./base_map.js" */
+/** @import { Point } from "./geometry.js" */
+
+/** How much one press of a button or a key zooms. */
+const ZOOM_STEP = 1.6;
+
+/** A map is too fine to read if it opens at this many times less than its readable scale. */
+const UNREADABLE_RATIO = 3;
+
+export class Viewport {
+  /** Whether the view stays close to the selected state. */
+  #following = false;
+
+  /** Whether the view is as Fit left it. If so, it is fitted again when its size changes. */
+  #fitted = true;
+
+  /** Whether the browser has laid out the canvas yet. Before that, the camera has no real size. */
+  #hasSize = false;
+
+  #frameRequest = 0;
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {BaseMap} map
+   */
+  constructor(canvas, map) {
+    this.canvas = canvas;
+    this.map = map;
+    this.camera = map.camera;
+    this.areaToFit = areaToFit(map);
+
+    new ResizeObserver(() => this.#resize()).observe(canvas);
+    onSelectionChange((changes) => {
+      if (this.#hasSize && "state" in changes) this.#keepSelectionInView();
+      this.#refresh();
+    });
+  }
+
+  fit() {
+    this.camera.fit(this.areaToFit);
+    this.#fitted = true;
+    this.#following = false;
+    this.#refresh();
+  }
+
+  zoomIn() {
+    this.#zoomAtSelection(ZOOM_STEP);
+  }
+
+  zoomOut() {
+    this.#zoomAtSelection(1 / ZOOM_STEP);
+  }
+
+  /**
+   * @param {Point} screenPoint
+   * @param {number} factor
+   */
+  zoomAt(screenPoint, factor) {
+    this.camera.zoomAt(screenPoint, factor);
+    this.#fitted = false;
+    this.#refresh();
+  }
+
+  /**
+   * @param {number} right
+   * @param {number} down
+   */
+  panBy(right, down) {
+    this.camera.panBy(right, down);
+    this.#fitted = false;
+    this.#refresh();
+  }
+
+  toggleFollowing() {
+    this.#following = !this.#following;
+    this.#keepSelectionInView();
+    this.#refresh();
+  }
+
+  /** Stop following the selected state. The Follow button shows this after the next move. */
+  stopFollowing() {
+    this.#following = false;
+  }
+
+  /**
+   * Zoom at the selected state if it is in view, and else at the middle of the view.
+   * @param {number} factor
+   */
+  #zoomAtSelection(factor) {
+    const { camera } = this;
+    const point = screenPointOf(this.map, selection.state);
+    if (point && camera.isInView(point)) this.zoomAt(point, factor);
+    else this.zoomAt([camera.width / 2, camera.height / 2], factor);
+    if (camera.scale < this.map.readableScale) this.stopFollowing();
+  }
+
+  /** Centre on the selected state: always when following it, and else if it has left the view. */
+  #keepSelectionInView() {
+    const { camera } = this;
+    const point = mapPointOf(this.map, selection.state);
+    if (!point) return;
+    if (this.#following) camera.scale = Math.max(camera.scale, this.map.readableScale);
+    const isInsideMargins = camera.isInView(camera.toScreen(point), -camera.margin);
+    if (this.#following || !isInsideMargins) {
+      camera.centreOn(point);
+      this.#fitted = false;
+    }
+  }
+
+  #resize() {
+    const { camera } = this;
+    camera.width = this.canvas.clientWidth;
+    camera.height = this.canvas.clientHeight;
+    if (this.#fitted) camera.fit(this.areaToFit);
+    if (!this.#hasSize) {
+      // A map that is too fine to read opens whole, and zooms in once a state is selected.
+      this.#following = camera.scale < this.map.readableScale / UNREADABLE_RATIO;
+      this.#hasSize = true;
+    }
+    drawMap(this.canvas, this.map); // Draw at once, or the browser would show a stretched frame.
+    this.#refresh();
+  }
+
+  /** Update the Follow button, and have the map drawn once before the next frame. */
+  #refresh() {
+    byId("follow").ariaPressed = String(this.#following);
+    cancelAnimationFrame(this.#frameRequest);
+    this.#frameRequest = requestAnimationFrame(() => drawMap(this.canvas, this.map));
+  }
+}
+
+/**
+ * Return the area that Fit shows: the whole map, or the area that a cut or a partial graph covers.
+ * @param {BaseMap} map
+ */
+function areaToFit(map) {
+  const { bounds } = map.camera;
+  if (!data.isCut && !data.isPartial) return bounds;
+  const points = layers
+    .flat()
+    .map((state) => mapPointOf(map, state))
+    .filter((point) => point !== undefined);
+  if (points.length === 0) return bounds;
+  const padding = map.round ? 0.4 : 2.5;
+  return intersection(boundingBox(points, padding), bounds);
+}
