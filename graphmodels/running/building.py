@@ -1,4 +1,9 @@
-"""What a language declares, and the bench on which it builds a program."""
+"""What each language declares, and what it is given to build a program with.
+
+A file in toolchains/ declares a `Language`. Its `build` function takes a `BuildJob`, runs the
+compiler through compiling.py, and returns a `Program`. All of this happens in the scratch copy of
+the user's project, so a build is free to change the source files.
+"""
 
 from __future__ import annotations
 
@@ -6,226 +11,204 @@ import os
 import re
 import shutil
 import stat
-import subprocess
-import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from string import Template
-from typing import NamedTuple
 
-from graphmodels.errors import GraphModelsError
 from graphmodels.problems.problem import Problem
-from graphmodels.running.confinement import Confinement, machine_trouble
+from graphmodels.running.confinement import Confinement
 from graphmodels.running.filenames import is_sample, may_be_data
 from graphmodels.running.guests import GUESTS
 from graphmodels.running.missing_dependencies import CannotRun
 from graphmodels.running.project import Project
-from graphmodels.running.run import MACHINE_TROUBLE, Program
+from graphmodels.running.run import Program
 from graphmodels.running.scratch import BUILD, BUILT, TEMPLATE
-from graphmodels.running.source import bare
-from graphmodels.running.trace import (
-    DENIED,
-    TRACING,
-    Trace,
-    refuse_if_denied,
-    stopped_write,
-    traced,
-)
+from graphmodels.running.source import masked
 
-_COMPILE_SECONDS = 300
-_QUOTED_BYTES = 6000  # of a compiler's errors
-_SHELL_FAILURES = 126, 127  # exit statuses of a wrapper that finds no program
+#: The name of a compiled program in the output folder.
+BINARY_NAME = "solution.exe"
 
 
 class CompileError(Exception):
-    """The solution does not compile. The message names any damage, then quotes the compiler."""
+    """The solution does not compile. The message names any paste damage and quotes the compiler."""
 
 
-class Allowance(NamedTuple):
-    """BOJ gives some languages so many times a problem's limits, and so much on top."""
+@dataclass(frozen=True, kw_only=True)
+class Allowance:
+    """How much more time and memory a language gets than a problem's limits, as on BOJ.
 
-    times: float = 1
-    seconds: float = 0
-    memory_times: int = 1
-    megabytes: int = 0
+    Each limit is multiplied by its factor, and then its extra is added.
+    """
+
+    time_factor: float = 1
+    extra_seconds: float = 0
+    memory_factor: int = 1
+    extra_megabytes: int = 0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Language:
-    """All that the checker knows of a language.
+    """All that the checker knows about one programming language.
 
-    `main` matches a program's entry point, and `reads` its reading of stdin. LeetCode code that
-    lacks either is called through a harness, if the language is `harnessed`. `adapt` changes each
-    of the language's files in the copy.
+    Attributes
+    ----------
+    name
+        The name that reports and error messages use.
+    suffixes
+        The extensions of its source files, in lower case.
+    tools
+        The names that its compiler or interpreter may have. The first one on the PATH is used.
+    other_tools
+        Any other programs that it runs, which a sandbox must allow.
+    build
+        Builds the program, or raises `CompileError`.
+    adapt
+        Rewrites each of the language's files in the copy, before the build. It takes the job, the
+        file's path and the file's code, and returns the new code.
+    main_pattern
+        Matches a program's entry point. It is empty if the language needs none.
+    input_pattern
+        Matches code that reads its own input.
+    has_harness
+        Whether `build` can call a LeetCode method. It must do so when the job has a
+        `leetcode_method`, which is when the code fails to match one of the two patterns.
+    allowance
+        Its extra time and memory.
     """
 
     name: str
     suffixes: tuple[str, ...]
-    tools: tuple[str, ...]  # any one of them
-    build: Callable[[Build], Program]
-    main: str
-    reads: str
+    tools: tuple[str, ...]
+    other_tools: tuple[str, ...] = ()
+    build: Callable[[BuildJob], Program]
+    adapt: Callable[[BuildJob, Path, str], str] | None = None
+    main_pattern: str
+    input_pattern: str
+    has_harness: bool = False
     allowance: Allowance = field(default_factory=Allowance)
-    harnessed: bool = False
-    adapt: Callable[[Build, Path, str], str] = lambda build, path, code: code
-    helpers: tuple[str, ...] = ()  # other programs that it needs, which a sandbox must allow
+
+    def has_main(self, code: str) -> bool:
+        """Return whether the code has an entry point, outside its comments and strings."""
+        return bool(re.search(self.main_pattern, masked(code)))
+
+    def find_tool(self, *names: str) -> str:
+        """Return the path of the first of these programs that is on the PATH."""
+        for name in names:
+            found = shutil.which(name)
+            if found:
+                return found
+        raise CannotRun(f"{self.name} needs {' or '.join(names)} on the PATH")
 
 
-@dataclass(frozen=True)
-class Build:
-    """The `code` of the file `path`, in the copy of its project.
+@dataclass(frozen=True, kw_only=True)
+class BuildJob:
+    """One source file to build, in the copy of its project.
 
-    `input` is the file that the user says is the puzzle's input.
+    Attributes
+    ----------
+    path
+        The source file, by the path that it has for the user. `copy` is where it is built.
+    code
+        The text to build, which may have been adapted or repaired.
+    encoding
+        The encoding in which the code is written to the copy.
+    input_file
+        The file that the user says is the puzzle's input, if any.
     """
 
     language: Language
     problem: Problem
     project: Project
+    confinement: Confinement
     path: Path
     code: str
     encoding: str
-    input: Path | None
-    confinement: Confinement
-
-    @property
-    def folder(self) -> Path:
-        """Where what is made goes. Each worker gets a copy of it."""
-        return self.project.scratch / TEMPLATE / BUILT
-
-    @property
-    def temporary(self) -> Path:
-        """Where the compiler's other files go."""
-        return self.project.scratch / BUILD
+    input_file: Path | None
 
     @property
     def copy(self) -> Path:
+        """The source file in the copy of the project."""
         return self.project.copy_of(self.path)
 
     @property
-    def tool(self) -> str:
-        return tool(self.language.name, *self.language.tools)
+    def output_folder(self) -> Path:
+        """The folder for what the program needs when it runs. Each worker gets a copy of it."""
+        return self.project.scratch / TEMPLATE / BUILT
 
     @property
-    def method(self) -> str | None:
-        """LeetCode's method, if the code is only that, and no program that reads the input."""
+    def temporary_folder(self) -> Path:
+        """The folder for the compiler's other files."""
+        return self.project.scratch / BUILD
+
+    @property
+    def tool(self) -> str:
+        """The path of the language's compiler or interpreter."""
+        return self.language.find_tool(*self.language.tools)
+
+    @property
+    def leetcode_method(self) -> str | None:
+        """The method that a harness must call, or None if the code runs as a program of its own."""
         language = self.language
-        whole = re.search(language.main, bare(self.code)) and re.search(language.reads, self.code)
-        return self.problem.method if language.harnessed and not whole else None
+        if not language.has_harness:
+            return None
+        if language.has_main(self.code) and re.search(language.input_pattern, self.code):
+            return None
+        return self.problem.method
 
     @property
     def parameter_count(self) -> int:
-        """Of LeetCode's method."""
+        """The number of parameters of LeetCode's method: one for each number and each array."""
         layout = self.problem.layout
         return len(layout.written) + len(layout.arrays)
 
-    def harness(self, name: str, **values: str) -> str:
-        """The code that calls LeetCode's method with the problem's fields."""
-        known = {"method": self.problem.method, "count": self.parameter_count}
-        return Template((GUESTS / name).read_text("utf-8")).substitute(known | values)
+    def harness_code(self, name: str, **values: str) -> str:
+        """Return the code that calls LeetCode's method, from the template `name` in guests/.
+
+        A template may use ``$method``, ``$count`` (of the parameters) and each of `values`.
+        """
+        template = Template((GUESTS / name).read_text("utf-8"))
+        return template.substitute(values, method=self.problem.method, count=self.parameter_count)
 
     def save(self, name: str, code: str) -> str:
-        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (self.folder / name).write_bytes(code.encode(errors="surrogateescape"))
-        return str(self.folder / name)
-
-    def executable(self, binary: Path) -> str:
-        """In a sandbox, a linker cannot mark what it made as executable."""
-        binary.chmod(stat.S_IRWXU)
-        return str(binary)
+        """Write a file in the output folder, and return its path."""
+        path = self.output_folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(code.encode(errors="surrogateescape"))
+        return str(path)
 
     def other_sources(self) -> list[Path]:
-        """The project's other files in this language, nearest first."""
-        suffixes = self.language.suffixes
-        return [p for p in self.project.files if p.suffix in suffixes and p != self.path]
+        """Return the project's other files in this language, nearest first."""
+        return [
+            path
+            for path in self.project.files
+            if path.suffix in self.language.suffixes and path != self.path
+        ]
 
-    def others(self) -> list[Path]:
-        """Those of them that are no programs."""
-        main = self.language.main
-        return [p for p in self.other_sources() if not re.search(main, bare(self.project.read(p)))]
+    def library_sources(self) -> list[Path]:
+        """Return the other source files that have no entry point, and so are not programs."""
+        return [
+            path
+            for path in self.other_sources()
+            if not self.language.has_main(self.project.read(path))
+        ]
 
     def embeds_input(self, folder: Path, name: str) -> bool:
-        """Whether a file that is compiled in is the puzzle's input. Any other is put in place."""
+        """Return whether a file that code in `folder` compiles in is the puzzle's input.
+
+        Any other such file is fetched into the copy, where the compiler will look for it.
+        """
         path = Path(os.path.normpath(folder / name))
-        if self.input:
-            is_input = path.name == self.input.name
+        if self.input_file:
+            is_input = path.name == self.input_file.name
         else:
             is_input = may_be_data(path) and not is_sample(path, folder)
         if not is_input:
             self.project.fetch(path)
         return is_input
 
-    def compile(
-        self,
-        *commands: Sequence[str | Path],
-        blame: int = 0,
-        cwd: Path | None = None,
-        env: Mapping[str, str] | None = None,
-    ) -> str:
-        """The output of the first command that works. If none does, quote the one to `blame`."""
-        folder = self.project.copy_of(cwd or self.project.home)
-        errors = []
-        for command in commands:
-            done = self._run(command, folder, env or {})
-            if not done.returncode:
-                return done.stdout.decode(errors="replace")
-            said = (done.stderr or done.stdout)[:_QUOTED_BYTES].decode(errors="replace").rstrip()
-            if done.returncode < 0 or MACHINE_TROUBLE.search(said):
-                trouble = f"the compiler could not do its work: {said or 'it was killed'}"
-                raise machine_trouble(trouble, self.confinement)
-            if done.returncode in _SHELL_FAILURES:
-                raise CannotRun(f"the compiler does not start: {said}")
-            self._refuse_if_stopped(command, folder, env or {}, said)
-            errors.append(said)
-        raise CompileError(errors[blame])
 
-    def _run(
-        self,
-        command: Sequence[str | Path],
-        folder: Path,
-        env: Mapping[str, str],
-        log: Sequence[int] = (),
-    ) -> subprocess.CompletedProcess[bytes]:
-        confinement = self.confinement
-        options = ["isolate"] if confinement.sandbox else []
-        # ccache would want to write in the user's home.
-        variables = {"PWD": str(folder), "CCACHE_DISABLE": "1", **env}
-        launching = confinement.launching(command, writable=[self.project.scratch], options=options)
-        try:
-            with launching as (words, files):
-                return subprocess.run(
-                    words,
-                    cwd=folder,
-                    env=confinement.environment(self.temporary) | variables,
-                    stdin=subprocess.DEVNULL,
-                    capture_output=True,
-                    pass_fds=[*files, *log],
-                    timeout=_COMPILE_SECONDS,
-                )
-        except subprocess.TimeoutExpired:
-            raise GraphModelsError(f"compiling took over {_COMPILE_SECONDS} seconds") from None
-
-    def _refuse_if_stopped(
-        self, command: Sequence[str | Path], folder: Path, env: Mapping[str, str], said: str
-    ) -> None:
-        """A build that we hindered is no compile error. It is repeated to learn the path."""
-        runs_users_code = "build command" in said or "proc macro" in said
-        if not (runs_users_code or DENIED.search(said)):
-            return
-        if TRACING:
-            with tempfile.TemporaryFile(dir=self.temporary) as log:
-                self._run(
-                    traced(list(map(str, command)), log.fileno()), folder, env, [log.fileno()]
-                )
-                log.seek(0)
-                stopped = Trace.of(log.read(), self.project.scratch).stopped_writes()
-            if stopped:
-                raise stopped_write(stopped[0], self.confinement, who="its build")
-        refuse_if_denied(said)
-
-
-def tool(language: str, *names: str) -> str:
-    for name in names:
-        if found := shutil.which(name):
-            return found
-    raise CannotRun(f"{language} needs {' or '.join(names)} on the PATH")
+def make_executable(binary: Path) -> str:
+    """Mark a file as executable, which a linker in a sandbox cannot do, and return its path."""
+    binary.chmod(stat.S_IRWXU)
+    return str(binary)

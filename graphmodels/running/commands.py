@@ -1,4 +1,9 @@
-"""Any command as a Program."""
+"""Turn any command, such as ``-- python3.9 solution.py``, into a `Program`.
+
+Nothing is built. The command runs in the copy of the project, so each path in it is made to lead
+there. A few interpreters are recognised by name. They get their language's allowance, and a script
+that is only a LeetCode method gets its harness.
+"""
 
 from __future__ import annotations
 
@@ -9,22 +14,24 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from graphmodels.problems.problem import Problem
-from graphmodels.running.building import Build, Language
+from graphmodels.running.building import BuildJob, Language
 from graphmodels.running.confinement import Confinement
 from graphmodels.running.filenames import USUAL_INPUTS, is_data, localised, named_in
 from graphmodels.running.missing_dependencies import CannotRun
 from graphmodels.running.project import Project
 from graphmodels.running.run import Program
-from graphmodels.running.source import followed
+from graphmodels.running.source import follow_links
 from graphmodels.running.toolchains import javascript, jvm, python
 
+#: The language of each interpreter that we know, by its name without a version.
 _INTERPRETERS = {"python": "Python", "pypy": "PyPy", "java": "Java", "node": "JavaScript"}
-_CLASS_PATH = {"-cp", "-classpath", "--class-path", "-jar"}
+_CLASS_PATH_OPTIONS = {"-cp", "-classpath", "--class-path", "-jar"}
 #: Prints where a Python lives, and whether it can be a supervisor. It imports nothing from the
 #: current folder, since it is not confined.
-_ASK_PYTHON = """import sys
+_PYTHON_PROBE = """import sys
 del sys.path[0]
 print(sys.executable)
 try:
@@ -35,113 +42,148 @@ except ImportError:
 """
 
 
+class _ProbedPython(NamedTuple):
+    """What a Python says about itself."""
+
+    executable: str
+    can_supervise: bool
+
+
 def home_of(words: Sequence[str], current: Path) -> Path:
-    """The folder of the first file that the command names, or else the current one."""
-    named = [_existing(word) for word in words[1:]]
-    files = [path for path in named if path and path.is_file() and not is_data(path)]
-    return files[0].parent if files else current
+    """Return the folder of the first file in a command that is not data, or else `current`."""
+    for word in words[1:]:
+        path = _existing_path(word)
+        if path and path.is_file() and not is_data(path):
+            return path.parent
+    return current
 
 
 def command(
     words: Sequence[str], problem: Problem, project: Project, confinement: Confinement
 ) -> Program:
-    """It runs in the copy of the project, and the paths in it lead there."""
-    found = shutil.which(words[0]) if words else None
+    """Return the program that runs the command `words` in the copy of the project."""
+    program = _plain_program(words, project, confinement)
+    script = _script_of(words, project)
+
+    def job_for(language: Language, path: Path) -> BuildJob:
+        return BuildJob(
+            language=language,
+            problem=problem,
+            project=project,
+            confinement=program.confinement,
+            path=path,
+            code=localised(project.read(path), project.root),
+            encoding="utf-8",
+            input_file=None,
+        )
+
+    if program.language in ("Python", "PyPy"):
+        job = job_for(python.PYTHON, script) if script else None
+        return _python_program(program, job)
+    if program.language == "JavaScript" and script:
+        return _node_program(program, job_for(javascript.JAVASCRIPT, script))
+    return program
+
+
+def _plain_program(words: Sequence[str], project: Project, confinement: Confinement) -> Program:
+    """Return the command as a program, with its paths leading into the copy."""
+    name = words[0] if words else ""
+    found = shutil.which(name)
     if found is None:
-        raise CannotRun(f"no such program as {words[0] if words else ''!r} is on the PATH")
-    language = _INTERPRETERS.get(Path(found).stem.rstrip("0123456789."), "")
-    is_given_as_a_path = Path(words[0]).name != words[0]
+        raise CannotRun(f"no such program as {name!r} is on the PATH")
+    path = Path(found)
+
+    language = _INTERPRETERS.get(path.stem.rstrip("0123456789."), "")
+    is_given_as_a_path = Path(name).name != name
     is_users_program = is_given_as_a_path and not language
     if not is_users_program:
-        confinement = confinement.with_tools([str(Path(found).absolute())])
-    executable = _executable(Path(found), project, is_users_program)
-    arguments = _arguments(words, language, project)
+        confinement = confinement.with_tools([str(path.absolute())])
+
+    executable = _executable(path, project, is_users_program=is_users_program)
+    arguments = _arguments(words, project)
+    if language == "Java":
+        arguments = [*jvm.scratch_options(project), *_with_class_path(arguments, project)]
     data_files = [word for word in words[1:] if is_data(Path(word))]
-    program = Program(
-        (executable, *arguments),
-        language,
+    return Program(
+        argv=(executable, *arguments),
+        language=language,
         interpreter=executable if language else None,
         named=(*data_files, *USUAL_INPUTS),
         folder=project.current,
         confinement=confinement,
     )
 
-    def script_in(its_language: Language) -> Build | None:
-        """The command's first argument, if that is a file of the project."""
-        script = _existing(words[1]) if len(words) > 1 else None
-        if script is None or script not in project.files:
-            return None
-        return Build(
-            its_language,
-            problem,
-            project,
-            path=script,
-            code=localised(project.read(script), project.root),
-            encoding="utf-8",
-            input=None,
-            confinement=confinement,
-        )
 
-    if language in ("Python", "PyPy"):
-        return _in_python(program, script_in(python.PYTHON))
-    if language == "JavaScript":
-        return _in_node(program, script_in(javascript.JAVASCRIPT))
-    return program
-
-
-def _executable(found: Path, project: Project, is_users_program: bool) -> str:
-    """The program's copy if it has one, and else the program itself."""
-    path = followed(found)
+def _executable(found: Path, project: Project, *, is_users_program: bool) -> str:
+    """Return the path of the program's copy if it has one, and else that of the program itself."""
+    path = follow_links(found)
     is_copied = path in project.files
     if not is_copied and is_users_program and project.sealed:
-        is_copied = project.add(path)  # a sandbox cannot read it where it is
-    return str(project.copy_of(path) if is_copied else found.absolute())
+        is_copied = project.add(path)  # A sandbox cannot read it where it is.
+    if is_copied:
+        return str(project.copy_of(path))
+    return str(found.absolute())
 
 
-def _arguments(words: Sequence[str], language: str, project: Project) -> list[str]:
+def _arguments(words: Sequence[str], project: Project) -> list[str]:
+    """Return the words after the first, with each path among them leading into the copy."""
     arguments = []
     for previous, word in pairwise(words):
         names_a_module = previous == "-m"
-        arguments.append(word if names_a_module else _anchored(word, project))
-    if language == "Java":
-        return [*jvm.scratch_options(project), *_with_class_path(arguments, project)]
+        if names_a_module:
+            arguments.append(word)
+        else:
+            arguments.append(_redirect_into_copy(word, project))
     return arguments
 
 
-def _in_node(program: Program, job: Build | None) -> Program:
-    if job is None:
-        return program
-    node, *arguments = program.argv
-    return replace(program, argv=(node, *javascript.harness_for(job), *arguments))
+def _redirect_into_copy(word: str, project: Project) -> str:
+    """Return the path in the copy that a word stands for, or the word itself if it is no path.
+
+    A file outside the project, or a folder that the copy leaves out, is used where it is.
+    """
+    path = _existing_path(word)
+    if path is None:
+        return word
+    if is_data(path):
+        return str(project.copy_of(path))
+    if project.sealed and not path.is_file():
+        raise CannotRun(f"a sandbox gets only single files, and {word} is a folder")
+
+    belongs_in_copy = project.sealed or path.is_relative_to(project.root)
+    if belongs_in_copy and project.add(path):
+        return str(project.copy_of(path))
+    return str(path)
 
 
-def _in_python(program: Program, job: Build | None) -> Program:
-    """Run by the interpreter itself, since a pyenv shim would cost 0.3 s on every run."""
-    found, *arguments = program.argv
-    reply = subprocess.run([found, "-c", _ASK_PYTHON], capture_output=True, text=True)
-    if reply.returncode:
-        raise CannotRun(f"{found!r} does not start: {reply.stderr.strip()}")
-    real, can_supervise = reply.stdout.splitlines()[-2:]
-    confinement = program.confinement.with_tools([real])
-    program = replace(program, argv=(real, *arguments), interpreter=real, confinement=confinement)
-    if job is None:
-        return program
+def _existing_path(word: str) -> Path | None:
+    """Return the absolute path that a word names, or None if there is no such file or folder."""
+    if not word or not os.path.exists(word):
+        return None
+    path = Path(word).absolute()
+    if path.is_dir():
+        return path.resolve()
+    if is_data(path):
+        return path.parent.resolve() / path.name  # Data keeps its name, even if it is a link.
+    return follow_links(path)
 
-    job.project.write(job.path, job.code)
-    if job.method:
-        program = replace(program, argv=(real, *python.harnessed(job)))
-    is_warm = program.language == "Python" and can_supervise == "True"
-    return replace(
-        program,
-        python=real if is_warm else None,
-        imports=python.imports_of(job),
-        named=program.named + named_in(job.code),
-    )
+
+def _script_of(words: Sequence[str], project: Project) -> Path | None:
+    """Return the command's first argument, if that is a file of the project."""
+    if len(words) == 1:
+        return None
+    path = _existing_path(words[1])
+    return path if path in project.files else None
 
 
 def _with_class_path(arguments: list[str], project: Project) -> list[str]:
-    """Java looks for classes in the current folder, and the copy may have left them out."""
-    if _CLASS_PATH & set(arguments) or any(word.endswith(".java") for word in arguments):
+    """Return Java's arguments with the user's current folder as the class path, if none is given.
+
+    Java looks for classes in the current folder, and the copy may have left them out.
+    """
+    has_class_path = not _CLASS_PATH_OPTIONS.isdisjoint(arguments)
+    runs_source = any(word.endswith(".java") for word in arguments)
+    if has_class_path or runs_source:
         return arguments
     if project.sealed:
         raise CannotRun(
@@ -150,24 +192,43 @@ def _with_class_path(arguments: list[str], project: Project) -> list[str]:
     return ["-cp", str(project.current), *arguments]
 
 
-def _existing(word: str) -> Path | None:
-    if not word or not os.path.exists(word):
-        return None
-    path = Path(word).absolute()
-    if path.is_dir():
-        return path.resolve()
-    return path.parent.resolve() / path.name if is_data(path) else followed(path)
+def _node_program(program: Program, job: BuildJob) -> Program:
+    """Return the program with LeetCode's harness before its script, if the script needs one."""
+    node, *arguments = program.argv
+    return replace(program, argv=(node, *javascript.harness_arguments(job), *arguments))
 
 
-def _anchored(word: str, project: Project) -> str:
-    """A path leads into the copy, unless it is outside the project or a folder that is ignored."""
-    path = _existing(word)
-    if path is None:
-        return word
-    if is_data(path):
-        return str(project.copy_of(path))
-    if project.sealed and not path.is_file():
-        raise CannotRun(f"a sandbox gets only single files, and {word} is a folder")
-    if (project.sealed or path.is_relative_to(project.root)) and project.add(path):
-        return str(project.copy_of(path))
-    return str(path)
+def _python_program(program: Program, job: BuildJob | None) -> Program:
+    """Return the program as the real interpreter runs it. `job` is its script, if it has one.
+
+    The command may name a pyenv shim, which would cost 0.3 s on every run.
+    """
+    launcher, *arguments = program.argv
+    probed = _probe_python(launcher)
+    program = replace(
+        program,
+        argv=(probed.executable, *arguments),
+        interpreter=probed.executable,
+        confinement=program.confinement.with_tools([probed.executable]),
+    )
+    if job is None:
+        return program
+
+    job.project.write(job.path, job.code)
+    if job.leetcode_method:
+        program = replace(program, argv=(probed.executable, *python.harness_arguments(job)))
+    can_run_warm = program.language == "Python" and probed.can_supervise
+    return replace(
+        program,
+        python=probed.executable if can_run_warm else None,
+        imports=python.preloadable_imports(job),
+        named=program.named + named_in(job.code),
+    )
+
+
+def _probe_python(launcher: str) -> _ProbedPython:
+    result = subprocess.run([launcher, "-c", _PYTHON_PROBE], capture_output=True, text=True)
+    if result.returncode != 0:
+        raise CannotRun(f"{launcher!r} does not start: {result.stderr.strip()}")
+    executable, can_supervise = result.stdout.splitlines()[-2:]
+    return _ProbedPython(executable=executable, can_supervise=can_supervise == "True")

@@ -1,100 +1,140 @@
-"""The languages, and the way from a source file to a Program."""
+"""The list of languages, and the steps from a source file to a `Program` that they all share."""
 
 from __future__ import annotations
 
 import os
 import re
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import NoReturn
 
 from graphmodels.errors import GraphModelsError, InputError
 from graphmodels.problems.problem import Problem
-from graphmodels.running.building import Allowance, Build, CompileError, Language
+from graphmodels.running.building import Allowance, BuildJob, CompileError, Language
 from graphmodels.running.confinement import Confinement
 from graphmodels.running.filenames import localised, named_in
 from graphmodels.running.missing_dependencies import CannotRun, refuse_if_lacking
-from graphmodels.running.paste_repair import damage, repairs
+from graphmodels.running.paste_repair import describe_damage, repairs
 from graphmodels.running.project import Project
 from graphmodels.running.run import Limits, Program
-from graphmodels.running.source import Source, bare
-from graphmodels.running.toolchains.c import CPP, SANITIZED, SANITIZED_ALLOWANCE, C
+from graphmodels.running.source import Source
+from graphmodels.running.toolchains.c import CPP, SANITIZED_ALLOWANCE, SANITIZED_CPP, C
 from graphmodels.running.toolchains.go import GO
+from graphmodels.running.toolchains.java import JAVA
 from graphmodels.running.toolchains.javascript import JAVASCRIPT
-from graphmodels.running.toolchains.jvm import JAVA, KOTLIN
+from graphmodels.running.toolchains.kotlin import KOTLIN
 from graphmodels.running.toolchains.python import PYPY_ALLOWANCE, PYTHON
 from graphmodels.running.toolchains.rust import RUST
 from graphmodels.running.versions import version_of
 
 LANGUAGES = (PYTHON, C, CPP, JAVA, KOTLIN, JAVASCRIPT, GO, RUST)
-_ALLOWANCES = {each.name: each.allowance for each in LANGUAGES} | {
+
+#: The allowance for each value of `Program.language`. The last two are ways to run a language.
+_ALLOWANCES = {
+    **{language.name: language.allowance for language in LANGUAGES},
     "PyPy": PYPY_ALLOWANCE,
-    SANITIZED: SANITIZED_ALLOWANCE,
+    SANITIZED_CPP: SANITIZED_ALLOWANCE,
 }
+_REPAIR_WARNING = "that was repaired in our copy, but a judge would give a compile error"
 
 
 def limits_for(problem: Problem, language: str) -> Limits:
-    times, seconds, memory_times, megabytes = _ALLOWANCES.get(language, Allowance())
+    """Return the problem's limits of time and memory, with the language's allowance added."""
+    allowance = _ALLOWANCES.get(language, Allowance())
     return Limits(
-        problem.time_limit * times + seconds, problem.memory_limit * memory_times + megabytes
+        seconds=problem.time_limit * allowance.time_factor + allowance.extra_seconds,
+        megabytes=problem.memory_limit * allowance.memory_factor + allowance.extra_megabytes,
     )
 
 
 def language_of(name: str) -> Language | None:
-    """By a file's extension, or by the one before the .txt that Notepad adds."""
+    """Return the language that a file's extension stands for, ignoring a .txt added by Notepad."""
     suffix = Path(name.lower().removesuffix(".txt")).suffix
-    return next((language for language in LANGUAGES if suffix in language.suffixes), None)
+    for language in LANGUAGES:
+        if suffix in language.suffixes:
+            return language
+    return None
 
 
 def build(
     source: Source, problem: Problem, project: Project, input: Path | None, confinement: Confinement
 ) -> tuple[Program, list[str]]:
-    """The program, built in the copy of its project, and notes on any repair."""
-    if (language := language_of(source.path.name)) is None:
-        known = " ".join(suffix for each in LANGUAGES for suffix in each.suffixes)
-        raise GraphModelsError(
-            f"cannot tell the language of {source.path.name} (known: {known}); "
-            "to run any other program, put its command after --"
-        )
+    """Build a source file in the copy of its project, and return the program and any notes.
+
+    `input` is the file that the user says is the puzzle's input. Code that does not compile may
+    have been damaged by pasting. If a repair makes it compile, the notes say so.
+    """
+    language = _require_language(source.path.name)
     try:
-        code, encoding = source.text(language.name)
+        code, encoding = source.decode(language.name)
     except (InputError, SyntaxError, UnicodeError) as error:
         raise CompileError(f"{source.path.name}: {error}") from None
-    path = source.path.with_name(re.sub(r"(?i)\.txt$", "", source.path.name))
-    path = path.with_suffix(path.suffix.lower())
-    confinement = confinement.with_tools([*language.tools, *language.helpers])
-    job = Build(language, problem, project, path, code, encoding, input, confinement)
-    for other in [other for other in project.files if other.suffix in language.suffixes]:
-        if (adapted := _adapted(job, other, text := project.read(other))) != text:
-            project.write(other, adapted)
+    job = BuildJob(
+        language=language,
+        problem=problem,
+        project=project,
+        confinement=confinement.with_tools([*language.tools, *language.other_tools]),
+        path=_with_plain_suffix(source.path),
+        code=code,
+        encoding=encoding,
+        input_file=input,
+    )
+    _adapt_project(job)
     try:
-        return _built(job), []
+        return _build_program(job), []
     except CompileError as error:
-        said = str(error)
-    harm = damage(code, language is PYTHON)
-    for repaired in repairs(code):
-        with suppress(CompileError):
-            program = _built(replace(job, code=repaired))
-            warning = "that was repaired in our copy, but a judge would give a compile error"
-            return program, [*harm, warning]
-    for ours in (project.copy_of(project.home), job.folder):
-        said = said.replace(f"{ours}{os.sep}", "")
-    version = version_of(job.tool)
-    if not harm:
-        refuse_if_lacking(said)
-    caveat = f"That is by {version}. Code that needs a newer version fails here too."
-    raise CompileError("\n".join([*harm, said.replace(str(project.top), ""), caveat]))
+        compiler_errors = str(error)
+
+    damage = describe_damage(code, is_python=language is PYTHON)
+    program = _build_repaired(job)
+    if program is None:
+        _raise_explained(job, compiler_errors, damage)
+    return program, [*damage, _REPAIR_WARNING]
 
 
-def _adapted(job: Build, path: Path, code: str) -> str:
-    return job.language.adapt(job, path, localised(code, job.project.root))
+def _require_language(name: str) -> Language:
+    language = language_of(name)
+    if language is None:
+        known = " ".join(suffix for each in LANGUAGES for suffix in each.suffixes)
+        raise GraphModelsError(
+            f"cannot tell the language of {name} (known: {known}); "
+            "to run any other program, put its command after --"
+        )
+    return language
 
 
-def _built(job: Build) -> Program:
-    job = replace(job, code=_adapted(job, job.path, job.code))
-    job.project.write(job.path, job.code.encode(job.encoding, "surrogateescape"))
-    if not job.method and not re.search(job.language.main, bare(job.code)):
-        raise CannotRun(_without_main(job))
+def _with_plain_suffix(path: Path) -> Path:
+    """Return the path with the extension that a compiler expects: a.CPP.txt becomes a.cpp."""
+    path = path.with_name(re.sub(r"(?i)\.txt$", "", path.name))
+    return path.with_suffix(path.suffix.lower())
+
+
+def _adapt_project(job: BuildJob) -> None:
+    """Adapt each of the project's files in the job's language, in the copy."""
+    project = job.project
+    # The list is made first, since adapting a file may fetch more files.
+    paths = [path for path in project.files if path.suffix in job.language.suffixes]
+    for path in paths:
+        code = project.read(path)
+        adapted = _adapt(job, path, code)
+        if adapted != code:
+            project.write(path, adapted)
+
+
+def _adapt(job: BuildJob, path: Path, code: str) -> str:
+    """Return the code with its paths leading into the copy, and with its language's changes."""
+    code = localised(code, job.project.root)
+    if job.language.adapt is None:
+        return code
+    return job.language.adapt(job, path, code)
+
+
+def _build_program(job: BuildJob) -> Program:
+    """Write the job's code to the copy, and have its language build it."""
+    job = replace(job, code=_adapt(job, job.path, job.code))
+    job.project.write(job.path, job.code.encode(job.encoding, errors="surrogateescape"))
+    if not job.leetcode_method and not job.language.has_main(job.code):
+        raise _no_main_error(job)
     return replace(
         job.language.build(job),
         named=named_in(job.code),
@@ -103,12 +143,41 @@ def _built(job: Build) -> Program:
     )
 
 
-def _without_main(job: Build) -> str:
+def _no_main_error(job: BuildJob) -> CannotRun:
     method = job.problem.method
     if method and method in job.code:
-        return (
+        return CannotRun(
             f"we cannot call LeetCode's function in {job.language.name}: add a main function "
             "that reads the input and prints the answer"
         )
-    way_out = "check the file that has one, or give a command after --"
-    return f"{job.path.name} has no main function: {way_out}"
+    return CannotRun(
+        f"{job.path.name} has no main function: "
+        "check the file that has one, or give a command after --"
+    )
+
+
+def _build_repaired(job: BuildJob) -> Program | None:
+    """Return the program from the first repair of the code that compiles, if any does."""
+    for repaired in repairs(job.code):
+        try:
+            return _build_program(replace(job, code=repaired))
+        except CompileError:
+            continue
+    return None
+
+
+def _raise_explained(job: BuildJob, compiler_errors: str, damage: list[str]) -> NoReturn:
+    """Raise the error for code that does not compile, with no path of our scratch folder in it.
+
+    That is CannotRun if the compiler says that something is missing here, and else CompileError.
+    """
+    project = job.project
+    for folder in (project.copy_of(project.home), job.output_folder):
+        compiler_errors = compiler_errors.replace(f"{folder}{os.sep}", "")
+    version = version_of(job.tool)  # This raises CannotRun if the compiler does not work at all.
+    if not damage:
+        refuse_if_lacking(compiler_errors)
+
+    with_users_paths = compiler_errors.replace(str(project.top), "")
+    caveat = f"That is by {version}. Code that needs a newer version fails here too."
+    raise CompileError("\n".join([*damage, with_users_paths, caveat]))

@@ -1,90 +1,201 @@
-"""Tell a program that could not run here from one that is wrong."""
+"""Tell a program that could not run here from one that is wrong.
+
+A missing package or an old compiler looks like any other compile error or crash. This module knows
+the messages by which each toolchain reports such things, and what the user can do about them.
+"""
 
 from __future__ import annotations
 
 import difflib
 import re
 import sys
+from typing import NamedTuple
 
 from graphmodels.errors import GraphModelsError
 
-_OTHER = "give its command after --"
-_PYTHON_2 = "it is Python 2; run it with that interpreter, as in: -- python2 solution.py"
-NEWER = f"it needs a newer {{}} than the one here; put one on the PATH, or {_OTHER}"
-_LIBRARY = (
-    f"it needs {{}}, which is neither installed nor in its project; build it yourself and {_OTHER}"
-)
-
-#: What an interpreter or a compiler says, and what that means. {} is the pattern's group.
-_LACKS = {
-    r"Missing parentheses in call to '(?:print|exec)'|multiple exception types must be paren"
-    r"|name '(?:raw_input|xrange|unichr|basestring)' is not defined|'sys' has no attribute 'maxint'"
-    r"|No module named '(?:Queue|StringIO|cStringIO|Tkinter)'"
-    r"|'dict' object has no attribute '(?:iter(?:items|keys|values)|has_key)'": _PYTHON_2,
-    r"(?:ModuleNotFound|Import)Error: No module named '?(?P<module>[\w.]+)": (
-        "it imports {}, which is neither installed nor in its project. Install it, or name a "
-        "Python that has it, as in: -- .venv/bin/python solution.py"
-    ),
-    r"cannot import name '(\w+)' from '(?:itertools|typing|math|functools|heapq|enum)'": (
-        "it imports {}, which this Python lacks; name another, as in: -- python3.14 solution.py"
-    ),
-    r"Cannot find (?:module|package) '(@[^/']+/[^/']+|[^./'][^/']*)": (
-        "it needs the package {0}; in its folder or one above, run: npm install {0}"
-    ),
-    r"Cannot find module '([^']+)'": "it needs the module {}, which is not in its project",
-    r"fatal error: '?([\w./+-]+?)'?(?:: No such file| file not found)": _LIBRARY,
-    r"error: package (?!java\.|System )([a-z][\w.]*) does not exist\n\s*import": _LIBRARY,
-    r"unresolved reference:? '?(\w+)'?\.?\n\s*import": _LIBRARY,
-    r"file not found for module `(\w+)`": _LIBRARY,
-    r"too many leading `super` keywords|unresolved import `(?:crate|super)::": (
-        "it is a module that needs the rest of its crate. Check the file with the crate's main "
-        "function, or a copy of the code that you would submit"
-    ),
-    r"no matching package named `([\w-]+)`|failed to download `([\w-]+)": (
-        "it needs the crate {}; run cargo fetch in its project"
-    ),
-    r"can't find crate for `(\w+)`|unresolved import `(?!std|crate|self|super)(\w+)": (
-        "it needs the crate {}; list that in its Cargo.toml, and run cargo fetch"
-    ),
-    r"(?:no required module provides|cannot find|providing) package \"?([\w./-]+)"
-    r"|([\w./@-]+): (?:missing go.sum entry|module lookup disabled)": (
-        "it needs the package {0}. In its folder, run go mod download; or if it has no go.mod, "
-        "run: go mod init solution && go get {0}"
-    ),
-    r"package ([\w./-]+) is not in (?:GOROOT|std)": (
-        "it imports {}, which neither this Go nor its module has"
-    ),
-    r"(?:requires|invalid) (?i:go) ?(?:>=|\d|version)|undefined: (?:min|max|clear)\b"
-    r"|cannot range over .*\((?:(?:variable|value) of type u?int\d*|untyped int constant.*)\)": (
-        NEWER.format("Go")
-    ),
-    r"(?:is|are) (?:a preview feature|not supported in -source)|UnsupportedClassVersionError"
-    r"|Main method (?:not found|is not static) in class": NEWER.format("Java"),
-    r"error while loading shared libraries: ([^:]+)": "it needs {}, which is not installed",
-    r"(?m)^(?:\S+: )+(?:line \d+: )?(?:exec: )?(\S+): (?:command )?not found$": (
-        "it runs {}, which is neither on the PATH nor in our copy of its project"
-    ),
-    r"env: \W?([\w.-]+)\W?: No such file": "it needs the interpreter {}, which is not on the PATH",
-}
+#: How alike, from 0 to 1, a missing module's name and a standard one must be to suggest a typo.
+_TYPO_SIMILARITY = 0.85
 
 
 class CannotRun(GraphModelsError):
-    """The program lacks something here, which says nothing of whether it is right."""
+    """The program lacks something here, which says nothing about whether it is right.
+
+    `module` is the name of a Python module, if that is what it lacks.
+    """
 
     def __init__(self, cause: str, module: str = "") -> None:
         super().__init__(cause, module)
-        self.cause, self.module = cause, module  # the Python module, if that is what it lacks
+        self.cause = cause
+        self.module = module
 
     def __str__(self) -> str:
         return f"could not run the solution: {self.cause}"
 
 
 def refuse_if_lacking(said: str) -> None:
-    """Raise CannotRun if that is what the errors of a compiler or of a crash mean."""
-    for pattern, meaning in _LACKS.items():
-        if match := re.search(pattern, said):
-            cause = meaning.format(next(filter(None, match.groups()), ""))
+    """Raise CannotRun if the errors of a compiler or of a crash say that something is missing."""
+    for lack in _KNOWN_LACKS:
+        match = re.search("|".join(lack.patterns), said)
+        if match:
+            names = [group for group in match.groups() if group]
+            cause = lack.cause.format(name=names[0] if names else "")
             module = match.groupdict().get("module", "")
-            for near in difflib.get_close_matches(module, sys.stdlib_module_names, 1, 0.85):
-                cause += f"\nOr is it a slip for {near}?" if near != module else ""
-            raise CannotRun(cause, module)
+            raise CannotRun(cause + _typo_hint(module), module=module)
+
+
+def needs_newer(language: str) -> str:
+    """Return the cause to give for code that is newer than the installed toolchain."""
+    return (
+        f"it needs a newer {language} than the one here; put one on the PATH, "
+        "or give its command after --"
+    )
+
+
+def _typo_hint(module: str) -> str:
+    """Return a line that suggests the standard module with nearly this name, or an empty string."""
+    similar = difflib.get_close_matches(
+        module, sys.stdlib_module_names, n=1, cutoff=_TYPO_SIMILARITY
+    )
+    if similar and similar[0] != module:
+        return f"\nOr is it a slip for {similar[0]}?"
+    return ""
+
+
+class _KnownLack(NamedTuple):
+    """The messages that all mean one thing is missing, and the cause that we give for them.
+
+    In `cause`, ``{name}`` stands for the group of the pattern that matched.
+    """
+
+    patterns: list[str]
+    cause: str
+
+
+_MISSING_LIBRARY = (
+    "it needs {name}, which is neither installed nor in its project; "
+    "build it yourself and give its command after --"
+)
+
+#: The first entry that matches wins, so a special case stands before the general one.
+_KNOWN_LACKS = (
+    # Python
+    _KnownLack(
+        patterns=[
+            r"Missing parentheses in call to '(?:print|exec)'",
+            r"multiple exception types must be paren",
+            r"name '(?:raw_input|xrange|unichr|basestring)' is not defined",
+            r"'sys' has no attribute 'maxint'",
+            r"No module named '(?:Queue|StringIO|cStringIO|Tkinter)'",
+            r"'dict' object has no attribute '(?:iter(?:items|keys|values)|has_key)'",
+        ],
+        cause="it is Python 2; run it with that interpreter, as in: -- python2 solution.py",
+    ),
+    _KnownLack(
+        patterns=[r"(?:ModuleNotFound|Import)Error: No module named '?(?P<module>[\w.]+)"],
+        cause=(
+            "it imports {name}, which is neither installed nor in its project. Install it, or "
+            "name a Python that has it, as in: -- .venv/bin/python solution.py"
+        ),
+    ),
+    _KnownLack(
+        patterns=[
+            r"cannot import name '(\w+)' from '(?:itertools|typing|math|functools|heapq|enum)'"
+        ],
+        cause=(
+            "it imports {name}, which this Python lacks; name another, "
+            "as in: -- python3.14 solution.py"
+        ),
+    ),
+    # JavaScript. The name of a package, unlike that of a file, does not start with "." or "/".
+    _KnownLack(
+        patterns=[r"Cannot find (?:module|package) '(@[^/']+/[^/']+|[^./'][^/']*)"],
+        cause="it needs the package {name}; in its folder or one above, run: npm install {name}",
+    ),
+    _KnownLack(
+        patterns=[r"Cannot find module '([^']+)'"],
+        cause="it needs the module {name}, which is not in its project",
+    ),
+    # C and C++, in the words of GCC and of Clang
+    _KnownLack(
+        patterns=[r"fatal error: '?([\w./+-]+?)'?(?:: No such file| file not found)"],
+        cause=_MISSING_LIBRARY,
+    ),
+    # Java, and then Kotlin. Both quote the line after the error, which must be an import.
+    _KnownLack(
+        patterns=[r"error: package (?!java\.|System )([a-z][\w.]*) does not exist\n\s*import"],
+        cause=_MISSING_LIBRARY,
+    ),
+    _KnownLack(
+        patterns=[r"unresolved reference:? '?(\w+)'?\.?\n\s*import"],
+        cause=_MISSING_LIBRARY,
+    ),
+    # Rust
+    _KnownLack(
+        patterns=[r"file not found for module `(\w+)`"],
+        cause=_MISSING_LIBRARY,
+    ),
+    _KnownLack(
+        patterns=[r"too many leading `super` keywords", r"unresolved import `(?:crate|super)::"],
+        cause=(
+            "it is a module that needs the rest of its crate. Check the file with the crate's "
+            "main function, or a copy of the code that you would submit"
+        ),
+    ),
+    _KnownLack(
+        patterns=[r"no matching package named `([\w-]+)`", r"failed to download `([\w-]+)"],
+        cause="it needs the crate {name}; run cargo fetch in its project",
+    ),
+    _KnownLack(
+        patterns=[
+            r"can't find crate for `(\w+)`",
+            r"unresolved import `(?!std|crate|self|super)(\w+)",
+        ],
+        cause="it needs the crate {name}; list that in its Cargo.toml, and run cargo fetch",
+    ),
+    # Go
+    _KnownLack(
+        patterns=[
+            r"(?:no required module provides|cannot find|providing) package \"?([\w./-]+)",
+            r"([\w./@-]+): (?:missing go.sum entry|module lookup disabled)",
+        ],
+        cause=(
+            "it needs the package {name}. In its folder, run go mod download; or if it has no "
+            "go.mod, run: go mod init solution && go get {name}"
+        ),
+    ),
+    _KnownLack(
+        patterns=[r"package ([\w./-]+) is not in (?:GOROOT|std)"],
+        cause="it imports {name}, which neither this Go nor its module has",
+    ),
+    # Code that is newer than the toolchain
+    _KnownLack(
+        patterns=[
+            r"(?:requires|invalid) (?i:go) ?(?:>=|\d|version)",
+            r"undefined: (?:min|max|clear)\b",
+            r"cannot range over .*\((?:(?:variable|value) of type u?int\d*"
+            r"|untyped int constant.*)\)",
+        ],
+        cause=needs_newer("Go"),
+    ),
+    _KnownLack(
+        patterns=[
+            r"(?:is|are) (?:a preview feature|not supported in -source)",
+            r"UnsupportedClassVersionError",
+            r"Main method (?:not found|is not static) in class",
+        ],
+        cause=needs_newer("Java"),
+    ),
+    # Any program: the messages of the dynamic linker, of a shell, and of "#!/usr/bin/env"
+    _KnownLack(
+        patterns=[r"error while loading shared libraries: ([^:]+)"],
+        cause="it needs {name}, which is not installed",
+    ),
+    _KnownLack(
+        patterns=[r"(?m)^(?:\S+: )+(?:line \d+: )?(?:exec: )?(\S+): (?:command )?not found$"],
+        cause="it runs {name}, which is neither on the PATH nor in our copy of its project",
+    ),
+    _KnownLack(
+        patterns=[r"env: \W?([\w.-]+)\W?: No such file"],
+        cause="it needs the interpreter {name}, which is not on the PATH",
+    ),
+)

@@ -1,4 +1,7 @@
-"""What pasting does to code, and the repair where there is only one."""
+"""Recognise what copying from a web page does to code, and undo it where there is one way to.
+
+Damage is looked for only outside comments and strings, since any character is legal inside them.
+"""
 
 from __future__ import annotations
 
@@ -8,74 +11,118 @@ import textwrap
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from graphmodels.running.source import bare
+from graphmodels.running.source import masked
 
 
-class Damage(NamedTuple):
-    """`repair` gives what stands for a match of `pattern`. Without one, there is only `advice`."""
+class _PasteDamage(NamedTuple):
+    """One kind of damage. A match of `pattern` is repaired by `replacement`, as in `re.sub`."""
 
-    name: str
+    description: str
     pattern: str
-    repair: Callable[[re.Match[str]], str] | None = None
-    advice: str = ""
+    replacement: str | Callable[[re.Match[str]], str] | None
 
 
-_KINDS = (
-    Damage(
-        "non-breaking or wide spaces", "[\xa0\u2002\u2003\u2007\u2009\u202f\u3000]", lambda _: " "
+_KINDS_OF_DAMAGE = (
+    _PasteDamage(
+        description="non-breaking or wide spaces",
+        pattern="[\xa0\u2002\u2003\u2007\u2009\u202f\u3000]",
+        replacement=" ",
     ),
-    Damage("invisible zero-width characters", "[\u200b-\u200d\u2060\ufeff]", lambda _: ""),
-    Damage("curly quotes", "[\u201c\u201d]", lambda _: '"'),
-    Damage("curly quotes", "[\u2018\u2019]", lambda _: "'"),
-    Damage("HTML entities such as &lt;", "&(lt|gt|amp|quot|#39);", lambda m: html.unescape(m[0])),
-    Damage("HTML entities such as &nbsp;", "&nbsp;", lambda _: " "),
-    Damage("Markdown code fences", "(?m)^```[\\w+]* *$", lambda _: ""),
-    # Blogs make a dash of "-" and of "--" alike.
-    Damage("dashes in place of minus signs", "[\u2013\u2014\u2212]", advice="retype them"),
+    _PasteDamage(
+        description="invisible zero-width characters",
+        pattern="[\u200b-\u200d\u2060\ufeff]",
+        replacement="",
+    ),
+    _PasteDamage(description="curly quotes", pattern="[\u201c\u201d]", replacement='"'),
+    _PasteDamage(description="curly quotes", pattern="[\u2018\u2019]", replacement="'"),
+    _PasteDamage(
+        description="HTML entities such as &lt;",
+        pattern="&(lt|gt|amp|quot|#39);",
+        replacement=lambda entity: html.unescape(entity[0]),
+    ),
+    _PasteDamage(description="HTML entities such as &nbsp;", pattern="&nbsp;", replacement=" "),
+    _PasteDamage(description="Markdown code fences", pattern=r"(?m)^```[\w+]* *$", replacement=""),
+    # Blogs make a dash of "-" and of "--" alike, so we cannot tell which it was.
+    _PasteDamage(
+        description="dashes in place of minus signs: retype them",
+        pattern="[\u2013\u2014\u2212]",
+        replacement=None,
+    ),
 )
-_NUMBERED = re.compile(r"\A\s*0*1(?!\d).*\n\s*0*2(?!\d).*\n\s*0*3(?!\d)")
+#: The first three lines begin with 1, 2 and 3.
+_LINE_NUMBERS = re.compile(r"\A\s*0*1(?!\d).*\n\s*0*2(?!\d).*\n\s*0*3(?!\d)")
+#: What may follow a line's number: ".", ":" or "|", and then a tab.
+_AFTER_LINE_NUMBER = r"(?:[.:|]| +\|)?\t?"
+#: The end of a line that opens a block in Python.
+_BLOCK_OPENING = re.compile(r":[ \t]*\n")
+#: An indented line, perhaps behind a line number.
+_INDENTED_LINE = re.compile(r"(?m)^[\d.]*[^\S\n]+\S")
 
 
-def damage(code: str, python: bool) -> list[str]:
-    """What pasting seems to have done to code that does not compile, in the order of its lines."""
-    plain = bare(code)
-    found = [
-        (match.start(), f"{kind.name}: {kind.advice}" if kind.advice else kind.name)
-        for kind in _KINDS
-        if (match := re.search(kind.pattern, plain))
-    ]
-    if _NUMBERED.match(plain):
-        found.append((0, "line numbers"))
-    block = re.search(r":[ \t]*\n", plain)
-    if python and block and not re.search(r"(?m)^[\d.]*[^\S\n]+\S", code):
-        found.append((block.end(), "lost its indentation: copy it again from the original"))
-    firsts = {cause: code.count("\n", 0, at) + 1 for at, cause in sorted(found, reverse=True)}
+def describe_damage(code: str, *, is_python: bool) -> list[str]:
+    """Return a message for each thing that pasting seems to have done to code, from the top."""
+    first_lines = {}
+    # Two kinds of damage may share a description. Going backwards leaves it with its first line.
+    for position, description in sorted(_find_damage(code, is_python=is_python), reverse=True):
+        first_lines[description] = code.count("\n", 0, position) + 1
     return [
-        f"line {line}: the code looks pasted, and has {cause}"
-        for cause, line in reversed(firsts.items())
+        f"line {line}: the code looks pasted, and has {description}"
+        for description, line in reversed(first_lines.items())
     ]
 
 
 def repairs(code: str) -> Iterator[str]:
-    """The code as it may have been. Where there are several, the compiler tells which it was."""
-    mended = code
-    for kind in _KINDS:
-        if kind.repair and re.search(kind.pattern, bare(mended)):
-            mended = re.sub(kind.pattern, kind.repair, mended)  # in its strings, too
-    if _NUMBERED.match(mended):
-        yield from dict.fromkeys(_unnumbered(mended))
-    elif mended != code:
-        yield mended
+    """Yield the code as it may have been before it was pasted, or nothing if it looks undamaged.
+
+    Where there are several candidates, the compiler tells which one it was.
+    """
+    repaired = code
+    for kind in _KINDS_OF_DAMAGE:
+        if kind.replacement is not None and re.search(kind.pattern, masked(repaired)):
+            # What has damaged the code has damaged its strings too, so they are repaired with it.
+            repaired = re.sub(kind.pattern, kind.replacement, repaired)
+    if _LINE_NUMBERS.match(repaired):
+        yield from _without_line_numbers(repaired)
+    elif repaired != code:
+        yield repaired
 
 
-def _unnumbered(code: str) -> Iterator[str]:
-    """Numbers stand in a column of their own width, or push each line along, or come all first."""
-    numbers, count = [], 0
-    for line in (lines := code.split("\n")):
-        number = re.match(rf" *0*{count + 1}(?:[.:|]| +\|)?\t?", line)
-        numbers.append(number[0] if number else "")
-        count += bool(number)
-    for gap in ("", " "):
-        pairs = zip(numbers, lines, strict=True)
-        rest = (gap * len(number) + line.removeprefix(number) for number, line in pairs)
-        yield textwrap.dedent("\n".join(rest))
+def _find_damage(code: str, *, is_python: bool) -> Iterator[tuple[int, str]]:
+    """Yield the position at which each kind of damage first shows, and its description."""
+    masked_code = masked(code)
+    for kind in _KINDS_OF_DAMAGE:
+        match = re.search(kind.pattern, masked_code)
+        if match:
+            yield match.start(), kind.description
+    if _LINE_NUMBERS.match(masked_code):
+        yield 0, "line numbers"
+    if is_python:
+        block = _BLOCK_OPENING.search(masked_code)
+        if block and not _INDENTED_LINE.search(code):
+            yield block.end(), "lost its indentation: copy it again from the original"
+
+
+def _without_line_numbers(code: str) -> Iterator[str]:
+    """Yield the code without its line numbers, in each way that they may have been laid out.
+
+    A number may push its line to the right, by more once it has two digits. Then it must be cut
+    off. Or the numbers stand in a column of fixed width, and must be overwritten with spaces.
+    Either way also works if all the numbers come first, on lines of their own.
+    """
+    cut_lines = []
+    overwritten_lines = []
+    next_number = 1
+    for line in code.split("\n"):
+        number = re.match(rf" *0*{next_number}{_AFTER_LINE_NUMBER}", line)
+        width = 0
+        if number:
+            width = number.end()
+            next_number += 1
+        cut_lines.append(line[width:])
+        overwritten_lines.append(" " * width + line[width:])
+
+    cut = textwrap.dedent("\n".join(cut_lines))
+    overwritten = textwrap.dedent("\n".join(overwritten_lines))
+    yield cut
+    if overwritten != cut:
+        yield overwritten

@@ -1,4 +1,4 @@
-"""A solution's source text."""
+"""A solution's source file: where it is, how it is decoded, and which of its text is code."""
 
 from __future__ import annotations
 
@@ -11,15 +11,23 @@ from pathlib import Path
 from graphmodels.decoding import decode
 from graphmodels.errors import GraphModelsError
 
-_DECLARATION = re.compile(rb"(.*\n)?[ \t]*#.*?coding[:=][ \t]*(?!utf-?8)[-\w.]+", re.IGNORECASE)
+#: Python's declaration of an encoding other than UTF-8, in one of the first two lines (PEP 263).
+_ENCODING_DECLARATION = re.compile(
+    rb"(.*\n)?[ \t]*#.*?coding[:=][ \t]*(?!utf-?8)[-\w.]+", re.IGNORECASE
+)
+#: One pattern serves all the languages, so it is only approximate for each.
 _COMMENT_OR_STRING = re.compile(
-    r'"""[\s\S]*?"""|/\*[\s\S]*?\*/|"(\\.|[^"\\\n])*"|\'(\\.|[^\'\\\n])*\'|(//|# (?!include)).*'
+    r'"""[\s\S]*?"""'  # a string of several lines
+    r"|/\*[\s\S]*?\*/"  # a block comment
+    r'|"(\\.|[^"\\\n])*"'  # a string in double quotes
+    r"|'(\\.|[^'\\\n])*'"  # a string or a character in single quotes
+    r"|(//|# (?!include)).*"  # a line comment, but not C's "# include"
 )
 
 
 @dataclass(frozen=True)
 class Source:
-    """A source file's absolute path and bytes. It is `alone` where its project is out of reach."""
+    """A source file's absolute path and its bytes. It is `alone` if its project is out of reach."""
 
     path: Path
     content: bytes
@@ -27,29 +35,44 @@ class Source:
 
     @classmethod
     def read(cls, path: Path) -> Source:
+        """Read the file at `path`, following a link to it."""
         if not path.is_file():
             raise GraphModelsError(f"there is no file {path}; to run a command, put it after --")
-        return cls(followed(path), path.read_bytes())
+        return cls(path=follow_links(path), content=path.read_bytes())
 
-    def text(self, language: str) -> tuple[str, str]:
-        """The code, and the encoding of our copy. Python's may be declared, and C needs none."""
-        if language == "Python" and _DECLARATION.match(self.content):
-            encoding = tokenize.detect_encoding(io.BytesIO(self.content).readline)[0]
-            return decode(self.content.decode(encoding))[0], encoding
-        if language in ("C", "C++") and b"\0" not in self.content:  # no compiler reads UTF-16
-            return decode(self.content.decode(errors="surrogateescape"))[0], "utf-8"
-        return decode(self.content)[0], "utf-8"
+    def decode(self, language: str) -> tuple[str, str]:
+        """Return the code, and the encoding in which our copy of it must be written.
+
+        The code has no byte order mark, and its lines end in \\n.
+        """
+        encoding = "utf-8"
+        content: str | bytes
+        if language == "Python" and _ENCODING_DECLARATION.match(self.content):
+            encoding, _ = tokenize.detect_encoding(io.BytesIO(self.content).readline)
+            content = self.content.decode(encoding)
+        elif language in ("C", "C++") and b"\0" not in self.content:
+            # The compiler gets the bytes as they are. Zero bytes mean UTF-16, which none can read.
+            content = self.content.decode(errors="surrogateescape")
+        else:
+            content = self.content  # Its encoding will be detected.
+        code, _ = decode(content)
+        return code, encoding
 
 
-def followed(path: Path) -> Path:
-    """Where a program really is, since its modules are there.
+def follow_links(path: Path) -> Path:
+    """Return where a program really is, since its modules are there.
 
-    A link that gives it another extension is kept, since that tells its language.
+    A link that gives the program another extension is kept, since that tells its language.
     """
     target = path.resolve()
-    return target if target.suffix == path.suffix else path.parent.resolve() / path.name
+    if target.suffix == path.suffix:
+        return target
+    return path.parent.resolve() / path.name
 
 
-def bare(code: str) -> str:
-    """The code with its comments and strings blanked out, every character in its place."""
+def masked(code: str) -> str:
+    """Return the code with its comments and strings turned into spaces.
+
+    Every other character keeps its position, and so does every line break.
+    """
     return _COMMENT_OR_STRING.sub(lambda match: re.sub(r"[^\n]", " ", match[0]), code)

@@ -1,4 +1,4 @@
-"""A crash as its author would see it, without the frames of our hosts and harnesses."""
+"""Show a crash as its author would see it, without the frames of our hosts and harnesses."""
 
 from __future__ import annotations
 
@@ -7,23 +7,27 @@ import re
 from graphmodels.running.guests import GUESTS
 from graphmodels.running.scratch import BUILT
 
+#: A guest, a harness in a worker's folder, or the module through which Python starts a script.
 _OUR_FILE = rf"(?:{re.escape(str(GUESTS))}|graphmodels-[a-z]+.{BUILT}[/\\]|<frozen runpy>)"
-_OUR_LINES = re.compile(
-    "|".join(
-        [
-            rf'^  File "[^"\n]*{_OUR_FILE}.*\n(?:    .*\n)*',  # Python, with the lines of code
-            rf"^ +at .*{_OUR_FILE}.*\n",  # JavaScript
-            r"^\tat (?:graphmodels\.Host|LeetCodeMain)\b.*\n",  # Java
-            r"^\tat java\.base/(?:jdk\.internal|java\.lang)\.reflect\..*\n",
-            r"^.*\n\t.*leetcode_main\.go:.*\n",  # Go, which takes two lines for a frame
-            r"^reflect\.Value\.[Cc]all\(.*\n\t.*\n",
-            r"^ +#\d+ .*(?:leetcode-harness| in __libc_start| in _start).*\n",  # AddressSanitizer
-            r"^Shadow bytes around the buggy address:\n(?:(?: |=>).*\n)*",
-        ]
-    ),
-    re.MULTILINE,
+
+_HIDDEN_LINE_PATTERNS = (
+    # Python follows a frame with its lines of code.
+    rf'^  File "[^"\n]*{_OUR_FILE}.*\n(?:    .*\n)*',
+    # JavaScript has one line for a frame.
+    rf"^ +at .*{_OUR_FILE}.*\n",
+    # Java and Kotlin show our classes, and the reflection by which those call the solution.
+    r"^\tat (?:graphmodels\.Host|LeetCodeMain)\b.*\n",
+    r"^\tat java\.base/(?:jdk\.internal|java\.lang)\.reflect\..*\n",
+    # Go shows the same two things, with two lines for a frame.
+    r"^.*\n\t.*leetcode_main\.go:.*\n",
+    r"^reflect\.Value\.[Cc]all\(.*\n\t.*\n",
+    # AddressSanitizer shows our harness, the C library's start-up, and a dump of its own memory.
+    r"^ +#\d+ .*(?:leetcode-harness| in __libc_start| in _start).*\n",
+    r"^Shadow bytes around the buggy address:\n(?:(?: |=>).*\n)*",
 )
+_HIDDEN_LINES = re.compile("|".join(_HIDDEN_LINE_PATTERNS), re.MULTILINE)
 
 
 def without_our_frames(stderr: str) -> str:
-    return _OUR_LINES.sub("", stderr)
+    """Return a program's error output without the stack frames that are not the solution's."""
+    return _HIDDEN_LINES.sub("", stderr)

@@ -1,4 +1,4 @@
-"""Which version of a compiler or an interpreter is installed. Newer code fails on an older one."""
+"""Ask a compiler or an interpreter for its version, which may explain why newer code fails."""
 
 from __future__ import annotations
 
@@ -8,25 +8,38 @@ from pathlib import Path
 
 from graphmodels.running.missing_dependencies import CannotRun
 
-#: How a tool is asked, where that is not by --version.
-_QUESTIONS = {"go": "version", "java": "-version", "javac": "-version", "kotlinc": "-version"}
+#: The argument that makes a tool print its version, where that is not --version.
+_VERSION_ARGUMENTS = {
+    "go": "version",
+    "java": "-version",
+    "javac": "-version",
+    "kotlinc": "-version",
+}
+#: A number with dots in it, or a plain one at the end of a line, as in "javac 21".
+_VERSION_NUMBER = re.compile(r"\d+(\.\d+)+|\d+$", re.MULTILINE)
+#: How much of the output of a broken tool is quoted.
+_QUOTED_CHARACTERS = 500
 
 
 def version_of(tool: str) -> str:
-    """Such as "node 20.1.0". Raises CannotRun if the tool does not work at all."""
+    """Return a tool's name and version, such as "node 20.1.0". Raise CannotRun if it is broken."""
     path = Path(tool)
-    question = _QUESTIONS.get(path.stem.removesuffix("-jvm"), "--version")
-    # In the user's project, Go and Rust would download the version that it asks for.
-    done = subprocess.run(
-        [tool, question],
+    name = path.stem.removesuffix("-jvm")  # kotlinc is also installed as kotlinc-jvm.
+    result = subprocess.run(
+        [tool, _VERSION_ARGUMENTS.get(name, "--version")],
+        # In the user's project, Go and Rust would download the version that it asks for.
         cwd=path.anchor or None,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
     )
-    said = done.stdout.decode(errors="replace").strip()
-    if done.returncode:  # macOS has a javac that only says where to get Java
-        raise CannotRun(f"{tool} does not work: {said[:500]}")
-    lines = [line for line in said.splitlines() if "warning" not in line]
-    number = re.search(r"\d+(\.\d+)+|\d+$", "\n".join(lines), re.MULTILINE)
-    return f"{path.name} {number[0]}" if number else path.name
+    output = result.stdout.decode(errors="replace").strip()
+    if result.returncode != 0:  # macOS has a javac that only says where to get Java.
+        raise CannotRun(f"{tool} does not work: {output[:_QUOTED_CHARACTERS]}")
+
+    # A warning may hold the version of something else.
+    lines = [line for line in output.splitlines() if "warning" not in line]
+    number = _VERSION_NUMBER.search("\n".join(lines))
+    if number is None:
+        return path.name
+    return f"{path.name} {number[0]}"

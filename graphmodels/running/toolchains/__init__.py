@@ -1,1 +1,4 @@
-"""One file for each family of languages: its declaration, and how it is built."""
+"""One file for each language, with its `Language` and the function that builds its programs.
+
+C and C++ share a file. jvm.py holds what Java and Kotlin have in common.
+"""

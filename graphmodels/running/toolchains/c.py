@@ -1,141 +1,248 @@
-"""C and C++."""
+"""Build C and C++, with the headers and sources that a program needs from its project."""
 
 from __future__ import annotations
 
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from graphmodels.inputs.fields import Number
 from graphmodels.inputs.layout import Layout
-from graphmodels.running.building import Allowance, Build, CompileError, Language
+from graphmodels.running.building import (
+    BINARY_NAME,
+    Allowance,
+    BuildJob,
+    CompileError,
+    Language,
+    make_executable,
+)
+from graphmodels.running.compiling import run_compiler
 from graphmodels.running.guests import GUESTS
 from graphmodels.running.missing_dependencies import CannotRun
+from graphmodels.running.project import Project
 from graphmodels.running.run import Program
 
-_INCLUDE = re.compile(r'(?m)^[ \t]*#[ \t]*include[ \t]*(?:"([^"]+)"|<([^>]+/[^>]+|[^>]+\.hpp)>)')
+#: The `Program.language` of LeetCode's C++. The sanitizer about doubles its time and its memory.
+SANITIZED_CPP = "C++ with AddressSanitizer"
+SANITIZED_ALLOWANCE = Allowance(time_factor=2, memory_factor=2, extra_megabytes=64)
+
+_C_STANDARDS = ("gnu11",)
+#: Tried in turn, since judges offer them all. In C++14 a global `size` clashes with nothing.
+_CPP_STANDARDS = ("gnu++20", "gnu++17", "gnu++14", "gnu++2b", "gnu++11")
+
 _MAIN = r"\bmain\s*\("
-_READS = r"\bcin\s*(>>|\.(get|read|rdbuf))|getline|scanf|getchar|fread|fgets|istreambuf"
-#: Line numbers, for its reports. An older sanitizer crashes at random on a position-independent
-#: program, where the kernel spreads addresses widely.
-_SANITIZER_OPTIONS = [
-    "-fsanitize=address",
-    "-g1",
-    *(["-no-pie"] if sys.platform == "linux" else []),
-]
-#: LeetCode's C++. The sanitizer about doubles a program's time and its memory.
-SANITIZED = "C++ with AddressSanitizer"
-SANITIZED_ALLOWANCE = Allowance(times=2, memory_times=2, megabytes=64)
+_READS_INPUT = r"\bcin\s*(>>|\.(get|read|rdbuf))|getline|scanf|getchar|fread|fgets|istreambuf"
+#: An include that may name a header of the project. In angle brackets, that is a name with a folder
+#: or with the extension .hpp.
+_INCLUDE = re.compile(
+    r'(?m)^[ \t]*#[ \t]*include[ \t]*(?:"(?P<quoted>[^"]+)"|<(?P<angled>[^>]+/[^>]+|[^>]+\.hpp)>)'
+)
+_INT_MAX = 2**31 - 1
 
 
-def _build(job: Build, standards: list[str]) -> Program:
-    """Paths are relative to the root, so that __FILE__ leads into the copy that a run is in."""
-    root = job.project.root
+class _ProjectIncludes(NamedTuple):
+    """The folders in which a program's headers are found, and the sources to compile with it."""
+
+    folders: list[Path]
+    sources: list[Path]
+
+
+@dataclass(frozen=True, kw_only=True)
+class _CCompiler:
+    """Compiles one job's files, as often as needed and with different options."""
+
+    job: BuildJob
+    command: Sequence[str]
+    standards: Sequence[str]
+    files: Sequence[str]
+
+    def build(self, name: str, options: Sequence[str]) -> str:
+        """Build the binary `name` by the first standard that works, and return its path."""
+        binary = self.job.output_folder / name
+        commands = [
+            [*self.command, f"-std={standard}", *options, "-o", str(binary), *self.files, "-lm"]
+            for standard in self.standards
+        ]
+        run_compiler(self.job, *commands, cwd=self.job.project.root)
+        return make_executable(binary)
+
+
+def _build(job: BuildJob, standards: Sequence[str]) -> Program:
     command = [job.tool, "-O2", "-w", "-DONLINE_JUDGE", "-DBOJ"]
-    if job.method:
-        job.project.write(job.path, _called(job))
+    if job.leetcode_method:
+        job.project.write(job.path, job.code + _harness(job))
         command += ["-include", str(GUESTS / "leetcode.hpp")]
-    folders, units = _included(job)
-    for folder in folders:
+
+    # Paths are relative to the root, so that __FILE__ leads into the copy that a run is in.
+    root = job.project.root
+    includes = _find_includes(job)
+    for folder in includes.folders:
         command += ["-idirafter", os.path.relpath(folder, root)]
-    files = [f".{os.sep}{os.path.relpath(path, root)}" for path in (job.path, *units)]
+    files = [f".{os.sep}{os.path.relpath(path, root)}" for path in (job.path, *includes.sources)]
 
-    def built(name: str, options: list[str]) -> tuple[str]:
-        binary = job.folder / name
-        rest = [*options, "-o", str(binary), *files, "-lm"]
-        job.compile(*([*command, f"-std={each}", *rest] for each in standards), cwd=root)
-        return (job.executable(binary),)
+    compiler = _CCompiler(job=job, command=command, standards=standards, files=files)
+    if job.leetcode_method:
+        return _build_with_sanitizer(job, compiler)
+    binary = compiler.build(BINARY_NAME, _static_options(job))
+    return Program(argv=(binary,), language=job.language.name)
 
-    if not job.method:
-        return Program(built("solution.exe", _static(job)), job.language.name)
-    with ThreadPoolExecutor() as compilers:
-        unchecked = compilers.submit(built, "unchecked.exe", _static(job))
-        checked = compilers.submit(built, "solution.exe", _SANITIZER_OPTIONS)
-    plain = unchecked.result()  # the code's own errors come first
+
+def _build_with_sanitizer(job: BuildJob, compiler: _CCompiler) -> Program:
+    """Build with AddressSanitizer, as LeetCode does, and also without it, which starts sooner."""
+    sanitizer_options = ["-fsanitize=address", "-g1"]  # -g1 puts line numbers in its reports.
+    if sys.platform == "linux":
+        # An older sanitizer crashes at random on a position-independent program, where the kernel
+        # spreads addresses widely.
+        sanitizer_options.append("-no-pie")
+
+    with ThreadPoolExecutor() as pool:
+        plain_build = pool.submit(compiler.build, "unchecked.exe", _static_options(job))
+        sanitized_build = pool.submit(compiler.build, BINARY_NAME, sanitizer_options)
+
+    # The code's own errors come first. If only the other build fails, the sanitizer is at fault.
+    plain = plain_build.result()
     try:
-        return Program(checked.result(), SANITIZED, unchecked=plain)
+        sanitized = sanitized_build.result()
     except CompileError as error:
         raise CannotRun(
             f"LeetCode builds C++ with AddressSanitizer, and {job.tool} cannot. Install its "
             f"library (libasan), or a compiler that has it.\n{error}"
         ) from None
+    return Program(argv=(sanitized,), language=SANITIZED_CPP, unchecked=(plain,))
 
 
-def _static(job: Build) -> list[str]:
-    """BOJ links statically. A small C++ program then starts in half the time."""
-    ask = [[job.tool, f"-print-file-name={name}"] for name in ("libc.a", "libstdc++.a")]
-    found = all(Path(job.compile(each).strip()).is_absolute() for each in ask)
-    return ["-static"] if found and "<thread>" not in job.code else []
+def _static_options(job: BuildJob) -> list[str]:
+    """Return the option to link statically, as BOJ does, where that is possible.
+
+    A small C++ program then starts in half the time.
+    """
+    for library in ("libc.a", "libstdc++.a"):
+        # The compiler prints the whole path of a library that it has, and else only the name.
+        location = run_compiler(job, [job.tool, f"-print-file-name={library}"]).strip()
+        if not Path(location).is_absolute():
+            return []
+    if "<thread>" in job.code:  # With an older glibc, std::thread fails in a static program.
+        return []
+    return ["-static"]
 
 
-def _included(job: Build) -> tuple[list[Path], list[Path]]:
-    """The folders in which its headers are found, and the sources that are named like them."""
-    project, files, folders, included = job.project, [job.path], [], set()
-    others = [path for path in job.others() if path.suffix == job.path.suffix]
-    for file in files:
-        for quoted, angled in _INCLUDE.findall(project.read(file)):
-            header = Path(os.path.normpath(file.parent / (quoted or angled)))
-            if not project.fetch(header):
-                tail = Path(quoted or angled).parts
-                found = [p for p in project.files if p.parts[-len(tail) :] == tail]
-                if not found:
-                    continue
-                header = found[0]
-                folders.append(header.parents[len(tail) - 1])
-            included.add(header)
-            units = [path for path in others if path.stem == header.stem]
-            units.sort(key=lambda path: path.parent != header.parent)
-            files += [path for path in (header, *units[:1]) if path not in files]
-    return list(dict.fromkeys(folders)), [p for p in files[1:] if p not in included]
+def _find_includes(job: BuildJob) -> _ProjectIncludes:
+    """Follow the program's includes through its project.
+
+    A header such as grid.hpp is taken to be implemented by the source with its name, grid.cpp.
+    The includes of both are followed in turn.
+    """
+    library_sources = [path for path in job.library_sources() if path.suffix == job.path.suffix]
+    folders = []
+    headers = set()
+    files = [job.path]
+    for file in files:  # The list grows as more files are found.
+        for header, folder in _headers_of(file, job.project):
+            headers.add(header)
+            if folder and folder not in folders:
+                folders.append(folder)
+            source = _implementation_of(header, library_sources)
+            files += [path for path in (header, source) if path and path not in files]
+
+    # A source that is itself included must not be compiled a second time.
+    sources = [path for path in files[1:] if path not in headers]
+    return _ProjectIncludes(folders=folders, sources=sources)
 
 
-def _called(job: Build) -> str:
-    """LeetCode's class, and a main that calls it."""
-    types = list(_types(job.problem.layout))
-    declared = [f"auto a{i} = parsed<{name}>();" for i, name in enumerate(types)]
-    return job.code + job.harness(
-        "leetcode.cpp",
-        declarations=" ".join(declared),
-        arguments=", ".join(f"a{i}" for i in range(len(types))),
+def _headers_of(file: Path, project: Project) -> Iterator[tuple[Path, Path | None]]:
+    """Yield each header of the project that a file includes, with the folder to search for it.
+
+    The folder is None for a header whose name leads to it from the file's own folder.
+    """
+    for include in _INCLUDE.finditer(project.read(file)):
+        name = include["quoted"] or include["angled"]
+        beside_file = Path(os.path.normpath(file.parent / name))
+        if project.fetch(beside_file):
+            yield beside_file, None
+            continue
+
+        components = Path(name).parts
+        depth = len(components)
+        elsewhere = [path for path in project.files if path.parts[-depth:] == components]
+        if elsewhere:
+            nearest = elsewhere[0]
+            yield nearest, nearest.parents[depth - 1]
+
+
+def _implementation_of(header: Path, sources: list[Path]) -> Path | None:
+    """Return the source that is named like a header, preferring one in the header's folder."""
+    namesakes = [path for path in sources if path.stem == header.stem]
+    for path in namesakes:
+        if path.parent == header.parent:
+            return path
+    return namesakes[0] if namesakes else None
+
+
+def _harness(job: BuildJob) -> str:
+    """Return a main function that parses the problem's fields and calls LeetCode's method."""
+    names = []
+    declarations = []
+    for position, type_name in enumerate(_parameter_types(job.problem.layout)):
+        name = f"a{position}"
+        names.append(name)
+        declarations.append(f"auto {name} = parsed<{type_name}>();")
+    return job.harness_code(
+        "leetcode.cpp", declarations=" ".join(declarations), arguments=", ".join(names)
     )
 
 
-def _types(layout: Layout) -> Iterator[str]:
-    """The type of each field, as LeetCode declares it."""
-
-    def whole(*numbers: Number) -> str:
-        wide = any(isinstance(number.high, int) and number.high >> 31 for number in numbers)
-        return "long long" if wide else "int"
-
-    def spelled(value: object, entry: str) -> str:
-        if isinstance(value, list):
-            return f"vector<{spelled(value[0], entry)}>"
-        return "string" if isinstance(value, str) else entry
-
-    for part in layout.parts:
-        if isinstance(part, str):
-            yield from (whole(layout.numbers[name]) for name in part.split())
+def _parameter_types(layout: Layout) -> Iterator[str]:
+    """Yield the C++ type of each field, as LeetCode declares it."""
+    for section in layout.parts:
+        if isinstance(section, str):  # A line of numbers, given by their names.
+            for name in section.split():
+                yield _integer_type([layout.numbers[name]])
         else:
-            value = part.argument(np.zeros((1, 1), np.int8), layout.style)
-            yield spelled(value, whole(*getattr(part, "columns", ())))
+            # An array with one entry shows how deeply the argument nests, and if it holds strings.
+            example = section.argument(np.zeros((1, 1), np.int8), layout.style)
+            columns = getattr(section, "columns", ())  # A grid has none.
+            yield _type_of(example, _integer_type(columns))
+
+
+def _integer_type(numbers: Sequence[Number]) -> str:
+    """Return int, unless the upper bound of one of the numbers does not suit it."""
+    for number in numbers:
+        if isinstance(number.high, int) and not 0 <= number.high <= _INT_MAX:
+            return "long long"
+    return "int"
+
+
+def _type_of(example: object, integer_type: str) -> str:
+    """Return the C++ type of a string, an integer, or a list of those at any depth."""
+    if isinstance(example, list):
+        return f"vector<{_type_of(example[0], integer_type)}>"
+    if isinstance(example, str):
+        return "string"
+    return integer_type
 
 
 C = Language(
-    "C", (".c",), ("gcc", "clang", "cc"), partial(_build, standards=["gnu11"]), _MAIN, _READS
+    name="C",
+    suffixes=(".c",),
+    tools=("gcc", "clang", "cc"),
+    build=partial(_build, standards=_C_STANDARDS),
+    main_pattern=_MAIN,
+    input_pattern=_READS_INPUT,
 )
 CPP = Language(
-    "C++",
-    (".cpp", ".cc", ".cxx"),
-    ("g++", "clang++", "c++"),
-    # Tried in turn, since judges offer them all. In C++14 a global `size` clashes with nothing.
-    partial(_build, standards=["gnu++20", "gnu++17", "gnu++14", "gnu++2b", "gnu++11"]),
-    _MAIN,
-    _READS,
-    harnessed=True,
+    name="C++",
+    suffixes=(".cpp", ".cc", ".cxx"),
+    tools=("g++", "clang++", "c++"),
+    build=partial(_build, standards=_CPP_STANDARDS),
+    main_pattern=_MAIN,
+    input_pattern=_READS_INPUT,
+    has_harness=True,
 )

@@ -1,52 +1,86 @@
-"""JavaScript, run by Node."""
+"""Prepare JavaScript to be run by Node, as CommonJS or as an ES module."""
 
 from __future__ import annotations
 
 import re
+from pathlib import Path
 
-from graphmodels.running.building import Allowance, Build, Language
+from graphmodels.running.building import Allowance, BuildJob, Language
+from graphmodels.running.compiling import run_compiler
 from graphmodels.running.guests import GUESTS
 from graphmodels.running.run import Program
-from graphmodels.running.source import bare
+from graphmodels.running.source import masked
 
+#: The stack that Node may use, in kilobytes. It is within the 256 MB that a process is given.
+_STACK_OPTION = "--stack-size=200000"
+#: A statement that only an ES module may have.
+_MODULE_SYNTAX = re.compile(r"(?m)^\s*(import\s*[\s{*]|export\s)")
 #: An import of anything but a module that is built into Node, as far as its name shows.
 _IMPORTS_A_FILE = re.compile(
     r"""\bimport\s*\(|\b(from|import)\s*["'](?!node:|(fs|readline|path|process|url|util)["'/])"""
 )
 
 
-def _build(job: Build) -> Program:
+def _build(job: BuildJob) -> Program:
+    has_module_syntax = bool(_MODULE_SYNTAX.search(masked(job.code)))
+    if has_module_syntax:
+        _declare_module_type(job)
+    script = _write_script(job)
+    run_compiler(job, [job.tool, "--check", str(script)])
+
+    node = [job.tool, _STACK_OPTION]
+    arguments = [*harness_arguments(job), str(script)]
+    host = _host_arguments(job, is_module=has_module_syntax or script.suffix == ".mjs")
+    return Program(
+        argv=(*node, *arguments),
+        language="JavaScript",
+        host=(*node, *host, *arguments),
+        interpreter=job.tool,
+    )
+
+
+def harness_arguments(job: BuildJob) -> list[str]:
+    """Return what Node must be given before the script: LeetCode's harness, or nothing."""
+    if not job.leetcode_method:
+        return []
+    return [job.save("leetcode.cjs", job.harness_code("leetcode.cjs"))]
+
+
+def _declare_module_type(job: BuildJob) -> None:
+    """Tell Node that the script is an ES module, unless the project has a package.json to say."""
     project = job.project
-    is_module = re.search(r"(?m)^\s*(import\s*[\s{*]|export\s)", bare(job.code))
-    if is_module and not any(project.has(p / "package.json") for p in project.folders):
+    if not any(project.has(folder / "package.json") for folder in project.folders):
         project.write(job.path.with_name("package.json"), '{"type": "module"}')
-    text_name = job.path.name.encode(errors="replace").decode()  # Node opens no other
-    path = job.path.with_name(text_name)
-    project.write(path, job.code)
-    job.compile([job.tool, "--check", project.copy_of(path)])
-    node = job.tool, "--stack-size=200000"
-    arguments = [*harness_for(job), str(project.copy_of(path))]
 
-    loading = "import" if (is_module or path.suffix == ".mjs") and not job.method else "require"
+
+def _write_script(job: BuildJob) -> Path:
+    """Write the code to the copy under a name that is valid UTF-8, since Node opens no other."""
+    name = job.path.name.encode(errors="replace").decode()
+    path = job.path.with_name(name)
+    job.project.write(path, job.code)
+    return job.project.copy_of(path)
+
+
+def _host_arguments(job: BuildJob, *, is_module: bool) -> list[str]:
+    """Return the warm host's script and its two settings, which guests/host.cjs describes."""
+    # The harness is CommonJS, whatever the solution is.
+    starts_with_module = is_module and not job.leetcode_method
+    loading = "import" if starts_with_module else "require"
+
     # The hook that loads ES modules anew slows every case, so it is used only where it may matter.
-    codes = [job.code, *map(project.read, job.other_sources())]
-    hook = "hooked" if any(map(_IMPORTS_A_FILE.search, codes)) else "unhooked"
-    host = (*node, str(GUESTS / "host.cjs"), loading, hook, *arguments)
-    return Program((*node, *arguments), "JavaScript", host=host, interpreter=job.tool)
-
-
-def harness_for(job: Build) -> list[str]:
-    """The script to put before LeetCode's code, or nothing for a whole program."""
-    return [job.save("leetcode.cjs", job.harness("leetcode.cjs"))] if job.method else []
+    other_codes = [job.project.read(path) for path in job.other_sources()]
+    imports_files = any(_IMPORTS_A_FILE.search(code) for code in [job.code, *other_codes])
+    hook = "hooked" if imports_files else "unhooked"
+    return [str(GUESTS / "host.cjs"), loading, hook]
 
 
 JAVASCRIPT = Language(
-    "JavaScript",
-    (".js", ".mjs", ".cjs"),
-    ("node", "nodejs"),
-    _build,
-    main="",
-    reads=r"stdin|readFileSync",
-    allowance=Allowance(3, 2, 2, 0),
-    harnessed=True,
+    name="JavaScript",
+    suffixes=(".js", ".mjs", ".cjs"),
+    tools=("node", "nodejs"),
+    build=_build,
+    main_pattern="",
+    input_pattern=r"stdin|readFileSync",
+    has_harness=True,
+    allowance=Allowance(time_factor=3, extra_seconds=2, memory_factor=2),
 )

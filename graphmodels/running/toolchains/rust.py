@@ -1,4 +1,4 @@
-"""Rust, through Cargo where the file is one of a package's programs."""
+"""Build Rust: by Cargo if the file is one of a package's programs, and else by rustc alone."""
 
 from __future__ import annotations
 
@@ -6,95 +6,156 @@ import json
 import os
 import re
 import shutil
-from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
-from graphmodels.running.building import Allowance, Build, CompileError, Language
+from graphmodels.running.building import (
+    Allowance,
+    BuildJob,
+    CompileError,
+    Language,
+    make_executable,
+)
+from graphmodels.running.compiling import run_compiler
 from graphmodels.running.run import INPUT_VARIABLE, Program
-from graphmodels.running.source import bare
+from graphmodels.running.source import masked
 
-_INCLUDE = r'include_(?P<kind>str|bytes)!\(\s*"(?P<name>[^"]+)"\s*\)'
-_CONSTANT = rf"(?:pub )?(?:const|static) (?P<constant>\w+): &[^=]+= *{_INCLUDE};"
-_READ = f'std::fs::read_to_string(std::env::var("{INPUT_VARIABLE}").unwrap()).unwrap()'
+#: A file alone does not say which edition it is written in, so these are tried in turn.
+_EDITIONS = (2021, 2018, 2024)
+#: A main function, or a macro that may write one, such as ``advent_of_code::solution!(17)``.
+_MAIN = r"\bfn main\(|\bmain!|\w+::\w+!\(\d"
+
+_EMBEDDED_FILE = r'include_(?P<kind>str|bytes)!\(\s*"(?P<name>[^"]+)"\s*\)'
+_EMBEDDED_CONSTANT = rf"(?:pub )?(?:const|static) (?P<constant>\w+): &[^=]+= *{_EMBEDDED_FILE};"
+_READ_INPUT = f'std::fs::read_to_string(std::env::var("{INPUT_VARIABLE}").unwrap()).unwrap()'
+#: The input as a ``&'static str``, which is the type that include_str! gives.
+_INPUT_AS_STR = f"(&*Box::leak({_READ_INPUT}.into_boxed_str()))"
+
+#: The white space, comments and ``#![...]`` attributes with which a file begins.
+_FILE_HEADER = re.compile(r"(\s|//.*|#!\[.*\])*")
 #: LeetCode judges only what is returned. This has no line break, so that line numbers stay.
-_PRINTS_TO_STDERR = (
+_PRINT_TO_STDERR = (
     "macro_rules! print { ($($all:tt)*) => { eprint!($($all)*) } } "
     "macro_rules! println { ($($all:tt)*) => { eprintln!($($all)*) } } "
 )
 
 
-def _build(job: Build) -> Program:
-    name = f"solution{'.exe' if os.name == 'nt' else ''}"
-    built = job.temporary / "release" / name
-    built.parent.mkdir(exist_ok=True)
-    if job.method:
-        job.project.write(job.path, _called(job))
-    own = job.copy.relative_to(job.project.copy_of(job.project.root))  # for file!()
-    rustc = [job.tool, "-O", "-Awarnings", "--crate-name=solution", f".{os.sep}{own}"]
-    commands = [[*rustc, f"--edition={year}", "-o", str(built)] for year in (2021, 2018, 2024)]
-    cargo, target = _cargo(job)
-    job.compile(*filter(None, [cargo, *commands]), cwd=job.project.root)
-    if not built.exists():
-        built = built.with_stem(target)
-    binary = built.replace(job.folder / name)
-    return Program((job.executable(binary),), "Rust")
+class _CargoTarget(NamedTuple):
+    """One of a package's programs, and the command that builds it."""
+
+    name: str
+    command: list[str]
 
 
-def _called(job: Build) -> str:
-    """LeetCode's ``impl Solution``, with what the site declares and a main that calls it."""
-    code = re.sub(r"\bfn main\(", "fn own_main(", job.code)
-    if not re.search(r"\bstruct Solution\b", bare(code)):
-        code += "\npub struct Solution;"
-    snake_case = re.sub("[A-Z]", lambda capital: f"_{capital[0].lower()}", str(job.method))
-    arguments = ", ".join(["text.field()"] * job.parameter_count)
-    harness = job.harness("leetcode.rs", function=snake_case, arguments=arguments)
-    # Attributes of the whole file must come before all else.
-    attributes = re.match(r"(\s|//.*|#!\[.*\])*", code)
-    start = attributes.end() if attributes else 0
-    return code[:start] + _PRINTS_TO_STDERR + code[start:] + harness
+def _build(job: BuildJob) -> Program:
+    if job.leetcode_method:
+        job.project.write(job.path, _with_harness(job))
+
+    # rustc is told to write its program in the folder where Cargo puts its own.
+    name = "solution.exe" if os.name == "nt" else "solution"
+    output = job.temporary_folder / "release" / name
+    output.parent.mkdir(exist_ok=True)
+    commands = _rustc_commands(job, output)
+    target = _cargo_target(job)
+    if target:
+        commands = [target.command, *commands]
+    run_compiler(job, *commands, cwd=job.project.root)
+
+    if target and not output.exists():  # It was Cargo that built it.
+        output = output.with_stem(target.name)
+    binary = output.replace(job.output_folder / name)
+    return Program(argv=(make_executable(binary),), language="Rust")
 
 
-def _cargo(job: Build) -> tuple[list[str], str]:
-    """The command that builds this file as its package says, and the program's name; or none."""
-    manifests = (job.project.copy_of(folder / "Cargo.toml") for folder in job.project.folders)
-    manifest, cargo = next(filter(Path.exists, manifests), None), shutil.which("cargo")
-    if not (manifest and cargo):
-        return [], ""
-    common = ["--offline", "--quiet", f"--manifest-path={manifest}"]
-    with suppress(CompileError):
-        facts = json.loads(job.compile([cargo, "metadata", "--no-deps", *common]))
-        for target in (target for package in facts["packages"] for target in package["targets"]):
+def _rustc_commands(job: BuildJob, output: Path) -> list[list[str]]:
+    """Return the command that builds the file alone, for each edition."""
+    # The path is relative to the root, so that file!() leads into the copy that a run is in.
+    source = job.copy.relative_to(job.project.copy_of(job.project.root))
+    rustc = [job.tool, "-O", "-Awarnings", "--crate-name=solution", f".{os.sep}{source}"]
+    return [[*rustc, f"--edition={edition}", "-o", str(output)] for edition in _EDITIONS]
+
+
+def _cargo_target(job: BuildJob) -> _CargoTarget | None:
+    """Return the program of a Cargo package whose source is the job's file, if there is one."""
+    manifest = _nearest_manifest(job)
+    cargo = shutil.which("cargo")
+    if manifest is None or cargo is None:
+        return None
+    options = ["--offline", "--quiet", f"--manifest-path={manifest}"]
+    try:
+        metadata = json.loads(run_compiler(job, [cargo, "metadata", "--no-deps", *options]))
+    except CompileError:
+        return None
+
+    for package in metadata["packages"]:
+        for target in package["targets"]:
             if Path(target["src_path"]) == job.copy and "bin" in target["kind"]:
-                options = [f"--bin={target['name']}", f"--target-dir={job.temporary}"]
-                return [cargo, "build", "--release", *common, *options], target["name"]
-    return [], ""
+                name = target["name"]
+                command = [cargo, "build", "--release", *options]
+                command += [f"--bin={name}", f"--target-dir={job.temporary_folder}"]
+                return _CargoTarget(name=name, command=command)
+    return None
 
 
-def _unembedded(job: Build, path: Path, code: str) -> str:
-    """An input that is compiled in is read when the program runs instead."""
+def _nearest_manifest(job: BuildJob) -> Path | None:
+    """Return the copy of the Cargo.toml in the program's folder, or in the nearest one above it."""
+    for folder in job.project.folders:
+        manifest = job.project.copy_of(folder / "Cargo.toml")
+        if manifest.exists():
+            return manifest
+    return None
 
-    def read(match: re.Match[str]) -> str:
-        if not job.embeds_input(path.parent, match["name"]):
-            return match[0]
-        text = f"(&*Box::leak({_READ}.into_boxed_str()))"
-        return text if match["kind"] == "str" else f"{text}.as_bytes()"
 
-    for match in re.finditer(_CONSTANT, code):  # a constant cannot be read, so each use is
-        if (value := read(match)) != match[0]:
-            code = re.sub(
-                rf"(?:super::)?\b{match['constant']}\b", value, code.replace(match[0], "")
-            )
-    return re.sub(_INCLUDE, read, code).replace('env!("CARGO_MANIFEST_DIR")', '"."')
+def _with_harness(job: BuildJob) -> str:
+    """Return LeetCode's ``impl Solution``, with what the site declares and a main that calls it."""
+    code = re.sub(r"\bfn main\(", "fn own_main(", job.code)
+    if not re.search(r"\bstruct Solution\b", masked(code)):
+        code += "\npub struct Solution;"
+    harness = job.harness_code(
+        "leetcode.rs",
+        function=_snake_case(str(job.leetcode_method)),
+        arguments=", ".join(["text.field()"] * job.parameter_count),
+    )
+    # Attributes of the whole file must come before all else, so our macros go after them.
+    header = _FILE_HEADER.match(code)
+    header_end = header.end() if header else 0
+    return code[:header_end] + _PRINT_TO_STDERR + code[header_end:] + harness
+
+
+def _snake_case(camel_case: str) -> str:
+    return re.sub("[A-Z]", lambda capital: f"_{capital[0].lower()}", camel_case)
+
+
+def _read_input_at_run_time(job: BuildJob, path: Path, code: str) -> str:
+    """Return the code with an input that a macro compiles in read at run time instead."""
+
+    def replacement(embedded: re.Match[str]) -> str:
+        if not job.embeds_input(path.parent, embedded["name"]):
+            return embedded[0]
+        if embedded["kind"] == "bytes":
+            return f"{_INPUT_AS_STR}.as_bytes()"
+        return _INPUT_AS_STR
+
+    # A constant cannot be read at run time. So it is removed, and each use of it reads the input.
+    for declaration in re.finditer(_EMBEDDED_CONSTANT, code):
+        expression = replacement(declaration)
+        if expression != declaration[0]:
+            code = code.replace(declaration[0], "")
+            code = re.sub(rf"(?:super::)?\b{declaration['constant']}\b", expression, code)
+    code = re.sub(_EMBEDDED_FILE, replacement, code)
+
+    # This macro would compile in the folder of the build, but each run has a copy of its own.
+    return code.replace('env!("CARGO_MANIFEST_DIR")', '"."')
 
 
 RUST = Language(
-    "Rust",
-    (".rs",),
-    ("rustc",),
-    _build,
-    main=r"\bfn main\(|\bmain!|\w+::\w+!\(\d",  # a macro may write it
-    reads="stdin",
-    allowance=Allowance(megabytes=16),
-    harnessed=True,
-    adapt=_unembedded,
+    name="Rust",
+    suffixes=(".rs",),
+    tools=("rustc",),
+    build=_build,
+    adapt=_read_input_at_run_time,
+    main_pattern=_MAIN,
+    input_pattern="stdin",
+    has_harness=True,
+    allowance=Allowance(extra_megabytes=16),
 )
