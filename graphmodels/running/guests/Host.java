@@ -1,55 +1,116 @@
 package graphmodels;
 
-import java.io.*;
-import java.lang.reflect.*;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.net.URL;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.util.*;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * Runs a program's main again and again in one JVM, taking turns with supervisor.py.
  *
- * Each run has new streams and a new class loader, and so new static state. After a run that ends
- * badly or leaves something behind, the JVM ends with the status that the program would have had.
+ * <pre>java graphmodels.Host MAIN_CLASS [ARGUMENT...]</pre>
+ *
+ * <p>Each run has new streams and a new class loader, and so new static state. The loader turns the
+ * program's calls of System.exit into calls of {@link #exit}, which ends only the run.
+ *
+ * <p>After a clean run, the host writes a byte to file descriptor 4. It then waits for a byte on
+ * file descriptor 3, which says that the next input is in place. After a run that ends badly or
+ * leaves something behind, the JVM ends with the status that the program would have had.
  */
 public final class Host {
-    private static final Map<String, byte[]> CLASSES = new HashMap<>();
-    private static final Map<String, Class<?>> SHARED = new HashMap<>();
-    private static final Error EXIT = new Error("System.exit", null, false, false) {};
-    private static volatile boolean exited;
-    private static volatile long runs;
-    /** Whether the program may add shutdown hooks. Only a JVM that really ends runs those. */
-    private static volatile boolean hooked;
+    private static final String GO_PIPE = "/proc/self/fd/3";
+    private static final String DONE_PIPE = "/proc/self/fd/4";
+    private static final int WATCH_INTERVAL_MILLISECONDS = 50;
+    private static final long NO_RUN = -1;
+    private static final int MAX_THREADS_LISTED = 256;
+    private static final Error EXIT_SIGNAL = new ExitSignal();
 
-    /** The program's thread serves all its runs, since a new one costs as much as a small input. */
+    /** The number of the current run, counted from 0. */
+    private static volatile long currentRun;
+
+    /** Whether the current run has called System.exit. */
+    private static volatile boolean exited;
+
+    /** Whether the program may add shutdown hooks. Only a JVM that really ends runs those. */
+    private static volatile boolean usesShutdownHooks;
+
+    private Host() {}
+
+    /** Starts one thread for all the runs, since a new one costs as much as a small input. */
     public static void main(String[] args) throws InterruptedException {
-        ThreadGroup threads = new ThreadGroup("main") {
-            @Override public void uncaughtException(Thread thread, Throwable error) {
-                if (!exited) super.uncaughtException(thread, error);
+        ThreadGroup programThreads = new ThreadGroup("main") {
+            @Override
+            public void uncaughtException(Thread thread, Throwable error) {
+                if (!exited) {
+                    super.uncaughtException(thread, error);
+                }
             }
         };
-        new Thread(threads, () -> serve(args), "main").start();
-        // After System.exit in one thread, another may go on for ever.
-        for (long seen = -1; ; seen = exited ? runs : -1) {
-            Thread.sleep(50);
-            if (exited && seen == runs) Runtime.getRuntime().halt(0);
+        new Thread(programThreads, () -> serve(args), "main").start();
+        haltIfRunOutlivesExit();
+    }
+
+    /** Stands in for the program's System.exit. Nothing that the run prints from now on counts. */
+    public static void exit(int status) {
+        if (usesShutdownHooks) {
+            Runtime.getRuntime().exit(status);
+        }
+        if (status != 0) {
+            Runtime.getRuntime().halt(status);
+        }
+        exited = true;
+        throw EXIT_SIGNAL;
+    }
+
+    /**
+     * Ends the JVM once the same run is seen twice to have called System.exit without ending.
+     *
+     * <p>Our exit stops only the thread that calls it, and another one may go on for ever.
+     */
+    private static void haltIfRunOutlivesExit() throws InterruptedException {
+        long runSeenExiting = NO_RUN;
+        while (true) {
+            Thread.sleep(WATCH_INTERVAL_MILLISECONDS);
+            if (exited && runSeenExiting == currentRun) {
+                Runtime.getRuntime().halt(0);
+            }
+            runSeenExiting = exited ? currentRun : NO_RUN;
         }
     }
 
+    /** Runs the program on each input, until this JVM is no longer fit for another run. */
     private static void serve(String[] args) {
-        try (InputStream go = new FileInputStream("/proc/self/fd/3");
-                OutputStream done = new FileOutputStream("/proc/self/fd/4")) {
+        try (InputStream go = new FileInputStream(GO_PIPE);
+                OutputStream done = new FileOutputStream(DONE_PIPE)) {
             do {
-                System.setIn(new BufferedInputStream(new Input()));
-                System.setOut(new PrintStream(new Output(FileDescriptor.out), true, "UTF-8"));
-                System.setErr(new PrintStream(new Output(FileDescriptor.err), true, "UTF-8"));
-                run(args);
-                boolean clean = leftNothingBehind();
-                if (hooked) Runtime.getRuntime().exit(0);
-                if (!clean) break;
+                renewStreams();
+                runMain(args);
+                boolean allThreadsEnded = joinProgramThreads();
+                if (usesShutdownHooks) {
+                    Runtime.getRuntime().exit(0);
+                }
+                boolean streamsAreOpen = FileDescriptor.in.valid() && FileDescriptor.out.valid();
+                if (!allThreadsEnded || !streamsAreOpen) {
+                    break;
+                }
                 exited = false;
-                runs++;
+                currentRun++;
                 done.write('.');
             } while (go.read() > 0);
         } catch (IOException | InterruptedException ending) {
@@ -58,124 +119,331 @@ public final class Host {
         Runtime.getRuntime().halt(0);
     }
 
-    /** What a program's calls of System.exit lead to. Nothing that it prints from now on counts. */
-    public static void exit(int status) {
-        if (hooked) Runtime.getRuntime().exit(status);
-        if (status != 0) Runtime.getRuntime().halt(status);
-        exited = true;
-        throw EXIT;
+    private static void renewStreams() throws IOException {
+        boolean autoFlush = true;
+        System.setIn(new BufferedInputStream(new RunInput()));
+        System.setOut(new PrintStream(new RunOutput(FileDescriptor.out), autoFlush, "UTF-8"));
+        System.setErr(new PrintStream(new RunOutput(FileDescriptor.err), autoFlush, "UTF-8"));
     }
 
-    private static void run(String[] args) {
+    /** Loads the main class anew and calls its main. An uncaught exception ends the JVM. */
+    private static void runMain(String[] args) {
         try {
-            Loader loader = new Loader();
+            String mainClass = args[0];
+            String[] programArguments = Arrays.copyOfRange(args, 1, args.length);
+            RunLoader loader = new RunLoader();
             Thread.currentThread().setContextClassLoader(loader);
-            Method main = loader.loadClass(args[0]).getMethod("main", String[].class);
+            Method main = loader.loadClass(mainClass).getMethod("main", String[].class);
             main.setAccessible(true);
-            main.invoke(null, (Object) Arrays.copyOfRange(args, 1, args.length));
+            main.invoke(null, (Object) programArguments);
         } catch (Throwable error) {
-            if (exited) return;
-            (error instanceof InvocationTargetException ? error.getCause() : error).printStackTrace();
+            if (exited) {
+                return;
+            }
+            Throwable cause = error instanceof InvocationTargetException ? error.getCause() : error;
+            cause.printStackTrace();
             Runtime.getRuntime().halt(1);
         }
     }
 
-    /** Waits for the program's threads, as a JVM does. */
-    private static boolean leftNothingBehind() throws InterruptedException {
-        Thread own = Thread.currentThread();
-        Thread[] alive = new Thread[256];
-        for (int count; (count = own.getThreadGroup().enumerate(alive)) > 1; ) {
-            Optional<Thread> next = Arrays.stream(alive, 0, count).filter(t -> t != own && !t.isDaemon()).findAny();
-            if (!next.isPresent()) return false;
-            next.get().join();
+    /** Waits for the program's threads, as a JVM does. Returns false if daemon threads are left. */
+    private static boolean joinProgramThreads() throws InterruptedException {
+        ThreadGroup group = Thread.currentThread().getThreadGroup();
+        Thread[] alive = new Thread[MAX_THREADS_LISTED];
+        while (true) {
+            int count = group.enumerate(alive);
+            if (count <= 1) {
+                return true; // Only this thread is left.
+            }
+            Thread next = otherNonDaemon(alive, count);
+            if (next == null) {
+                return false;
+            }
+            next.join();
         }
-        return FileDescriptor.in.valid() && FileDescriptor.out.valid();
     }
 
-    private static final class Input extends FilterInputStream {
-        private static final InputStream REAL = new FileInputStream(FileDescriptor.in);
-
-        Input() { super(REAL); }
-
-        @Override public void close() {}
+    /** Returns a thread among the first {@code count} to wait for, or null if there is none. */
+    private static Thread otherNonDaemon(Thread[] threads, int count) {
+        for (int i = 0; i < count; i++) {
+            if (threads[i] != Thread.currentThread() && !threads[i].isDaemon()) {
+                return threads[i];
+            }
+        }
+        return null;
     }
 
-    private static final class Output extends OutputStream {
-        private static final Map<FileDescriptor, OutputStream> REAL = new HashMap<>();
+    /** Unwinds the stack of a thread that calls System.exit. It records no stack trace. */
+    private static final class ExitSignal extends Error {
+        private static final long serialVersionUID = 1L;
+
+        ExitSignal() {
+            super(
+                    "System.exit",
+                    /* cause= */ null,
+                    /* enableSuppression= */ false,
+                    /* writableStackTrace= */ false);
+        }
+    }
+
+    /** The standard input of one run. Closing it leaves the real one open for the next run. */
+    private static final class RunInput extends FilterInputStream {
+        private static final InputStream REAL_INPUT = new FileInputStream(FileDescriptor.in);
+
+        RunInput() {
+            super(REAL_INPUT);
+        }
+
+        @Override
+        public void close() {}
+    }
+
+    /** An output of one run. It cannot be closed, and drops what is written after System.exit. */
+    private static final class RunOutput extends OutputStream {
+        private static final Map<FileDescriptor, OutputStream> REAL_OUTPUTS = new HashMap<>();
         private final OutputStream real;
 
-        Output(FileDescriptor file) { real = REAL.computeIfAbsent(file, FileOutputStream::new); }
-
-        @Override public void write(int one) throws IOException { write(new byte[] {(byte) one}, 0, 1); }
-
-        @Override public void write(byte[] bytes, int from, int count) throws IOException {
-            if (!exited) real.write(bytes, from, count);
+        RunOutput(FileDescriptor descriptor) {
+            real = REAL_OUTPUTS.computeIfAbsent(descriptor, FileOutputStream::new);
         }
-    }
 
-    /** Defines the program's own classes anew. Libraries are shared, and so stay compiled. */
-    private static final class Loader extends ClassLoader {
-        @Override protected Class<?> loadClass(String name, boolean link) throws ClassNotFoundException {
-            synchronized (CLASSES) {
-                Class<?> known = SHARED.containsKey(name) ? SHARED.get(name) : findLoadedClass(name);
-                if (known != null) return known;
-                byte[] bytes = CLASSES.computeIfAbsent(name, Host::bytesOf);
-                if (bytes.length > 0) return defineClass(name, bytes, 0, bytes.length);
-                SHARED.put(name, getParent().loadClass(name));
-                return SHARED.get(name);
+        @Override
+        public void write(int oneByte) throws IOException {
+            write(new byte[] {(byte) oneByte}, 0, 1);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            if (!exited) {
+                real.write(bytes, offset, length);
             }
         }
     }
 
-    /** A class of the program's, or nothing. Kotlin's console keeps a buffer, so it counts as one. */
-    private static byte[] bytesOf(String name) {
-        URL file = ClassLoader.getSystemResource(name.replace('.', '/') + ".class");
-        boolean shared = name.matches("(java|graphmodels)\\..*|kotlin\\.(?!io\\.).*");
-        if (shared || file == null || file.getProtocol().equals("jrt")) return new byte[0];
-        try (InputStream in = file.openStream()) {
+    /** Defines the program's own classes anew. Libraries are shared, and so stay compiled. */
+    private static final class RunLoader extends ClassLoader {
+        /** The names of library classes. Kotlin's console keeps a buffer, so it is not shared. */
+        private static final String LIBRARY_NAMES = "(java|graphmodels)\\..*|kotlin\\.(?!io\\.).*";
+
+        private static final int READ_BUFFER_BYTES = 8192;
+
+        /** The program's class files, each of which is read and patched once for all runs. */
+        private static final Map<String, byte[]> CLASS_FILES = new HashMap<>();
+
+        /** Stands in CLASS_FILES for a class that is not the program's. */
+        private static final byte[] NOT_THE_PROGRAMS = new byte[0];
+
+        private static final Map<String, Class<?>> SHARED_CLASSES = new HashMap<>();
+
+        @Override
+        protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            synchronized (CLASS_FILES) {
+                Class<?> loaded = SHARED_CLASSES.get(name);
+                if (loaded == null) {
+                    loaded = findLoadedClass(name);
+                }
+                if (loaded != null) {
+                    return loaded;
+                }
+
+                byte[] classFile = CLASS_FILES.computeIfAbsent(name, RunLoader::readClassFile);
+                if (classFile.length > 0) {
+                    return defineClass(name, classFile, 0, classFile.length);
+                }
+                Class<?> shared = getParent().loadClass(name);
+                SHARED_CLASSES.put(name, shared);
+                return shared;
+            }
+        }
+
+        /** Returns the patched file of one of the program's classes, or NOT_THE_PROGRAMS. */
+        private static byte[] readClassFile(String name) {
+            URL location = ClassLoader.getSystemResource(name.replace('.', '/') + ".class");
+            if (location == null || name.matches(LIBRARY_NAMES)) {
+                return NOT_THE_PROGRAMS;
+            }
+            boolean isInJdk = location.getProtocol().equals("jrt");
+            if (isInJdk) {
+                return NOT_THE_PROGRAMS;
+            }
+            try (InputStream in = location.openStream()) {
+                ClassFile classFile = new ClassFile(readAll(in));
+                if (classFile.callsMethodNamed("addShutdownHook")) {
+                    usesShutdownHooks = true;
+                }
+                return classFile.withHostExit();
+            } catch (IOException error) {
+                throw new UncheckedIOException(error);
+            }
+        }
+
+        /** Reads a stream to its end. Java 8 has no InputStream.readAllBytes. */
+        private static byte[] readAll(InputStream in) throws IOException {
             ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-            byte[] chunk = new byte[8192];
-            for (int count; (count = in.read(chunk)) > 0; ) bytes.write(chunk, 0, count);
-            return withOurExit(ByteBuffer.wrap(bytes.toByteArray()));
-        } catch (IOException error) {
-            throw new UncheckedIOException(error);
+            byte[] buffer = new byte[READ_BUFFER_BYTES];
+            for (int count = in.read(buffer); count > 0; count = in.read(buffer)) {
+                bytes.write(buffer, 0, count);
+            }
+            return bytes.toByteArray();
         }
     }
 
     /**
-     * The class file with System.exit turned into Host.exit. That is one entry of its constant pool,
-     * and two new ones that name this class; see section 4.4 of the JVM's specification.
+     * A class file, read as far as its constant pool. See section 4.4 of the JVM specification.
+     *
+     * <p>The pool's entries are numbered from 1. Each is a tag byte and a body, and refers to
+     * others by their two-byte indexes. Every method that the class calls has an entry:
+     *
+     * <pre>
+     * METHOD_REF -+- CLASS --------- UTF8 "java/lang/System"
+     *             +- NAME_AND_TYPE - UTF8 "exit"
+     * </pre>
+     *
+     * So all calls of System.exit are redirected by pointing that one entry at another class.
      */
-    private static byte[] withOurExit(ByteBuffer file) throws IOException {
-        int[] widths = {0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
-        int count = file.getChar(8), end = 10;
-        int[] at = new int[count];
-        for (int i = 1; i < count; i++) {
-            int tag = file.get(end);
-            at[i] = end + 1;
-            end += 1 + (tag == 1 ? 2 + file.getChar(end + 1) : widths[tag]);
-            if (widths[tag] == 8) i++;
-        }
-        for (int entry : at) {
-            if (entry == 0 || file.get(entry - 1) != 10) continue; // not a method
-            String owner = text(file, at[file.getChar(at[file.getChar(entry)])]);
-            String method = text(file, at[file.getChar(at[file.getChar(entry + 2)])]);
-            if (method.equals("addShutdownHook")) hooked = true;
-            if ((owner + "." + method).equals("java/lang/System.exit")) file.putChar(entry, (char) (count + 1));
-        }
-        file.putChar(8, (char) (count + 2));
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        DataOutputStream out = new DataOutputStream(bytes);
-        out.write(file.array(), 0, end);
-        out.writeByte(1);
-        out.writeUTF("graphmodels/Host");
-        out.writeByte(7);
-        out.writeChar(count);
-        out.write(file.array(), end, file.limit() - end);
-        return bytes.toByteArray();
-    }
+    private static final class ClassFile {
+        /** The pool's size follows a magic number and two version numbers. */
+        private static final int POOL_SIZE_OFFSET = 8;
 
-    private static String text(ByteBuffer file, int at) {
-        return new String(file.array(), at + 2, file.getChar(at), StandardCharsets.UTF_8);
+        private static final int FIRST_ENTRY_OFFSET = 10;
+
+        // The tags of the entries.
+        private static final int UTF8 = 1;
+        private static final int INTEGER = 3;
+        private static final int FLOAT = 4;
+        private static final int LONG = 5;
+        private static final int DOUBLE = 6;
+        private static final int CLASS = 7;
+        private static final int STRING = 8;
+        private static final int FIELD_REF = 9;
+        private static final int METHOD_REF = 10;
+        private static final int INTERFACE_METHOD_REF = 11;
+        private static final int NAME_AND_TYPE = 12;
+        private static final int METHOD_HANDLE = 15;
+        private static final int METHOD_TYPE = 16;
+        private static final int DYNAMIC = 17;
+        private static final int INVOKE_DYNAMIC = 18;
+        private static final int MODULE = 19;
+        private static final int PACKAGE = 20;
+
+        /** The file. Its unsigned two-byte numbers are read and written as chars. */
+        private final ByteBuffer bytes;
+
+        /** One more than the last index in the pool, and so the index that a new entry gets. */
+        private final int poolSize;
+
+        /** The tag of each entry, by its index. */
+        private final int[] tags;
+
+        /** The offset of each entry's body, by its index. */
+        private final int[] bodies;
+
+        /** The offset of the first byte after the pool. */
+        private final int poolEnd;
+
+        ClassFile(byte[] file) {
+            bytes = ByteBuffer.wrap(file);
+            poolSize = bytes.getChar(POOL_SIZE_OFFSET);
+            tags = new int[poolSize];
+            bodies = new int[poolSize];
+            int offset = FIRST_ENTRY_OFFSET;
+            for (int index = 1; index < poolSize; index++) {
+                int tag = bytes.get(offset);
+                int body = offset + 1;
+                tags[index] = tag;
+                bodies[index] = body;
+                offset = body + bodyLength(tag, body);
+                if (tag == LONG || tag == DOUBLE) {
+                    index++; // These take up two indexes.
+                }
+            }
+            poolEnd = offset;
+        }
+
+        boolean callsMethodNamed(String name) {
+            for (int index = 1; index < poolSize; index++) {
+                if (tags[index] == METHOD_REF && methodName(index).equals(name)) {
+                    return true;
+                }
+            }
+            return false;
+        }
+
+        /** Returns the file with System.exit turned into Host.exit, which takes two new entries. */
+        byte[] withHostExit() throws IOException {
+            int hostNameIndex = poolSize;
+            int hostClassIndex = poolSize + 1;
+            for (int index = 1; index < poolSize; index++) {
+                if (isSystemExit(index)) {
+                    bytes.putChar(bodies[index], (char) hostClassIndex);
+                }
+            }
+            bytes.putChar(POOL_SIZE_OFFSET, (char) (poolSize + 2));
+
+            ByteArrayOutputStream patched = new ByteArrayOutputStream();
+            DataOutputStream out = new DataOutputStream(patched);
+            out.write(bytes.array(), 0, poolEnd);
+            out.writeByte(UTF8);
+            out.writeUTF("graphmodels/Host");
+            out.writeByte(CLASS);
+            out.writeChar(hostNameIndex);
+            out.write(bytes.array(), poolEnd, bytes.limit() - poolEnd);
+            return patched.toByteArray();
+        }
+
+        private boolean isSystemExit(int index) {
+            return tags[index] == METHOD_REF
+                    && className(index).equals("java/lang/System")
+                    && methodName(index).equals("exit");
+        }
+
+        private String className(int methodIndex) {
+            int classIndex = bytes.getChar(bodies[methodIndex]);
+            return nameIn(classIndex);
+        }
+
+        private String methodName(int methodIndex) {
+            int nameAndTypeIndex = bytes.getChar(bodies[methodIndex] + Character.BYTES);
+            return nameIn(nameAndTypeIndex);
+        }
+
+        /** Returns the name in a CLASS or NAME_AND_TYPE entry. Both begin with a UTF8's index. */
+        private String nameIn(int index) {
+            int textIndex = bytes.getChar(bodies[index]);
+            int body = bodies[textIndex];
+            int length = bytes.getChar(body);
+            int start = body + Character.BYTES;
+            return new String(bytes.array(), start, length, StandardCharsets.UTF_8);
+        }
+
+        /** Returns the length in bytes of the body that begins at the offset {@code body}. */
+        private int bodyLength(int tag, int body) {
+            switch (tag) {
+                case UTF8:
+                    return Character.BYTES + bytes.getChar(body); // Its length, and then its text.
+                case CLASS:
+                case STRING:
+                case METHOD_TYPE:
+                case MODULE:
+                case PACKAGE:
+                    return 2;
+                case METHOD_HANDLE:
+                    return 3;
+                case INTEGER:
+                case FLOAT:
+                case FIELD_REF:
+                case METHOD_REF:
+                case INTERFACE_METHOD_REF:
+                case NAME_AND_TYPE:
+                case DYNAMIC:
+                case INVOKE_DYNAMIC:
+                    return 4;
+                case LONG:
+                case DOUBLE:
+                    return 8;
+                default:
+                    throw new ClassFormatError("unknown tag in the constant pool: " + tag);
+            }
+        }
     }
 }

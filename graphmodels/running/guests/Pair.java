@@ -1,6 +1,10 @@
 import java.util.AbstractMap;
 
-/** The pair that LeetCode gives every Java solution. */
+/** The pair that LeetCode gives every Java solution, with getKey and getValue. */
 final class Pair<K, V> extends AbstractMap.SimpleImmutableEntry<K, V> {
-    Pair(K key, V value) { super(key, value); }
+    private static final long serialVersionUID = 1L;
+
+    Pair(K key, V value) {
+        super(key, value);
+    }
 }

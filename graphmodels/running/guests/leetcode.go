@@ -1,4 +1,7 @@
-// Calls a solution as LeetCode does. The site judges only what is returned.
+// Calls a solution as LeetCode does, on one line of input such as `grid = [[0,1]], k = 1`.
+//
+// This file is a template, in which a dollar sign begins a placeholder. It shares its package with
+// the solution, so its names begin with "leetcode" in order not to clash with the solution's.
 package main
 
 import (
@@ -12,17 +15,28 @@ import (
 
 func main() {
 	text, _ := leetcodeIO.ReadAll(leetcodeOS.Stdin)
-	out := leetcodeOS.Stdout
+
+	// The site judges only what is returned, so what the solution prints goes to stderr.
+	realStdout := leetcodeOS.Stdout
 	leetcodeOS.Stdout = leetcodeOS.Stderr
+
 	function := leetcodeReflect.ValueOf($method)
-	var values []leetcodeReflect.Value
-	for i, field := range leetcodeStrings.SplitN(string(text), ", ", $count) {
-		value := leetcodeReflect.New(function.Type().In(i))
-		spelled := leetcodeStrings.SplitN(field, " = ", 2)[1]
-		if err := leetcodeJSON.Unmarshal([]byte(spelled), value.Interface()); err != nil {
+	arguments := leetcodeArguments(string(text), function.Type())
+	answer := function.Call(arguments)[0]
+	leetcodeFmt.Fprintln(realStdout, answer.Interface())
+}
+
+// leetcodeArguments parses each value in the text as the type of the function's parameter.
+func leetcodeArguments(text string, signature leetcodeReflect.Type) []leetcodeReflect.Value {
+	var arguments []leetcodeReflect.Value
+	// A comma inside a value has no space after it.
+	for position, field := range leetcodeStrings.SplitN(text, ", ", $count) {
+		valueText := leetcodeStrings.SplitN(field, " = ", 2)[1]
+		pointer := leetcodeReflect.New(signature.In(position))
+		if err := leetcodeJSON.Unmarshal([]byte(valueText), pointer.Interface()); err != nil {
 			panic(err)
 		}
-		values = append(values, value.Elem())
+		arguments = append(arguments, pointer.Elem())
 	}
-	leetcodeFmt.Fprintln(out, function.Call(values)[0].Interface())
+	return arguments
 }

@@ -2,7 +2,8 @@
 
     python leetcode.py SOLUTION METHOD < input
 
-The site also offers Python 2, so this file runs there too, and has its types in comments.
+The site also offers Python 2, so this file runs there too. That is why it has its types in
+comments, and uses neither pathlib nor f-strings.
 """
 
 # ruff: noqa: PTH120, PTH123, UP031
@@ -12,10 +13,11 @@ import os
 import re
 import sys
 
-TYPE_CHECKING = False
+TYPE_CHECKING = False  # Python 2 has no module typing to import this from.
 if TYPE_CHECKING:
     from typing import Any  # noqa: F401
 
+IS_PYTHON_2 = sys.version_info.major == 2
 #: The site imports everything from these, in this order, and then the modules themselves.
 MODULES = (
     "string",
@@ -34,59 +36,73 @@ MODULES = (
     "io",
     "sys",
     "json",
-    "builtins" if sys.version_info[0] > 2 else "__builtin__",
+    "__builtin__" if IS_PYTHON_2 else "builtins",
     "typing",
 )
 #: Of these it imports only the modules.
 PLAIN_MODULES = ("array",)
-#: It also has the package sortedcontainers, which may be missing here.
-SORTED_NAME = r"\b(Sorted(List|KeyList|ListWithKey|Dict|Set)|sortedcontainers)\b"
+#: The site also has the package sortedcontainers, which may be missing here. These are its names.
+SORTEDCONTAINERS_NAME = r"\b(Sorted(List|KeyList|ListWithKey|Dict|Set)|sortedcontainers)\b"
 RECURSION_LIMIT = 550000
-
-
-def arguments(text):
-    # type: (str) -> list[Any]
-    """The values of ``grid = [[0]], k = 1``."""
-    return list(json.loads("[" + re.sub(r"(^|(?<=, ))\w+ = ", "", text) + "]"))
-
-
-def site_names(code):
-    # type: (bytes) -> dict[str, Any]
-    """What the site has imported before a solution starts."""
-    wanted = list(MODULES)
-    if re.search(SORTED_NAME.encode(), code):
-        wanted.append("sortedcontainers")
-    modules = {}
-    for name in wanted + list(PLAIN_MODULES):
-        try:
-            modules[name] = importlib.import_module(name)
-        except ImportError:
-            continue
-    names = {}  # type: dict[str, Any]
-    exec("\n".join("from %s import *" % name for name in wanted if name in modules), names)
-    names.update(modules)
-    return names
 
 
 def main(path, method):
     # type: (str, str) -> None
+    """Run the solution at `path`, and print what its method returns for the input on stdin."""
     with open(path, "rb") as file:
         code = file.read()
-    names = site_names(code)
-    names.update(__name__="solution", __file__=path)
-    sys.path[0] = os.path.dirname(path)
+    namespace = site_namespace(code)
+    namespace.update(__name__="solution", __file__=path)
+    sys.path[0] = os.path.dirname(path)  # It imports from its own folder, and not from ours.
     sys.setrecursionlimit(RECURSION_LIMIT)
-    stdout = sys.stdout
-    sys.stdout = sys.stderr  # the site judges only what is returned
+
+    # The site judges only what is returned, so what the solution prints goes to stderr.
+    real_stdout = sys.stdout
+    sys.stdout = sys.stderr
     try:
-        exec(compile(code, path, "exec"), names)
-        answer = getattr(names["Solution"](), method)(*arguments(sys.stdin.read()))
+        exec(compile(code, path, "exec"), namespace)
+        solve = getattr(namespace["Solution"](), method)
+        answer = solve(*arguments(sys.stdin.read()))
     except NameError as error:
-        if re.search(SORTED_NAME, str(error)):
-            importlib.import_module("sortedcontainers")  # this fails, and tells what is missing
+        if re.search(SORTEDCONTAINERS_NAME, str(error)):
+            importlib.import_module("sortedcontainers")  # This fails, and tells what is missing.
         raise
-    stdout.write(str(answer) + "\n")
+    real_stdout.write(str(answer) + "\n")
+
+
+def arguments(text):
+    # type: (str) -> list[Any]
+    """Return the values of an input such as ``grid = [[0]], k = 1``."""
+    without_names = re.sub(r"(^|(?<=, ))\w+ = ", "", text)
+    return list(json.loads("[" + without_names + "]"))
+
+
+def site_namespace(code):
+    # type: (bytes) -> dict[str, Any]
+    """Return the globals that the site has imported before a solution starts."""
+    star_imported = list(MODULES)
+    if re.search(SORTEDCONTAINERS_NAME.encode(), code):
+        star_imported.append("sortedcontainers")
+    modules = import_available(star_imported + list(PLAIN_MODULES))
+
+    statements = ["from %s import *" % name for name in star_imported if name in modules]
+    namespace = {}  # type: dict[str, Any]
+    exec("\n".join(statements), namespace)
+    namespace.update(modules)
+    return namespace
+
+
+def import_available(names):
+    # type: (list[str]) -> dict[str, Any]
+    """Import those of the modules that this Python has, and return them by name."""
+    modules = {}
+    for name in names:
+        try:
+            modules[name] = importlib.import_module(name)
+        except ImportError:
+            continue
+    return modules
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:3])
+    main(path=sys.argv[1], method=sys.argv[2])
