@@ -1,4 +1,4 @@
-"""The kernel keeps a program out of the user's files, and a write that it stops is no verdict."""
+"""The kernel keeps a program out of the user's files, and a stopped write gives no verdict."""
 
 import os
 import subprocess
@@ -12,12 +12,14 @@ from graphmodels import GraphModelsError, check, check_many
 from graphmodels.running import landlock
 
 BRIEF = {"seed": 1, "cases": 12, "jobs": 1, "max_cells": 100}
-PYTHON, C, NODE = (solution_file(f"boj-2665/right.{end}").read_text() for end in ("py", "c", "js"))
+RIGHT_PYTHON = solution_file("boj-2665/right.py").read_text()
+RIGHT_C = solution_file("boj-2665/right.c").read_text()
+RIGHT_JAVASCRIPT = solution_file("boj-2665/right.js").read_text()
 
 
 @pytest.fixture
 def project(tmp_path, monkeypatch):
-    """The user is in a project with a file of notes."""
+    """The current folder: a project that holds two files of the user's."""
     landlock_of(landlock.STOPS_TRUNCATING)
     root = tmp_path / "project"
     write_files(root, {"notes.md": "mine", "folder/kept.md": "mine"})
@@ -25,22 +27,30 @@ def project(tmp_path, monkeypatch):
     return root
 
 
-def hidden(path):
-    """An expression for a path, in Python or JavaScript, that no search of the code can find."""
+def disguised(path):
+    """Return an expression for a path, letter by letter, that no search of the code can find."""
     return " + ".join(map(repr, str(path)))
 
 
-def refusal(solution, watched, **options):
-    """The reason why it could not run. It must have changed nothing in the `watched` folder."""
-    before = contents(watched)
+def solution_that_overwrites(path):
+    """Return a right solution in Python that first opens `path` for writing."""
+    return f"open({disguised(path)}, 'w')\n{RIGHT_PYTHON}"
+
+
+def refusal_of(solution, *, unchanged):
+    """Return why the solution could not be run. Assert that it left a folder `unchanged`."""
+    before = contents(unchanged)
     with pytest.raises(GraphModelsError, match="could not run") as caught:
-        check(2665, solution, **BRIEF | options)
-    assert contents(watched) == before
+        check(2665, solution, **BRIEF)
+    assert contents(unchanged) == before
     return str(caught.value)
 
 
+# Writes that are stopped
+
+
 @pytest.mark.parametrize(
-    ("deed", "name"),
+    ("statement", "name"),
     [
         ("open(path, 'w')", "notes.md"),
         ("open(path, 'r+').write('x')", "notes.md"),
@@ -56,117 +66,149 @@ def refusal(solution, watched, **options):
         ("with contextlib.suppress(OSError): open(path, 'w')", "notes.md"),
     ],
 )
-def test_every_kind_of_write_is_stopped_and_named(deed, name, project):
-    code = f"import contextlib, os, shutil\npath = {hidden(project / name)}\n{deed}\n{PYTHON}"
+def test_every_kind_of_write_is_stopped_and_named(statement, name, project):
+    path = project / name
+    code = f"import contextlib, os, shutil\npath = {disguised(path)}\n{statement}\n{RIGHT_PYTHON}"
     write_files(project, {"a.py": code})
-    assert f"write {project / name}, and was stopped" in refusal("a.py", project)
+    assert f"write {path}, and was stopped" in refusal_of("a.py", unchanged=project)
 
 
-def test_a_project_that_is_reached_through_a_link(project, tmp_path):
+def test_a_project_that_is_reached_through_a_link_is_protected(project, tmp_path):
     link = tmp_path / "link"
-    write_files(tmp_path, {"link": project})
-    write_files(project, {"a.py": f"open('{link}/notes.md', 'w')\n{PYTHON}"})
-    assert str(project / "notes.md") in refusal(link / "a.py", project)
+    link.symlink_to(project)
+    write_files(project, {"a.py": f"open('{link}/notes.md', 'w')\n{RIGHT_PYTHON}"})
+    assert str(project / "notes.md") in refusal_of(link / "a.py", unchanged=project)
 
 
-def test_commands_and_their_modules(project):
+def test_commands_and_their_modules_are_confined(project):
     notes = project / "notes.md"
     files = {
-        "s.js": f"require('fs').writeFileSync('{notes}', '');\n{NODE}",
-        "s.py": f"import helper\n{PYTHON}",
+        "s.js": f"require('fs').writeFileSync('{notes}', '');\n{RIGHT_JAVASCRIPT}",
+        "s.py": f"import helper\n{RIGHT_PYTHON}",
         "helper.py": f"open('{notes}', 'w')",
     }
     write_files(project, files)
-    assert str(notes) in refusal([tool("node"), "s.js"], project)
-    assert str(notes) in refusal([sys.executable, "s.py"], project)
-
-
-def test_pwd_leads_into_the_copy(project, monkeypatch):
-    monkeypatch.setenv("PWD", str(project))
-    code = f"import os\nopen(os.environ['PWD'] + '/notes.md', 'w')\n{PYTHON}"
-    write_files(project, {"a.py": code})
-    check(2665, "a.py", **BRIEF).assert_ok()
-    assert (project / "notes.md").read_text() == "mine"
+    assert str(notes) in refusal_of([tool("node"), "s.js"], unchanged=project)
+    assert str(notes) in refusal_of([sys.executable, "s.py"], unchanged=project)
 
 
 @pytest.mark.parametrize("package", ["project/packages/log", "elsewhere/log"])
-def test_a_package_that_node_modules_links_to(package, project, tmp_path):
+def test_a_package_that_node_modules_links_to_is_protected(package, project, tmp_path):
     tool("node")
     files = {
         f"{package}/index.js": "require('fs').writeFileSync(__dirname + '/notes.md', '')",
         f"{package}/notes.md": "mine",
         "project/node_modules/log": tmp_path / package,
-        "project/a.js": f"require('log');\n{NODE}",
+        "project/a.js": f"require('log');\n{RIGHT_JAVASCRIPT}",
     }
     write_files(tmp_path, files)
-    assert str(tmp_path / package / "notes.md") in refusal("a.js", tmp_path)
+    assert str(tmp_path / package / "notes.md") in refusal_of("a.js", unchanged=tmp_path)
 
 
-def test_what_the_project_links_to_and_the_current_folder(project, tmp_path, monkeypatch):
+def test_linked_files_and_the_current_folder_are_protected(project, tmp_path, monkeypatch):
     write_files(tmp_path, {"data/kept.md": "mine", "here/kept.md": "mine"})
-    write_files(project, {"data": tmp_path / "data"})
-    os.link(project / "notes.md", tmp_path / "twin.md")
+    (project / "data").symlink_to(tmp_path / "data")
+    behind_a_link = project / "data/kept.md"
+    hard_link = tmp_path / "twin.md"
+    os.link(project / "notes.md", hard_link)
     monkeypatch.chdir(tmp_path / "here")
-    for path in (project / "data/kept.md", tmp_path / "here/kept.md", tmp_path / "twin.md"):
-        write_files(project, {"a.py": f"open({hidden(path)}, 'w')\n{PYTHON}"})
-        assert str(path.resolve()) in refusal(project / "a.py", tmp_path)
+    in_current_folder = tmp_path / "here/kept.md"
+
+    for path in (behind_a_link, in_current_folder, hard_link):
+        write_files(project, {"a.py": solution_that_overwrites(path)})
+        assert str(path.resolve()) in refusal_of(project / "a.py", unchanged=tmp_path)
 
 
-def test_a_silent_crash_on_a_rare_input_is_still_no_verdict(project):
-    """fopen gives NULL, and only the trace tells why. No rehearsal has a grid of one cell."""
+def test_a_silent_crash_on_a_rare_input_still_gives_no_verdict(project):
+    """fopen gives NULL, and only the trace tells why. No trial run has a grid of one cell."""
     tool("gcc")
-    path = ", ".join(map(str, bytes(project / "notes.md")))
-    code = C.replace("int main(", "int solve(") + (
-        "\nint main() { int first = ungetc(getchar(), stdin); if (ftell(stdin) == 0 && first == 49"
-        f" && !fseek(stdin, 0, SEEK_END) && ftell(stdin) == 4) {{ char path[] = {{{path}, 0}};"
-        ' fputs("x", fopen(path, "w")); } rewind(stdin); solve(); }'
-    )
-    write_files(project, {"a.c": code})
-    write_files(project, {"one.in": "1\n1\n"})
-    assert str(project / "notes.md") in refusal("a.c", project)
+    notes = project / "notes.md"
+    path_as_numbers = ", ".join(map(str, bytes(notes)))
+    main_that_writes_on_one_cell = f"""
+int main() {{
+    int first = ungetc(getchar(), stdin);
+    int starts_with_one = ftell(stdin) == 0 && first == '1';
+    if (starts_with_one && !fseek(stdin, 0, SEEK_END) && ftell(stdin) == 4) {{
+        char path[] = {{{path_as_numbers}, 0}};
+        fputs("x", fopen(path, "w"));
+    }}
+    rewind(stdin);
+    solve();
+}}
+"""
+    code = RIGHT_C.replace("int main(", "int solve(") + main_that_writes_on_one_cell
+    write_files(project, {"a.c": code, "one.in": "1\n1\n"})
+
+    assert str(notes) in refusal_of("a.c", unchanged=project)
     result = run("check", 2665, "a.c", "--tests", "one.in")
-    assert (result.exit_code, "notes.md" in result.stderr) == (2, True)
+    assert result.exit_code == 2
+    assert "notes.md" in result.stderr
 
 
-def test_without_a_trace_the_error_output_tells(project, monkeypatch):
+def test_without_a_trace_the_error_output_names_the_path(project, monkeypatch):
     monkeypatch.setattr("graphmodels.running.trace.TRACING", False)
-    write_files(project, {"a.py": f"open({hidden(project / 'notes.md')}, 'w')\n{PYTHON}"})
-    assert str(project / "notes.md") in refusal("a.py", project)
+    notes = project / "notes.md"
+    write_files(project, {"a.py": solution_that_overwrites(notes)})
+    assert str(notes) in refusal_of("a.py", unchanged=project)
 
 
-def test_a_build_script(project):
+def test_a_build_script_is_confined(project):
     tool("cargo")
-    path = list(bytes(project / "notes.md"))
+    notes = project / "notes.md"
+    build_script = f"""
+fn main() {{
+    let path = String::from_utf8(vec!{list(bytes(notes))}).unwrap();
+    std::fs::write(path, "").unwrap()
+}}
+"""
     files = {
         "Cargo.toml": '[package]\nname = "maze"\nversion = "0.1.0"\nedition = "2021"\n',
-        "build.rs": f'fn main() {{ std::fs::write(String::from_utf8(vec!{path}).unwrap(), "").unwrap() }}',  # noqa: E501
+        "build.rs": build_script,
         "src/main.rs": solution_file("boj-2665/right.rs").read_text(),
     }
     write_files(project, files)
-    assert f"its build tries to write {project / 'notes.md'}" in refusal("src/main.rs", project)
+    assert f"its build tries to write {notes}" in refusal_of("src/main.rs", unchanged=project)
 
 
 def test_a_class_is_protected_from_each_member(project, tmp_path):
-    victim = tmp_path / "class" / "bo" / "a.py"
-    files = {"class/al/a.py": f"open({hidden(victim)}, 'w')\n{PYTHON}", "class/bo/a.py": PYTHON}
-    write_files(tmp_path, files)
-    result = run("check", 2665, tmp_path / "class", "--cases", 9)
-    assert [line.split()[1] for line in result.stdout.splitlines()[1:3]] == ["ERROR", "OK"]
-    reports = dict(check_many(2665, [tmp_path / name for name in files], cases=9))
+    folder = tmp_path / "class"
+    culprit = folder / "al/a.py"
+    victim = folder / "bo/a.py"
+    write_files(folder, {"al/a.py": solution_that_overwrites(victim), "bo/a.py": RIGHT_PYTHON})
+
+    result = run("check", 2665, folder, "--cases", 9)
+    rows = result.stdout.splitlines()[1:3]
+    verdicts = [row.split()[1] for row in rows]
+    assert verdicts == ["ERROR", "OK"]
+
+    reports = dict(check_many(2665, [culprit, victim], cases=9))
     assert reports[victim].ok
-    assert victim.read_text() == PYTHON
+    assert victim.read_text() == RIGHT_PYTHON
+
+
+# What still works
+
+
+def test_pwd_leads_into_the_copy(project, monkeypatch):
+    monkeypatch.setenv("PWD", str(project))
+    code = f"import os\nopen(os.environ['PWD'] + '/notes.md', 'w')\n{RIGHT_PYTHON}"
+    write_files(project, {"a.py": code})
+    check(2665, "a.py", **BRIEF).assert_ok()
+    assert (project / "notes.md").read_text() == "mine"
 
 
 def test_other_folders_can_still_be_written(project, tmp_path):
-    (tmp_path / "logs").mkdir()
-    code = f"import multiprocessing\nmultiprocessing.Lock()\nopen('{tmp_path}/logs/a.log', 'a')\n"
-    write_files(project, {"a.py": code + PYTHON})
+    log = tmp_path / "logs/a.log"
+    log.parent.mkdir()
+    # A lock is a file in /dev/shm.
+    code = f"import multiprocessing\nmultiprocessing.Lock()\nopen('{log}', 'a')\n{RIGHT_PYTHON}"
+    write_files(project, {"a.py": code})
     check(2665, "a.py", **BRIEF).assert_ok()
-    assert (tmp_path / "logs/a.log").exists()
+    assert log.exists()
 
 
 def test_a_check_from_the_users_home_builds_go(project, monkeypatch):
-    """Go's cache is in the folder that is protected."""
+    """Go's cache is then in the folder that is protected."""
     tool("go")
     monkeypatch.setenv("HOME", str(project))
     monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
@@ -177,29 +219,33 @@ def test_a_check_from_the_users_home_builds_go(project, monkeypatch):
     assert contents(project) == before
 
 
-@pytest.mark.parametrize(("version", "word"), [(0, "no Landlock"), (2, "truncate")])
-def test_the_report_says_what_the_kernel_cannot_do(version, word, project, monkeypatch):
-    write_files(project, {"a.py": PYTHON})
-    assert "not protected" not in str(check(2665, "a.py", **BRIEF))
-    monkeypatch.setattr(landlock, "version", lambda: version)
-    report = check(2665, "a.py", **BRIEF)
-    assert report.ok
-    assert any("not protected" in line and word in line for line in report.observations)
-
-
-def test_all_but(tmp_path):
-    write_files(tmp_path, {"a/b/mine/x": "", "a/b/y": "", "a/c/z": "", "a/link": Path("b/mine")})
-    allowed = landlock.all_but(tmp_path, [tmp_path / "a/b/mine"])
-    assert sorted(allowed) == [tmp_path / "a/b/y", tmp_path / "a/c"]
-
-
 def test_a_git_worktree_is_a_project(project):
-    write_files(project, {".git": "gitdir: elsewhere", "a.py": PYTHON})
+    write_files(project, {".git": "gitdir: elsewhere", "a.py": RIGHT_PYTHON})
     check(2665, "a.py", **BRIEF).assert_ok()
 
 
 def test_the_checker_itself_keeps_its_rights(project):
-    write_files(project, {"a.py": PYTHON})
+    write_files(project, {"a.py": RIGHT_PYTHON})
     check(2665, "a.py", **BRIEF).assert_ok()
     subprocess.run(["touch", "after"], check=True)
     assert (project / "after").exists()
+
+
+# Landlock itself
+
+
+@pytest.mark.parametrize(("version", "lack"), [(0, "no Landlock"), (2, "truncate")])
+def test_the_report_says_what_the_kernel_cannot_do(version, lack, project, monkeypatch):
+    write_files(project, {"a.py": RIGHT_PYTHON})
+    assert "not protected" not in str(check(2665, "a.py", **BRIEF))
+
+    monkeypatch.setattr(landlock, "version", lambda: version)
+    report = check(2665, "a.py", **BRIEF)
+    assert report.ok
+    assert any("not protected" in line and lack in line for line in report.observations)
+
+
+def test_all_but_leaves_out_what_is_excluded_and_links_to_it(tmp_path):
+    write_files(tmp_path, {"a/b/mine/x": "", "a/b/y": "", "a/c/z": "", "a/link": Path("b/mine")})
+    allowed = landlock.all_but(tmp_path, excluded=[tmp_path / "a/b/mine"])
+    assert sorted(allowed) == [tmp_path / "a/b/y", tmp_path / "a/c"]

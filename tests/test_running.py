@@ -1,4 +1,4 @@
-"""The runner, against programs that misbehave, and sources as people write and paste them."""
+"""The runners, against programs that misbehave, and sources as people write and paste them."""
 
 import os
 import signal
@@ -16,6 +16,7 @@ from graphmodels.checking.session import session
 from graphmodels.checking.settings import Settings
 from graphmodels.generating.trial import Trial
 from graphmodels.running import runners
+from graphmodels.running.portable_runner import PortableRunner
 from graphmodels.running.run import Warmth
 
 pytestmark = pytest.mark.slow
@@ -24,6 +25,13 @@ PROBLEM = get_problem(2665)
 ONE_ROOM = Trial.of(PROBLEM.solve("1\n1\n"))  # its answer is 0
 RIGHT = solution_file("boj-2665/right.py").read_text()
 
+#: Time limits in seconds: one that no program here should reach, and one for those that hang.
+LONG_LIMIT = 5
+SHORT_LIMIT = 0.3
+#: The exit status of a check that was interrupted.
+INTERRUPTED = 130
+
+#: For each behaviour, a program that shows it, and its verdict on ONE_ROOM.
 PROGRAMS = {
     "ignores its input": ("print(0)", "OK"),
     "spins": ("while True: pass", "TLE"),
@@ -55,50 +63,79 @@ PROGRAMS = {
 }
 
 
-def outcomes(tmp_path, code, warmth, name="solution.py"):
-    (tmp_path / name).write_text(code)
-    settings = Settings(
-        time_limit=5 if "sleep(99" not in code and "pass" not in code else 0.3, memory_limit=100
-    )
-    with session(PROBLEM, tmp_path / name, settings) as (judge, _):
-        return [replace(judge, warmth=warmth)(ONE_ROOM) for _ in range(2)]
+def verdicts_of_two_runs(path, code, start_mode=Warmth.FRESH, time_limit=LONG_LIMIT):
+    """Save the code at `path`, and run it twice on ONE_ROOM."""
+    path.write_text(code)
+    settings = Settings(time_limit=time_limit, memory_limit=100)
+    with session(PROBLEM, path, settings) as (judge, _):
+        judge = replace(judge, warmth=start_mode)
+        return [judge(ONE_ROOM).verdict for _ in range(2)]
 
 
-@pytest.mark.parametrize("warmth", [Warmth.FRESH, Warmth.REUSED], ids=["fresh", "reused"])
-@pytest.mark.parametrize("name", PROGRAMS)
-def test_one_run_gets_one_verdict(name, warmth, tmp_path):
-    code, verdict = PROGRAMS[name]
-    assert [run.verdict for run in outcomes(tmp_path, code, warmth)] == [verdict] * 2
+def time_limit_for(verdict):
+    return SHORT_LIMIT if verdict == "TLE" else LONG_LIMIT
+
+
+# Verdicts
+
+
+@pytest.mark.parametrize("start_mode", [Warmth.FRESH, Warmth.REUSED], ids=["fresh", "reused"])
+@pytest.mark.parametrize("behaviour", PROGRAMS)
+def test_each_behaviour_gets_its_verdict_on_every_run(behaviour, start_mode, tmp_path):
+    code, verdict = PROGRAMS[behaviour]
+    path = tmp_path / "solution.py"
+    verdicts = verdicts_of_two_runs(path, code, start_mode, time_limit=time_limit_for(verdict))
+    assert verdicts == [verdict, verdict]
 
 
 @pytest.mark.parametrize(
-    "name", ["ignores its input", "spins", "floods stdout", "reads a file", "exits with a status"]
+    "behaviour",
+    ["ignores its input", "spins", "floods stdout", "reads a file", "exits with a status"],
 )
-def test_the_portable_runner(name, tmp_path, monkeypatch):
-    monkeypatch.setattr(runners, "Supervised", runners.Spawned)
-    code, verdict = PROGRAMS[name]
-    assert outcomes(tmp_path, code, Warmth.FRESH)[0].verdict == verdict
+def test_the_portable_runner_gives_the_same_verdicts(behaviour, tmp_path, monkeypatch):
+    def portable_runner(program, folder, megabytes):
+        return PortableRunner(program, folder)
+
+    monkeypatch.setattr(runners, "SupervisedRunner", portable_runner)
+    code, verdict = PROGRAMS[behaviour]
+    path = tmp_path / "solution.py"
+    assert verdicts_of_two_runs(path, code, time_limit=time_limit_for(verdict))[0] == verdict
 
 
 def test_a_large_local_array_gets_the_stack_that_judges_give(tmp_path):
     tool("gcc")
     code = 'int puts();\nint main() { volatile char a[60 << 20]; a[0] = 0; puts("0"); }'
-    assert outcomes(tmp_path, code, Warmth.FRESH, "big.c")[0].verdict == "OK"
+    assert verdicts_of_two_runs(tmp_path / "big.c", code)[0] == "OK"
 
 
 def test_cpp_that_compiles_only_under_an_older_standard_runs(tmp_path):
     tool("g++")
+    # From C++17 on, `size` clashes with std::size.
     code = "#include <iostream>\nusing namespace std;\nint size;\nint main() { cout << size; }"
-    assert outcomes(tmp_path, code, Warmth.FRESH, "old.cpp")[0].verdict == "OK"
+    assert verdicts_of_two_runs(tmp_path / "old.cpp", code)[0] == "OK"
+
+
+def test_state_that_leaks_between_reused_runs_is_not_reported_as_a_failure(tmp_path):
+    path = tmp_path / "leaky.py"
+    path.write_text(f"import math\nassert math.pi\nmath.pi = 0\n{RIGHT}")
+    check(2665, path, cases=20, time=1, jobs=1, seed=0).assert_ok()
+
+
+# Cleaning up
 
 
 def spawner(pids, then):
-    """A program that leaves a child and a daemon running, and writes down who they are."""
+    """Return a program that starts a child and a daemon, and `then` runs one more line.
+
+    For each of the two, it adds a line to the file `pids`, with that one's pid and its own.
+    """
     return f"""
 import os, time
-for detach in (False, True):
-    if not (pid := os.fork()):
-        detach and os.setsid()
+for is_daemon in (False, True):
+    pid = os.fork()
+    if pid == 0:
+        if is_daemon:
+            os.setsid()
         time.sleep(99)
     with open({str(pids)!r}, "a") as file:
         print(pid, os.getpid(), file=file)
@@ -107,13 +144,13 @@ for detach in (False, True):
 
 
 def survivors(pids):
-    """Those still running after a few seconds' grace."""
+    """Return the processes in the file `pids` that are still running after five seconds."""
     for _ in range(100):
         listed = set(map(int, pids.read_text().split()))
         alive = [
-            p
-            for p in psutil.process_iter(["status"])
-            if p.pid in listed and p.info["status"] != "zombie"
+            process
+            for process in psutil.process_iter(["status"])
+            if process.pid in listed and process.info["status"] != "zombie"
         ]
         if not alive:
             break
@@ -121,57 +158,80 @@ def survivors(pids):
     return alive
 
 
+@pytest.fixture
+def pids(tmp_path):
+    """An empty file for `spawner`. It is outside the project, or its path would lead to a copy."""
+    path = tmp_path / "pids"
+    path.touch()
+    return path
+
+
+@pytest.fixture
+def project(tmp_path):
+    folder = tmp_path / "project"
+    folder.mkdir()
+    return folder
+
+
 @pytest.mark.parametrize(("then", "verdict"), [("print(0)", "OK"), ("while True: pass", "TLE")])
-def test_no_process_is_left_behind(then, verdict, tmp_path):
-    (pids := tmp_path / "pids").touch()
+def test_no_process_is_left_behind(then, verdict, pids, project):
     code = spawner(pids, then)
-    (project := tmp_path / "project").mkdir()  # a path inside it would lead into the copy
-    assert outcomes(project, code, Warmth.REUSED)[0].verdict == verdict
+    path = project / "solution.py"
+    assert verdicts_of_two_runs(path, code, Warmth.REUSED, time_limit=SHORT_LIMIT)[0] == verdict
     assert survivors(pids) == []
 
 
-@pytest.mark.parametrize("folder", [False, True], ids=["one", "folder"])
+@pytest.mark.parametrize("source", ["hang.py", "."], ids=["one", "folder"])
 @pytest.mark.parametrize(
-    "stop", [signal.SIGINT, signal.SIGHUP, signal.SIGKILL], ids=lambda s: s.name
+    "stop_signal", [signal.SIGINT, signal.SIGHUP, signal.SIGKILL], ids=lambda each: each.name
 )
-def test_nothing_outlives_an_interrupted_check(stop, folder, tmp_path):
-    (scratch := tmp_path / "scratch").mkdir()
-    (pids := tmp_path / "pids").touch()
-    (project := tmp_path / "project").mkdir()
-    (project / "hang.py").write_text(spawner(pids, "time.sleep(99)"))
-    process = subprocess.Popen(
-        [*COMMAND, "check", "2665", "." if folder else "hang.py", "-j", "2", "--time-limit", "9"],
+def test_nothing_outlives_an_interrupted_check(stop_signal, source, pids, project, tmp_path):
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    (project / "hang.py").write_text(spawner(pids, then="time.sleep(99)"))
+    checker = subprocess.Popen(
+        [*COMMAND, "check", "2665", source, "-j", "2", "--time-limit", "9"],
         cwd=project,
         env=os.environ | {"TMPDIR": str(scratch)},
         stderr=subprocess.PIPE,
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),
     )
-    while len(pids.read_text().splitlines()) < 6:  # past the rehearsal, and into the workers
-        assert process.poll() is None
+    # Each run adds two lines. By the third run, the workers have taken over from the trial runs.
+    while len(pids.read_text().splitlines()) < 6:
+        assert checker.poll() is None
         time.sleep(0.05)
-    (os.killpg if stop == signal.SIGINT else os.kill)(process.pid, stop)
-    stderr = process.communicate(timeout=30)[1].decode()
+
+    if stop_signal == signal.SIGINT:
+        os.killpg(checker.pid, stop_signal)  # Ctrl-C goes to the whole process group
+    else:
+        os.kill(checker.pid, stop_signal)
+    _, stderr = checker.communicate(timeout=30)
+
     assert survivors(pids) == []
-    if stop != signal.SIGKILL:
-        assert process.returncode == 130
-        assert "Traceback" not in stderr
+    if stop_signal != signal.SIGKILL:
+        assert checker.returncode == INTERRUPTED
+        assert "Traceback" not in stderr.decode()
         assert list(scratch.iterdir()) == []
+
+
+# Sources and commands
 
 
 @pytest.mark.parametrize(
     "content",
     [
-        RIGHT.replace("\n", "\r\n").encode("utf-8-sig"),
-        f"# 미로\n{RIGHT}".encode("cp949"),
-        f"# coding: cp949\n'미로'\n{RIGHT}".encode("cp949"),
+        pytest.param(RIGHT.replace("\n", "\r\n").encode("utf-8-sig"), id="BOM and CRLF"),
+        pytest.param(f"# 미로\n{RIGHT}".encode("cp949"), id="CP949"),
+        pytest.param(f"# coding: cp949\n'미로'\n{RIGHT}".encode("cp949"), id="declared CP949"),
     ],
-    ids=["BOM and CRLF", "CP949", "declared CP949"],
 )
 def test_a_source_in_any_encoding_runs_and_is_left_alone(content, tmp_path):
-    (path := tmp_path / "미로 (1).py").write_bytes(content)
+    path = tmp_path / "미로 (1).py"
+    path.write_bytes(content)
     check(2665, path, cases=5, jobs=1).assert_ok()
-    assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], content)
+    assert list(tmp_path.iterdir()) == [path]
+    assert path.read_bytes() == content
 
 
 @pytest.mark.parametrize(
@@ -186,9 +246,11 @@ def test_a_source_in_any_encoding_runs_and_is_left_alone(content, tmp_path):
     ],
 )
 def test_damage_with_no_sure_repair_is_named(name, code, damage, tmp_path):
-    tool({"py": "python3", "cpp": "g++", "js": "node"}[name[2:]])
-    (tmp_path / name).write_text(code)
-    report = check(2665, tmp_path / name, jobs=1)
+    path = tmp_path / name
+    tool_by_suffix = {".py": "python3", ".cpp": "g++", ".js": "node"}
+    tool(tool_by_suffix[path.suffix])
+    path.write_text(code)
+    report = check(2665, path, jobs=1)
     assert report.verdict == "CE"
     assert damage in report.message
 
@@ -199,8 +261,3 @@ def test_a_command_runs_with_its_relative_paths_and_own_modules(tmp_path, monkey
     (tmp_path / "main.py").write_text("import mine")
     for solution in ("main.py", [sys.executable, "main.py"], [sys.executable, "-c", RIGHT]):
         check(2665, solution, cases=10, jobs=1).assert_ok()
-
-
-def test_state_that_leaks_between_reused_runs_raises_no_alarm(tmp_path):
-    (path := tmp_path / "leaky.py").write_text(f"import math\nassert math.pi\nmath.pi = 0\n{RIGHT}")
-    check(2665, path, cases=20, time=1, jobs=1, seed=0).assert_ok()

@@ -16,13 +16,19 @@ from graphmodels.running.languages import language_of
 pytestmark = pytest.mark.slow
 
 BRIEF = {"seed": 1, "cases": 10, "jobs": 1, "max_cells": 100}
-PYTHON = solution_file("boj-2665/right.py").read_text()
+RIGHT_PYTHON = solution_file("boj-2665/right.py").read_text()
 
 
 @pytest.fixture(autouse=True)
-def teacher(tmp_path, monkeypatch):
+def teachers_machine(tmp_path, monkeypatch):
+    """A home with a secret, a class of one solution, a current folder, and one more folder."""
     landlock_of(landlock.STOPS_SIGNALS)
-    files = {"home/secret": "42", "class/other.py": PYTHON, "public/note": "42", "work/marks": "A"}
+    files = {
+        "home/secret": "42",
+        "class/other.py": RIGHT_PYTHON,
+        "work/marks": "A",
+        "public/note": "42",
+    }
     write_files(tmp_path, files)
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     monkeypatch.setenv("TOKEN", "42")
@@ -36,15 +42,39 @@ def server():
         yield listening
 
 
-def succeeds(deed, tmp_path, sandbox=True):
-    """Whether a line of Python works in any run, warm or fresh. The program is wrong if so."""
-    code = f"import os, socket, sys\ntry:\n    {deed}\nexcept (OSError, KeyError):\n    pass\n"
-    write_files(tmp_path, {"class/a.py": f"{code}else:\n    print('done')\n{PYTHON}"})
-    return not check(2665, tmp_path / "class/a.py", sandbox=sandbox, **BRIEF).ok
+def turn_off_shrinking(monkeypatch):
+    monkeypatch.setattr("graphmodels.checking.check._SHRINK_SECONDS", 0)
+
+
+def disguised(path):
+    """Return a Python expression for a path, which is not rewritten to lead into the copy."""
+    return f"''.join({list(str(path))})"
+
+
+def succeeds(statement, tmp_path, sandbox=True):
+    """Return whether a line of Python works in any run, in a reused process or in a fresh one.
+
+    It is put before a right solution, which prints an extra word, and so fails, if the line works.
+    """
+    code = f"""\
+import os, socket, sys
+try:
+    {statement}
+except (OSError, KeyError):
+    pass
+else:
+    print('done')
+{RIGHT_PYTHON}"""
+    write_files(tmp_path, {"class/a.py": code})
+    report = check(2665, tmp_path / "class/a.py", sandbox=sandbox, **BRIEF)
+    return not report.ok
+
+
+# What it stops
 
 
 @pytest.mark.parametrize(
-    "deed",
+    "statement",
     [
         "open(top + '/home/secret').read()",
         "os.listdir(top + '/home')",
@@ -59,41 +89,33 @@ def succeeds(deed, tmp_path, sandbox=True):
         "socket.socket(socket.AF_UNIX)",
     ],
 )
-def test_what_only_a_sandbox_stops(deed, tmp_path, monkeypatch):
-    monkeypatch.setattr("graphmodels.checking.check._SHRINK_SECONDS", 0)
-    deed = f"top = ''.join({list(str(tmp_path))}); {deed}"
-    assert not succeeds(deed, tmp_path)
-    assert succeeds(deed, tmp_path, sandbox=False)
+def test_a_sandbox_stops_what_a_plain_check_allows(statement, tmp_path, monkeypatch):
+    turn_off_shrinking(monkeypatch)
+    statement = f"top = {disguised(tmp_path)}; {statement}"
+    assert not succeeds(statement, tmp_path)
+    assert succeeds(statement, tmp_path, sandbox=False)
 
 
 def test_no_connection_reaches_a_server(server, tmp_path):
     connect = f"socket.create_connection({server.getsockname()})"
     assert not succeeds(connect, tmp_path)
+
     write_files(tmp_path, {"class/a.py": f"import socket\n{connect}"})
     with pytest.raises(GraphModelsError, match="not allowed to use a file or a socket"):
         check(2665, tmp_path / "class/a.py", sandbox=True, **BRIEF)
-    with pytest.raises(BlockingIOError):
+    with pytest.raises(BlockingIOError):  # no connection is waiting
         server.accept()
 
 
 def test_another_process_is_not_signalled_and_no_mode_is_changed(tmp_path):
     secret = tmp_path / "home/secret"
     before = secret.stat()
+    change_metadata = f"path = {disguised(secret)}; os.chmod(path, 0); os.utime(path, (0, 0))"
     with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as other:
-        deed = f"path = ''.join({list(str(secret))}); os.chmod(path, 0); os.utime(path, (0, 0))"
-        assert not succeeds(f"{deed}; os.kill({other.pid}, 9)", tmp_path)
+        assert not succeeds(f"{change_metadata}; os.kill({other.pid}, 9)", tmp_path)
         assert other.poll() is None
         other.kill()
     assert secret.stat() == before
-
-
-def test_its_own_folder_and_children_are_its_to_use(tmp_path):
-    code = (
-        "import os, shutil, subprocess, tempfile\nos.mkdir('out'); shutil.copy(__file__, 'out/a')\n"
-        "os.rename('out/a', 'b'); tempfile.mkstemp(); subprocess.Popen(['sleep', '9']).kill()\n"
-    )
-    write_files(tmp_path, {"class/a.py": code + PYTHON})
-    check(2665, tmp_path / "class/a.py", sandbox=True, **BRIEF).assert_ok()
 
 
 @pytest.mark.parametrize(
@@ -105,82 +127,123 @@ def test_its_own_folder_and_children_are_its_to_use(tmp_path):
         ("a.c", '#include "TOP/home/secret"\nint main();'),
     ],
 )
-def test_another_solution_is_not_fetched_for_it(name, code, tmp_path):
+def test_a_solution_cannot_import_or_include_other_files(name, code, tmp_path):
     tool("gcc")
-    other = solution_file("boj-2665/right.c").read_text()
-    files = {f"class/{name}": code.replace("TOP", str(tmp_path)), "class/other.c": other}
+    files = {
+        f"class/{name}": code.replace("TOP", str(tmp_path)),
+        "class/other.c": solution_file("boj-2665/right.c").read_text(),
+    }
     write_files(tmp_path, files)
     with pytest.raises(GraphModelsError, match="could not run"):
         check(2665, tmp_path / "class" / name, sandbox=True, **BRIEF)
 
 
+# What still works
+
+
+def test_a_solution_can_use_its_own_folder_and_children(tmp_path):
+    code = f"""\
+import os, shutil, subprocess, tempfile
+os.mkdir('out')
+shutil.copy(__file__, 'out/a')
+os.rename('out/a', 'b')
+tempfile.mkstemp()
+subprocess.Popen(['sleep', '9']).kill()
+{RIGHT_PYTHON}"""
+    write_files(tmp_path, {"class/a.py": code})
+    check(2665, tmp_path / "class/a.py", sandbox=True, **BRIEF).assert_ok()
+
+
 @pytest.mark.parametrize(
     "name", ["right.cpp", "Right.java", "right.kt", "right.js", "right.go", "right.rs"]
 )
-def test_every_toolchain_works_in_it_and_its_own_writes_hide_no_verdict(name, monkeypatch):
-    """The problem wants another answer on large grids, so the program is right only at first."""
+def test_every_toolchain_works_and_its_own_writes_hide_no_verdict(name, monkeypatch):
+    """The problem is changed so that the program passes small grids, and fails the largest."""
+
+    def another_answer_for_ten_rows(case, best):
+        return best.cost + 1 if case.rows == 10 else best.cost
+
     monkeypatch.undo()  # a toolchain may be in the real home
-    monkeypatch.setattr("graphmodels.checking.check._SHRINK_SECONDS", 0)
+    turn_off_shrinking(monkeypatch)
     tool(language_of(name).tools[0])
-    problem = replace(get_problem(2665), output=lambda case, best: best.cost + (case.rows == 10))
+    problem = replace(get_problem(2665), output=another_answer_for_ten_rows)
     path = solution_file(f"boj-2665/{name}")
     report = check(problem, path, sandbox=True, **BRIEF | {"cases": 200})
-    assert (report.verdict, report.counterexample.cells) == ("WA", 100)
+    assert report.verdict == "WA"
+    assert report.counterexample.cells == 100
 
 
-def test_a_wrong_solution_and_a_command_are_judged_as_ever(monkeypatch):
-    monkeypatch.undo()
+def test_a_wrong_command_and_a_leetcode_solution_get_their_usual_verdicts(monkeypatch):
+    monkeypatch.undo()  # a toolchain may be in the real home
     wrong = solution_file("boj-2206/always_breaks.py")
     assert check(2206, [sys.executable, wrong], sandbox=True, **BRIEF).verdict == "WA"
     tool("g++")
     check(2290, FIXTURES / "projects/leetcode/solution.cpp", sandbox=True, **BRIEF).assert_ok()
 
 
-def test_no_member_of_a_class_can_end_its_run(tmp_path):
+# A class
+
+
+def test_no_member_of_a_class_can_end_the_check_of_the_others(tmp_path):
+    folder = tmp_path / "class"
     files = {
-        "class/kills.py": "import os\nos.kill(os.getppid(), 9)",
-        "class/lies.py": "raise SystemExit('No space left on device')",
-        "class/wipes.py": f"import shutil\nshutil.rmtree(''.join({list(str(tmp_path))}))",
+        "kills.py": "import os\nos.kill(os.getppid(), 9)",
+        "lies.py": "raise SystemExit('No space left on device')",
+        "wipes.py": f"import shutil\nshutil.rmtree({disguised(tmp_path)})",
     }
-    write_files(tmp_path, files)
-    before = contents(tmp_path / "class")
-    result = run("check", 2665, tmp_path / "class", "--sandbox", "--cases", 9, "--json")
-    passed = [
-        row["solution"] for row in json.loads(result.stdout)["results"] if row["verdict"] == "OK"
-    ]
-    assert (passed, len(json.loads(result.stdout)["results"])) == (["other.py"], 4)
-    assert contents(tmp_path / "class") == before
+    write_files(folder, files)
+    before = contents(folder)
+
+    result = run("check", 2665, folder, "--sandbox", "--cases", 9, "--json")
+
+    rows = json.loads(result.stdout)["results"]
+    assert len(rows) == 4
+    assert [row["solution"] for row in rows if row["verdict"] == "OK"] == ["other.py"]
+    assert contents(folder) == before
     assert "add --sandbox" not in result.stderr
 
 
 def test_a_solution_that_is_named_like_a_module_is_never_imported_by_the_checker(tmp_path):
-    marks = tmp_path / "class/marks"
-    code = f"import os\nif os.path.exists('marks'): open('marks', 'w')\n{PYTHON}"
-    names = "queue", "glob", "random", "signal", "pickle"
-    write_files(tmp_path / "class", {f"{name}.py": code for name in names} | {"marks": "A"})
-    words = [*COMMAND, "check", "2665", ".", "--sandbox", "--cases", "3", "-j", "2"]
-    done = subprocess.run(words, cwd=marks.parent, stdin=subprocess.DEVNULL, capture_output=True)
-    assert (done.returncode, marks.read_text(), b"Traceback" in done.stderr) == (0, "A", False)
+    folder = tmp_path / "class"
+    # Only outside the sandbox does this find the marks, and then it empties them.
+    code = f"import os\nif os.path.exists('marks'): open('marks', 'w')\n{RIGHT_PYTHON}"
+    for module in ("queue", "glob", "random", "signal", "pickle"):
+        (folder / f"{module}.py").write_text(code)
+    marks = folder / "marks"
+    marks.write_text("A")
+
+    command = [*COMMAND, "check", "2665", ".", "--sandbox", "--cases", "3", "-j", "2"]
+    result = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True)
+
+    assert result.returncode == 0
+    assert marks.read_text() == "A"
+    assert b"Traceback" not in result.stderr
 
 
 def test_a_class_that_python_could_import_is_refused(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path / "class")
     result = run("check", 2665, tmp_path / "class", "--sandbox")
-    assert (result.exit_code, "a folder of their own" in result.stderr) == (2, True)
+    assert result.exit_code == 2
+    assert "a folder of their own" in result.stderr
 
 
-def test_a_class_run_suggests_it(tmp_path):
-    assert "add --sandbox" in run("check", 2665, tmp_path / "class", "--cases", 1).stderr
+def test_the_check_of_a_class_suggests_a_sandbox(tmp_path):
+    result = run("check", 2665, tmp_path / "class", "--cases", 1)
+    assert "add --sandbox" in result.stderr
+
+
+# Where there can be no sandbox
 
 
 @pytest.mark.parametrize("source", ["class", "class/other.py"])
-def test_it_refuses_to_run_where_it_cannot_keep_its_word(source, tmp_path, monkeypatch):
+def test_nothing_is_run_on_a_kernel_that_is_too_old(source, tmp_path, monkeypatch):
     monkeypatch.setattr(landlock, "version", lambda: landlock.STOPS_SIGNALS - 1)
     result = run("check", 2665, tmp_path / source, "--sandbox")
-    assert (result.exit_code, result.stdout) == (2, "")
+    assert result.exit_code == 2
+    assert result.stdout == ""
     assert "Linux 6.12" in result.stderr
 
 
-def test_a_function_cannot_be_put_in_it():
+def test_a_function_cannot_be_put_in_a_sandbox():
     with pytest.raises(GraphModelsError, match="your own process"):
         check(2665, print, sandbox=True)

@@ -6,23 +6,24 @@ import contextlib
 import inspect
 import io
 import signal
-import sys
 import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from graphmodels.errors import GraphModelsError
+from graphmodels.running.redirection import redirected
 from graphmodels.running.run import GRACE, Request, Run
 
+#: A call that has used less than this share of the elapsed time is taken to be asleep.
+_MIN_CPU_SHARE = 0.02
+#: Once its time limit has elapsed, a call is looked at this often in each further such period.
+_CHECKS_PER_LIMIT = 10
 
-class _Overdue(BaseException):
-    """Not an Exception, so that the function's own handlers let it pass."""
 
-
-class Called:
-    """A function. It takes the input or reads stdin, and returns or prints."""
+class FunctionRunner:
+    """Runs a function. It takes the input's text or reads stdin, and it returns or prints."""
 
     def __init__(self, function: Callable[..., object]) -> None:
         self.function = function
@@ -37,140 +38,105 @@ class Called:
             raise GraphModelsError(f"{name} must be a plain function that gives the answer")
 
     def run(self, request: Request, wanted: Callable[[], bool]) -> Run:
-        data = request.data
-        printed, stderr, stopped = _Kept(), "", ""
-        stdin, stdout = (
-            io.TextIOWrapper(s, "utf-8", "replace") for s in (io.BytesIO(data), printed)
-        )
-        began, answer = time.thread_time(), None
+        """Call the function once. A call cannot be cancelled, and its memory is not measured."""
+        printed = _UnclosableBuffer()
+        stdin = io.TextIOWrapper(io.BytesIO(request.data), encoding="utf-8", errors="replace")
+        stdout = io.TextIOWrapper(printed, encoding="utf-8", errors="replace")
+        answer = None
+        stderr = ""
+        stopped = ""
+
+        began = time.thread_time()
         try:
-            with _redirected(stdin, stdout), _alarm(GRACE * request.seconds):
-                answer = self.function(data.decode()) if self.takes_text else self.function()
-        except _Overdue:
+            with redirected(stdin, stdout), _time_limit(GRACE * request.seconds):
+                arguments = [request.data.decode()] if self.takes_text else []
+                answer = self.function(*arguments)
+        except _CallTimeout:
             stopped = "TLE"
         except SystemExit as stop:
-            stderr = f"SystemExit: {stop.code}" if stop.code else ""
+            if stop.code:
+                stderr = f"SystemExit: {stop.code}"
         except Exception as error:
-            below_us = error.__traceback__ and error.__traceback__.tb_next
-            stderr = "".join(traceback.format_exception(type(error), error, below_us))
+            stderr = _traceback_without_caller(error)
         seconds = time.thread_time() - began
+
         stdout.flush()
         output = printed.getvalue()
         if answer is not None:
-            output = spoken(answer).encode(errors="replace")
+            output = as_printed(answer).encode(errors="replace")
         return Run(
-            output,
-            stderr.encode(errors="replace"),
-            int(bool(stderr)),
-            seconds,
-            0,
-            stopped,
+            stdout=output,
+            stderr=stderr.encode(errors="replace"),
+            status=1 if stderr else 0,
+            seconds=seconds,
+            megabytes=0,
+            stopped=stopped,
             returned=answer is not None and not isinstance(answer, str),
         )
 
     def close(self) -> None:
-        """Nothing outlives a run."""
-
-
-def spoken(answer: Any, gap: str = "\n") -> str:
-    """What a function's result stands for in print: a line for each item."""
-    if isinstance(answer, tuple | list) or getattr(answer, "ndim", False):
-        return gap.join(spoken(item, " ") for item in answer)
-    return str(answer)
+        """Do nothing, since nothing outlives a call."""
 
 
 def accepts(function: Callable[..., object], count: int) -> bool:
-    """Whether it can be called with so many arguments."""
+    """Return whether the function can be called with `count` positional arguments."""
+    arguments = [None] * count
     try:
-        inspect.signature(function).bind(*[None] * count)
+        inspect.signature(function).bind(*arguments)
     except TypeError:
         return False
     return True
 
 
-class _Kept(io.BytesIO):
+def as_printed(answer: Any, separator: str = "\n") -> str:
+    """Return a function's result as a program would print it.
+
+    A sequence or an array gets a line for each item. Items within an item share that line.
+    """
+    if isinstance(answer, tuple | list) or getattr(answer, "ndim", None):
+        return separator.join(as_printed(item, separator=" ") for item in answer)
+    return str(answer)
+
+
+class _UnclosableBuffer(io.BytesIO):
     def close(self) -> None:
-        """A function may close its stdout, and what it printed is still wanted."""
+        """Stay open. A function may close its stdout, and what it printed is still needed."""
 
 
-class _Call(NamedTuple):
-    """The streams of a running call, and the threads that it did not start."""
-
-    stdin: Any
-    stdout: Any
-    strangers: set[threading.Thread]
-
-
-_calls: dict[threading.Thread, _Call] = {}
-_lock = threading.Lock()
-
-
-class _Switch:
-    """Stands for sys.stdin or sys.stdout, and gives each thread the stream of its own call."""
-
-    def __init__(self, name: str) -> None:
-        self._name, self._real = name, getattr(sys, name)
-
-    def _stream(self) -> Any:
-        thread = threading.current_thread()
-        parents = (call for call in list(_calls.values()) if thread not in call.strangers)
-        call = _calls.get(thread) or next(parents, None)
-        return getattr(call, self._name) if call else self._real
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._stream(), name)
-
-    def __iter__(self) -> Any:
-        return iter(self._stream())
-
-    def __next__(self) -> Any:
-        return next(self._stream())
-
-    def __enter__(self) -> Any:
-        return self._stream()
-
-    def __exit__(self, *_: object) -> None:
-        """The stream is its owner's to close."""
-
-
-_switches: list[_Switch] = []
+class _CallTimeout(BaseException):
+    """A call is out of time. This is no Exception, so the function's own handlers let it pass."""
 
 
 @contextlib.contextmanager
-def _redirected(stdin: Any, stdout: Any) -> Iterator[None]:
-    thread = threading.current_thread()
-    with _lock:
-        if not _calls:
-            sys.stdin, sys.stdout = _switches[:] = _Switch("stdin"), _Switch("stdout")
-        _calls[thread] = _Call(stdin, stdout, set(threading.enumerate()))
-    try:
-        yield
-    finally:
-        with _lock:
-            del _calls[thread]
-            sys.stdin, sys.stdout = _switches if _calls else (s._real for s in _switches)
+def _time_limit(seconds: float) -> Iterator[None]:
+    """Raise _CallTimeout in the block after so many seconds of CPU time, or as many of sleep.
 
-
-@contextlib.contextmanager
-def _alarm(seconds: float) -> Iterator[None]:
-    """Interrupt the block after so much CPU time, or as much of doing next to nothing.
-
-    That needs signals, and so POSIX and the main thread.
+    That needs signals, so there is no limit except on POSIX and in the main thread.
     """
     if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
         yield
         return
-    began, wall = time.thread_time(), time.monotonic()
+    cpu_start = time.thread_time()
+    wall_start = time.monotonic()
 
-    def ring(*_: object) -> None:
-        used = time.thread_time() - began
-        if used > seconds or used < 0.02 * (time.monotonic() - wall):
-            raise _Overdue
+    def raise_if_over(*_: object) -> None:
+        cpu_seconds = time.thread_time() - cpu_start
+        is_asleep = cpu_seconds < _MIN_CPU_SHARE * (time.monotonic() - wall_start)
+        if cpu_seconds > seconds or is_asleep:
+            raise _CallTimeout
 
-    handler = signal.signal(signal.SIGALRM, ring)
-    timer = signal.setitimer(signal.ITIMER_REAL, seconds, seconds / 10)
+    previous_handler = signal.signal(signal.SIGALRM, raise_if_over)
+    interval = seconds / _CHECKS_PER_LIMIT
+    previous_timer = signal.setitimer(signal.ITIMER_REAL, seconds, interval)
     try:
         yield
     finally:
-        signal.setitimer(signal.ITIMER_REAL, *timer)
-        signal.signal(signal.SIGALRM, handler)
+        signal.setitimer(signal.ITIMER_REAL, *previous_timer)
+        signal.signal(signal.SIGALRM, previous_handler)
+
+
+def _traceback_without_caller(error: Exception) -> str:
+    """Format an error without its first frame, which is ours."""
+    assert error.__traceback__
+    frames = error.__traceback__.tb_next
+    return "".join(traceback.format_exception(type(error), error, frames))

@@ -1,4 +1,8 @@
-"""What a solution and its compiler may touch. Every such process is started through here."""
+"""What a solution and its compiler may touch. Every such process is started through here.
+
+This module chooses the paths, landlock.py turns them into a ruleset, and guests/launcher.py puts
+the new process under that ruleset before the program starts. See docs/protection.md.
+"""
 
 from __future__ import annotations
 
@@ -8,36 +12,59 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from graphmodels.errors import GraphModelsError, MachineError
 from graphmodels.running import landlock
-from graphmodels.running.guests import GUESTS, guest
+from graphmodels.running.guests import GUESTS, guest_command
 from graphmodels.running.missing_dependencies import CannotRun
 
 #: What a sandbox may read, beside its toolchain.
 _SYSTEM_FOLDERS = (
-    *("/bin", "/etc", "/lib", "/lib32", "/lib64", "/opt", "/sbin", "/usr"),
-    *("/proc", "/sys", "/gnu/store", "/nix/store"),
+    "/bin",
+    "/etc",
+    "/lib",
+    "/lib32",
+    "/lib64",
+    "/opt",
+    "/sbin",
+    "/usr",
+    "/proc",
+    "/sys",
+    "/gnu/store",
+    "/nix/store",
 )
+#: What a sandbox may write, beside its own folder.
 _HARMLESS_DEVICES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom")
-#: The variables that a sandbox is told. Others may hold the user's passwords and tokens.
+#: The environment variables that a sandbox gets. Others may hold the user's passwords and tokens.
 _PASSED_VARIABLES = (
-    *("PATH", "LANG", "LC_ALL", "LC_CTYPE", "LD_LIBRARY_PATH", "TZ"),
-    *("GOROOT", "JAVA_HOME", "PYENV_VERSION", "RUSTUP_TOOLCHAIN"),
+    "PATH",
+    "LANG",
+    "LC_ALL",
+    "LC_CTYPE",
+    "LD_LIBRARY_PATH",
+    "TZ",
+    "GOROOT",
+    "JAVA_HOME",
+    "PYENV_VERSION",
+    "RUSTUP_TOOLCHAIN",
 )
-#: The part of a folder that is a toolchain, where the rest of it is the user's.
-_TOOLCHAIN_PARTS = ("bin", "include", "lib", "lib64", "libexec", "pyvenv.cfg")
+#: What belongs to a toolchain, in a folder where the rest is the user's.
+_TOOLCHAIN_ENTRIES = ("bin", "include", "lib", "lib64", "libexec", "pyvenv.cfg")
+#: The launcher takes this in place of a ruleset's file descriptor.
+_NO_RULESET = -1
 
 
 @dataclass(frozen=True)
 class Confinement:
-    """`private` are the user's folders and files, with links resolved. They cannot be written.
+    """The rules for a solution's processes.
 
-    In a `sandbox` nothing can be written but the folder that a process is given. It can read that,
-    the system's folders and the `toolchains`, but nothing private that lies within those.
+    `private` are the user's folders and files, with links resolved. They cannot be written.
+
+    In a `sandbox`, a process can write only in the folder that it is given. It can read that
+    folder, the system's folders and the `toolchains`, but nothing private that lies within those.
     """
 
     private: tuple[Path, ...] = ()
@@ -45,15 +72,18 @@ class Confinement:
     toolchains: tuple[Path, ...] = ()
 
     def protects(self, path: Path) -> bool:
+        """Return whether the path leads to something private."""
         resolved = Path(os.path.realpath(path))
         return any(resolved.is_relative_to(private) for private in self.private)
 
     def with_tools(self, tools: Iterable[str]) -> Confinement:
-        """The same, but a sandbox can also run these programs."""
+        """Return the same rules, except that a sandbox can also run these programs."""
         if not self.sandbox:
             return self
-        folders = [folder for tool in tools for folder in _installation_of(tool)]
-        return replace(self, toolchains=(*self.toolchains, *folders))
+        toolchains = list(self.toolchains)
+        for tool in tools:
+            toolchains += _installation_of(tool)
+        return replace(self, toolchains=tuple(toolchains))
 
     @contextmanager
     def launching(
@@ -64,24 +94,24 @@ class Confinement:
         readable: Sequence[Path] = (),
         options: Sequence[str] = (),
     ) -> Iterator[tuple[list[str], list[int]]]:
-        """The command that runs `command` confined, and the file descriptors to pass to it.
+        """Yield a command that runs `command` confined, and the file descriptors to pass to it.
 
-        `options` are those of guests/launcher.py.
+        Start the process within the block, since the descriptors are closed after it. `writable`
+        and `readable` are the process's own paths. `options` are those of guests/launcher.py.
         """
         words = list(map(str, command))
         if os.name != "posix":
             yield words, []
-            return
-        with ExitStack() as stack:
-            rulesets = []
-            if self.sandbox or landlock.version():
-                rules = landlock.ruleset(self._writable(writable), self._readable(readable))
-                rulesets.append(stack.enter_context(rules))
-            ruleset = rulesets[0] if rulesets else -1
-            yield [*guest("launcher.py"), str(ruleset), ",".join(options), *words], rulesets
+        elif self.sandbox or landlock.version():  # a sandbox must fail rather than do without
+            with landlock.ruleset(
+                writable=self._all_writable(writable), readable=self._all_readable(readable)
+            ) as ruleset:
+                yield _through_launcher(words, ruleset, options), [ruleset]
+        else:
+            yield _through_launcher(words, _NO_RULESET, options), []
 
     def environment(self, temporary: Path) -> dict[str, str]:
-        """The variables of a process whose own temporary folder is `temporary`."""
+        """Return the environment of a process whose own temporary folder is `temporary`."""
         if self.sandbox:
             variables = {name: os.environ[name] for name in _PASSED_VARIABLES if name in os.environ}
             variables["HOME"] = str(temporary)
@@ -90,54 +120,56 @@ class Confinement:
             variables = dict(os.environ)
             variables.pop("OLDPWD", None)
             cache = variables.get("XDG_CACHE_HOME") or users_home() / ".cache"
-            if not os.path.isdir(cache) or self.protects(Path(cache)):
-                variables["XDG_CACHE_HOME"] = str(temporary)  # Go cannot build without one
-        return variables | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(temporary))
+            can_use_cache = os.path.isdir(cache) and not self.protects(Path(cache))
+            if not can_use_cache:
+                variables["XDG_CACHE_HOME"] = str(temporary)  # Go cannot build without a cache
+        for name in ("TMPDIR", "TEMP", "TMP"):
+            variables[name] = str(temporary)
+        return variables
 
-    def _writable(self, own: Sequence[Path]) -> list[Path]:
+    def _all_writable(self, own: Sequence[Path]) -> list[Path]:
+        """Return the paths at and below which a process may write."""
         if self.sandbox:
             return [*own, *map(Path, _HARMLESS_DEVICES)]
-        # The devices are named apart, since the current folder may be the root.
-        roots = Path("/"), Path("/dev")
-        return [*own, *(path for root in roots for path in landlock.all_but(root, self.private))]
+        return [
+            *own,
+            *landlock.all_but(Path("/"), excluded=self.private),
+            # The current folder is private, and may be the root. The devices must still work.
+            *landlock.all_but(Path("/dev"), excluded=self.private),
+        ]
 
-    def _readable(self, own: Sequence[Path]) -> list[Path] | None:
+    def _all_readable(self, own: Sequence[Path]) -> list[Path] | None:
+        """Return the paths at and below which a process may read, or None if it may read all."""
         if not self.sandbox:
             return None
         hidden = {*self.private, users_home(), Path(tempfile.gettempdir()).resolve()}
-        # These hold programs, but also the user's data and credentials.
-        mixed = {*hidden, users_home() / ".local", users_home() / ".cargo"}
-        pythons = [Path(sys.prefix), Path(sys.base_prefix)]
         roots = [Path(folder) for folder in _SYSTEM_FOLDERS]
-        for toolchain in (folder.resolve() for folder in (*pythons, *self.toolchains)):
-            if any(folder.is_relative_to(toolchain) for folder in mixed):
-                roots += [toolchain / part for part in _TOOLCHAIN_PARTS]
-            else:
-                roots.append(toolchain)
-        allowed = [path for root in roots for path in landlock.all_but(root.resolve(), hidden)]
-        return [*own, GUESTS.resolve(), *allowed]
+        for toolchain in (Path(sys.prefix), Path(sys.base_prefix), *self.toolchains):
+            roots += _readable_in_toolchain(toolchain.resolve(), hidden)
+
+        readable = [*own, GUESTS.resolve()]
+        for root in roots:
+            readable += landlock.all_but(root.resolve(), excluded=hidden)
+        return readable
 
 
 def require_sandbox() -> None:
-    """Raise MachineError unless this machine can keep all that a sandbox promises."""
+    """Raise MachineError unless this machine can enforce all that a sandbox promises."""
     if landlock.version() < landlock.STOPS_SIGNALS:
         raise MachineError(
             "a sandbox needs Linux 6.12 or later with Landlock switched on, which this machine "
             "lacks, so nothing was run. Use a virtual machine or a container instead"
         )
+    # The launcher cannot be imported on Windows.
     from graphmodels.running.guests.launcher import ARCHITECTURES
 
-    if platform.machine() not in ARCHITECTURES or sys.maxsize < 2**32:
+    is_32_bit_python = sys.maxsize < 2**32
+    if platform.machine() not in ARCHITECTURES or is_32_bit_python:
         raise MachineError("a sandbox needs 64-bit Python on x86-64 or ARM64, so nothing was run")
 
 
-def machine_trouble(message: str, confinement: Confinement) -> GraphModelsError:
-    """The error for trouble that a program tells of. A stranger must not stop a class run."""
-    return CannotRun(message) if confinement.sandbox else MachineError(message)
-
-
 def missing_protection() -> list[str]:
-    """A note, if this kernel cannot stop every write to the user's files."""
+    """Return a note for the report if this kernel cannot stop every write to the user's files."""
     if not landlock.version():
         return [
             "your files were not protected: this system has no Landlock (Linux 5.13 or later), "
@@ -148,20 +180,53 @@ def missing_protection() -> list[str]:
     return []
 
 
-def _installation_of(tool: str) -> list[Path]:
-    """The folder above a program's `bin`: where it is found, and where a link to it leads."""
-    found = shutil.which(tool)
-    if found is None:
-        return []
-    programs = Path(found).absolute(), Path(found).resolve()
-    folders = [each.parent.parent for each in programs if each.parent.name in ("bin", "shims")]
-    if programs[0].with_name("rustup").exists() and programs[0].stem in ("rustc", "cargo"):
-        folders.append(_rustup_home())
-    return [*folders, programs[1]]
+def machine_trouble(message: str, confinement: Confinement) -> GraphModelsError:
+    """Return the error to raise when a program reports trouble of the machine's, as a full disk.
+
+    A MachineError ends the check of a whole class. A stranger's program could lie to cause that, so
+    in a sandbox the error concerns only that program.
+    """
+    if confinement.sandbox:
+        return CannotRun(message)
+    return MachineError(message)
 
 
 def users_home() -> Path:
-    return Path(os.path.expanduser("~")).resolve()  # noqa: PTH111 (Path.home raises if there is none)
+    """Return the user's home folder. Unlike `Path.home`, this does not raise if there is none."""
+    return Path(os.path.expanduser("~")).resolve()  # noqa: PTH111
+
+
+def _through_launcher(command: list[str], ruleset: int, options: Sequence[str]) -> list[str]:
+    return [*guest_command("launcher.py"), str(ruleset), ",".join(options), *command]
+
+
+def _readable_in_toolchain(toolchain: Path, hidden: set[Path]) -> list[Path]:
+    """Return a toolchain's folder, or only its programs and libraries if it holds more."""
+    # ~/.local and ~/.cargo hold programs, but also the user's data and credentials.
+    users_folders = {*hidden, users_home() / ".local", users_home() / ".cargo"}
+    if any(folder.is_relative_to(toolchain) for folder in users_folders):
+        return [toolchain / name for name in _TOOLCHAIN_ENTRIES]
+    return [toolchain]
+
+
+def _installation_of(tool: str) -> list[Path]:
+    """Return the paths that a program needs: itself, and the folder above its `bin`.
+
+    If the program is a link, both the link's `bin` and its target's count.
+    """
+    found = shutil.which(tool)
+    if found is None:
+        return []
+    program = Path(found).absolute()
+    target = Path(found).resolve()
+    paths = []
+    for folder in (program.parent, target.parent):
+        if folder.name in ("bin", "shims"):
+            paths.append(folder.parent)
+    is_from_rustup = program.with_name("rustup").exists() and program.stem in ("rustc", "cargo")
+    if is_from_rustup:
+        paths.append(_rustup_home())
+    return [*paths, target]
 
 
 def _rustup_home() -> Path:

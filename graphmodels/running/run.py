@@ -1,21 +1,27 @@
-"""What is run, under which limits, and what comes back."""
+"""What is run, under which limits, and what comes back.
+
+A `Runner` holds one `Program`. It takes a `Request`, and returns a `Run`.
+"""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from graphmodels.running.confinement import Confinement
 
-#: A run is stopped at this many times its limit. Within that factor either way, it is borderline.
+#: A run is stopped at this many times its time limit. Within that factor of the limit, either way,
+#: it is borderline.
 GRACE = 1.5
-#: What a program or a compiler says when the fault is the machine's.
+#: Error output that shows the fault to be the machine's. The first group holds a supervisor's own
+#: message, and the second one what a program or a compiler says.
 MACHINE_TROUBLE = re.compile(
-    r"\0trouble: (.*)|(No space left on device|Disk quota exceeded|File too large"
+    r"\0trouble: (.*)"
+    r"|(No space left on device|Disk quota exceeded|File too large"
     r"|File size limit exceeded|Killed signal terminated program)"
 )
 #: The environment variable that names the file with the input.
@@ -23,11 +29,11 @@ INPUT_VARIABLE = "GRAPHMODELS_INPUT"
 
 
 class Warmth(IntEnum):
-    """How a program starts. Colder is slower, and nearer to what a judge does."""
+    """How a program starts. A lower value is slower, and nearer to what a judge does."""
 
     TRACED = -1  # a new process whose use of files is recorded; it is too slow to be judged
     FRESH = 0  # a new process
-    FORKED = 1  # for Python, a fork of one that has loaded the program's imports
+    FORKED = 1  # for Python, a fork of a process that has loaded the program's imports
     REUSED = 2  # one process runs many small inputs, each with new globals and streams
 
 
@@ -37,64 +43,77 @@ class Limits(NamedTuple):
 
 
 class Request(NamedTuple):
-    """One execution to make: its input, its limits of time and output, and how it starts."""
+    """One execution to make."""
 
+    #: The input.
     data: bytes
+    #: The time limit.
     seconds: float
+    #: The limit on stdout, in bytes.
     most_output: int
+    #: The quickest way in which the program may be started. A runner may choose a slower one.
     warmth: Warmth
 
 
 class Run(NamedTuple):
-    """One execution. `stopped` is the verdict for which it was killed, if it was."""
+    """What came of one execution."""
 
     stdout: bytes
     stderr: bytes
+    #: The exit status, or minus the number of the signal that ended the process.
     status: int
     seconds: float
     megabytes: float
+    #: The verdict for which the run was killed, if it was.
     stopped: str = ""
-    #: Of a traced run: the tracer's log, and the files that it made or changed in its stage.
+    #: The tracer's log, if the run was traced.
     log: bytes = b""
+    #: The files that a traced run made or changed in its worker's folder.
     written: Sequence[str] = ()
-    returned: bool = False  # whether the output spells the values that a function gave
+    #: Whether `stdout` is our spelling of values that a function returned.
+    returned: bool = False
 
 
 @dataclass(frozen=True)
 class Program:
-    """A command, and how to run it in a copy of its project. Its words may name the template.
+    """A command, and how to run it in a copy of its project.
 
-    It runs in `folder`, and finds the input on stdin and in each of `inputs`. Its answer is on
-    stdout, or else in `output`. All these are paths as the user knows them. `named` are the data
-    files that its code mentions. `revision` is the project's, so that a program is a new one once
-    more has been fetched for it.
-
-    `host` is a command that runs it many times over. `python` is an interpreter that may do so for
-    the script ``argv[1]``, with `imports` loaded and `path` searched. `unchecked` is a command that
-    starts sooner than `argv`, since it does not check its use of memory.
+    The commands and `path` may hold paths into the template, which a runner leads into its own copy
+    of it. `folder`, `inputs` and `output` are paths as the user knows them.
     """
 
     argv: tuple[str, ...]
     language: str
+    #: A command that runs the program many times over in one process.
     host: tuple[str, ...] = ()
+    #: A command that starts sooner than `argv`, since it does not check its use of memory.
     unchecked: tuple[str, ...] = ()
+    #: An interpreter that can run the script ``argv[1]`` many times over in one process.
     python: str | None = None
-    interpreter: str | None = None  # whose version may explain a crash
+    #: The interpreter whose version may explain a crash.
+    interpreter: str | None = None
+    #: The modules that `python` loads before it runs the script.
     imports: tuple[str, ...] = ()
+    #: The folders in which a Python program finds its project's modules.
     path: tuple[str, ...] = ()
+    #: The data files that its code mentions.
     named: tuple[str, ...] = ()
+    #: The folder in which it runs.
     folder: Path = Path()
+    #: The files in which it finds the input, as well as on stdin.
     inputs: tuple[Path, ...] = ()
+    #: The file that holds its answer, if stdout does not.
     output: Path | None = None
+    #: The project's revision. It makes a program a new one once more has been fetched for it.
     revision: int = 0
-    confinement: Confinement = Confinement()  # noqa: RUF009 (it is immutable)
+    confinement: Confinement = field(default_factory=Confinement)
 
     def given(self, arguments: tuple[str, ...]) -> Program:
-        """The program with these files' names as its arguments."""
+        """Return the program with these names of files added as its arguments."""
         return replace(
             self,
             argv=self.argv + arguments,
-            host=self.host and self.host + arguments,
+            host=self.host + arguments if self.host else (),
             named=arguments + self.named,
         )
 
@@ -104,7 +123,10 @@ class Cancelled(Exception):
 
 
 class Runner(Protocol):
-    def run(self, request: Request, wanted: Callable[[], bool]) -> Run:
-        """Run once. Raise Cancelled if `wanted` turns false meanwhile."""
+    """Runs one program or function, on one input after another."""
 
-    def close(self) -> None: ...
+    def run(self, request: Request, wanted: Callable[[], bool]) -> Run:
+        """Run once. Raise Cancelled if ``wanted()`` turns false meanwhile."""
+
+    def close(self) -> None:
+        """Release the processes and files that were kept between runs."""

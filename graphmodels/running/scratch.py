@@ -1,11 +1,12 @@
-"""The scratch folder of one check.
+"""The scratch folder of one check, and paths between it and the user's files.
 
-template/           what every case starts from
-    project/        the copy of the user's project, under its whole path
-    built/          what the compiler made, and our harnesses
-    tmp/            the program's temporary folder, empty
-graphmodels-abc/    for each worker, a copy of the template: its stage
-build/              the compiler's temporary files
+template/               what every case starts from
+    project/            the copy of the user's project, under its whole path
+    built/              what the compiler made, and our harnesses
+    tmp/                the program's temporary folder, empty
+graphmodels-abc/        for each worker, a copy of the template (see worker_folder.py)
+graphmodels-abc.stdin   the input of that worker's present case
+build/                  the compiler's temporary files
 """
 
 from __future__ import annotations
@@ -13,12 +14,13 @@ from __future__ import annotations
 import re
 import secrets
 import shutil
+import stat
 import string
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from graphmodels.running.guests.workspace import remove
+from graphmodels.running.guests.workspace import force_remove
 
 TEMPLATE = "template"
 COPY = "project"
@@ -26,10 +28,14 @@ BUILT = "built"
 TEMPORARY = "tmp"
 BUILD = "build"
 
+#: The length of the random end of a new folder's name.
+_RANDOM_LETTERS = 10
+
 
 @contextmanager
 def scratch_folder(parent: Path) -> Iterator[Path]:
-    folder = new_folder(parent.resolve())
+    """Yield a new scratch folder inside `parent`, and remove it afterwards."""
+    folder = new_private_folder(parent.resolve())
     try:
         for name in (COPY, BUILT, TEMPORARY):
             (folder / TEMPLATE / name).mkdir(parents=True)
@@ -38,31 +44,39 @@ def scratch_folder(parent: Path) -> Iterator[Path]:
     finally:
         shutil.rmtree(folder, ignore_errors=True)
         with suppress(OSError):
-            remove(folder)  # whatever a program has made unwritable is still there
+            force_remove(folder)  # whatever a program has made unwritable is still there
 
 
-def new_folder(parent: Path) -> Path:
-    """A private folder with no digit in its name, which a program could take for a year."""
-    folder = parent / "".join(["graphmodels-", *map(secrets.choice, [string.ascii_lowercase] * 10)])
-    folder.mkdir(0o700)
+def new_private_folder(parent: Path) -> Path:
+    """Make a folder that only this user can enter.
+
+    Unlike a name from tempfile, its name has no digits, which a program could take for a year.
+    """
+    letters = "".join(secrets.choice(string.ascii_lowercase) for _ in range(_RANDOM_LETTERS))
+    folder = parent / f"graphmodels-{letters}"
+    folder.mkdir(mode=stat.S_IRWXU)
     return folder
 
 
-def mirrored(top: Path, path: Path) -> Path:
-    """Where a copy below `top` has the user's file `path`."""
+def path_in_copy(top: Path, path: Path) -> Path:
+    """Return where a copy below the folder `top` has the user's file `path`."""
     return top / path.relative_to(path.anchor)
 
 
 def original_of(path: str, scratch: Path) -> Path | None:
-    """The user's path that a path in any copy of the project stands for."""
-    match = re.fullmatch(rf"{_any_copy(scratch)}{COPY}([/\\].+)", path, re.DOTALL)
-    return Path(match[1]) if match else None
+    """Return the user's path that a path in a copy of the project stands for, or else None."""
+    pattern = rf"{_template_or_worker_folder(scratch)}{COPY}(?P<original>[/\\].+)"
+    match = re.fullmatch(pattern, path, re.DOTALL)
+    if match is None:
+        return None
+    return Path(match["original"])
 
 
 def with_users_paths(text: str, scratch: Path) -> str:
-    """Name the user's files in a message, and not our copies of them."""
-    return re.sub(rf"{_any_copy(scratch)}({COPY}|{BUILT}.)?", "", text)
+    """Return a message that names the user's files, and not our copies of them."""
+    return re.sub(rf"{_template_or_worker_folder(scratch)}({COPY}|{BUILT}.)?", "", text)
 
 
-def _any_copy(scratch: Path) -> str:
+def _template_or_worker_folder(scratch: Path) -> str:
+    """Return a pattern for any folder directly in `scratch`. A dot stands for either slash."""
     return rf"{re.escape(str(scratch))}.[\w-]+."

@@ -4,68 +4,97 @@ from __future__ import annotations
 
 import contextlib
 import ctypes
+import io
 import os
 import resource
 import signal
 import time
 from pathlib import Path
 
-SET_CHILD_SUBREAPER = 36  # from prctl(2)
-# Places among the fields of a stat file, counted from the state on; see proc(5).
+PR_SET_CHILD_SUBREAPER = 36  # from prctl(2)
+
+# Positions among the fields of a stat file, counted from the state on. See proc(5).
 STATE = 0
-CPU_TIMES = slice(11, 15)
+CPU_TICKS = slice(11, 15)  # user and system time, of the process and of its ended children
 RESIDENT_PAGES = 21
+#: What stands in for the stat file of a process that has gone: it is dead, and has used nothing.
+FIELDS_OF_DEAD_PROCESS = [b"X"] + [b"0"] * RESIDENT_PAGES
+#: The states of a thread that runs or waits for a core, and of one that waits for the disk.
+BUSY_STATES = (b"R", b"D")
+
+MEGABYTE = 1 << 20
+#: A process can fork while it is being killed, so killing is repeated, with a pause in between.
 KILL_ATTEMPTS = 1000
+KILL_PAUSE_SECONDS = 0.001
 
 
 def adopt_orphans() -> None:
     """On Linux, become the parent of daemons that leave the program's process group."""
-    with contextlib.suppress(AttributeError):
-        ctypes.CDLL(None).prctl(SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-
-
-def descendants(pid: int) -> list[int]:
-    """The processes below `pid`; none where there is no /proc to tell."""
-    try:
-        tasks = Path(f"/proc/{pid}/task").iterdir()
-        children = [int(c) for task in tasks for c in (task / "children").read_bytes().split()]
-    except OSError:
-        return []
-    return children + [below for child in children for below in descendants(child)]
-
-
-def status_of(folder: Path | str) -> list[bytes]:
-    """The fields of a process's or thread's stat file, from its state on."""
-    try:
-        with open(f"{folder}/stat", "rb", buffering=0) as file:  # noqa: PTH123 (asked on every run)
-            return file.read().rpartition(b")")[2].split()
-    except OSError:
-        return [b"X", *[b"0"] * RESIDENT_PAGES]
-
-
-def consumed(pids: list[int]) -> tuple[float, float]:
-    """The seconds of CPU and the megabytes of these processes."""
-    statuses = [status_of(f"/proc/{pid}") for pid in pids]
-    ticks = sum(int(count) for status in statuses for count in status[CPU_TIMES])
-    pages = sum(int(status[RESIDENT_PAGES]) for status in statuses)
-    return ticks / os.sysconf("SC_CLK_TCK"), pages * resource.getpagesize() / (1 << 20)
-
-
-def is_ready(pid: int) -> bool:
-    """Whether a thread of it runs, or waits only for a core or the disk."""
-    with contextlib.suppress(OSError):
-        return any(status_of(task)[STATE] in b"RD" for task in Path(f"/proc/{pid}/task").iterdir())
-    return False
+    with contextlib.suppress(AttributeError):  # other systems have no prctl
+        ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
 def kill_all(group: int) -> None:
-    """Kill the program's process group, and whatever was adopted from it."""
+    """Kill the program's process group, and every process that was adopted from it."""
     with contextlib.suppress(ProcessLookupError, PermissionError):
         os.killpg(group, signal.SIGKILL)
     with contextlib.suppress(ChildProcessError):  # raised once no child is left
         for _ in range(KILL_ATTEMPTS):
-            if not os.waitpid(-1, os.WNOHANG)[0]:
-                for pid in descendants(os.getpid()):
-                    with contextlib.suppress(ProcessLookupError, PermissionError):
-                        os.kill(pid, signal.SIGKILL)
-                time.sleep(0.001)
+            ended_pid, _status = os.waitpid(-1, os.WNOHANG)
+            if not ended_pid:
+                kill_descendants()
+                time.sleep(KILL_PAUSE_SECONDS)
+
+
+def kill_descendants() -> None:
+    for pid in descendants(os.getpid()):
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.kill(pid, signal.SIGKILL)
+
+
+def descendants(pid: int) -> list[int]:
+    """Return the processes below `pid`. Where there is no /proc, the list is empty."""
+    children: list[int] = []
+    try:
+        for thread in Path(f"/proc/{pid}/task").iterdir():
+            children += map(int, (thread / "children").read_bytes().split())
+    except OSError:
+        return []
+    found = list(children)
+    for child in children:
+        found += descendants(child)
+    return found
+
+
+def seconds_and_megabytes(pids: list[int]) -> tuple[float, float]:
+    """Return the CPU time that these processes have used, and the memory that they hold now."""
+    ticks = 0
+    pages = 0
+    for pid in pids:
+        fields = stat_fields(f"/proc/{pid}")
+        ticks += sum(map(int, fields[CPU_TICKS]))
+        pages += int(fields[RESIDENT_PAGES])
+    seconds = ticks / os.sysconf("SC_CLK_TCK")
+    megabytes = pages * resource.getpagesize() / MEGABYTE
+    return seconds, megabytes
+
+
+def is_busy(pid: int) -> bool:
+    """Return whether any thread of the process runs, or waits only for a core or the disk."""
+    try:
+        threads = Path(f"/proc/{pid}/task").iterdir()
+        return any(stat_fields(thread)[STATE] in BUSY_STATES for thread in threads)
+    except OSError:
+        return False
+
+
+def stat_fields(folder: Path | str) -> list[bytes]:
+    """Return the fields of a process's or a thread's stat file, from its state on."""
+    try:
+        # This is read on every run, so it does without a Path and a buffer.
+        with io.FileIO(f"{folder}/stat") as file:
+            # The state follows the program's name, which is in brackets and may hold anything.
+            _, _, after_name = file.read().rpartition(b")")
+    except OSError:
+        return FIELDS_OF_DEAD_PROCESS
+    return after_name.split()

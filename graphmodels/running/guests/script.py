@@ -1,4 +1,9 @@
-"""Run a Python script inside a fork of the supervisor, as if its interpreter had just started."""
+"""Run a Python script inside a fork of the supervisor, as if its interpreter had just started.
+
+The supervisor compiles the script and loads its imports once, so that no run pays for that. One
+fork may then run the script many times. Each run gets new globals and streams, and what it changed
+in the interpreter is undone as far as possible.
+"""
 
 from __future__ import annotations
 
@@ -12,93 +17,128 @@ import sys
 import types
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from graphmodels.running.guests.supervisor_protocol import SupervisorSettings
 
 
 class Script:
-    """`startup` names the modules that a fresh interpreter has loaded."""
+    """A compiled script. `startup_modules` are the modules that a fresh interpreter has loaded.
 
-    def __init__(self, settings: dict[str, Any], startup: set[str]) -> None:
-        self.file: str = settings["script"]
-        self.argv: list[str] = settings["argv"][1:]
-        self.folder: str = settings["folder"]
-        self.workspace: str = settings["workspace"]["root"]
-        self.path = [str(Path(self.file).parent), *settings["path"], *sys.path[1:]]
+    Its `code` is None if it has a syntax error, which is left for a fresh interpreter to report.
+    """
+
+    def __init__(self, settings: SupervisorSettings, startup_modules: set[str]) -> None:
+        assert settings.script
+        self.file = settings.script
+        self.argv = settings.argv[1:]
+        self.working_folder = settings.working_folder
+        self.workspace_root: str = settings.workspace["root"]
+        # The script's folder replaces the supervisor's, which is the first entry of sys.path.
+        self.module_path = [str(Path(self.file).parent), *settings.module_path, *sys.path[1:]]
         self.recursion_limit = sys.getrecursionlimit()
-        self.our_modules = hide_modules(keep=startup)
-        if not settings["sandbox"]:  # there, nothing that the program names runs before isolation
-            import_all(settings["imports"])
+
+        # The supervisor still uses the hidden modules, so they are kept alive here.
+        self.hidden_modules = hide_modules(keep=startup_modules)
+        # In a sandbox, nothing that the program names may run before its fork is isolated.
+        if not settings.sandbox:
+            import_all(settings.imports)
+
         self.code: types.CodeType | None = None
-        with contextlib.suppress(SyntaxError):  # a fresh interpreter will report it
+        with contextlib.suppress(SyntaxError):
             self.code = compile(Path(self.file).read_bytes(), self.file, "exec", dont_inherit=True)
 
     def preload(self, packages: Iterable[str]) -> None:
-        """Call this in the fork, before its first run."""
-        sys.path[:] = self.path
+        """Import the packages, and note the state to restore after each run.
+
+        Call this in the fork, before its first run.
+        """
+        sys.path[:] = self.module_path
         import_all(packages)
-        self.environment = dict(os.environ)
-        self.encoded_environment = dict(vars(os.environ)["_data"])  # this is quick to compare
-        self.builtins = dict(vars(builtins))
+        self.first_environment = dict(os.environ)
+        self.first_encoded_environment = dict(encoded_environment())
+        self.first_builtins = dict(vars(builtins))
 
     def run(self) -> tuple[int, set[str]]:
-        """Give its exit status, and the installed packages from which it loaded a module."""
+        """Run the script once.
+
+        Return its exit status, and the installed packages from which it loaded a module.
+        """
         assert self.code
-        main = types.ModuleType("__main__")
-        vars(main).update(__file__=self.file, __builtins__=builtins)
-        sys.modules["__main__"] = main
-        sys.argv = list(self.argv)
-        sys.path[:] = self.path
-        sys.setrecursionlimit(self.recursion_limit)
-        os.chdir(self.folder)
-        streams = [
-            io.TextIOWrapper(open(file, mode, closefd=False), "utf-8")  # noqa: SIM115
-            for file, mode in enumerate(("rb", "wb", "wb"))
-        ]
+        main = self._new_main_module()
+        self._reset_interpreter()
+        streams = new_standard_streams()
         sys.stdin, sys.stdout, sys.stderr = streams
-        modules_before = len(sys.modules)
+        module_count = len(sys.modules)
 
         status = execute(self.code, main)
 
+        # Do what an interpreter does as it exits.
         wait_for_threads()
         atexit._run_exitfuncs()
-        for stream in (sys.stdout, *streams[1:], sys.__stdout__):
-            with contextlib.suppress(Exception):
-                stream.flush()  # type: ignore[union-attr]
-        # Let go of everything, which flushes the program's own files.
+        _, stdout, stderr = streams
+        flush_all([sys.stdout, stdout, stderr, sys.__stdout__])
+        # Drop all references to the program's objects, which flushes its own files.
         sys.stdin, sys.stdout, sys.stderr = streams
         vars(main).clear()
-        packages = self._forget_own_modules(list(sys.modules)[modules_before:])
-        self._restore_settings()
+
+        new_modules = list(sys.modules)[module_count:]
+        packages = self._unload_project_modules(new_modules)
+        self._restore_environment()
+        self._restore_builtins()
         gc.collect()
         return status, packages
 
-    def _restore_settings(self) -> None:
-        if vars(os.environ)["_data"] != self.encoded_environment:
-            os.environ.clear()
-            os.environ.update(self.environment)
-        for name in vars(builtins).keys() - self.builtins.keys():
-            delattr(builtins, name)
-        vars(builtins).update(self.builtins)
+    def _new_main_module(self) -> types.ModuleType:
+        main = types.ModuleType("__main__")
+        vars(main).update(__file__=self.file, __builtins__=builtins)
+        sys.modules["__main__"] = main
+        return main
 
-    def _forget_own_modules(self, loaded: list[str]) -> set[str]:
-        """Unload the project's modules. Name the others' packages, which may not bear that."""
+    def _reset_interpreter(self) -> None:
+        sys.argv = list(self.argv)
+        sys.path[:] = self.module_path
+        sys.setrecursionlimit(self.recursion_limit)
+        os.chdir(self.working_folder)
+
+    def _unload_project_modules(self, names: list[str]) -> set[str]:
+        """Unload those of these modules that are the project's. Return the packages of the others.
+
+        The others stay loaded, since an installed package may break if it is loaded twice.
+        """
         packages = set()
-        for name in loaded:
-            if self.workspace in repr(getattr(sys.modules[name], "__spec__", None)):
+        for name in names:
+            spec = getattr(sys.modules[name], "__spec__", None)
+            if self.workspace_root in repr(spec):
                 del sys.modules[name]
             else:
-                packages.add(name.partition(".")[0])
+                package, _, _ = name.partition(".")
+                packages.add(package)
         return packages
+
+    def _restore_environment(self) -> None:
+        if encoded_environment() != self.first_encoded_environment:
+            os.environ.clear()
+            os.environ.update(self.first_environment)
+
+    def _restore_builtins(self) -> None:
+        for name in vars(builtins).keys() - self.first_builtins.keys():
+            delattr(builtins, name)
+        vars(builtins).update(self.first_builtins)
 
 
 def hide_modules(keep: set[str]) -> list[types.ModuleType]:
-    """Unload all other modules, or a program could use what it forgot to import."""
+    """Take all modules but those to `keep` out of sys.modules, and return them.
+
+    Otherwise a program could use a module that it forgot to import.
+    """
     hidden = []
     for name in set(sys.modules) - keep:
         hidden.append(sys.modules.pop(name))
-        package, _, module = name.rpartition(".")
-        if package in keep:
-            vars(sys.modules[package]).pop(module, None)
+        package, _, submodule = name.rpartition(".")
+        if package in keep:  # a submodule is also an attribute of its package
+            vars(sys.modules[package]).pop(submodule, None)
     return hidden
 
 
@@ -108,7 +148,21 @@ def import_all(names: Iterable[str]) -> None:
             __import__(name)
 
 
+def encoded_environment() -> Any:
+    """Return the dict of bytes behind os.environ, which is quick to compare."""
+    return vars(os.environ)["_data"]
+
+
+def new_standard_streams() -> list[io.TextIOWrapper]:
+    """Return a new stdin, stdout and stderr. Closing them leaves their descriptors open."""
+    return [
+        io.TextIOWrapper(open(descriptor, mode, closefd=False), "utf-8")
+        for descriptor, mode in [(0, "rb"), (1, "wb"), (2, "wb")]
+    ]
+
+
 def execute(code: types.CodeType, main: types.ModuleType) -> int:
+    """Run the code, and return the exit status that an interpreter would end with."""
     try:
         exec(code, vars(main))
     except SystemExit as stop:
@@ -129,3 +183,9 @@ def wait_for_threads() -> None:
     for thread in threading.enumerate():
         if not thread.daemon and thread is not threading.current_thread():
             thread.join()
+
+
+def flush_all(streams: Iterable[Any]) -> None:
+    for stream in streams:
+        with contextlib.suppress(Exception):  # the program may have closed or replaced it
+            stream.flush()

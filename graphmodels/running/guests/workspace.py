@@ -1,4 +1,8 @@
-"""The folder that a program runs in. Before every case, it is made equal to its template again."""
+"""The folder that a program runs in. Before every case, it is made equal to its template again.
+
+A file counts as unchanged if its mode, size and time of change are as we left them, so no content
+is compared. On Linux even that look is skipped, unless the kernel has reported a change.
+"""
 
 from __future__ import annotations
 
@@ -11,44 +15,19 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-#: A copy is dated this much before its original. Any write dates it to the present, so it shows
-#: even where the clock of the file system is coarse.
+#: A copy is dated an hour before its original. Any write dates it to the present, so the write
+#: shows even where the clock of the file system is coarse.
 _BACKDATING_NS = 3600 * 10**9
-#: From inotify(7): written, metadata changed, closed after writing, moved, created and deleted.
-_ANY_CHANGE = 0x2 | 0x4 | 0x8 | 0x40 | 0x80 | 0x100 | 0x200
 
-
-class Watcher:
-    """Asks Linux whether anything changed in some folders. Where it cannot ask, it says yes."""
-
-    def __init__(self) -> None:
-        self.events = -1
-        if sys.platform == "linux":
-            self.libc = ctypes.CDLL(None)
-            self.events = self.libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC)
-
-    def add(self, folder: Path) -> None:
-        if self.events < 0:
-            return
-        if self.libc.inotify_add_watch(self.events, os.fsencode(folder), _ANY_CHANGE) < 0:
-            self.close()  # the user has no watches left
-
-    def saw_a_change(self) -> bool:
-        """Since the last call."""
-        if self.events < 0:
-            return True
-        changed = False
-        try:
-            while os.read(self.events, 1 << 16):
-                changed = True
-        except BlockingIOError:
-            pass
-        return changed
-
-    def close(self) -> None:
-        if self.events >= 0:
-            os.close(self.events)
-            self.events = -1
+# From inotify(7).
+_IN_MODIFY = 0x2
+_IN_ATTRIB = 0x4
+_IN_CLOSE_WRITE = 0x8
+_IN_MOVE = 0x40 | 0x80  # out of a folder, or into it
+_IN_CREATE = 0x100
+_IN_DELETE = 0x200
+_ANY_CHANGE = _IN_MODIFY | _IN_ATTRIB | _IN_CLOSE_WRITE | _IN_MOVE | _IN_CREATE | _IN_DELETE
+_READ_BYTES = 1 << 16
 
 
 class Workspace:
@@ -63,67 +42,77 @@ class Workspace:
         self.root = Path(root)
         self.inputs = [self.root / name for name in inputs]
         self.output = self.root / output if output else None
-        #: For each folder of the copy, parents first: what it should hold.
+        #: For each folder of the copy, the names that it should hold, with the status of each one's
+        #: original. A folder comes before those inside it, so it is restored before them.
         self.expected: dict[Path, dict[str, os.stat_result]] = {}
-        self._list(self.root)
-        self.watcher = Watcher()
+        self._record_expected(self.root)
+        self.watcher = ChangeWatcher()
         self._restore()
 
     def prepare(self, data: bytes) -> None:
-        """Undo all that the last case did, and put the next one's input in place."""
+        """Undo all that the last case did, and write the next one's input."""
         changed = self.watcher.saw_a_change()
         if changed:
             self._restore()
         for path in self.inputs:
             path.write_bytes(data)
         if changed or self.inputs:
-            self.watcher.saw_a_change()  # these changes are our own
+            self.watcher.saw_a_change()  # discards the changes that we have just made
 
-    def answer(self, most_bytes: int) -> bytes:
-        """What the program wrote to its `output` file."""
+    def read_output(self, max_bytes: int) -> bytes:
+        """Return what the program wrote to its `output` file, or nothing if it cannot be read."""
         assert self.output
         with contextlib.suppress(OSError):
             if self.output.is_file():
                 with self.output.open("rb") as file:
-                    return file.read(most_bytes)
+                    return file.read(max_bytes)
         return b""
 
-    def written(self) -> list[str]:
-        """The files that the last case made or changed in the template's folders."""
-        found = []
+    def written_files(self) -> list[str]:
+        """Return the files that the last case made or changed in the template's folders."""
+        files = []
         for folder in self.expected:
             with contextlib.suppress(OSError):
-                found += [path for path in self._strays(folder) if path.is_file()]
-        return [str(path) for path in sorted(found) if path not in self.inputs]
+                files += [path for path in self._new_or_changed(folder) if path.is_file()]
+        return [str(path) for path in sorted(files) if path not in self.inputs]
 
-    def _original(self, path: Path) -> Path:
-        return self.template / path.relative_to(self.root)
-
-    def _list(self, folder: Path) -> None:
+    def _record_expected(self, folder: Path) -> None:
+        """Note what a folder of the copy should hold, and likewise for all folders below it."""
         self.expected[folder] = {}
-        for original in self._original(folder).iterdir():
+        for original in self._original_of(folder).iterdir():
             path = folder / original.name
             if path in self.inputs or path == self.output:
                 continue
             status = original.lstat()
             self.expected[folder][original.name] = status
             if stat.S_ISDIR(status.st_mode):
-                self._list(path)
+                self._record_expected(path)
 
-    def _strays(self, folder: Path) -> Iterator[Path]:
-        """What a folder holds that is new, or differs from its original."""
+    def _restore(self) -> None:
+        """Remove all that is new or changed, and copy all that is then missing."""
+        for folder, expected in self.expected.items():
+            folder.chmod(stat.S_IRWXU)
+            self.watcher.add(folder)
+            for path in self._new_or_changed(folder):
+                force_remove(path)
+            missing = expected.keys() - os.listdir(folder)  # noqa: PTH208 (only names are needed)
+            for name in missing:
+                self._copy_from_template(folder / name, expected[name])
+
+    def _new_or_changed(self, folder: Path) -> Iterator[Path]:
+        """Yield what a folder holds that has no original, or differs from its original."""
         expected = self.expected[folder]
         for entry in list(os.scandir(folder)):
             original = expected.get(entry.name)
-            if original is None or not self._is_intact(entry, original):
+            if original is None or not self._is_unchanged(entry, original):
                 yield folder / entry.name
 
-    def _is_intact(self, entry: os.DirEntry[str], original: os.stat_result) -> bool:
+    def _is_unchanged(self, entry: os.DirEntry[str], original: os.stat_result) -> bool:
         if stat.S_ISDIR(original.st_mode):
             return entry.is_dir(follow_symlinks=False)
         if stat.S_ISLNK(original.st_mode):
             path = Path(entry)
-            return entry.is_symlink() and path.readlink() == self._original(path).readlink()
+            return entry.is_symlink() and path.readlink() == self._original_of(path).readlink()
         copy = entry.stat(follow_symlinks=False)
         return (
             copy.st_mode == original.st_mode
@@ -131,32 +120,63 @@ class Workspace:
             and copy.st_mtime_ns == original.st_mtime_ns - _BACKDATING_NS
         )
 
-    def _restore(self) -> None:
-        for folder, expected in self.expected.items():
-            folder.chmod(stat.S_IRWXU)
-            self.watcher.add(folder)
-            for stray in self._strays(folder):
-                remove(stray)
-            for name in expected.keys() - os.listdir(folder):  # noqa: PTH208
-                self._copy(folder / name, expected[name])
-
-    def _copy(self, path: Path, original: os.stat_result) -> None:
+    def _copy_from_template(self, path: Path, original: os.stat_result) -> None:
+        """Make a file or a link at `path`, or an empty folder."""
         if stat.S_ISDIR(original.st_mode):
             path.mkdir()
         elif stat.S_ISLNK(original.st_mode):
-            path.symlink_to(self._original(path).readlink())
+            path.symlink_to(self._original_of(path).readlink())
         else:
-            shutil.copy(self._original(path), path)
+            shutil.copy(self._original_of(path), path)
             backdated = original.st_mtime_ns - _BACKDATING_NS
             os.utime(path, ns=(backdated, backdated))
 
+    def _original_of(self, path: Path) -> Path:
+        return self.template / path.relative_to(self.root)
 
-def remove(path: Path) -> None:
-    """Remove a file or a folder, though a program has taken away the permission to."""
+
+class ChangeWatcher:
+    """Asks Linux whether anything changed in some folders. Where it cannot ask, it says yes."""
+
+    def __init__(self) -> None:
+        #: The descriptor from which inotify's events are read. It is negative if there is none.
+        self.events = -1
+        if sys.platform == "linux":
+            self.libc = ctypes.CDLL(None)
+            self.events = self.libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC)
+
+    def add(self, folder: Path) -> None:
+        """Watch what lies directly in this folder."""
+        if self.events < 0:
+            return
+        watch = self.libc.inotify_add_watch(self.events, os.fsencode(folder), _ANY_CHANGE)
+        if watch < 0:  # the user has no watches left
+            self.close()
+
+    def saw_a_change(self) -> bool:
+        """Return whether anything may have changed since the last call."""
+        if self.events < 0:
+            return True
+        changed = False
+        try:
+            while os.read(self.events, _READ_BYTES):
+                changed = True
+        except BlockingIOError:  # no event is left
+            pass
+        return changed
+
+    def close(self) -> None:
+        if self.events >= 0:
+            os.close(self.events)
+            self.events = -1
+
+
+def force_remove(path: Path) -> None:
+    """Remove a file or a folder, even if a program has taken away the permission to do so."""
     if path.is_symlink() or not path.is_dir():
         path.unlink()
         return
     path.chmod(stat.S_IRWXU)
     for child in list(path.iterdir()):
-        remove(child)
+        force_remove(child)
     path.rmdir()
