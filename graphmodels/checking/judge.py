@@ -1,4 +1,4 @@
-"""Give one run one verdict."""
+"""Give one run one verdict: run the program, classify how it ended, and compare its output."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from graphmodels.checking.verdict import Verdict
 from graphmodels.generating.trial import Trial
 from graphmodels.problems.answers import Slot, answers_in
 from graphmodels.problems.problem import Problem
@@ -26,10 +27,16 @@ from graphmodels.running.runners import runner_for
 from graphmodels.running.scratch import with_users_paths
 from graphmodels.running.tracebacks import without_our_frames
 
+#: What Python or Java, C++, Node and Rust say when an allocation fails.
 _OUT_OF_MEMORY = re.compile(
     r"MemoryError|std::bad_alloc|heap out of memory|memory allocation of \d+ bytes failed"
 )
-_KEPT = 4000  # characters of output that a report holds
+_SANITIZER_ERROR = re.compile(r"AddressSanitizer: [\w-]+")
+_EXCEPTION_NAME = re.compile(r"\b\w+(?:Error|Exception)\b")
+#: The ".0" at the end of a whole number that is written as a float.
+_ZERO_FRACTION = re.compile(r"(?<=\d)\.0(?!\S)")
+#: A report holds this many characters of stderr, and of stdout beyond the right answer's length.
+_KEPT_CHARACTERS = 4000
 #: A program may print this many bytes, and so many more for each byte of the right answer. It may
 #: well write 0.000000000000 for 0.
 _SPARE_OUTPUT = 1 << 20
@@ -38,10 +45,15 @@ _OUTPUT_PER_BYTE = 16
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """What a program made of one input."""
+    """One run of a program on one input, with its verdict.
+
+    `got` is the output, shortened if it is very long, and `stderr` is the end of the error output.
+    `status` is the exit status, or minus the number of the signal that ended the run. `reason` says
+    why an answer is wrong, where that is not plain to see.
+    """
 
     trial: Trial
-    verdict: str
+    verdict: Verdict
     got: str
     stderr: str
     status: int
@@ -52,32 +64,50 @@ class Outcome:
 
     @property
     def failed(self) -> bool:
-        return self.verdict != "OK"
+        return self.verdict != Verdict.OK
+
+    @property
+    def ended_normally(self) -> bool:
+        """Whether the program neither crashed nor passed a limit. Its answer may be wrong."""
+        return self.verdict in (Verdict.OK, Verdict.WA)
 
     @property
     def ending(self) -> str:
         """How a crash ended: the exception's name, the signal, or the exit status."""
-        if memory_error := re.search(r"AddressSanitizer: [\w-]+", self.stderr):
+        memory_error = _SANITIZER_ERROR.search(self.stderr)
+        if memory_error:
             return memory_error[0]
-        if names := re.findall(r"\b\w+(?:Error|Exception)\b", self.stderr):
-            return str(names[-1])
-        if -self.status in signal.valid_signals():
-            return signal.strsignal(-self.status) or f"signal {-self.status}"
+        exceptions: list[str] = _EXCEPTION_NAME.findall(self.stderr)
+        if exceptions:
+            return exceptions[-1]
+        signal_number = -self.status
+        if signal_number in signal.valid_signals():
+            return signal.strsignal(signal_number) or f"signal {signal_number}"
         return f"exit status {self.status}"
 
     def fails_like(self, other: Outcome) -> bool:
-        return self.verdict == other.verdict and (
-            self.verdict != "RE" or self.ending == other.ending
-        )
+        """Return whether both have the same verdict and, if they crashed, the same ending."""
+        if self.verdict != other.verdict:
+            return False
+        return self.verdict != Verdict.RE or self.ending == other.ending
 
 
 @dataclass(frozen=True, eq=False)
 class Judge:
-    """A program, a problem and limits.
+    """A program, a problem and limits. Call it with a Trial to get an Outcome.
 
-    Runs go on only while the folder `ticket` exists, so removing it cancels work in any process.
-    `part` is the only part that the program answers. `slots` are where its answers stand, if it
-    prints other numbers too.
+    Attributes
+    ----------
+    folder
+        The scratch folder of the check.
+    ticket
+        Runs go on only while this folder exists, so removing it cancels work in any process.
+    part
+        The only part of a puzzle that the program answers, if it does not answer all.
+    warmth
+        How the program is started.
+    slots
+        Where its answers stand in its output, if it prints other numbers too.
     """
 
     problem: Problem
@@ -90,89 +120,131 @@ class Judge:
     slots: tuple[Slot, ...] = ()
 
     def __call__(self, trial: Trial) -> Outcome:
+        """Judge the program on one input. Raise CannotRun if it lacks a dependency."""
         run = self.run(trial)
-        got = run.stdout.decode(errors="replace")
+        output = _output_of(run, trial.expected)
         stderr = self.stderr_of(run)
-        if run.status > 0:
-            refuse_if_lacking(stderr[-_KEPT:])
-        if run.returned and ".0" not in trial.expected:  # 3.0 == 3, if it is not in print
-            got = re.sub(r"(?<=\d)\.0(?!\S)", "", got)
 
-        verdict = self._mishap(trial, run, stderr)
-        reason = None
-        if not verdict:
-            comparison = self.problem.comparison
-            reason = comparison.fault(trial.cases, trial.expected, self.answers(got), self.part)
-            verdict = "OK" if reason is None else "WA"
+        reason = ""
+        verdict = self._classify(trial, run, stderr)
+        if verdict is None:
+            verdict, reason = self._compare(trial, output)
+
         return Outcome(
-            trial,
-            verdict,
-            got=_shortened(got, trial.expected).replace("\r\n", "\n"),
-            stderr=stderr[-_KEPT:],
+            trial=trial,
+            verdict=verdict,
+            got=_for_report(output, trial.expected),
+            stderr=stderr[-_KEPT_CHARACTERS:],
             status=run.status,
             seconds=run.seconds,
             megabytes=run.megabytes,
             warmth=self.warmth,
-            reason=reason or "",
+            reason=reason,
         )
 
     def run(self, trial: Trial) -> Run:
-        """One run, with no verdict."""
+        """Run the program once, and give no verdict."""
         if not self.ticket.exists():
             raise Cancelled
         runner = runner_for(self.program, self.folder, self.limits.megabytes)
         request = Request(
-            trial.text.encode(), self.limits.seconds, _most_output(trial), self.warmth
+            data=trial.text.encode(),
+            seconds=self.limits.seconds,
+            most_output=_output_limit(trial),
+            warmth=self.warmth,
         )
         return runner.run(request, self.ticket.exists)
 
+    def _classify(self, trial: Trial, run: Run, stderr: str) -> Verdict | None:
+        """Return the first of OLE, MLE, TLE and RE that applies, or None if the run ended normally.
+
+        A program that crashed because this machine lacks a dependency gets no verdict at all.
+        """
+        if run.status > 0:
+            refuse_if_lacking(stderr[-_KEPT_CHARACTERS:])
+        crashed = run.status != 0
+
+        if run.stopped == Verdict.OLE or len(run.stdout) > _output_limit(trial):
+            return Verdict.OLE
+        if run.stopped == Verdict.MLE or run.megabytes > self.limits.megabytes:
+            return Verdict.MLE
+        if crashed and _OUT_OF_MEMORY.search(stderr):
+            return Verdict.MLE
+        if run.stopped == Verdict.TLE or run.seconds > self.limits.seconds:
+            return Verdict.TLE
+        if crashed:
+            return Verdict.RE
+        return None
+
+    def _compare(self, trial: Trial, output: str) -> tuple[Verdict, str]:
+        """Return OK or WA for an output, and the reason for a WA if there is one to give."""
+        answers = self._answers_only(output)
+        reason = self.problem.comparison.fault(trial.cases, trial.expected, answers, self.part)
+        if reason is None:
+            return Verdict.OK, ""
+        return Verdict.WA, reason
+
+    def compared(self, expected: str, got: str) -> tuple[list[str], list[str]]:
+        """Return the words that count in the right output, and those in the program's."""
+        return self.problem.comparison.compared(expected, self._answers_only(got), self.part)
+
+    def _answers_only(self, output: str) -> str:
+        """Return the output without the numbers that are not answers."""
+        if not self.slots:
+            return output
+        numbers = answers_in(output, no_route_text(self.problem))
+        return "\n".join(numbers.get(slot, "") for slot in self.slots)
+
     def stderr_of(self, run: Run) -> str:
-        """As its author would see it. Raises an error if it tells of trouble of the machine's."""
+        """Return the error output as the program's author would see it, with no path of ours.
+
+        Raise an error if it shows that the machine is at fault, as when the disk is full.
+        """
         if not run.stderr:
             return ""
         stderr = run.stderr.decode(errors="replace")
         trouble = MACHINE_TROUBLE.search(stderr) if run.status else None
         if trouble:
-            message = f"cannot run the solution in {self.folder.parent}: {trouble[1] or trouble[2]}"
+            cause = trouble[1] or trouble[2]
+            message = f"cannot run the solution in {self.folder.parent}: {cause}"
             raise machine_trouble(message, self.confinement)
         return with_users_paths(without_our_frames(stderr), self.folder)
 
     @property
     def confinement(self) -> Confinement:
-        """A function has none."""
-        return self.program.confinement if isinstance(self.program, Program) else Confinement()
+        """What the program may touch. A function runs in our own process, and is not confined."""
+        if isinstance(self.program, Program):
+            return self.program.confinement
+        return Confinement()
 
     def within(self, seconds: float) -> Judge:
-        """The same judge, with a time limit of at most `seconds`."""
-        return replace(self, limits=self.limits._replace(seconds=min(seconds, self.limits.seconds)))
-
-    def _mishap(self, trial: Trial, run: Run, stderr: str) -> str:
-        if run.stopped == "OLE" or len(run.stdout) > _most_output(trial):
-            return "OLE"
-        heavy = run.megabytes > self.limits.megabytes
-        if run.stopped == "MLE" or heavy or (run.status and _OUT_OF_MEMORY.search(stderr)):
-            return "MLE"
-        if run.stopped == "TLE" or run.seconds > self.limits.seconds:
-            return "TLE"
-        return "RE" if run.status else ""
-
-    def compared(self, expected: str, got: str) -> tuple[list[str], list[str]]:
-        return self.problem.comparison.compared(expected, self.answers(got), self.part)
-
-    def answers(self, got: str) -> str:
-        """The output, less the numbers that are no answers."""
-        if not self.slots:
-            return got
-        found = answers_in(got, self.problem.no_route or "-1")
-        return "\n".join(found.get(slot, "") for slot in self.slots)
+        """Return the same judge, with a time limit of at most `seconds`."""
+        limits = self.limits._replace(seconds=min(seconds, self.limits.seconds))
+        return replace(self, limits=limits)
 
 
-def _most_output(trial: Trial) -> int:
+def no_route_text(problem: Problem) -> str:
+    """Return the answer that means "no route", which is looked for in an output like a number."""
+    return problem.no_route or "-1"
+
+
+def _output_of(run: Run, expected: str) -> str:
+    """Return the output as text. A function that returns 3.0 has answered 3, since 3.0 == 3."""
+    output = run.stdout.decode(errors="replace")
+    if run.returned and ".0" not in expected:
+        return _ZERO_FRACTION.sub("", output)
+    return output
+
+
+def _output_limit(trial: Trial) -> int:
     return _SPARE_OUTPUT + _OUTPUT_PER_BYTE * len(trial.expected)
 
 
-def _shortened(got: str, expected: str) -> str:
-    if len(got) <= _KEPT + len(expected):
-        return got
-    half = _KEPT // 2
-    return f"{got[: half + len(expected)]}\n...\n{got[-half:]}"
+def _for_report(output: str, expected: str) -> str:
+    """Return the output with Unix line ends, and without its middle if it is far too long."""
+    if len(output) > _KEPT_CHARACTERS + len(expected):
+        half = _KEPT_CHARACTERS // 2
+        head = output[: half + len(expected)]
+        tail = output[-half:]
+        output = f"{head}\n...\n{tail}"
+    return output.replace("\r\n", "\n")

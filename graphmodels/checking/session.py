@@ -1,4 +1,4 @@
-"""Get a solution ready to be judged: copy its project, build it, and rehearse it."""
+"""Get a solution ready to be judged: copy its project, build it, and detect how to run it."""
 
 from __future__ import annotations
 
@@ -7,9 +7,10 @@ import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
-from graphmodels.checking.feeding import SAMPLE_BYTES, with_input
-from graphmodels.checking.hearing import with_answers
+from graphmodels.checking.detection.detect import plan_for_function, plan_for_program
+from graphmodels.checking.detection.records import MAX_SAMPLE_BYTES
 from graphmodels.checking.judge import Judge
 from graphmodels.checking.settings import Settings
 from graphmodels.errors import GraphModelsError
@@ -28,50 +29,83 @@ from graphmodels.running.source import Source
 #: A source file, the words of a command, a function, or a LeetCode class.
 Candidate = str | os.PathLike[str] | Source | Sequence[str] | Callable[..., object]
 
+_MEGABYTE = 1 << 20
+
+
+class _BuiltSolution(NamedTuple):
+    """A program that can be started, the copy of its project, and notes on how they were made."""
+
+    program: Program
+    project: Project
+    notes: list[str]
+
 
 @contextmanager
 def session(
     problem: Problem, solution: Candidate, settings: Settings
 ) -> Iterator[tuple[Judge, list[str]]]:
-    """A Judge for the solution, and notes on it. Raises CompileError."""
+    """Yield a Judge for the solution and notes for the report, then remove the scratch folder.
+
+    Raise CompileError if the solution does not compile, and CannotRun if it cannot be judged.
+    """
+    _validate_settings(problem, solution, settings)
+    vouch_for(problem)
+    with scratch_folder(Path(settings.scratch or tempfile.gettempdir())) as scratch:
+        try:
+            if callable(solution):
+                yield _prepare_function(problem, solution, settings, scratch)
+            else:
+                yield _prepare_program(problem, solution, settings, scratch)
+        finally:
+            release_runner()
+
+
+def _validate_settings(problem: Problem, solution: Candidate, settings: Settings) -> None:
+    """Raise if the settings do not fit the problem, the solution or this machine."""
     if settings.part is not None and not 1 <= settings.part <= len(problem.parts):
         raise GraphModelsError(f"{problem.id} has no part {settings.part}")
     if settings.sandbox and callable(solution):
         raise GraphModelsError("a function runs in your own process: for a sandbox, give its file")
     if settings.sandbox:
         require_sandbox()
-    vouch_for(problem)
-    with scratch_folder(Path(settings.scratch or tempfile.gettempdir())) as scratch:
-        try:
-            yield _prepared(problem, solution, settings, scratch)
-        finally:
-            release_runner()
 
 
-def _prepared(
-    problem: Problem, solution: Candidate, settings: Settings, scratch: Path
+def _prepare_function(
+    problem: Problem, solution: Callable[..., object], settings: Settings, scratch: Path
 ) -> tuple[Judge, list[str]]:
-    if callable(solution):
-        judge = _judge(problem, _function(problem, solution), settings, scratch)
-        return with_answers(judge, None)
-    program, project, notes = _program(problem, solution, settings, scratch)
-    judge = _judge(problem, program, settings, scratch)
-    judge, input_notes = with_input(judge, project, settings.input, settings.output_file)
-    judge, answer_notes = with_answers(judge, project)
-    return judge, [*missing_protection(), *notes, *input_notes, *answer_notes]
+    judge = _default_judge(problem, _as_function(problem, solution), settings, scratch)
+    plan = plan_for_function(judge)
+    return plan.applied_to(judge), list(plan.notes)
 
 
-def _judge(
+def _prepare_program(
+    problem: Problem,
+    solution: str | os.PathLike[str] | Source | Sequence[str],
+    settings: Settings,
+    scratch: Path,
+) -> tuple[Judge, list[str]]:
+    built = _build(problem, solution, settings, scratch)
+    judge = _default_judge(problem, built.program, settings, scratch)
+    plan = plan_for_program(judge, built.project, settings)
+    return plan.applied_to(judge), [*missing_protection(), *built.notes, *plan.notes]
+
+
+def _default_judge(
     problem: Problem, program: Program | Callable[..., object], settings: Settings, scratch: Path
 ) -> Judge:
-    usual = languages.limits_for(problem, getattr(program, "language", "Python"))
-    limits = Limits(settings.time_limit or usual.seconds, settings.memory_limit or usual.megabytes)
+    """Return a Judge that takes the program to read stdin and to print only its answers."""
+    language = getattr(program, "language", "Python")
+    usual = languages.limits_for(problem, language)
+    limits = Limits(
+        seconds=settings.time_limit or usual.seconds,
+        megabytes=settings.memory_limit or usual.megabytes,
+    )
     part = settings.part if len(problem.parts) > 1 else None
     return Judge(problem, program, limits, folder=scratch, ticket=scratch, part=part)
 
 
-def _function(problem: Problem, solution: Callable[..., object]) -> Callable[..., object]:
-    """The function itself, or one that calls a LeetCode class."""
+def _as_function(problem: Problem, solution: Callable[..., object]) -> Callable[..., object]:
+    """Return the function itself, or for a LeetCode class, a function that calls its method."""
     method = problem.method
     if not (isinstance(solution, type) and method):
         return solution
@@ -80,42 +114,56 @@ def _function(problem: Problem, solution: Callable[..., object]) -> Callable[...
     return lambda text: getattr(solution(), method)(*leetcode.arguments(text))
 
 
-def _program(
+def _build(
     problem: Problem,
     solution: str | os.PathLike[str] | Source | Sequence[str],
     settings: Settings,
     scratch: Path,
-) -> tuple[Program, Project, list[str]]:
+) -> _BuiltSolution:
+    """Copy the project of a source file or a command, and make a Program that runs in the copy."""
     if isinstance(solution, str | os.PathLike):
         solution = Source.read(Path(solution))
-    notes: list[str] = []
+
     if isinstance(solution, Source):
+        home = solution.path.parent
         sealed = solution.alone or settings.sandbox
-        project = Project(scratch, solution.path.parent, settings.current, sealed)
-        confinement = _filled(project, problem, settings)
+        project = _copy_project(problem, settings, scratch, home, sealed=sealed)
+        confinement = _confinement_for(project, settings)
         program, notes = languages.build(solution, problem, project, settings.input, confinement)
     else:
         words = [str(word) for word in solution]
         home = commands.home_of(words, settings.current)
-        project = Project(scratch, home, settings.current, sealed=settings.sandbox)
-        confinement = _filled(project, problem, settings)
+        project = _copy_project(problem, settings, scratch, home, sealed=settings.sandbox)
+        confinement = _confinement_for(project, settings)
         program = commands.command(words, problem, project, confinement)
+        notes = []
+
     if not project.complete:
-        limit = f"{MAX_FILES:,} files and {MAX_BYTES >> 20} MB"
+        limit = f"{MAX_FILES:,} files and {MAX_BYTES // _MEGABYTE} MB"
         notes.append(f"of the project {project.root}, only the nearest {limit} were copied")
-    return program, project, notes
+    return _BuiltSolution(program, project, notes)
 
 
-def _filled(project: Project, problem: Problem, settings: Settings) -> Confinement:
-    """Copy the project, and say what of the user's must be protected.
+def _copy_project(
+    problem: Problem, settings: Settings, scratch: Path, home: Path, *, sealed: bool
+) -> Project:
+    """Copy the project around the folder `home`. The copy of a `sealed` project starts empty.
 
-    Stored inputs stay behind until the program asks for them. A judge has none of them.
+    Stored inputs are left out until the program asks for them, since an online judge has none of
+    them. Only the solver of a puzzle gets those that are small enough to be samples.
     """
 
-    def withheld(path: Path, size: int) -> bool:
-        return is_data(path) and (size > SAMPLE_BYTES or not problem.input_file)
+    def is_left_out(path: Path, size: int) -> bool:
+        may_be_sample = problem.input_file and size <= MAX_SAMPLE_BYTES
+        return is_data(path) and not may_be_sample
 
-    if not project.sealed:
-        project.fill(withheld)
+    project = Project(scratch, home=home, current=settings.current, sealed=sealed)
+    if not sealed:
+        project.fill(is_left_out)
+    return project
+
+
+def _confinement_for(project: Project, settings: Settings) -> Confinement:
+    """Return the Confinement that protects the project and the user's other folders."""
     private = {project.root, *project.linked, settings.current, *settings.private}
-    return Confinement(tuple(sorted(private)), settings.sandbox)
+    return Confinement(private=tuple(sorted(private)), sandbox=settings.sandbox)
