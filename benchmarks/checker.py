@@ -22,7 +22,7 @@ from graphmodels.checking.search import search
 from graphmodels.checking.session import session
 from graphmodels.checking.settings import Settings
 from graphmodels.checking.workers import Workers
-from graphmodels.generating.maker import CaseGenerator
+from graphmodels.generating.case_generator import CaseGenerator
 from graphmodels.generating.trial import answered
 from graphmodels.pool import cores
 

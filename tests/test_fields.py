@@ -20,7 +20,7 @@ from graphmodels import (
     get_problem,
     models,
 )
-from graphmodels.generating.maker import CaseGenerator
+from graphmodels.generating.case_generator import CaseGenerator
 from graphmodels.generating.schedule import Batch, trials
 from graphmodels.generating.trial import is_legal
 

@@ -15,9 +15,9 @@ import numpy as np
 from graphmodels.checking.judge import Judge, Outcome
 from graphmodels.checking.workers import Workers
 from graphmodels.errors import TooLargeError
+from graphmodels.generating.case_generator import CaseGenerator
 from graphmodels.generating.fields.base import Recipe
 from graphmodels.generating.guided import guided
-from graphmodels.generating.maker import CaseGenerator
 from graphmodels.generating.scores import SCORES
 from graphmodels.generating.tiny import tiny_inputs
 from graphmodels.generating.trial import SMALL, Input, Trial, answered

@@ -1,73 +1,120 @@
-"""Breed inputs towards a high score."""
+"""Breed inputs towards a high score, with a small evolutionary search.
+
+The best of some random cases each start a *lineage*. In every generation, the best case of each
+lineage gets a few mutated children, and a child that scores at least as high takes its place.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import NamedTuple
 
-from graphmodels.generating.maker import CaseGenerator
+from graphmodels.generating.case_generator import CaseGenerator
 from graphmodels.generating.scores import scores
-from graphmodels.generating.trial import Trial, is_legal, keeps_promise, solutions
+from graphmodels.generating.trial import Trial, has_required_routes, is_legal, solve_graphs
 from graphmodels.inputs.layout import Case
 from graphmodels.modeling.graph import StateGraph
-from graphmodels.modeling.union import DisjointUnion
+from graphmodels.modeling.union import Union
 from graphmodels.problems.problem import Problem, Result
 from graphmodels.solving.solution import Solution
 from graphmodels.solving.together import solve_together
 
-LINES = 3  # of descent, kept apart so that the results stay varied
-FOUNDERS = 21
-GENERATIONS = 4
-BROOD = 4
-_COSTLY = 100_000  # states, past which a few inputs are bred, for the length of their routes
-_MAX_EDGES = 1_000_000  # larger graphs are too slow to breed
+#: The lineages never mix, so that the results stay varied.
+LINEAGES = 3
+#: How many random cases compete to start a lineage.
+_FOUNDERS = 21
+_GENERATIONS = 4
+_CHILDREN_PER_PARENT = 4
+#: Past this many states, only a few inputs are bred, and their score is the length of their routes.
+_COSTLY_STATES = 100_000
+#: Larger graphs are too slow to breed.
+_MAX_EDGES = 1_000_000
 
 
 class _Scored(NamedTuple):
+    """A legal case, as one Result for each part of the problem, and its score."""
+
     score: float
     results: list[Result]
 
 
 def guided(
-    problem: Problem, maker: CaseGenerator, score: str, founder: Callable[[], Case]
+    problem: Problem, generator: CaseGenerator, score: str, founder: Callable[[], Case]
 ) -> list[Trial]:
-    """The best input of each line, then the others, which are answered already."""
-    found = list(filter(None, _scored(problem, [founder() for _ in range(LINES)], score)))
-    costly = any(scored.results[0].solution.graph.n_states > _COSTLY for scored in found)
-    if not costly:
-        found += filter(None, _scored(problem, [founder() for _ in range(FOUNDERS - LINES)], score))
-    lines = sorted(found, key=lambda scored: -scored.score)[:LINES]
-    born: list[_Scored] = []
-    for _ in range(1 if costly else GENERATIONS):
-        parents = [line.results[0] for line in lines]
-        children = (maker.mutated(p.case, p.cells) for p in parents for _ in range(BROOD))
-        for i, child in enumerate(_scored(problem, children, score)):
-            if child:
-                born.append(child)
-                lines[i // BROOD] = max(child, lines[i // BROOD], key=lambda s: s.score)
-    trials = (Trial.of(scored.results) for scored in [*lines, *reversed(born), *found])
-    return list({trial.text: trial for trial in trials}.values())
+    """Return the best input of each lineage, and then all others, since they are solved already.
+
+    `score` is a key of SCORES, and `founder` makes one random case to start from.
+    """
+
+    def new_founders(count: int) -> list[_Scored]:
+        cases = [founder() for _ in range(count)]
+        return [scored for scored in _score_cases(problem, cases, score) if scored is not None]
+
+    # The first few show how large this problem's graphs are.
+    founders = new_founders(LINEAGES)
+    graphs = [scored.results[0].solution.graph for scored in founders]
+    if _are_costly(graphs):
+        generations = 1
+    else:
+        generations = _GENERATIONS
+        founders += new_founders(_FOUNDERS - LINEAGES)
+
+    best = sorted(founders, key=lambda scored: scored.score, reverse=True)[:LINEAGES]
+    descendants = []
+    for _ in range(generations):
+        children = _score_cases(problem, _children_of(best, generator), score)
+        for position, child in enumerate(children):
+            if child is None:
+                continue
+            descendants.append(child)
+            lineage = position // _CHILDREN_PER_PARENT
+            if child.score >= best[lineage].score:
+                best[lineage] = child
+
+    trials = [Trial.of(scored.results) for scored in [*best, *reversed(descendants), *founders]]
+    distinct = {trial.text: trial for trial in trials}
+    return list(distinct.values())
 
 
-def _scored(problem: Problem, cases: Iterable[Case], score: str) -> list[_Scored | None]:
-    """Each case's score, summed over its parts; None for a case that is not legal."""
-    values: dict[StateGraph, float] = {}
+def _children_of(parents: list[_Scored], generator: CaseGenerator) -> list[Case]:
+    """Return the children of each parent in turn. They often differ from it on its best route."""
+    children = []
+    for parent in parents:
+        result = parent.results[0]
+        for _ in range(_CHILDREN_PER_PARENT):
+            children.append(generator.mutated(result.case, focus=result.cells))
+    return children
 
-    def solver(graphs: list[StateGraph]) -> list[Solution]:
-        if max(graph.n_states for graph in graphs) > _COSTLY:
-            solved = solutions(graphs)
-            values.update((solution.graph, len(solution.path)) for solution in solved)
-            return solved
-        union = DisjointUnion(graphs)
-        values.update(
-            zip(graphs, scores(union, score, problem.no_route is None).tolist(), strict=True)
-        )
+
+def _score_cases(problem: Problem, cases: list[Case], score: str) -> list[_Scored | None]:
+    """Return each case with the sum of the scores of its graphs, or None if it is not legal."""
+    score_of: dict[StateGraph, float] = {}
+
+    def solve_and_score(graphs: list[StateGraph]) -> list[Solution]:
+        """Solve the graphs, and record their scores, which are computed on the same union."""
+        if _are_costly(graphs):
+            solutions = solve_graphs(graphs)
+            for solution in solutions:
+                score_of[solution.graph] = len(solution.path)
+            return solutions
+        union = Union(graphs)
+        values = scores(union, score, goal_is_optional=problem.no_route is None)
+        score_of.update(zip(graphs, values.tolist(), strict=True))
         return solve_together(union)
 
+    # A case that is not legal becomes an empty input, so that the others keep their positions.
     inputs = [[case] if is_legal([case]) else [] for case in cases]
-    return [
-        _Scored(sum(values[graph] for graph in {r.solution.graph for r in results}), results)
-        if keeps_promise(problem, results)
-        else None
-        for results in problem.solve_all(inputs, solver, _MAX_EDGES, skip_large=True)
-    ]
+    solved = problem.solve_all(inputs, solve_and_score, max_edges=_MAX_EDGES, skip_large=True)
+
+    scored: list[_Scored | None] = []
+    for results in solved:
+        if has_required_routes(problem, results):
+            graphs = {result.solution.graph for result in results}  # parts may share a graph
+            scored.append(_Scored(sum(score_of[graph] for graph in graphs), results))
+        else:
+            scored.append(None)
+    return scored
+
+
+def _are_costly(graphs: list[StateGraph]) -> bool:
+    return any(graph.n_states > _COSTLY_STATES for graph in graphs)

@@ -1,32 +1,91 @@
-"""Paint grids so that they fit their field. What cannot be made to fit is filtered later."""
+"""Fill grids with codes that fit their field. A grid that cannot be made to fit is dropped later.
+
+A code is an index into the field's symbols. A grid is first covered with *fillers*, which may occur
+any number of times, such as floor and wall. Then the *counted* symbols are put in, such as a start
+and a goal. Last come the cells that the field fixes: its border and corners.
+
+A kind of cell may have several symbols, which are called its *letters* here. Letters with the same
+index belong together, as key b and door B do.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from enum import StrEnum
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
-from numpy.random import Generator
 
 from graphmodels.arrays import Array, Floats, Mask
 from graphmodels.generating import patterns
-from graphmodels.generating.fields.base import Dice
 from graphmodels.generating.patterns import Pattern, Position, Shape
+from graphmodels.generating.randomness import RandomChoices
 from graphmodels.inputs.grid_field import Cells
+
+#: The patterns of structured grids. One that is listed twice is twice as likely.
+_PATTERNS = (
+    patterns.snake,
+    patterns.staircase,
+    patterns.maze,
+    patterns.maze,
+    patterns.random_walk,
+    patterns.barriers,
+    patterns.barriers,
+)
+#: The largest share of a structured grid's cells that are replaced by noise.
+_MAX_NOISE = 0.4
+#: In noise, this is added to the weight of the plainest filler, so that it is the commonest.
+_PLAIN_BONUS = 0.5
+#: In noise, all the letters of one kind of cell together weigh this much of a single symbol.
+_LETTERS_WEIGHT = 0.4
+
+
+class GridForm(StrEnum):
+    """The forms of extreme grids, in their order. Each one equals its name in progress lines.
+
+    The staircase tends to give the longest routes, and the solid grid the highest answers.
+    """
+
+    #: As wide and as thin as can be, and all passage.
+    WIDEST = "widest"
+    #: As tall and as thin as can be, and all passage.
+    TALLEST = "tallest"
+    #: All wall, or whichever filler is most like one.
+    SOLID = "solid"
+    STAIRCASE = "staircase"
+    #: Half passage and half noise.
+    RANDOM = "random"
+    SNAKE = "snake"
+    #: All of the filler that is used for bends, so that a route can turn anywhere.
+    OPEN = "open"
+
+
+class Palette(NamedTuple):
+    """A code for each role of a pattern, in the order of the roles' numbers."""
+
+    passage: int
+    solid: int
+    bend: int
+
+
+def border_margin(grid: Cells) -> int:
+    """Return how many cells the border takes at each edge of the grid."""
+    return 0 if grid.border is None else 1
 
 
 def open_cells(grid: Cells, shape: tuple[int, ...]) -> Mask:
-    """The cells whose symbol the field leaves to us: all but a fixed border and corners."""
-    cells = np.ones(shape, bool)
+    """Return which cells may hold any symbol: all but a fixed border and fixed corners."""
+    is_open = np.ones(shape, bool)
     if grid.border is not None:
-        cells[[0, -1]] = cells[:, [0, -1]] = False
+        is_open[[0, -1]] = is_open[:, [0, -1]] = False
     if grid.corners is not None:
-        cells.flat[0] = cells.flat[-1] = False
-    return cells
+        is_open.flat[0] = is_open.flat[-1] = False
+    return is_open
 
 
-def fitted(grid: Cells, codes: Array) -> Array:
-    """A copy with the border and corners put in."""
+def with_fixed_cells(grid: Cells, codes: Array) -> Array:
+    """Return a copy of the codes, with the field's border and corners put in."""
     codes = codes.astype(grid.dtype, order="C")
     if grid.border is not None:
         codes[[0, -1]] = codes[:, [0, -1]] = grid.code(grid.border)
@@ -35,118 +94,204 @@ def fitted(grid: Cells, codes: Array) -> Array:
     return codes
 
 
-class Painter(Dice):
-    """Random codes in two dimensions, for one field."""
+class Painter(RandomChoices):
+    """Makes random grids of two dimensions for one field."""
 
-    def __init__(self, grid: Cells, rng: Generator) -> None:
-        self.grid, self.rng = grid, rng
-        kinds = grid.kinds
-        #: The codes that can fill a grid, since they may occur any number of times.
-        self.fillers = [c for c, kind in enumerate(kinds) if kind.most is None and not kind.least]
-        self.fillers = self.fillers or [c for c, k in enumerate(kinds) if k.most is None] or [0]
-        #: Each code's place in its kind: 1 for both key b and door B.
-        self.ranks = np.array([i for cell in grid.cell_kinds for i in range(len(cell.symbols))])
-        self.kind_of = np.array([grid.cell_kinds.index(kind) for kind in kinds])
+    def __init__(self, grid: Cells, rng: np.random.Generator) -> None:
+        super().__init__(rng)
+        self.grid = grid
+        self.fillers = _fillers(grid)
+        letters: list[int] = []
+        for kind in grid.cell_kinds:
+            letters += range(len(kind.symbols))
+        #: For each code, its index among the symbols of its kind: 1 for both key b and door B.
+        self._letter_of = np.array(letters)
+        #: For each code, the index of its kind of cell.
+        self._kind_of = np.array([grid.cell_kinds.index(kind) for kind in grid.kinds])
 
     def noise(self, shape: Shape) -> Array:
-        """Independent cells, in proportions that vary from grid to grid."""
-        letters = self._letters()
-        return self.furnish(self._draw(self._shares(letters), shape), letters=letters)
+        """Return a grid of independent cells, in proportions that vary from grid to grid."""
+        n_letters = self._choose_letter_count()
+        return self.furnish(self._random_fillers(shape, n_letters), n_letters=n_letters)
 
     def solid(self, shape: Shape, code: int, ends: Sequence[Position] = ()) -> Array:
+        """Return a grid of one filler, with the first counted symbols at `ends`."""
         return self.furnish(np.full(shape, code), ends)
 
     def structured(self, shape: Shape) -> Array:
-        """A random pattern in random symbols, with a little noise on top."""
-        draws = [patterns.snake, patterns.staircase, patterns.maze, patterns.maze]
-        draws += [patterns.wander, patterns.barriers, patterns.barriers]
-        draw, inner = self.pick(draws), self.inner(shape)
-        flip = self.rng.random() < 0.5
-        pattern = patterns.transposed(draw, inner, self.rng) if flip else draw(inner, self.rng)
-        palette = [
-            code if self.rng.random() < 0.8 else self.pick(self.fillers) for code in self.palette
-        ]
-        return self.paint(pattern, palette, dust=self.rng.random() ** 2 * 0.4)
+        """Return a random pattern, mostly in the usual codes, with a little noise on top."""
+        draw = self.pick(_PATTERNS)
+        inner_shape = self._inside_border(shape)
+        if self.chance(1 / 2):
+            pattern = patterns.transposed(draw, inner_shape, self.rng)
+        else:
+            pattern = draw(inner_shape, self.rng)
+
+        palette = list(self._usual_palette)
+        for role in range(len(palette)):
+            keeps_usual_code = self.chance(0.8)
+            if not keeps_usual_code:
+                palette[role] = self.pick(self.fillers)
+
+        noise = self.rng.random() ** 2 * _MAX_NOISE  # the square favours little noise
+        return self._paint(pattern, palette, noise=noise)
+
+    def extreme(self, shape: Shape, form: GridForm) -> Array:
+        """Return one of the largest grids."""
+        palette = self._usual_palette
+        inner_shape = self._inside_border(shape)
+        if form == GridForm.SNAKE:
+            return self._paint(patterns.snake(inner_shape, self.rng), palette)
+        if form == GridForm.STAIRCASE:
+            return self._paint(patterns.staircase(inner_shape, self.rng), palette)
+        if form == GridForm.SOLID and self.coin_flip():
+            # With its two ends side by side, even a grid of walls has a route.
+            row = shape[0] // 2
+            col = shape[1] // 2
+            return self.solid(shape, palette.solid, ends=[(row, col), (row, col - 1)])
+
+        pattern = self._blank_pattern(inner_shape)
+        if form == GridForm.SOLID:
+            return self._paint(pattern, [palette.solid])
+        if form == GridForm.OPEN:
+            return self._paint(pattern, [palette.bend])
+        noise = 0.5 if form == GridForm.RANDOM else 0
+        return self._paint(pattern, [palette.passage], noise=noise)
+
+    def furnish(
+        self, codes: Array, ends: Sequence[Position] = (), n_letters: int | None = None
+    ) -> Array:
+        """Return a grid of fillers with the counted symbols and the fixed cells put in.
+
+        The first counted symbols go to `ends`, where those are open, and the rest to random cells.
+        """
+        if n_letters is None:
+            n_letters = self._choose_letter_count()
+        counted = self._choose_counted_codes(n_letters)
+        if counted:
+            cells = self._choose_cells(codes.shape, ends, count=len(counted))
+            codes = codes.copy()
+            for cell, code in zip(cells, counted, strict=False):
+                codes.flat[cell] = code
+        return with_fixed_cells(self.grid, codes)
+
+    # Patterns
 
     @cached_property
-    def palette(self) -> list[int]:
-        """The likeliest codes for the roles of a pattern: passage, solid and bend."""
-        plain = self.fillers[0]
-        walls = [code for code in self.fillers if self.grid.kinds[code].wall]
-        solid = walls[0] if walls else max(self.fillers, key=self.grid.symbols.__getitem__)
-        others = [c for c in self.fillers[1:] if len(self.grid.kinds[c].symbols) == 1]
-        return [plain, solid, next((code for code in others if code != solid), plain)]
+    def _usual_palette(self) -> Palette:
+        """The fillers that most likely play the roles of a pattern."""
+        kinds = self.grid.kinds
+        passage, *others = self.fillers
 
-    def inner(self, shape: Shape) -> Shape:
-        margin = 2 * (self.grid.border is not None)
-        return shape[0] - margin, shape[1] - margin
+        walls = [code for code in self.fillers if kinds[code].wall]
+        # Where nothing is a wall, the highest symbol is likely the one that costs most.
+        highest = max(self.fillers, key=lambda code: self.grid.symbols[code])
+        solid = walls[0] if walls else highest
 
-    def paint(self, pattern: Pattern, palette: Sequence[int], dust: float = 0) -> Array:
-        """A grid from a pattern of the `inner` shape, with a share `dust` of random cells."""
-        codes, letters = np.array(palette)[pattern.roles], self._letters()
-        if dust:
-            specks = self._draw(self._shares(letters), codes.shape)
-            codes = np.where(self.rng.random(codes.shape) < dust, specks, codes)
-        margin = int(self.grid.border is not None)
-        ends = [(row + margin, col + margin) for row, col in pattern.ends]
-        keep_ends = not dust or self.rng.random() < 0.6
-        return self.furnish(
-            np.pad(codes, 1) if margin else codes, ends if keep_ends else [], letters
-        )
+        # A third kind of filler, such as a spot for a mirror, may be what lets a route turn.
+        special = [code for code in others if code != solid and len(kinds[code].symbols) == 1]
+        bend = special[0] if special else passage
+        return Palette(passage, solid, bend)
 
-    def furnish(self, codes: Array, ends: Sequence[Position] = (), letters: int = 0) -> Array:
-        """Add the counted symbols, the first of them at `ends`."""
-        letters = letters or self._letters()
-        pieces = [
-            code
-            for code, kind in enumerate(self.grid.kinds)
-            for _ in range(kind.least or self._optional(code, letters))
-        ]
-        if pieces:
-            allowed = open_cells(self.grid, codes.shape)
-            anywhere = np.flatnonzero(allowed)
-            drawn = self.rng.choice(anywhere, min(len(anywhere), len(pieces) + 2), replace=False)
-            wanted = [row * codes.shape[1] + col for row, col in ends if allowed[row, col]]
-            codes = codes.copy()
-            for spot, code in zip(dict.fromkeys(wanted + drawn.tolist()), pieces, strict=False):
-                codes.flat[spot] = code
-        return fitted(self.grid, codes)
+    def _inside_border(self, shape: Shape) -> Shape:
+        rows, cols = shape
+        margins = 2 * border_margin(self.grid)
+        return rows - margins, cols - margins
 
-    def extreme(self, shape: Shape, recipe: str) -> Array:
-        """The staircase and the solid grid tend to give the longest routes and highest answers."""
-        (passage, solid, bend), (rows, cols) = self.palette, self.inner(shape)
-        if recipe in ("snake", "staircase"):
-            return self.paint(getattr(patterns, recipe)((rows, cols), self.rng), self.palette)
-        if recipe == "solid" and self.below(2):
-            return self.solid(shape, solid, [(shape[0] // 2, shape[1] // 2 - i) for i in (0, 1)])
-        # One colour, with the counted symbols at the far ends of a diagonal or (retried) a side.
-        far = [(rows - 1, cols - 1), (rows - 1, cols - 1), (0, cols - 1), (rows - 1, 0)]
-        pattern = Pattern(np.zeros((rows, cols), np.uint8), ((0, 0), self.pick(far)))
-        code = {"solid": solid, "open": bend}.get(recipe, passage)
-        return self.paint(pattern, [code], 0.5 if recipe == "random" else 0)
+    def _blank_pattern(self, shape: Shape) -> Pattern:
+        """Return a pattern that is all passage, and whose ends are two corners.
 
-    def _letters(self) -> int:
-        """How many symbols of each kind to use: keys a to c go with doors A to C."""
-        return 1 + int(self.rng.random() ** 2 * (self.ranks.max() + 1))
+        They are opposite, or else on one side. So if a grid has no route, a retry may have one.
+        """
+        last_row = shape[0] - 1
+        last_col = shape[1] - 1
+        opposite = (last_row, last_col)
+        far_end = self.pick([opposite, opposite, (0, last_col), (last_row, 0)])
+        return Pattern(np.full(shape, patterns.PASSAGE, np.uint8), ends=((0, 0), far_end))
 
-    def _optional(self, code: int, letters: int) -> int:
-        """How many to place of a symbol that may be absent, and has a most."""
-        kind = self.grid.kinds[code]
-        if kind.most is None or self.ranks[code] >= letters:
-            return 0
-        return kind.most if len(kind.symbols) > 1 else self.below(kind.most + 1)
+    def _paint(self, pattern: Pattern, palette: Sequence[int], noise: float = 0) -> Array:
+        """Return a whole grid from a pattern for the inside of its border.
 
-    def _shares(self, letters: int) -> Floats:
-        shares = self.rng.gamma(
-            1.0 if len(self.grid.cell_kinds) == 1 else 2.0, size=len(self.ranks)
-        )
-        shares[self.palette[0]] += 0.5
-        lettered = np.bincount(self.kind_of)[self.kind_of] > 1
-        lettered[self.kind_of == 0] = False
-        shares[lettered] *= (self.ranks[lettered] < letters) * 0.4 / letters
-        return shares.take(self.fillers)
+        `palette` has a code for each role, and `noise` is the share of cells that ignore it.
+        """
+        codes = np.array(palette)[pattern.roles]
+        n_letters = self._choose_letter_count()
+        keeps_ends = True
+        if noise:
+            random_codes = self._random_fillers(codes.shape, n_letters)
+            codes = np.where(self.rng.random(codes.shape) < noise, random_codes, codes)
+            keeps_ends = self.chance(0.6)
 
-    def _draw(self, shares: Floats, shape: Shape) -> Array:
-        bounds = shares.cumsum()
-        drawn: Array = bounds.searchsorted(self.rng.random(shape) * bounds[-1])
-        return np.array(self.fillers).take(drawn)
+        margin = border_margin(self.grid)
+        if margin:
+            codes = np.pad(codes, margin)
+        ends = []
+        if keeps_ends:
+            ends = [(row + margin, col + margin) for row, col in pattern.ends]
+        return self.furnish(codes, ends, n_letters)
+
+    # Noise
+
+    def _choose_letter_count(self) -> int:
+        """Return how many letters of each kind a grid uses: keys a to c go with doors A to C."""
+        available = self._letter_of.max() + 1
+        return 1 + int(self.rng.random() ** 2 * available)  # the square favours few letters
+
+    def _random_fillers(self, shape: Shape, n_letters: int) -> Array:
+        """Return independent fillers, in proportions that are drawn for this grid."""
+        cumulative = self._choose_filler_weights(n_letters).cumsum()
+        chosen: Array = cumulative.searchsorted(self.rng.random(shape) * cumulative[-1])
+        return np.array(self.fillers).take(chosen)
+
+    def _choose_filler_weights(self, n_letters: int) -> Floats:
+        """Return a random weight for each filler. Letters past the first `n_letters` get none."""
+        # Gamma weights give Dirichlet proportions, which a higher concentration makes more even.
+        concentration = 1.0 if len(self.grid.cell_kinds) == 1 else 2.0
+        weights = self.rng.gamma(concentration, size=len(self.grid.symbols))
+        weights[self._usual_palette.passage] += _PLAIN_BONUS
+
+        # The symbols of the first kind, such as digits that are costs, all keep their weight.
+        symbols_in_kind = np.bincount(self._kind_of)[self._kind_of]
+        is_letter = (symbols_in_kind > 1) & (self._kind_of > 0)
+        weights[is_letter] *= _LETTERS_WEIGHT / n_letters
+        weights[is_letter & (self._letter_of >= n_letters)] = 0
+        return weights.take(self.fillers)
+
+    # Counted symbols
+
+    def _choose_counted_codes(self, n_letters: int) -> list[int]:
+        """Return the code of each counted symbol, once for each time that it is to occur."""
+        codes = []
+        for code, kind in enumerate(self.grid.kinds):
+            if kind.least:
+                count = kind.least
+            elif kind.most is None or self._letter_of[code] >= n_letters:
+                count = 0
+            elif len(kind.symbols) > 1:
+                count = kind.most  # a letter in use must be there: a door needs its key
+            else:
+                count = self.below(kind.most + 1)
+            codes += [code] * count
+        return codes
+
+    def _choose_cells(self, shape: Shape, ends: Sequence[Position], count: int) -> list[int]:
+        """Return the flat positions of distinct open cells, starting with the `ends`.
+
+        There are at least `count`, if the grid has so many.
+        """
+        is_open = open_cells(self.grid, shape)
+        candidates = np.flatnonzero(is_open)
+        n_drawn = min(len(candidates), count + 2)  # two may be the same as the ends
+        drawn = self.rng.choice(candidates, size=n_drawn, replace=False).tolist()
+        at_ends = [row * shape[1] + col for row, col in ends if is_open[row, col]]
+        return list(dict.fromkeys(at_ends + drawn))
+
+
+def _fillers(grid: Cells) -> list[int]:
+    """Return the codes that can fill a grid, since they may occur any number of times.
+
+    If there are none, return those that have no upper limit, or else the plainest code.
+    """
+    unlimited = [code for code, kind in enumerate(grid.kinds) if kind.most is None]
+    optional = [code for code in unlimited if not grid.kinds[code].least]
+    return optional or unlimited or [0]

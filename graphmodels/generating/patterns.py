@@ -1,4 +1,8 @@
-"""Shapes to paint grids with. They know no problem: their cells are only roles."""
+"""Patterns to paint grids with, such as mazes.
+
+A pattern knows nothing of any problem. It gives each cell a role, and the painter chooses a symbol
+for each role. All patterns take the same arguments, though some draw nothing from `rng`.
+"""
 
 from __future__ import annotations
 
@@ -6,15 +10,27 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from numpy.random import Generator
 
 from graphmodels.arrays import Array
 from graphmodels.modeling.directions import ORTHOGONAL
 
+#: (rows, cols)
 Shape = tuple[int, int]
+#: (row, col)
 Position = tuple[int, int]
-PASSAGE, SOLID, BEND = range(3)
+
+# The roles. A bend is a passage in which a route turns, for which some problems need a symbol.
+PASSAGE = 0
+SOLID = 1
+BEND = 2
+
+#: The four steps, clockwise.
 _STEPS = [(direction.rows, direction.cols) for direction in ORTHOGONAL]
+#: A staircase repeats after this many diagonals: two that are its corridor, and one wall.
+_STAIRCASE_PERIOD = 3
+_HORIZONTAL_BARRIER_CHANCE = 0.7
+_GAP_CHANCE = 0.7
+_RIGHT_TURN_CHANCE = 0.5
 
 
 class Pattern(NamedTuple):
@@ -24,94 +40,133 @@ class Pattern(NamedTuple):
     ends: tuple[Position, Position]
 
 
-def snake(shape: Shape, rng: Generator) -> Pattern:
-    """One corridor that runs the full width, back and forth."""
+def snake(shape: Shape, rng: np.random.Generator) -> Pattern:
+    """Return one corridor that runs the full width, back and forth."""
+    rows, cols = shape
     roles = np.full(shape, SOLID)
     roles[::2] = PASSAGE
-    last = shape[1] - 1
-    for turn, row in enumerate(range(0, shape[0], 2)):
-        end = 0 if turn % 2 else last
-        roles[row : row + 2, end] = PASSAGE
-    return Pattern(_with_bends(roles), ((0, 0), (row, end)))
+    for turn, row in enumerate(range(0, rows, 2)):
+        runs_right = turn % 2 == 0
+        end_col = cols - 1 if runs_right else 0
+        roles[row : row + 2, end_col] = PASSAGE  # the way down to the next run
+    return Pattern(_with_bends(roles), ends=((0, 0), (row, end_col)))
 
 
-def staircase(shape: Shape, rng: Generator) -> Pattern:
-    """A snake along the diagonals, which is longer than a straight one and bends at every step."""
+def staircase(shape: Shape, rng: np.random.Generator) -> Pattern:
+    """Return a snake along the diagonals. It is longer than a straight one, and all bends."""
     rows, cols = shape
-    band = np.add.outer(np.arange(rows), np.arange(cols))
-    roles = np.where(band % 3 == 2, SOLID, BEND)
-    for turn, total in enumerate(range(2, rows + cols - 1, 3)):
-        row = min(total, rows - 1) if turn % 2 else max(0, total - cols + 1)
-        roles[row, total - row] = BEND
-    return Pattern(roles, ((0, 0), (rows - 1, cols - 1)))
+    # A diagonal is the cells with the same sum of row and column.
+    diagonals = np.add.outer(np.arange(rows), np.arange(cols))
+    first_wall = _STAIRCASE_PERIOD - 1
+    roles = np.where(diagonals % _STAIRCASE_PERIOD == first_wall, SOLID, BEND)
+
+    # Each wall gets a gap, at its upper and its lower end in turn.
+    for turn, wall in enumerate(range(first_wall, rows + cols - 1, _STAIRCASE_PERIOD)):
+        upper_row = max(0, wall - (cols - 1))
+        lower_row = min(wall, rows - 1)
+        row = upper_row if turn % 2 == 0 else lower_row
+        roles[row, wall - row] = BEND
+    return Pattern(roles, ends=((0, 0), (rows - 1, cols - 1)))
 
 
-def maze(shape: Shape, rng: Generator) -> Pattern:
-    """A maze of long corridors, carved depth first."""
+def maze(shape: Shape, rng: np.random.Generator) -> Pattern:
+    """Return a maze of long corridors, which ends at its deepest room.
+
+    The rooms are the cells whose row and column are both even. A random depth-first search visits
+    them, and opens the wall between each room and the next.
+    """
     roles = np.full(shape, SOLID)
     roles[0, 0] = PASSAGE
-    trail, deepest = [(0, 0)], (1, (0, 0))
-    dice = iter(rng.random(2 * roles.size + 2))
-    while trail:
-        row, col = trail[-1]
-        ways = [
+    stack = [(0, 0)]
+    deepest = (len(stack), stack[-1])
+    draws = iter(rng.random(2 * roles.size + 2))  # more than enough, all made in one call
+    while stack:
+        row, col = stack[-1]
+        steps_to_new_rooms = [
             (down, across)
             for down, across in _STEPS
-            if _inside(shape, row + 2 * down, col + 2 * across)
+            if _is_inside(shape, row + 2 * down, col + 2 * across)
             and roles[row + 2 * down, col + 2 * across] == SOLID
         ]
-        if not ways:
-            trail.pop()
+        if not steps_to_new_rooms:
+            stack.pop()
             continue
-        down, across = ways[int(next(dice) * len(ways))]
-        trail.append((row + 2 * down, col + 2 * across))
-        roles[row + down, col + across] = roles[trail[-1]] = PASSAGE
-        deepest = max(deepest, (len(trail), trail[-1]))
-    return Pattern(_with_bends(roles), ((0, 0), deepest[1]))
+        down, across = steps_to_new_rooms[int(next(draws) * len(steps_to_new_rooms))]
+        room = (row + 2 * down, col + 2 * across)
+        roles[row + down, col + across] = PASSAGE
+        roles[room] = PASSAGE
+        stack.append(room)
+        deepest = max(deepest, (len(stack), room))
+    _, deepest_room = deepest
+    return Pattern(_with_bends(roles), ends=((0, 0), deepest_room))
 
 
-def wander(shape: Shape, rng: Generator) -> Pattern:
-    """A walk of straight runs and right angles, which may cross itself."""
+def random_walk(shape: Shape, rng: np.random.Generator) -> Pattern:
+    """Return a walk of straight runs and right angles, which may cross itself."""
+    rows, cols = shape
     roles = np.full(shape, SOLID)
-    first = row, col = int(rng.integers(shape[0])), int(rng.integers(shape[1]))
-    heading = int(rng.integers(4))
-    for length in rng.integers(1, max(shape) // 2 + 2, size=2 + sum(shape)).tolist():
+    row = int(rng.integers(rows))
+    col = int(rng.integers(cols))
+    start = (row, col)
+    heading = int(rng.integers(len(_STEPS)))
+    run_lengths = rng.integers(1, _over_half_a_side(shape), size=rows + cols + 2, endpoint=True)
+
+    for length in run_lengths.tolist():
         roles[row, col] = BEND
-        heading = (heading + (1 if rng.random() < 0.5 else 3)) % 4
+        turn = 1 if rng.random() < _RIGHT_TURN_CHANCE else -1
+        heading = (heading + turn) % len(_STEPS)
         down, across = _STEPS[heading]
         for _ in range(length):
-            if _inside(shape, row + down, col + across):
-                row, col = row + down, col + across
-                roles[row, col] = BEND if roles[row, col] == BEND else PASSAGE
-    return Pattern(roles, (first, (row, col)))
+            if not _is_inside(shape, row + down, col + across):
+                break
+            row += down
+            col += across
+            if roles[row, col] != BEND:
+                roles[row, col] = PASSAGE
+    return Pattern(roles, ends=(start, (row, col)))
 
 
-def barriers(shape: Shape, rng: Generator) -> Pattern:
-    """Open ground, crossed by walls that may have a gap."""
+def barriers(shape: Shape, rng: np.random.Generator) -> Pattern:
+    """Return open ground that is crossed by straight walls. Most walls have one gap."""
+    rows, cols = shape
     roles = np.full(shape, PASSAGE)
-    for _ in range(rng.integers(1, max(shape) // 2 + 2)):
-        lines = roles if rng.random() < 0.7 else roles.T
-        line = lines[rng.integers(len(lines))]
-        line[:] = SOLID
-        if rng.random() < 0.7:
-            line[rng.choice([0, -1, int(rng.integers(len(line)))])] = BEND
-    return Pattern(roles, ((0, 0), (shape[0] - 1, shape[1] - 1)))
+    n_barriers = rng.integers(1, _over_half_a_side(shape), endpoint=True)
+    for _ in range(n_barriers):
+        is_horizontal = rng.random() < _HORIZONTAL_BARRIER_CHANCE
+        lines = roles if is_horizontal else roles.T
+        barrier = lines[rng.integers(len(lines))]  # a view, so writing to it changes `roles`
+        barrier[:] = SOLID
+        if rng.random() < _GAP_CHANCE:
+            anywhere = int(rng.integers(len(barrier)))
+            gap = rng.choice([0, -1, anywhere])
+            barrier[gap] = BEND
+    return Pattern(roles, ends=((0, 0), (rows - 1, cols - 1)))
 
 
 def transposed(
-    draw: Callable[[Shape, Generator], Pattern], shape: Shape, rng: Generator
+    draw: Callable[[Shape, np.random.Generator], Pattern], shape: Shape, rng: np.random.Generator
 ) -> Pattern:
-    roles, ((a, b), (c, d)) = draw((shape[1], shape[0]), rng)
-    return Pattern(roles.T, ((b, a), (d, c)))
+    """Return a pattern of this shape that `draw` makes with rows and columns exchanged."""
+    pattern = draw(shape[::-1], rng)
+    start, end = pattern.ends
+    return Pattern(pattern.roles.T, ends=(start[::-1], end[::-1]))
 
 
-def _inside(shape: Shape, row: int, col: int) -> bool:
+def _is_inside(shape: Shape, row: int, col: int) -> bool:
     return 0 <= row < shape[0] and 0 <= col < shape[1]
+
+
+def _over_half_a_side(shape: Shape) -> int:
+    """Return the least number that is more than half of the longer side."""
+    return max(shape) // 2 + 1
 
 
 def _with_bends(roles: Array) -> Array:
     """Give the BEND role to passages that have both a vertical and a horizontal neighbour."""
-    free = np.zeros(np.add(roles.shape, 2), bool)
-    free[1:-1, 1:-1] = roles == PASSAGE
-    vertical, horizontal = free[:-2, 1:-1] | free[2:, 1:-1], free[1:-1, :-2] | free[1:-1, 2:]
-    return np.where((roles == PASSAGE) & vertical & horizontal, BEND, roles)
+    rows, cols = roles.shape
+    is_passage = roles == PASSAGE
+    padded = np.zeros((rows + 2, cols + 2), bool)
+    padded[1:-1, 1:-1] = is_passage
+    has_vertical = padded[:-2, 1:-1] | padded[2:, 1:-1]
+    has_horizontal = padded[1:-1, :-2] | padded[1:-1, 2:]
+    return np.where(is_passage & has_vertical & has_horizontal, BEND, roles)

@@ -1,4 +1,8 @@
-"""The endless sequence of inputs that a seed stands for, in batches that any worker can make."""
+"""The endless sequence of inputs that a seed stands for.
+
+`mixed` lists batches, which only name some inputs, and `trials` makes the inputs of one. A batch
+depends on the seed and on no other batch, so any worker can make it.
+"""
 
 from __future__ import annotations
 
@@ -10,64 +14,112 @@ from typing import NamedTuple
 import numpy as np
 
 from graphmodels.errors import TooLargeError
+from graphmodels.generating.case_generator import CaseGenerator
 from graphmodels.generating.fields.base import EXTREMES, Recipe, clamped
-from graphmodels.generating.guided import LINES, guided
-from graphmodels.generating.maker import CaseGenerator
+from graphmodels.generating.guided import LINEAGES, guided
+from graphmodels.generating.kinds import InputKind
 from graphmodels.generating.scores import SCORES
 from graphmodels.generating.tiny import tiny_inputs
-from graphmodels.generating.trial import Input, Trial, answered, cells_of
+from graphmodels.generating.trial import Input, Trial, answered, input_size
 from graphmodels.inputs.layout import Layout
 from graphmodels.limits import MAX_CELLS
 from graphmodels.problems.problem import Problem
 
-FULL_BATCH = 64
-_SMALLEST = 6  # inputs that come before all others
-#: Below this many cells, the tiny inputs are all that there are.
+#: Below this size, the tiny inputs are all that there are.
 CELLS_FOR_ALL_KINDS = 9
-_FLOOR_ROUNDS = 2  # about 140 inputs
+
+#: How many of the very smallest inputs come before all others.
+_FIRST_TINY_INPUTS = 6
+#: Batches grow by this factor from round to round, until they are full.
+_BATCH_GROWTH = 4
+_FULL_BATCH = 64
+_FULL_DEGENERATE_BATCH = 8
+#: Structured and random inputs find less for their time than guided ones, so they get fewer.
+_FULL_UNGUIDED_BATCH = _FULL_BATCH // 2
+#: How many medium inputs each round has, except the first, which has one.
+_MEDIUM_BATCH = 3
+_EXTREMES_IN_FIRST_ROUND = 2
+#: After the second round, one round in this many has an extreme input.
+_EXTREME_PERIOD = 5
+#: These rounds hold about 140 small inputs.
+_FLOOR_ROUNDS = 2
+
+#: How often a batch is topped up, since an input may miss a guarantee such as that of a route.
+_ATTEMPTS = 8
+_ATTEMPTS_IF_ESSENTIAL = 60
+#: Where an input holds several cases, it gets up to this many, unless its layout demands more.
+_MAX_CASES = 3
+#: Only the layout limits this recipe. Its number gives a form that is as large as can be in every
+#: kind of field: a grid that is not thin, a network with all its edges, numbers at their highest.
+_LARGEST_RECIPE = Recipe(InputKind.EXTREME, most=10**15, number=3)
 
 
 class Batch(NamedTuple):
-    """Up to `size` inputs of one kind. `number` places it within the kind."""
+    """Some inputs of one kind."""
 
+    #: An InputKind, or the string that it equals.
     kind: str
+    #: Which batch of its kind it is. For tiny inputs, this is the index of the first one.
     number: int
+    #: The most inputs that it holds.
     size: int
 
     @property
     def large(self) -> bool:
         """Whether its inputs may keep a slow program busy until a limit stops it."""
-        return self.kind in ("extreme", "medium")
+        return self.kind in (InputKind.EXTREME, InputKind.MEDIUM)
 
     @property
     def essential(self) -> bool:
-        """Whether it holds the very smallest inputs, or one of the few largest."""
-        return self.number < {"tiny": 1, "extreme": EXTREMES}.get(self.kind, 0)
+        """Whether it holds the very smallest inputs, or one of the first few largest."""
+        if self.kind == InputKind.TINY:
+            return self.number == 0
+        return self.kind == InputKind.EXTREME and self.number < EXTREMES
 
 
 def mixed() -> Iterator[Batch]:
-    """Rounds that hold every kind. They start small, so that a slow program still meets all."""
-    tiny, extreme = _SMALLEST, count()
-    yield Batch("tiny", 0, _SMALLEST)
-    for round in count():
-        size = min(FULL_BATCH, LINES << 2 * min(round, 3))
-        for score in range(len(SCORES)):
-            yield Batch("guided", round * len(SCORES) + score, size)
-        yield Batch("degenerate", round, min(size, 8))
-        for kind in ("structured", "random"):  # these find less for their time than the guided
-            yield Batch(kind, round, min(size, FULL_BATCH // 2))
-        yield Batch("tiny", tiny, 2 * size)
-        yield Batch("medium", round, LINES if round else 1)
-        tiny += 2 * size
-        for _ in range({0: 2, 1: EXTREMES - 2}.get(round, round % 5 == 4)):
-            yield Batch("extreme", next(extreme), 1)
+    """Yield batches without end, in rounds that hold every kind.
+
+    The first rounds are short, so that even a slow program meets all kinds.
+    """
+    yield Batch(InputKind.TINY, number=0, size=_FIRST_TINY_INPUTS)
+    next_tiny = _FIRST_TINY_INPUTS
+    extreme_numbers = count()
+    size = LINEAGES
+    for round_number in count():
+        for turn in range(len(SCORES)):
+            yield Batch(InputKind.GUIDED, round_number * len(SCORES) + turn, size)
+        yield Batch(InputKind.DEGENERATE, round_number, min(size, _FULL_DEGENERATE_BATCH))
+        yield Batch(InputKind.STRUCTURED, round_number, min(size, _FULL_UNGUIDED_BATCH))
+        yield Batch(InputKind.RANDOM, round_number, min(size, _FULL_UNGUIDED_BATCH))
+
+        tiny = Batch(InputKind.TINY, next_tiny, size=2 * size)
+        yield tiny
+        next_tiny += tiny.size
+
+        yield Batch(InputKind.MEDIUM, round_number, size=1 if round_number == 0 else _MEDIUM_BATCH)
+        for _ in range(_extremes_in(round_number)):
+            yield Batch(InputKind.EXTREME, next(extreme_numbers), size=1)
+        size = min(_FULL_BATCH, _BATCH_GROWTH * size)
+
+
+def _extremes_in(round_number: int) -> int:
+    """Return how many extreme inputs a round has. The first two rounds hold the essential ones."""
+    if round_number == 0:
+        return _EXTREMES_IN_FIRST_ROUND
+    if round_number == 1:
+        return EXTREMES - _EXTREMES_IN_FIRST_ROUND
+    if (round_number + 1) % _EXTREME_PERIOD == 0:
+        return 1
+    return 0
 
 
 def _floor() -> frozenset[Batch]:
-    small = (batch for batch in mixed() if not batch.large)
-    other_kinds = "degenerate", "structured", "random", "tiny"
-    batches_in_a_round = len(SCORES) + len(other_kinds)
-    return frozenset(islice(small, 1 + _FLOOR_ROUNDS * batches_in_a_round))
+    """Return the very first batch, and the small batches of the first rounds."""
+    unguided_kinds = (InputKind.DEGENERATE, InputKind.STRUCTURED, InputKind.RANDOM, InputKind.TINY)
+    batches_per_round = len(SCORES) + len(unguided_kinds)
+    small_batches = (batch for batch in mixed() if not batch.large)
+    return frozenset(islice(small_batches, 1 + _FLOOR_ROUNDS * batches_per_round))
 
 
 #: The small inputs of every kind that must have been run before a pass means anything.
@@ -76,46 +128,83 @@ FLOOR = _floor()
 
 @lru_cache(maxsize=256)  # a worker that judges many solutions makes their shared cases once
 def trials(problem: Problem, seed: int, batch: Batch, max_cells: int = MAX_CELLS) -> list[Trial]:
-    """The legal inputs of a batch, with their answers. Only "tiny" raises TooLargeError."""
-    kind, index, size = batch
-    maker = CaseGenerator(problem.layout, np.random.default_rng([seed, index, *kind.encode()]))
-    if kind == "tiny":
-        inputs = tiny_inputs(problem.layout).inputs(index, index + size)
-        distinct = {problem.layout.write(c): c for c in inputs if cells_of(c) <= max_cells}
-        found = answered(problem, distinct.values(), strict=True)
-    elif kind == "guided":
-        score, order = list(SCORES)[index % len(SCORES)], Recipe(kind, max_cells)
-        roomy = max_cells >= CELLS_FOR_ALL_KINDS
-        found = guided(problem, maker, score, lambda: maker.case(order)) if roomy else []
-        found = found[:size]
-    else:
-        found, most = [], max_cells
-        # A recipe may miss a guarantee, such as that there is a route.
-        for _ in range(60 if batch.essential else 8):
-            inputs = (_input(maker, Recipe(kind, most, index)) for _ in range(size - len(found)))
-            if kind != "extreme":
-                inputs = (cases for cases in inputs if cells_of(cases) <= max_cells)
-            try:
-                found += answered(problem, inputs, strict=kind == "extreme")
-            except TooLargeError:
-                most = max(1, min(most, largest_size(problem.layout)) // 2)
-    return [trial for trial in found if trial.cells <= max_cells or kind == "extreme"]
+    """Return the legal inputs of a batch, with their answers.
+
+    Only a tiny batch raises TooLargeError. Only an extreme input may be larger than `max_cells`,
+    where the layout allows nothing smaller.
+    """
+    if batch.kind == InputKind.TINY:
+        return _tiny_trials(problem, batch, max_cells)
+    rng = np.random.default_rng([seed, batch.number, *batch.kind.encode()])
+    generator = CaseGenerator(problem.layout, rng)
+    if batch.kind == InputKind.GUIDED:
+        return _guided_trials(problem, generator, batch, max_cells)
+    return _sampled_trials(problem, generator, batch, max_cells)
+
+
+def _tiny_trials(problem: Problem, batch: Batch, max_size: int) -> list[Trial]:
+    layout = problem.layout
+    inputs = tiny_inputs(layout).inputs(first=batch.number, stop=batch.number + batch.size)
+    distinct = {layout.write(cases): cases for cases in inputs if input_size(cases) <= max_size}
+    return answered(problem, distinct.values(), strict=True)
+
+
+def _guided_trials(
+    problem: Problem, generator: CaseGenerator, batch: Batch, max_size: int
+) -> list[Trial]:
+    if max_size < CELLS_FOR_ALL_KINDS:
+        return []
+    score = list(SCORES)[batch.number % len(SCORES)]
+    recipe = Recipe(InputKind.GUIDED, most=max_size)
+    bred = guided(problem, generator, score, founder=lambda: generator.case(recipe))
+    return [trial for trial in bred[: batch.size] if trial.cells <= max_size]
+
+
+def _sampled_trials(
+    problem: Problem, generator: CaseGenerator, batch: Batch, max_size: int
+) -> list[Trial]:
+    """Draw inputs until the batch is full of legal ones, or the attempts are used up."""
+    is_extreme = batch.kind == InputKind.EXTREME
+    recipe = Recipe(batch.kind, most=max_size, number=batch.number)
+    attempts = _ATTEMPTS_IF_ESSENTIAL if batch.essential else _ATTEMPTS
+    found: list[Trial] = []
+    for _ in range(attempts):
+        n_missing = batch.size - len(found)
+        if n_missing == 0:
+            break
+        inputs = (_random_input(generator, recipe) for _ in range(n_missing))
+        if not is_extreme:
+            inputs = (cases for cases in inputs if input_size(cases) <= max_size)
+        try:
+            found += answered(problem, inputs, strict=is_extreme)
+        except TooLargeError:
+            # The graph is past our limit, so try an input of half the size.
+            size_tried = min(recipe.most, largest_size(problem.layout))
+            recipe = recipe._replace(most=max(1, size_tried // 2))
+    return found
+
+
+def _random_input(generator: CaseGenerator, recipe: Recipe) -> Input:
+    layout = generator.layout
+    n_cases = 1
+    if layout.several:
+        n_cases += generator.below(_MAX_CASES)
+    if layout.cases:
+        n_cases = clamped(n_cases, layout.cases.values())
+    return tuple(generator.case(recipe) for _ in range(n_cases))
 
 
 def largest_name(layout: Layout, number: int) -> str:
-    """What a progress line calls one of the extreme inputs."""
+    """Return what a progress line calls an extreme input, as in "largest input 6 of 7 (snake)"."""
+    name = f"largest input {number + 1}"
+    if number < EXTREMES:
+        name += f" of {EXTREMES}"
     form = CaseGenerator(layout).supplies[0].extreme_form(number)
-    place = f"{number + 1} of {EXTREMES}" if number < EXTREMES else f"{number + 1}"
-    return f"largest input {place}" + (f" ({form})" if form else "")
+    if form:
+        name += f" ({form})"
+    return name
 
 
 def largest_size(layout: Layout) -> int:
-    """Of one case within the layout's limits."""
-    return layout.size_of(CaseGenerator(layout).sizes(Recipe("extreme", 10**15, 3)))
-
-
-def _input(maker: CaseGenerator, order: Recipe) -> Input:
-    count = 1 + maker.below(3) if maker.layout.several else 1
-    if maker.layout.cases:
-        count = clamped(count, maker.layout.cases.values())
-    return tuple(maker.case(order) for _ in range(count))
+    """Return the size of the largest case that is within the layout's limits."""
+    return layout.size_of(CaseGenerator(layout).choose_sizes(_LARGEST_RECIPE))

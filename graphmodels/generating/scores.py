@@ -1,4 +1,8 @@
-"""How treacherous an input is, read off its state graph with no knowledge of the problem."""
+"""How likely an input is to expose a fault, judged from its state graph alone.
+
+The scores know nothing of the problem. They are computed for many small graphs at once, on their
+disjoint union, so that each shortest-path search serves them all. A *node* is a state of the union.
+"""
 
 from __future__ import annotations
 
@@ -9,119 +13,167 @@ import numpy as np
 
 from graphmodels.arrays import Array, Floats, Mask
 from graphmodels.modeling.edges import as_matrix
-from graphmodels.modeling.shortest_paths import distances_from, hops_from
-from graphmodels.modeling.union import DisjointUnion
+from graphmodels.modeling.union import Union
 from graphmodels.places.locating import place_of
+from graphmodels.solving.with_scipy import distances_from
+
+#: Added to each weight, so that of two routes of one cost, the one of fewer moves arrives sooner.
+_TIME_PER_MOVE = 1 / 1024
+#: Narrowness breaks ties between scores. It counts for less and less above about this value.
+_NARROWNESS_SCALE = 30
+#: The score of a graph that has no route, which is below all others.
+_NO_ROUTE = -1
 
 
 class Terrain:
-    """Facts about the routes of many graphs at once. Each score has one number per graph."""
+    """Facts about the best routes of many graphs. Each measure has one number for each graph.
 
-    def __init__(self, union: DisjointUnion, aimless: bool = False) -> None:
-        self.union = union
-        self.distances = distances_from(union.matrix, union.starts)
-        self.sources, self.targets, self.weights, self.moves, *_ = union.edges
-        self.graph = min(
-            union.graphs, key=lambda graph: graph._costs.whole
-        )  # it says what is a tie
-        self.goals = np.concatenate([union.goals, self._farthest()]) if aimless else union.goals
-        self.cost = self._at_goals(self.distances)
+    With `goal_is_optional`, a graph may have no goal because every distance is asked for. Its
+    farthest state then serves as its goal.
+    """
 
-    def _farthest(self) -> Array:
-        """A graph with no goal, since every distance is asked for, aims at its farthest state."""
-        reached = np.where(np.isfinite(self.distances), self.distances, -1)
-        parts = (
-            (at, graph)
-            for at, graph in zip(self.union.firsts, self.union.graphs, strict=True)
-            if not len(graph.goals)
-        )
-        return np.array([at + reached[at : at + g.n_states].argmax() for at, g in parts], np.int32)
+    def __init__(self, union: Union, *, goal_is_optional: bool = False) -> None:
+        self._union = union
+        self._edges = union.edges
+        self._distances = distances_from(union.matrix, union.starts)
+        # One graph decides which costs count as equal: one with inexact costs, if there is any.
+        inexact_graphs = (graph for graph in union.graphs if not graph.integral)
+        self._tie_judge = next(inexact_graphs, union.graphs[0])
+        self._goals = union.goals
+        if goal_is_optional:
+            self._goals = np.concatenate([union.goals, self._farthest_nodes()])
+        #: The cost of each graph's best route, or inf if it has none.
+        self.cost = self._least_at_goals(self._distances)
 
-    def _at_goals(self, distances: Floats) -> Floats:
-        nearest = np.full(len(self.union.graphs), np.inf)
-        np.minimum.at(nearest, self.union.owner[self.goals], distances[self.goals])
-        return nearest
-
-    def _distances_with(self, weights: Floats) -> Floats:
-        matrix = as_matrix(weights, self.targets, self.union.matrix.indptr)
-        return distances_from(matrix, self.union.starts)
-
-    def _total(self, nodes: Array) -> Floats:
-        return np.bincount(self.union.owner[nodes], minlength=len(self.cost)).astype(float)
-
-    @cached_property
-    def on_best(self) -> Mask:
-        onward = distances_from(self.union.matrix.T.tocsr(), self.goals)
-        return self.graph._costs.is_on_best(self.distances, onward, self.cost[self.union.owner])
-
-    @cached_property
-    def tight(self) -> Mask:
-        """Which edges lie on a best route."""
-        return self.on_best[self.targets] & self.graph._costs.is_tight(
-            self.union.edges, self.distances
-        )
-
-    def _least_on_best(self, toll: Array) -> Floats:
-        """The least total of a toll per edge, over all best routes."""
-        return self._at_goals(self._distances_with(np.where(self.tight, toll, np.inf)))
-
-    @cached_property
-    def cells(self) -> Array:
-        """A number for each node that is the same for the states of one cell."""
-        own = [np.arange(size) for size in self.union.sizes]
-        for graph, ids in zip(self.union.graphs, own, strict=True):
-            ids[: graph.n_states] = place_of(graph).spots(ids[: graph.n_states])
-        return self.union.joined(own)
-
-    @cached_property
     def length(self) -> Floats:
-        """The fewest moves on a best route."""
-        return self._least_on_best(np.ones(len(self.targets)))
+        """Return the fewest moves on a best route."""
+        return self._fewest_moves
 
     def late(self) -> Floats:
-        """How often a best route must enter a cell that another layer reached sooner."""
-        scale = 1 / 1024
-        arrival = self._distances_with(self.weights + scale)
-        first = np.full(len(arrival), np.inf)
-        np.minimum.at(first, self.cells, arrival)
-        return self._least_on_best((arrival > first[self.cells])[self.targets])
+        """Return how often a best route must enter a place that another state reached sooner.
+
+        A solution that marks places as visited, and not states, loses such a route.
+        """
+        places = self._places()
+        arrival = self._distances_with(self._edges.weights + _TIME_PER_MOVE)
+        first_arrival = np.full(len(arrival), np.inf)
+        np.minimum.at(first_arrival, places, arrival)
+        is_late = arrival > first_arrival[places]
+        return self._least_on_best_route(is_late[self._edges.targets])
 
     def decoys(self) -> Floats:
-        """Dearer edges into a best route, from states that are no more moves away."""
-        hops = hops_from(self.union.matrix, self.union.starts)
-        best_hops = self._distances_with(np.where(self.tight, 1.0, np.inf))
-        decoy = self.on_best[self.targets] & ~self.tight
-        decoy &= hops[self.sources] < best_hops[self.targets]
-        return self._total(self.targets[decoy])
+        """Return how many costlier edges enter a best route from states no more moves away.
 
-    def uses(self, move: int) -> Floats:
-        """How often a best route must make this move."""
-        return self._least_on_best(self.moves == move)
-
-    def narrow(self) -> Floats:
-        """Long best routes with few alternatives."""
-        states = self._total(np.flatnonzero(self.on_best))
-        return self.length * (self.length + 1) / np.maximum(states, 1)
+        A solution that trusts its first visit to a state may take such an edge.
+        """
+        sources = self._edges.sources
+        targets = self._edges.targets
+        moves_by_any_route = distances_from(self._union.matrix, self._union.starts, hops=True)
+        moves_by_best_route = self._distances_with(np.where(self._is_best_edge, 1.0, np.inf))
+        is_costlier_entry = self._is_best_node[targets] & ~self._is_best_edge
+        is_in_time = moves_by_any_route[sources] < moves_by_best_route[targets]
+        return self._count_per_graph(targets[is_costlier_entry & is_in_time])
 
     def rivals(self) -> Floats:
-        """Near misses: dearer edges into a best route from states off it."""
-        near = self.on_best[self.targets] & ~self.on_best[self.sources]
-        near &= self.distances[self.sources] <= self.distances[self.targets] + 1
-        return self._total(self.targets[near]) * self.narrow() / np.maximum(self.length, 1)
+        """Return a count of near misses, which is worth more if the best routes are narrow.
+
+        A near miss is an edge into a best route from a state that is off it, and that costs at most
+        1 more to reach than the state that the edge enters.
+        """
+        sources = self._edges.sources
+        targets = self._edges.targets
+        enters_best_route = self._is_best_node[targets] & ~self._is_best_node[sources]
+        is_near = self._distances[sources] <= self._distances[targets] + 1
+        near_misses = self._count_per_graph(targets[enters_best_route & is_near])
+        return near_misses * self.narrowness() / np.maximum(self._fewest_moves, 1)
+
+    def narrowness(self) -> Floats:
+        """Return a measure that is high for a long best route with few alternatives.
+
+        It is the route's length, times its share of all the states that lie on any best route.
+        """
+        moves = self._fewest_moves
+        states_on_best_routes = self._count_per_graph(np.flatnonzero(self._is_best_node))
+        return moves * (moves + 1) / np.maximum(states_on_best_routes, 1)
+
+    def uses(self, move: int) -> Floats:
+        """Return how often a best route must make the move with this index."""
+        return self._least_on_best_route(self._edges.moves == move)
+
+    @cached_property
+    def _is_best_node(self) -> Mask:
+        """Which nodes lie on a best route."""
+        to_goal = distances_from(self._union.matrix.T.tocsr(), self._goals)
+        best_cost = self.cost[self._union.owner]
+        return self._tie_judge.is_on_best(self._distances, to_goal, best_cost)
+
+    @cached_property
+    def _is_best_edge(self) -> Mask:
+        """Which edges lie on a best route."""
+        is_tight = self._tie_judge.is_tight(self._edges, self._distances)
+        return self._is_best_node[self._edges.targets] & is_tight
+
+    @cached_property
+    def _fewest_moves(self) -> Floats:
+        return self._least_on_best_route(np.ones(len(self._edges.targets)))
+
+    def _least_on_best_route(self, amounts: Array) -> Floats:
+        """Return the least sum of an amount for each edge, over all best routes.
+
+        This is a shortest-path search with the amounts as weights, on the best routes' edges only.
+        """
+        weights = np.where(self._is_best_edge, amounts, np.inf)
+        return self._least_at_goals(self._distances_with(weights))
+
+    def _distances_with(self, weights: Floats) -> Floats:
+        """Return each node's distance from the starts, if the edges had these weights."""
+        matrix = as_matrix(weights, self._edges.targets, self._union.matrix.indptr)
+        return distances_from(matrix, self._union.starts)
+
+    def _least_at_goals(self, distances: Floats) -> Floats:
+        """Return, for each graph, the least of these distances among its goals."""
+        least = np.full(len(self._union.graphs), np.inf)
+        np.minimum.at(least, self._union.owner[self._goals], distances[self._goals])
+        return least
+
+    def _count_per_graph(self, nodes: Array) -> Floats:
+        """Return how many of these nodes belong to each graph."""
+        owners = self._union.owner[nodes]
+        return np.bincount(owners, minlength=len(self._union.graphs)).astype(float)
+
+    def _places(self) -> Array:
+        """Return a number for each node that is the same for the states of one place."""
+        places = []
+        for graph, n_nodes in zip(self._union.graphs, self._union.sizes, strict=True):
+            # After a graph's states comes the sink of its edge table, which keeps its own number.
+            ids = np.arange(n_nodes)
+            ids[: graph.n_states] = place_of(graph).spots(ids[: graph.n_states])
+            places.append(ids)
+        return self._union.joined(places)
+
+    def _farthest_nodes(self) -> Array:
+        """Return the farthest reachable state of each graph that has no goal."""
+        distances = np.where(np.isfinite(self._distances), self._distances, -1)
+        farthest = []
+        for graph, first in zip(self._union.graphs, self._union.firsts, strict=True):
+            if not len(graph.goals):
+                farthest.append(first + distances[first : first + graph.n_states].argmax())
+        return np.array(farthest, np.int32)
 
 
 #: No score is best for all faults, so they take turns.
 SCORES: dict[str, Callable[[Terrain], Floats]] = {
     "rivals": Terrain.rivals,
-    "length": lambda terrain: terrain.length,
+    "length": Terrain.length,
     "decoys": Terrain.decoys,
     "late": Terrain.late,
 }
 
 
-def scores(union: DisjointUnion, name: str, aimless: bool) -> Floats:
-    """One score for each graph of the union; -1 where there is no route."""
-    terrain = Terrain(union, aimless)
-    with np.errstate(invalid="ignore"):
-        found = SCORES[name](terrain) + np.tanh(terrain.narrow() / 30) / 2  # to break ties
-    return np.where(np.isfinite(terrain.cost), found, -1)
+def scores(union: Union, name: str, *, goal_is_optional: bool) -> Floats:
+    """Return the score of this name for each graph of the union."""
+    terrain = Terrain(union, goal_is_optional=goal_is_optional)
+    with np.errstate(invalid="ignore"):  # a graph with no route gives NaN, which is replaced below
+        tie_break = np.tanh(terrain.narrowness() / _NARROWNESS_SCALE) / 2  # from 0 to a half
+        values = SCORES[name](terrain) + tie_break
+    return np.where(np.isfinite(terrain.cost), values, _NO_ROUTE)

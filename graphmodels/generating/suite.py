@@ -5,41 +5,70 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count
+from typing import NamedTuple
 
 from graphmodels.errors import TooLargeError
 from graphmodels.generating.fields.base import EXTREMES
-from graphmodels.generating.guided import LINES
+from graphmodels.generating.guided import LINEAGES
+from graphmodels.generating.kinds import InputKind
 from graphmodels.generating.problem_checks import vouch_for
 from graphmodels.generating.schedule import Batch, trials
 from graphmodels.generating.trial import Trial
 from graphmodels.limits import MAX_CELLS
 from graphmodels.problems.problem import Problem
 
+#: A small problem runs out of inputs. We stop after this many batches in a row add nothing new.
+_MAX_USELESS_BATCHES = 40
+#: The first rounds have tiny inputs. Late rounds have them again, since a suite that is still not
+#: full by then is running out of the other kinds.
+_EARLY_ROUNDS = 4
+_FIRST_LATE_ROUND = 21
+_TINY_PER_ROUND = 2
+#: Each round ends with one input, of the next of these kinds.
+_ROTATING_KINDS = (
+    InputKind.DEGENERATE,
+    InputKind.STRUCTURED,
+    InputKind.DEGENERATE,
+    InputKind.MEDIUM,
+)
 
-def suite(
-    problem: Problem, size: int, seed: int, max_cells: int = MAX_CELLS
-) -> list[tuple[str, Trial]]:
-    """Up to `size` different inputs, each with its kind, smallest first."""
+
+class SuiteEntry(NamedTuple):
+    """One test, and the kind of input that it is."""
+
+    kind: str
+    trial: Trial
+
+
+def suite(problem: Problem, size: int, seed: int, max_cells: int = MAX_CELLS) -> list[SuiteEntry]:
+    """Return up to `size` different tests, smallest first."""
     vouch_for(problem)
-    chosen: dict[str, tuple[str, Trial]] = {}
-    barren = 0
+    by_text: dict[str, SuiteEntry] = {}
+    useless_batches = 0
     for batch in _batches():
-        before = len(chosen)
+        count_before = len(by_text)
         with suppress(TooLargeError):
             for trial in trials(problem, seed, batch, max_cells):
-                chosen.setdefault(trial.text, (batch.kind, trial))
-        barren = 0 if len(chosen) > before else barren + 1
-        if len(chosen) >= size or barren == 40:  # a tiny problem runs out of inputs
+                by_text.setdefault(trial.text, SuiteEntry(batch.kind, trial))
+        if len(by_text) > count_before:
+            useless_batches = 0
+        else:
+            useless_batches += 1
+        if len(by_text) >= size or useless_batches == _MAX_USELESS_BATCHES:
             break
-    return sorted(list(chosen.values())[:size], key=lambda pair: pair[1].cells)
+    entries = list(by_text.values())[:size]
+    return sorted(entries, key=lambda entry: entry.trial.cells)
 
 
 def _batches() -> Iterator[Batch]:
-    """Mostly the best of the graph-guided inputs, with the other kinds spread among them."""
-    for round in count():
-        yield Batch("guided", round, LINES)
-        if round < EXTREMES:
-            yield Batch("extreme", round, 1)
-        if round < 4 or round > 20:  # later, only if the other kinds are running dry
-            yield Batch("tiny", 2 * (round if round < 4 else round - 17), 2)
-        yield Batch(("degenerate", "structured", "degenerate", "medium")[round % 4], round, 1)
+    """Yield mostly the best of the guided inputs, with the other kinds spread among them."""
+    next_tiny = 0
+    for round_number in count():
+        yield Batch(InputKind.GUIDED, round_number, size=LINEAGES)
+        if round_number < EXTREMES:
+            yield Batch(InputKind.EXTREME, round_number, size=1)
+        if round_number < _EARLY_ROUNDS or round_number >= _FIRST_LATE_ROUND:
+            yield Batch(InputKind.TINY, next_tiny, size=_TINY_PER_ROUND)
+            next_tiny += _TINY_PER_ROUND
+        kind = _ROTATING_KINDS[round_number % len(_ROTATING_KINDS)]
+        yield Batch(kind, round_number, size=1)

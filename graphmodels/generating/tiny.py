@@ -1,4 +1,8 @@
-"""Every tiny input, numbered, so that any stretch of them can be run anywhere."""
+"""Every tiny input, numbered, so that any range of them can be made by any worker.
+
+What is numbered are *candidates*: they have legal sizes, but some break another rule of the layout
+and are dropped later. No candidate is stored. Each one is worked out from its index.
+"""
 
 from __future__ import annotations
 
@@ -6,90 +10,149 @@ import math
 from collections.abc import Iterator
 from functools import lru_cache
 
+from graphmodels.generating.case_generator import CaseGenerator
 from graphmodels.generating.fields.base import Listing, Sizes
-from graphmodels.generating.maker import CaseGenerator
 from graphmodels.generating.trial import Input
 from graphmodels.inputs.layout import Case, Layout
 
-TINY = 30  # cells
-_STRIDE = 2**61 - 1  # a prime: stepping by it visits each index once, in a scattered order
+#: Inputs are listed up to the first of these sizes that does not have too many choices of sizes.
+_SIZE_LIMITS = (30, 10, 3)
+#: This is a prime, so stepping by it visits each index once, in a scattered order.
+_STRIDE = 2**61 - 1
 
 
-class Shelf:
-    """All candidates of one choice of sizes: each field's arrays × the other numbers."""
-
-    def __init__(self, layout: Layout, sizes: Sizes, listings: list[Listing]) -> None:
-        self.layout, self.sizes, self.listings = layout, sizes, listings
-        self.cells, self.ranges = layout.size_of(sizes), _ranges(layout, sizes)
-        self.size = math.prod([*(each.total for each in listings), *map(len, self.ranges.values())])
-
-    def __getitem__(self, index: int) -> Case:
-        index = index * _STRIDE % self.size
-        numbers, arrays = dict(self.sizes), {}
-        for field, listing in zip(self.layout.arrays, self.listings, strict=False):
-            index, digit = divmod(index, listing.total)
-            arrays[field.name] = listing.get(digit)
-        for name, values in self.ranges.items():
-            index, digit = divmod(index, len(values))
-            numbers[name] = values[digit]
-        return self.layout.case(arrays, numbers)
-
-
-def _ranges(layout: Layout, sizes: Sizes) -> dict[str, range]:
-    """The other numbers' ranges. One that depends on another such gets that one's highest."""
-    ranges: dict[str, range] = {}
-    for name in sorted(
-        layout.numbers.keys() - sizes, key=lambda n: (len(layout.ranges[n].depends_on), n)
-    ):
-        ranges[name] = layout.ranges[name].among(sizes | {n: r.stop - 1 for n, r in ranges.items()})
-    return ranges
+@lru_cache(maxsize=4)
+def tiny_inputs(layout: Layout) -> Tiny:
+    """Return the tiny inputs of a layout, which are numbered only once in a process."""
+    return Tiny(layout)
 
 
 class Tiny:
-    """The candidates of all tiny sizes, fewest cells first.
+    """The candidates of all tiny sizes, smallest first.
 
-    Those of fewer cells than `listed` are here. Below `proven`, every legal input is among them;
-    from there on, entries with a wide range take only a few of their values.
+    Attributes
+    ----------
+    listed
+        Candidates are listed for every size below this.
+    proven
+        Every legal input of a size below this is among the candidates. From there on, some may be
+        missing: an entry with a wide range takes only a few values, and an input has only one case.
     """
 
     def __init__(self, layout: Layout) -> None:
-        maker = CaseGenerator(layout)
-        limit = next((n for n in (TINY, 10, 3) if maker.sizes_up_to(n) is not None), 0)
-        self.shelves: list[Shelf] = []
-        self.listed = self.proven = limit + 1
-        choices = maker.sizes_up_to(limit) or []
-        for sizes in choices:
-            highest = {name: allowed.stop - 1 for name, allowed in _ranges(layout, sizes).items()}
-            found = [supply.listing(sizes | highest) for supply in maker.supplies]
-            if None in found:
+        generator = CaseGenerator(layout)
+        size_limit, size_choices = _size_choices(generator)
+        self.listed = size_limit + 1
+        self._groups: list[_CandidateGroup] = []
+        for sizes in size_choices:
+            group = _candidates_with(sizes, generator)
+            if group is None:
                 self.listed = layout.size_of(sizes)
                 break
-            self.shelves.append(shelf := Shelf(layout, sizes, list(filter(None, found))))
-            if shelf.size and not all(listing.complete for listing in shelf.listings):
-                self.proven = min(self.proven, shelf.cells)
-        if layout.several and choices:  # inputs of several cases are not listed
-            least = layout.cases.low if layout.cases else 1
-            self.proven = min(self.proven, 2 * layout.size_of(choices[0])) if least <= 1 else 0
-        self.proven = min(self.proven, self.listed)
+            self._groups.append(group)
+
+        self.proven = self.listed
+        for group in self._groups:
+            if not group.is_complete:
+                self.proven = min(self.proven, group.input_size)
+        if layout.several and size_choices:
+            smallest_case = layout.size_of(size_choices[0])
+            needs_several_cases = layout.cases is not None and layout.cases.low > 1
+            self.proven = 0 if needs_several_cases else min(self.proven, 2 * smallest_case)
 
     def inputs(self, first: int, stop: int) -> Iterator[Input]:
-        for shelf in self.shelves:
-            for index in range(max(first, 0), min(stop, shelf.size)):
-                yield (shelf[index],)
-            first, stop = first - shelf.size, stop - shelf.size
+        """Yield the candidates whose indices are from `first` up to, but not including, `stop`."""
+        for group in self._groups:
+            for index in range(max(first, 0), min(stop, group.total)):
+                yield (group.case(index),)
+            # Count from the start of the next group.
+            first -= group.total
+            stop -= group.total
 
     def count_below(self, cells: int) -> float:
-        """How many candidates have fewer cells; inf if they are not all listed."""
+        """Return how many candidates are smaller than this size, or inf if not all are listed."""
         if cells > self.listed:
             return math.inf
-        return sum(shelf.size for shelf in self.shelves if shelf.cells < cells)
+        return sum(group.total for group in self._groups if group.input_size < cells)
 
     def covered_by(self, count: int, max_cells: int) -> int:
-        """The most cells such that the first `count` candidates hold all inputs up to it."""
-        sizes = {
-            shelf.cells for shelf in self.shelves if shelf.cells < min(self.proven, max_cells + 1)
-        }
-        return max((n for n in sizes if self.count_below(n + 1) <= count), default=0)
+        """Return the largest size up to which the first `count` candidates hold every input.
+
+        It is at most `max_cells`, and 0 if there is no such size.
+        """
+        max_size = min(self.proven - 1, max_cells)
+        sizes = {group.input_size for group in self._groups if group.input_size <= max_size}
+        covered = [size for size in sizes if self.count_below(size + 1) <= count]
+        return max(covered, default=0)
 
 
-tiny_inputs = lru_cache(maxsize=4)(Tiny)
+class _CandidateGroup:
+    """The candidates of one choice of sizes: every combination of arrays and parameters."""
+
+    def __init__(
+        self, layout: Layout, sizes: Sizes, listings: list[Listing], parameters: dict[str, range]
+    ) -> None:
+        self._layout = layout
+        self._sizes = sizes
+        self._listings = listings
+        self._parameters = parameters
+        self.input_size = layout.size_of(sizes)
+        array_choices = math.prod(listing.total for listing in listings)
+        parameter_choices = math.prod(len(values) for values in parameters.values())
+        self.total = array_choices * parameter_choices
+        #: Whether every legal case of these sizes is among the candidates.
+        self.is_complete = self.total == 0 or all(listing.complete for listing in listings)
+
+    def case(self, index: int) -> Case:
+        """Return one candidate. Its index has a digit for each array and for each parameter."""
+        index = index * _STRIDE % self.total
+        arrays = {}
+        # A layout with no array has one listing all the same, which `zip` leaves out.
+        for field, listing in zip(self._layout.arrays, self._listings, strict=False):
+            index, digit = divmod(index, listing.total)
+            arrays[field.name] = listing.get(digit)
+        numbers = dict(self._sizes)
+        for name, values in self._parameters.items():
+            index, digit = divmod(index, len(values))
+            numbers[name] = values[digit]
+        return self._layout.case(arrays, numbers)
+
+
+def _size_choices(generator: CaseGenerator) -> tuple[int, list[Sizes]]:
+    """Return the size up to which inputs can be listed, and the choices of sizes up to it."""
+    for limit in _SIZE_LIMITS:
+        choices = generator.sizes_up_to(limit)
+        if choices is not None:
+            return limit, choices
+    return 0, generator.sizes_up_to(0) or []
+
+
+def _candidates_with(sizes: Sizes, generator: CaseGenerator) -> _CandidateGroup | None:
+    """Return the candidates of these sizes, or None if some field has too many arrays to list."""
+    parameters = _parameter_ranges(generator.layout, sizes)
+    # An entry's range may depend on a parameter. It is listed for that one's highest value.
+    numbers = sizes | _highest(parameters)
+    listings = []
+    for field_generator in generator.supplies:
+        listing = field_generator.listing(numbers)
+        if listing is None:
+            return None
+        listings.append(listing)
+    return _CandidateGroup(generator.layout, sizes, listings, parameters)
+
+
+def _parameter_ranges(layout: Layout, sizes: Sizes) -> dict[str, range]:
+    """Return the range of each number that is not a size.
+
+    A range that depends on another such number is taken for that one's highest value.
+    """
+    names = sorted(layout.numbers.keys() - sizes)
+    names.sort(key=lambda name: len(layout.ranges[name].depends_on))  # independent ones first
+    ranges: dict[str, range] = {}
+    for name in names:
+        ranges[name] = layout.ranges[name].among(sizes | _highest(ranges))
+    return ranges
+
+
+def _highest(ranges: dict[str, range]) -> dict[str, int]:
+    return {name: allowed.stop - 1 for name, allowed in ranges.items()}

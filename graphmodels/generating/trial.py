@@ -1,4 +1,4 @@
-"""An input together with its right answer."""
+"""An input together with its right answer, and how generated inputs get theirs."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from graphmodels.inputs.layout import Case
 from graphmodels.modeling.graph import StateGraph
-from graphmodels.modeling.union import DisjointUnion
+from graphmodels.modeling.union import Union
 from graphmodels.problems.problem import Problem, Result, output_of
 from graphmodels.solving.solution import Solution, solve
 from graphmodels.solving.together import solve_together
@@ -16,71 +16,90 @@ from graphmodels.solving.together import solve_together
 #: The cases of one input: just one, unless the layout has several.
 Input = tuple[Case, ...]
 
-#: Up to this many cells, an input's time goes to starting the program and not to solving it.
+#: Up to this size, an input's time goes to starting the program and not to solving it.
 SMALL = 400
-TOGETHER = 20_000  # states up to which graphs are solved side by side
+#: An input with more states than this is not small, whatever its size.
+_MAX_SMALL_STATES = 100_000
+#: Graphs of up to this many states are solved side by side, in one call of the library.
+_MAX_STATES_TOGETHER = 20_000
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
+    """An input to run a solution on, and the output that is expected."""
+
     cases: Input
     text: str
     expected: str
+    #: How many states its largest graph has.
     states: int = 0
-    moves: float = 0  # of its best routes; inf if one is missing
+    #: How many moves its best routes have in all, or inf if one of them is missing.
+    moves: float = 0
 
     @classmethod
     def of(cls, results: Sequence[Result]) -> Trial:
+        """Return the trial of one input, given the Results of all its cases and parts."""
         cases = tuple(result.case for result in results if result.part == 1)
+        solutions = [result.solution for result in results]
+        moves = math.inf
+        if all(solution.found for solution in solutions):
+            moves = sum(len(solution.path) - 1 for solution in solutions)
         return cls(
             cases,
-            results[0].problem.layout.write(cases),
-            output_of(results),
-            states=max(r.solution.graph.n_states for r in results),
-            moves=sum(len(r.solution.path) - 1 if r.solution.found else math.inf for r in results),
+            text=results[0].problem.layout.write(cases),
+            expected=output_of(results),
+            states=max(solution.graph.n_states for solution in solutions),
+            moves=moves,
         )
 
     @property
     def cells(self) -> int:
-        return cells_of(self.cases)
+        """The size of the input."""
+        return input_size(self.cases)
 
     @property
     def rank(self) -> tuple[int, float]:
-        """Smaller inputs are simpler, and of one size, those with the shorter route."""
+        """A sort key. Smaller inputs are simpler, and of one size, those with shorter routes."""
         return self.cells, self.moves
 
     @property
     def small(self) -> bool:
-        """Whether it has few states, too. A puzzle of nine cells may have many."""
-        return self.cells <= SMALL and self.states <= 100_000
-
-
-def cells_of(cases: Input) -> int:
-    return sum(case.input_size for case in cases)
-
-
-def is_legal(cases: Sequence[Case]) -> bool:
-    layout = cases[0].layout
-    counted = layout.cases is None or len(cases) in layout.cases.values()
-    return counted and not any(breach for case in cases for breach in layout.breaches(case))
+        """Whether its size and its graph are both small. A puzzle of nine cells has many states."""
+        return self.cells <= SMALL and self.states <= _MAX_SMALL_STATES
 
 
 def answered(problem: Problem, inputs: Iterable[Input], *, strict: bool = False) -> list[Trial]:
-    """A Trial for each of these inputs that is legal, in order.
+    """Return a Trial for each of these inputs that is legal, in order.
 
-    One whose graph is past the size limit is left out, or if `strict` raises TooLargeError.
+    An input whose graph is past the size limit is left out. With `strict`, it raises TooLargeError.
     """
     legal = [cases for cases in inputs if is_legal(cases)]
-    solved = problem.solve_all(legal, solutions, skip_large=not strict)
-    return [Trial.of(results) for results in solved if keeps_promise(problem, results)]
+    solved = problem.solve_all(legal, solve_graphs, skip_large=not strict)
+    return [Trial.of(results) for results in solved if has_required_routes(problem, results)]
 
 
-def solutions(graphs: list[StateGraph]) -> list[Solution]:
-    if max(graph.n_states for graph in graphs) <= TOGETHER:
-        return solve_together(DisjointUnion(graphs))
-    return list(map(solve, graphs))
+def is_legal(cases: Sequence[Case]) -> bool:
+    """Return whether an input keeps all the limits and rules of its layout."""
+    layout = cases[0].layout
+    if layout.cases is not None and len(cases) not in layout.cases.values():
+        return False
+    return not any(any(layout.breaches(case)) for case in cases)
 
 
-def keeps_promise(problem: Problem, results: Sequence[Result]) -> bool:
-    """Whether it was solved, with a route wherever the statement guarantees one."""
-    return bool(results) and (not problem.solvable or all(r.solution.found for r in results))
+def solve_graphs(graphs: list[StateGraph]) -> list[Solution]:
+    """Solve the graphs: all at once if they are small, and otherwise one by one."""
+    if max(graph.n_states for graph in graphs) <= _MAX_STATES_TOGETHER:
+        return solve_together(Union(graphs))
+    return [solve(graph) for graph in graphs]
+
+
+def has_required_routes(problem: Problem, results: Sequence[Result]) -> bool:
+    """Return whether an input was solved, with a route wherever the statement guarantees one."""
+    if not results:
+        return False
+    return not problem.solvable or all(result.solution.found for result in results)
+
+
+def input_size(cases: Input) -> int:
+    """Return the size of an input, which is the sum of the sizes of its cases."""
+    return sum(case.input_size for case in cases)

@@ -1,4 +1,4 @@
-"""What the generators and the shrinker ask of each kind of field."""
+"""What the search and the shrinker ask of the generator of each kind of field."""
 
 from __future__ import annotations
 
@@ -7,143 +7,137 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.random import Generator
 
 from graphmodels.arrays import Array
+from graphmodels.generating.fields.shrinking import REMOVED, Reduction, Renumberings
+from graphmodels.generating.randomness import RandomChoices
 from graphmodels.inputs.fields import Numbers
 from graphmodels.inputs.layout import Layout
 
-#: The largest inputs that a search runs even past its budget.
+#: How many of the largest inputs a search runs, even past its budget.
 EXTREMES = 7
+
+#: The numbers that say how large the arrays are, by name, as in ``{"rows": 3, "cols": 5}``.
 Sizes = dict[str, int]
 
 
 class Recipe(NamedTuple):
-    """A kind of input, of at most `most` cells. `number` tells extreme ones apart."""
+    """A request for one case."""
 
+    #: An InputKind, or the string that it equals.
     kind: str
+    #: The largest size that the case should have.
     most: int
+    #: For an extreme input, which one it is. Each has a form of its own.
     number: int = 0
 
 
 class Listing(NamedTuple):
-    """Arrays of one size, numbered. They are all that there are, if it is `complete`."""
+    """A numbered list of arrays of one shape, each of which is made only when it is asked for."""
 
     total: int
+    #: Makes the array with this index, from 0 to ``total - 1``.
     get: Callable[[int], Any]
+    #: Whether every legal array of the shape is in the list.
     complete: bool = True
 
 
-class Reduction(NamedTuple):
-    """A smaller array. For each size that shrank, `renumbering` has each old index's new one.
+class FieldGenerator(RandomChoices, ABC):
+    """Makes, mutates and simplifies the arrays of one field.
 
-    An index that went has -1, or the index of the one that it was merged with.
+    Sizes are chosen in one step and arrays are made in another, because fields may share a size.
+    An array need not be legal: cases that are not are dropped later.
+
+    A subclass must define the four abstract methods. The others have defaults that change nothing
+    or suit any array. No method may change the array that it is given.
     """
 
-    array: Any
-    renumbering: dict[str, Array]
+    def __init__(self, field: Any, layout: Layout, rng: np.random.Generator) -> None:
+        super().__init__(rng)
+        self.field = field
+        self.layout = layout
 
+    # Making new arrays
 
-class Dice:
-    """Random choices from `rng`."""
+    @abstractmethod
+    def choose_sizes(self, recipe: Recipe) -> Sizes:
+        """Return sizes for this field that suit the recipe."""
 
-    rng: Generator
+    @abstractmethod
+    def sizes_up_to(self, max_size: int) -> Iterator[Sizes]:
+        """Yield every legal choice of sizes that adds at most `max_size` to an input's size."""
 
-    def below(self, stop: int) -> int:
-        """A random index; several times faster than Generator.integers."""
-        return int(self.rng.random() * stop)
+    @abstractmethod
+    def make(self, recipe: Recipe, numbers: Numbers) -> Any:
+        """Return a random array of the sizes in `numbers`."""
 
-    def pick(self, choices: Any) -> Any:
-        return choices[self.below(len(choices))]
+    @abstractmethod
+    def listing(self, numbers: Numbers) -> Listing | None:
+        """Return the arrays of the sizes in `numbers`, or None if there are too many to number."""
 
+    def extreme_form(self, number: int) -> str:
+        """Return the name of the form of this extreme input, or "" if the forms have no names."""
+        return ""
 
-class Supply(Dice, ABC):
-    """The arrays of one field. Its sizes are chosen first, since other fields may share them."""
+    def typified(self, array: Array) -> Array:
+        """Return the nearest array that is like the problem's real inputs."""
+        return array
 
-    def __init__(self, field: Any, layout: Layout, rng: Generator) -> None:
-        self.field, self.layout, self.rng = field, layout, rng
-
-    def span(self, size: str | int, numbers: Numbers | None = None) -> range:
+    def allowed_values(self, size: str | int, numbers: Numbers | None = None) -> range:
+        """Return the range of a size, which is either a number's name or a constant."""
         if isinstance(size, int):
             return range(size, size + 1)
         return self.layout.ranges[size].among(numbers or {})
 
-    @abstractmethod
-    def sizes(self, order: Recipe) -> Sizes: ...
-
-    @abstractmethod
-    def sizes_up_to(self, cells: int) -> Iterator[Sizes]:
-        """Every legal choice of sizes with at most so many cells."""
-
-    @abstractmethod
-    def make(self, order: Recipe, numbers: Numbers) -> Any: ...
-
-    @abstractmethod
-    def listing(self, numbers: Numbers) -> Listing | None:
-        """None if there are too many even to number."""
-
-    def extreme_form(self, number: int) -> str:
-        """The name of the recipe for this one of the largest arrays, if they have names."""
-        return ""
-
-    def typified(self, array: Array) -> Array:
-        """The nearest array with the shape that real inputs have."""
-        return array
+    # Mutating
 
     def mutated(self, array: Array, numbers: Numbers, focus: Sequence[Any]) -> Array:
-        """A close neighbour, often changed at a place in `focus`."""
+        """Return the array with a small random change, often at one of the cells in `focus`."""
         return array
 
-    def reshaped(self, array: Array, grow: bool) -> Array:
-        """The array turned, or if it may `grow` a little larger, to escape a dead end."""
+    def reshaped(self, array: Array, *, grow: bool) -> Array:
+        """Return the array rearranged or, if it may `grow`, a little larger.
+
+        This gets the shrinker out of a dead end. If nothing changes, `array` itself is returned.
+        """
         return array
+
+    # Simplifying
 
     def cuts(self, array: Array, numbers: Numbers) -> Iterator[Reduction]:
-        """The boldest first."""
+        """Yield smaller arrays, starting with those that remove the most."""
         return iter(())
 
-    def following(self, array: Array, renumbering: dict[str, Array]) -> Array:
-        """The array after another field's cut."""
+    def after_cut(self, array: Array, renumberings: Renumberings) -> Array:
+        """Return the array without the rows and columns that a cut removed from its sizes."""
         for axis, size in enumerate(self.field.shape):
-            if size in renumbering:
-                new, old = np.unique(renumbering[size], return_index=True)
-                array = array.take(old[new >= 0], axis)
+            if size in renumberings:
+                # Of old indices that were merged into one, the first is kept.
+                new_indices, old_indices = np.unique(renumberings[size], return_index=True)
+                array = array.take(old_indices[new_indices != REMOVED], axis=axis)
         return array
 
     def plainer(self, array: Array, numbers: Numbers) -> Iterator[Array]:
+        """Yield arrays of the same shape whose entries may be simpler."""
         return iter(())
 
     def clutter(self, array: Array) -> tuple[int, int]:
-        """Among arrays of one size, less is simpler."""
+        """Return a sort key for arrays of one size, which is lower for simpler ones."""
         return int(np.count_nonzero(array)), int(array.sum())
 
 
 def clamped(value: int, allowed: range) -> int:
+    """Return the allowed value that is nearest to `value`."""
     return max(allowed.start, min(allowed.stop - 1, value))
 
 
-def stretches(length: int) -> Iterator[list[slice]]:
-    """Ways to cut a length into halves, quarters and so on, down to ones."""
-    width = length
-    while width > 1:
-        width = (width + 1) // 2
-        yield [slice(first, first + width) for first in range(0, length - width + 1, width)][::-1]
+def nth_combination(options: Sequence[Sequence[int]], index: int) -> list[int]:
+    """Return one value from each of the `options`. Each index gives another combination.
 
-
-def less(length: int, part: slice) -> Array:
-    """The renumbering that removes a part."""
-    kept = np.ones(length, bool)
-    kept[part] = False
-    return np.where(kept, kept.cumsum() - 1, -1)
-
-
-def lower(value: int, low: int) -> list[int]:
-    """Values to try in place of one that is above `low`, lowest first."""
-    tries = [
-        low,
-        low + 1,
-        low + 2,
-        *(value - ((value - low) >> s) for s in (1, 2, 4, 7)),
-        value - 1,
-    ]
-    return [each for each in dict.fromkeys(tries) if low <= each < value]
+    The index is read as a number with one digit for each option, the lowest digit first.
+    """
+    chosen = []
+    for values in options:
+        index, digit = divmod(index, len(values))
+        chosen.append(values[digit])
+    return chosen

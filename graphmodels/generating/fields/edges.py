@@ -1,150 +1,233 @@
-"""Making and simplifying the edges of a network."""
+"""Making and simplifying the edges of a network.
+
+An array of edges has a row for each: its source, its target, and then its weights, if it has any.
+"""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator, Sequence
+from enum import Enum, auto
 from itertools import zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from graphmodels.arrays import Array
-from graphmodels.generating.fields.base import Recipe, Reduction, Sizes, clamped, less, stretches
-from graphmodels.generating.fields.rows import SCALES, RowSupply
+from graphmodels.generating.fields.base import Recipe, Sizes, clamped
+from graphmodels.generating.fields.edge_forms import NetworkBuilder, NetworkForm
+from graphmodels.generating.fields.rows import SCALES, RowsGenerator
+from graphmodels.generating.fields.shrinking import Reduction, chunks, keeping, removing
+from graphmodels.generating.kinds import InputKind
 from graphmodels.inputs.fields import Numbers
 from graphmodels.inputs.row_fields import Edges
 
-FORMS = ("path", "star", "tree", "random", "dense", "parallel", "split", "ladder", "diamonds")
-#: The form and the weights of each largest input.
-_EXTREMES = [
-    ("path", "high"),
-    ("ladder", ""),
-    ("star", "any"),
-    ("random", "any"),
-    ("diamonds", "low"),
-    ("parallel", "any"),
-    ("split", ""),
-]
+# The columns of an array of edges.
+_SOURCE = 0
+_TARGET = 1
+_ENDS = slice(0, 2)
+_WEIGHTS = slice(2, None)
+
+#: An extreme input spends a third of its size on nodes, and the rest on edges.
+_EXTREME_SIZE_PER_NODE = 3
+#: A medium network has up to this many times as many nodes as a medium array has rows.
+_MEDIUM_FACTOR = 3
+_EDGES_PER_NODE = (0.5, 1, 1.5, 2, 2, 3, 4)
+#: A ladder's long edges weigh this much more than the least weight, or one more than that.
+_LONG_EDGE_SURCHARGE = 9
+#: To simplify a network, only this many of its first edges are contracted.
+_MAX_CONTRACTED_EDGES = 60
 
 
-class EdgeSupply(RowSupply):
+class _WeightStyle(Enum):
+    #: As the entries of any rows: all alike, near one end of their range, at both, or anywhere.
+    VARIED = auto()
+    LOWEST = auto()
+    HIGHEST = auto()
+    UNIFORM = auto()
+
+
+class _NetworkStyle(NamedTuple):
+    form: NetworkForm
+    #: A ladder ignores this, since it has weights of its own.
+    weights: _WeightStyle = _WeightStyle.VARIED
+
+
+#: The extreme inputs take these in turn.
+_EXTREME_STYLES = (
+    _NetworkStyle(NetworkForm.PATH, _WeightStyle.HIGHEST),
+    _NetworkStyle(NetworkForm.LADDER),
+    _NetworkStyle(NetworkForm.STAR, _WeightStyle.UNIFORM),
+    _NetworkStyle(NetworkForm.RANDOM, _WeightStyle.UNIFORM),
+    _NetworkStyle(NetworkForm.DIAMONDS, _WeightStyle.LOWEST),
+    _NetworkStyle(NetworkForm.PARALLEL, _WeightStyle.UNIFORM),
+    _NetworkStyle(NetworkForm.SPLIT),
+)
+_ALL_FORMS = tuple(NetworkForm)
+
+
+class EdgesGenerator(RowsGenerator):
+    """The generator for Edges. It lists and lowers them as it would any rows."""
+
     field: Edges
 
-    def sizes(self, order: Recipe) -> Sizes:
+    # Making new arrays
+
+    def choose_sizes(self, recipe: Recipe) -> Sizes:
         field = self.field
-        if order.kind == "extreme":
-            nodes = clamped(order.most // 3, self.span(field.nodes))
-            is_path = self.extreme_form(order.number) == "path"
-            count = nodes - 1 if is_path else order.most - nodes
-        else:
-            scale = min(SCALES[order.kind] * (3 if order.kind == "medium" else 1), order.most // 2)
-            nodes = clamped(
-                1 + self.below(scale) + (order.kind != "degenerate"), self.span(field.nodes)
-            )
-            count = min(
-                order.most - nodes,
-                int(nodes * self.pick([0.5, 1, 1.5, 2, 2, 3, 4])) - self.below(2),
-            )
-        return {
-            field.nodes: nodes,
-            field.count: clamped(count, self.span(field.count, {field.nodes: nodes})),
-        }
+        n_nodes = clamped(self._wanted_nodes(recipe), self.allowed_values(field.nodes))
+        allowed_edges = self.allowed_values(field.count, {field.nodes: n_nodes})
+        n_edges = clamped(self._wanted_edges(recipe, n_nodes), allowed_edges)
+        return {field.nodes: n_nodes, field.count: n_edges}
 
-    def make(self, order: Recipe, numbers: Numbers) -> Array:
-        field, nodes, count = self.field, numbers[self.field.nodes], numbers[self.field.count]
-        form, weights = self.pick(FORMS) if order.kind != "random" else "random", ""
-        if order.kind == "extreme":
-            form, weights = _EXTREMES[order.number % len(_EXTREMES)]
-        ends = self._ends(form, nodes, count)
-        low, high = (bound[2:] for bound in field.bounds(numbers))
-        shape = len(ends), len(low)
-        values = self.entries(low, high, shape)
-        if form == "ladder":  # more edges are cheaper, so a queue settles each node again and again
-            is_rung = abs(ends[:, 1:] - ends[:, :1]) == 1
-            values = np.where(is_rung, low, np.minimum(high, low + 9 + values % 2))
-        elif weights:
-            anywhere = self.rng.integers(low, high, shape, endpoint=True)
-            values = np.broadcast_to({"low": low, "high": high, "any": anywhere}[weights], shape)
-        if order.kind != "extreme":
-            if self.below(3) == 0:
-                ends = self.rng.permutation(nodes)[ends]
-            turned = self.rng.random((len(ends), 1)) < (
-                self.pick([0, 0, 0.2]) if field.directed else 0.5
-            )
-            ends = np.where(turned, ends[:, ::-1], ends)
-        edges = np.column_stack([ends + field.first, values]).astype(np.int64)
-        if order.kind != "extreme" and self.below(2):
-            edges = self.rng.permutation(edges)
-        return self._allowed(edges)
+    def _wanted_nodes(self, recipe: Recipe) -> int:
+        if recipe.kind == InputKind.EXTREME:
+            return recipe.most // _EXTREME_SIZE_PER_NODE
+        scale = SCALES[recipe.kind]
+        if recipe.kind == InputKind.MEDIUM:
+            scale *= _MEDIUM_FACTOR
+        fewest = 1 if recipe.kind == InputKind.DEGENERATE else 2
+        return fewest + self.below(min(scale, recipe.most // 2))
 
-    def _ends(self, form: str, nodes: int, count: int) -> Array:
-        """A frame that leads from the first node to all others, then more edges up to `count`."""
-        later, rng = np.arange(1, nodes), self.rng
-        tails, heads = rng.integers(nodes, size=(2, count))
-        frame = later - 1
-        if form == "star":
-            hub = self.below(min(nodes, 2))
-            frame, tails = np.where(later == hub, 0, hub), np.full(count, hub)
-        elif form in ("tree", "random", "dense"):
-            frame = (rng.random(nodes - 1) * later).astype(int)
-            if form == "dense":
-                tails, heads = rng.integers(min(nodes, math.isqrt(count) + 1), size=(2, count))
-            if form == "random" and self.below(2):
-                later = frame = later[:0]
-        elif form == "split":  # no edge leads from the first half to the second
-            later = frame = later[:0]
-            heads = np.where(tails < nodes // 2, heads % max(1, nodes // 2), heads)
-        elif form == "parallel":
-            tails = tails % max(1, min(nodes - 1, count // 3))
-            heads = np.minimum(nodes - 1, tails + 1)
-        elif form in ("ladder", "diamonds"):
-            tails = np.arange(count) % nodes
-            span = (
-                4 - np.arange(count) // nodes % 3 if form == "ladder" else rng.integers(1, 3, count)
-            )
-            heads = np.minimum(nodes - 1, tails + span)
-        frame = np.column_stack([frame, later])[:count]
-        others = np.column_stack([tails, heads])[: count - len(frame)]
-        return np.concatenate([others, frame] if form == "ladder" else [frame, others])
-
-    def _allowed(self, edges: Array) -> Array:
-        if not self.field.loops:
-            edges = edges[edges[:, 0] != edges[:, 1]]
-        return edges if self.field.parallel else np.delete(edges, self.field.repeated(edges), 0)
+    def _wanted_edges(self, recipe: Recipe, n_nodes: int) -> int:
+        room = recipe.most - n_nodes
+        if recipe.kind != InputKind.EXTREME:
+            n_edges = int(n_nodes * self.pick(_EDGES_PER_NODE))
+            return min(room, n_edges - self.below(2))
+        if self.extreme_form(recipe.number) == NetworkForm.PATH:
+            return n_nodes - 1
+        return room
 
     def extreme_form(self, number: int) -> str:
-        return _EXTREMES[number % len(_EXTREMES)][0]
+        return _extreme_style(number).form
+
+    def make(self, recipe: Recipe, numbers: Numbers) -> Array:
+        n_nodes = numbers[self.field.nodes]
+        style = self._choose_style(recipe)
+        builder = NetworkBuilder(self.rng, n_nodes=n_nodes, n_edges=numbers[self.field.count])
+        ends = builder.build(style.form)
+        weights = self._weights(style, ends, numbers)
+
+        # An extreme input keeps the numbering, directions and order that its form gave it.
+        is_scrambled = recipe.kind != InputKind.EXTREME
+        if is_scrambled:
+            ends = self._scrambled(ends, n_nodes)
+        edges = np.column_stack([ends + self.field.first, weights]).astype(np.int64)
+        if is_scrambled and self.coin_flip():
+            edges = self.rng.permutation(edges)
+        return self._without_forbidden(edges)
+
+    def _choose_style(self, recipe: Recipe) -> _NetworkStyle:
+        if recipe.kind == InputKind.RANDOM:
+            return _NetworkStyle(NetworkForm.RANDOM)
+        form = self.pick(_ALL_FORMS)  # drawn even where it is unused, so seeds keep their inputs
+        if recipe.kind == InputKind.EXTREME:
+            return _extreme_style(recipe.number)
+        return _NetworkStyle(form)
+
+    def _weights(self, style: _NetworkStyle, ends: Array, numbers: Numbers) -> Array:
+        """Return a row of weights for each edge."""
+        column_lows, column_highs = self.field.bounds(numbers)
+        low = column_lows[_WEIGHTS]
+        high = column_highs[_WEIGHTS]
+        shape = (len(ends), len(low))
+
+        # `varied` and `uniform` are drawn even where they are unused, so seeds keep their inputs.
+        varied = self.random_entries(low, high, shape)
+        if style.form == NetworkForm.LADDER:
+            # A route of more edges is cheaper, so a plain queue relaxes each node again and again.
+            is_short = abs(ends[:, [_TARGET]] - ends[:, [_SOURCE]]) == 1
+            heavy = np.minimum(high, low + _LONG_EDGE_SURCHARGE + varied % 2)
+            return np.where(is_short, low, heavy)
+        if style.weights == _WeightStyle.VARIED:
+            return varied
+        uniform = self.rng.integers(low, high, size=shape, endpoint=True)
+        if style.weights == _WeightStyle.LOWEST:
+            return np.broadcast_to(low, shape)
+        if style.weights == _WeightStyle.HIGHEST:
+            return np.broadcast_to(high, shape)
+        return uniform
+
+    def _scrambled(self, ends: Array, n_nodes: int) -> Array:
+        """Return the ends with some edges reversed, and at times with the nodes renumbered."""
+        if self.chance(1 / 3):
+            ends = self.rng.permutation(n_nodes)[ends]
+        draws = self.rng.random((len(ends), 1))
+        share_reversed = 0.5
+        if self.field.directed:
+            share_reversed = self.pick([0, 0, 0.2])
+        return np.where(draws < share_reversed, ends[:, ::-1], ends)
+
+    def _without_forbidden(self, edges: Array) -> Array:
+        """Return the edges without loops and repeats, unless the field allows those."""
+        if not self.field.loops:
+            edges = edges[edges[:, _SOURCE] != edges[:, _TARGET]]
+        if not self.field.parallel:
+            edges = np.delete(edges, self.field.repeated(edges), axis=0)
+        return edges
+
+    # Mutating
 
     def mutated(self, array: Array, numbers: Numbers, focus: Sequence[Any]) -> Array:
-        if len(array) and self.below(4) == 0:  # one more edge, like one that there is
-            array = np.insert(array, self.below(len(array) + 1), self.pick(array), 0)
-        return self._allowed(super().mutated(array, numbers, focus))
+        """Change entries as in any rows. At times, first add a copy of an edge."""
+        if len(array) and self.chance(1 / 4):
+            position = self.below(len(array) + 1)
+            copied_edge = array[self.below(len(array))]
+            array = np.insert(array, position, copied_edge, axis=0)
+        return self._without_forbidden(super().mutated(array, numbers, focus))
 
-    def reshaped(self, array: Array, grow: bool) -> Array:
+    def reshaped(self, array: Array, *, grow: bool) -> Array:
+        """Return the edges in a random order."""
         return self.rng.permutation(array)
 
+    # Simplifying
+
     def cuts(self, array: Array, numbers: Numbers) -> Iterator[Reduction]:
-        """Nodes go, or edges; or the two ends of an edge become one node."""
-        field, nodes = self.field, numbers[self.field.nodes]
+        """Remove the unused nodes; then nodes and edges in turn; then contract single edges."""
+        n_nodes = numbers[self.field.nodes]
+        is_used = np.isin(np.arange(n_nodes), array[:, _ENDS] - self.field.first)
+        if is_used.any() and not is_used.all():
+            yield self._renumbered(array, keeping(is_used))
 
-        def cut(renumbering: Array, edges: Array = array) -> Reduction:
-            named = {field.nodes: renumbering}
-            return Reduction(self._allowed(self.following(edges, named)), named)
+        node_cuts = (self._renumbered(array, removing(n_nodes, chunk)) for chunk in chunks(n_nodes))
+        edge_cuts = super().cuts(array, numbers)
+        for node_cut, edge_cut in zip_longest(node_cuts, edge_cuts):
+            if node_cut is not None:
+                yield node_cut
+            if edge_cut is not None:
+                yield edge_cut
 
-        used = np.isin(np.arange(nodes), array[:, :2] - field.first)
-        if used.any() and not used.all():
-            yield cut(np.where(used, used.cumsum() - 1, -1))
-        by_node = (cut(less(nodes, part)) for level in stretches(nodes) for part in level)
-        for pair in zip_longest(by_node, super().cuts(array, numbers)):
-            yield from filter(None, pair)
-        for row, ends in enumerate(array[:60, :2] - field.first):
-            if ends[0] != ends[1]:
-                renumbering = less(nodes, slice(ends.max(), ends.max() + 1))
-                renumbering[ends.max()] = ends.min()
-                rest = np.delete(array, row, 0)
-                yield cut(renumbering, rest)
-                for near in (rest[:, 1] == array[row, 0], rest[:, 0] == array[row, 1]):
-                    heavier = rest.copy()  # its weight goes to the edges before it, or after
-                    heavier[near, 2:] += array[row, 2:]
-                    yield cut(renumbering, heavier)
+        for row in range(min(len(array), _MAX_CONTRACTED_EDGES)):
+            yield from self._contractions(array, row, n_nodes)
+
+    def _contractions(self, edges: Array, row: int, n_nodes: int) -> Iterator[Reduction]:
+        """Yield networks in which the edge in `row` is gone, and its two ends are one node.
+
+        In the first, its weight is lost. In the next two, the weight is added to the edges before
+        it or to those after it, so that routes through it keep their cost.
+        """
+        edge = edges[row]
+        kept_node, merged_node = sorted(edge[_ENDS] - self.field.first)
+        if kept_node == merged_node:
+            return
+        renumbering = removing(n_nodes, slice(merged_node, merged_node + 1))
+        renumbering[merged_node] = kept_node
+
+        others = np.delete(edges, row, axis=0)
+        yield self._renumbered(others, renumbering)
+
+        comes_before = others[:, _TARGET] == edge[_SOURCE]
+        comes_after = others[:, _SOURCE] == edge[_TARGET]
+        for takes_weight in (comes_before, comes_after):
+            heavier = others.copy()
+            heavier[takes_weight, _WEIGHTS] += edge[_WEIGHTS]
+            yield self._renumbered(heavier, renumbering)
+
+    def _renumbered(self, edges: Array, renumbering: Array) -> Reduction:
+        """Return the edges that are left after this renumbering of the nodes."""
+        renumberings = {self.field.nodes: renumbering}
+        remaining = self._without_forbidden(self.after_cut(edges, renumberings))
+        return Reduction(remaining, renumberings)
+
+
+def _extreme_style(number: int) -> _NetworkStyle:
+    return _EXTREME_STYLES[number % len(_EXTREME_STYLES)]

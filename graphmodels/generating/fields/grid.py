@@ -1,44 +1,69 @@
-"""Making, listing and simplifying grids."""
+"""Choosing the shapes of grids, and making and mutating them.
+
+A grid is an array of *codes*, which are indices into the field's symbols. `painting` fills a grid,
+`grid_listing` lists the tiny ones, and `grid_shrinking` simplifies one.
+"""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from enum import Enum, auto
 from functools import cached_property
-from itertools import chain, combinations, islice, product
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from graphmodels.arrays import Array
-from graphmodels.generating.fields.base import (
-    Listing,
-    Recipe,
-    Reduction,
-    Sizes,
-    Supply,
-    clamped,
-    less,
-    stretches,
+from graphmodels.generating.fields.base import FieldGenerator, Listing, Recipe, Sizes, clamped
+from graphmodels.generating.fields.grid_listing import list_grids
+from graphmodels.generating.fields.grid_shrinking import (
+    cut_grid,
+    plainer_grids,
+    removable_chunks,
 )
-from graphmodels.generating.painting import Painter, fitted, open_cells
+from graphmodels.generating.fields.shrinking import Reduction, new_length, removing
+from graphmodels.generating.kinds import InputKind
+from graphmodels.generating.painting import GridForm, Painter, border_margin, with_fixed_cells
 from graphmodels.inputs.fields import Numbers
 from graphmodels.inputs.grid_field import Cells
 
-RECIPES = ("widest", "tallest", "solid", "staircase", "random", "snake", "open")
-_WAYS = {
-    "degenerate": ["noise", "solid"],
-    "medium": ["noise", "solid", "structured"],
-    "guided": ["noise", "structured"],
-    "random": ["noise"],
-    "structured": ["structured"],
-}
-_MAX_PLACEMENTS = 5_000
-
+#: The length of each side: (rows, cols) or (floors, rows, cols).
 Dimensions = tuple[int, ...]
 
 
-class GridSupply(Supply):
+class _Texture(Enum):
+    """How a grid that is not extreme is painted."""
+
+    NOISE = auto()
+    SOLID = auto()
+    PATTERN = auto()
+
+
+#: The textures that each kind of input chooses from.
+_TEXTURES: dict[str, list[_Texture]] = {
+    InputKind.DEGENERATE: [_Texture.NOISE, _Texture.SOLID],
+    InputKind.MEDIUM: [_Texture.NOISE, _Texture.SOLID, _Texture.PATTERN],
+    InputKind.GUIDED: [_Texture.NOISE, _Texture.PATTERN],
+    InputKind.RANDOM: [_Texture.NOISE],
+    InputKind.STRUCTURED: [_Texture.PATTERN],
+}
+#: The extreme inputs take these in turn.
+_EXTREME_FORMS = tuple(GridForm)
+
+_DIMENSIONS_WITH_FLOORS = 3
+#: How many random shapes are tried before one that does not fit is accepted.
+_SHAPE_ATTEMPTS = 200
+#: Without this, a root such as 1000 ** (1 / 3), which is 9.999..., would be rounded down to 9.
+_ROOT_TOLERANCE = 1e-9
+#: A mutation changes one or two cells, and up to one more for every so many cells of the grid.
+_CELLS_PER_CHANGE = 40
+
+
+class GridGenerator(FieldGenerator):
+    """The generator for Cells."""
+
     field: Cells
 
     @cached_property
@@ -46,228 +71,229 @@ class GridSupply(Supply):
         return Painter(self.field, self.rng)
 
     @cached_property
-    def sides(self) -> list[range]:
-        return list(map(self.span, self.field.shape))
+    def _allowed_sides(self) -> list[range]:
+        return [self.allowed_values(side) for side in self.field.shape]
 
     @cached_property
-    def square(self) -> bool:
-        """Whether rows and columns are to be added and cut together. Real inputs may need that."""
+    def _stays_square(self) -> bool:
+        """Whether rows and columns are added and cut together. Typical inputs may need that."""
         return self.field.square or self.layout.typical is not None
 
-    def extreme_form(self, number: int) -> str:
-        recipe = RECIPES[number % len(RECIPES)]
-        return (
-            {"widest": "random", "tallest": "open"}.get(recipe, recipe) if self.square else recipe
-        )
+    # Choosing shapes
 
-    def fits(self, shape: Dimensions) -> bool:
-        """Whether a legal grid can have this shape."""
-        grid = self.field
-        least, most = grid.area or (1, math.inf)
-        inner = math.prod(side - 2 * (grid.border is not None) for side in shape)
-        return (
-            all(side in allowed for side, allowed in zip(shape, self.sides, strict=True))
-            and grid.shape_in(grid.sizes_of(shape)) == shape
-            and least <= math.prod(shape) <= most
-            and inner >= sum(kind.least for kind in grid.kinds)
-        )
+    def choose_sizes(self, recipe: Recipe) -> Sizes:
+        return self.field.sizes_of(self._choose_shape(recipe))
 
-    def _clamped(self, shape: Sequence[int]) -> Dimensions:
-        *outer, cols = map(clamped, shape, self.sides)
+    def _choose_shape(self, recipe: Recipe) -> Dimensions:
+        if recipe.kind == InputKind.EXTREME:
+            return self._extreme_shape(recipe)
+        if recipe.kind == InputKind.DEGENERATE:
+            return self._degenerate_shape()
+
+        max_side = max(1, math.isqrt(recipe.most))
+        if recipe.kind == InputKind.GUIDED:
+            return self.between(least=min(5, max_side), most=min(14, max_side))
+        if recipe.kind == InputKind.MEDIUM:
+            most = max(1, min(50, max_side - 2))  # the 2 leaves room for a border
+            return self.between(least=min(9, most), most=most)
+        if self.chance(1 / 3):
+            return self.between(least=2, most=7)
+        return self.between(least=6, most=16)
+
+    def _extreme_shape(self, recipe: Recipe) -> Dimensions:
+        """Return the largest shape: as thin as can be if its form asks for that, or else square."""
+        form = self.extreme_form(recipe.number)
+        if form in (GridForm.WIDEST, GridForm.TALLEST):
+            sides = list(self.between(least=1, most=1))
+            long_axis = -1 if form == GridForm.WIDEST else 0
+            cross_section = math.prod(sides) // sides[long_axis]
+            sides[long_axis] = recipe.most // cross_section
+            shape = self._clamped(sides)
+            if self._fits(shape):
+                return shape
+
+        max_cells = recipe.most
         if self.field.area:
-            cols = clamped(min(cols, self.field.area[1] // math.prod(outer)), self.sides[-1])
-        return tuple((*outer, cols)[self.field.shape.index(name)] for name in self.field.shape)
+            max_cells = min(max_cells, self.field.area[1])
+        n_dimensions = len(self.field.shape)
+        side = int(max_cells ** (1 / n_dimensions) + _ROOT_TOLERANCE)
+        # The columns take all the room that the other sides leave.
+        *other_sides, _ = self._clamped([side] * n_dimensions)
+        return self._clamped([*other_sides, max_cells // math.prod(other_sides)])
+
+    def _degenerate_shape(self) -> Dimensions:
+        """Return one of the smallest shapes, or a small one that may have a side of 1."""
+        small = self.between(least=1, most=8)
+        candidates = [self.between(least=1, most=1), self.between(least=1, most=2)]
+        for axis in range(len(small)):
+            thin = list(small)
+            thin[axis] = 1
+            candidates.append(self._clamped(thin))
+        candidates.append(small)
+
+        shape = self.pick(candidates)
+        return shape if self._fits(shape) else small
 
     def between(self, least: int, most: int) -> Dimensions:
-        """A legal shape with sides between these, not counting a border, or as near as can be."""
-        if len(self.sides) == 3:  # about as many cells
-            least, most = math.ceil(least**0.5), math.ceil(most ** (2 / 3))
-        least, most = (side + 2 * (self.field.border is not None) for side in (least, most))
-        for slack in range(200):
-            shape = self._clamped(
-                [least + self.below(most + slack - least + 1) for _ in self.sides]
-            )
-            if self.fits(shape):
+        """Return a random legal shape with sides between these, or as near to that as can be.
+
+        The bounds do not count a border. They are meant for two dimensions: in three, the sides
+        are shorter, so that the grid has about as many cells.
+        """
+        if len(self.field.shape) == _DIMENSIONS_WITH_FLOORS:
+            least = math.ceil(least**0.5)
+            most = math.ceil(most ** (2 / 3))
+        least += 2 * border_margin(self.field)
+        most += 2 * border_margin(self.field)
+
+        # Each attempt allows longer sides, since the symbols that must occur may need more room.
+        for slack in range(_SHAPE_ATTEMPTS):
+            n_lengths = most + slack - least + 1
+            shape = self._clamped([least + self.below(n_lengths) for _ in self.field.shape])
+            if self._fits(shape):
                 break
         return shape
 
-    def sizes(self, order: Recipe) -> Sizes:
-        side = max(1, math.isqrt(order.most))
-        if order.kind == "degenerate":
-            usual = self.between(1, 8)
-            thin = [self._clamped([*usual[:i], 1, *usual[i + 1 :]]) for i in range(len(usual))]
-            shape = self.pick([self.between(1, 1), self.between(1, 2), *thin, usual])
-            shape = shape if self.fits(shape) else usual
-        elif order.kind == "guided":
-            shape = self.between(min(5, side), min(14, side))
-        elif order.kind == "medium":
-            most = max(1, min(50, side - 2))
-            shape = self.between(min(9, most), most)
-        elif order.kind == "extreme":
-            shape = self._largest(order)
-        else:
-            shape = self.between(2, 7) if self.below(3) == 0 else self.between(6, 16)
-        return self.field.sizes_of(shape)
+    def _clamped(self, shape: Sequence[int]) -> Dimensions:
+        """Return the shape with its sides and its area brought within the field's limits."""
+        *other_sides, cols = map(clamped, shape, self._allowed_sides)
+        if self.field.area:
+            max_cols = self.field.area[1] // math.prod(other_sides)
+            cols = clamped(min(cols, max_cols), self._allowed_sides[-1])
+        sides = (*other_sides, cols)
+        # Sides that share a name, as those of a square do, all get the length of the first.
+        names = self.field.shape
+        return tuple(sides[names.index(name)] for name in names)
 
-    def _largest(self, order: Recipe) -> Dimensions:
-        """As near to a square as can be; or the widest or tallest, and as thin as can be."""
-        recipe, count = self.extreme_form(order.number), len(self.sides)
-        if recipe in ("widest", "tallest"):
-            thin, long = list(self.between(1, 1)), -1 if recipe == "widest" else 0
-            thin[long] = order.most * thin[long] // math.prod(thin)
-            if self.fits(shape := self._clamped(thin)):
-                return shape
-        most = min(order.most, self.field.area[1] if self.field.area else order.most)
-        outer = self._clamped([int(most ** (1 / count) + 1e-9)] * count)[:-1]
-        return self._clamped([*outer, most // math.prod(outer)])
+    def _fits(self, shape: Dimensions) -> bool:
+        """Return whether a legal grid can have this shape."""
+        grid = self.field
+        sides = zip(shape, self._allowed_sides, strict=True)
+        if not all(side in allowed for side, allowed in sides):
+            return False
+        shared_sides_agree = grid.shape_in(grid.sizes_of(shape)) == shape
+        min_area, max_area = grid.area or (1, math.inf)
+        margins = 2 * border_margin(grid)
+        inner_cells = math.prod(side - margins for side in shape)
+        required_cells = sum(kind.least for kind in grid.kinds)
+        return (
+            shared_sides_agree
+            and min_area <= math.prod(shape) <= max_area
+            and inner_cells >= required_cells
+        )
 
-    def sizes_up_to(self, cells: int) -> Iterator[Sizes]:
-        for outer in product(*(side[:cells] for side in self.sides[:-1])):
-            for cols in self.sides[-1][: cells // math.prod(outer)]:
-                if (
-                    math.prod(shape := (*outer, cols)) <= cells
-                    and self.fits(shape)
-                    and self._is_typical(shape)
-                ):
+    def sizes_up_to(self, max_size: int) -> Iterator[Sizes]:
+        *allowed_others, allowed_cols = self._allowed_sides
+        # A side is at least 1, so only the first `max_size` values of its range can be of use.
+        for other_sides in product(*(allowed[:max_size] for allowed in allowed_others)):
+            max_cols = max_size // math.prod(other_sides)
+            for cols in allowed_cols[:max_cols]:
+                shape = (*other_sides, cols)
+                if cols <= max_cols and self._fits(shape) and self._is_typical(shape):
                     yield self.field.sizes_of(shape)
 
     def _is_typical(self, shape: Dimensions) -> bool:
         return self.typified(np.zeros(shape, self.field.dtype)).shape == shape
 
-    def typified(self, array: Array) -> Array:
-        return self.layout.typified(array) if self.field is self.layout.grid else array
+    # Making new arrays
 
-    def make(self, order: Recipe, numbers: Numbers) -> Array:
-        """Floors are painted as one tall grid."""
-        painter, shape = self.painter, self.field.shape_in(numbers)
-        flat = math.prod(shape[:-1]), shape[-1]
-        if order.kind == "extreme":
-            return painter.extreme(flat, self.extreme_form(order.number)).reshape(shape)
-        if (way := self.pick(_WAYS[order.kind])) == "solid":
-            return painter.solid(flat, self.pick(painter.fillers)).reshape(shape)
-        return (painter.noise if way == "noise" else painter.structured)(flat).reshape(shape)
+    def extreme_form(self, number: int) -> GridForm:
+        form = _EXTREME_FORMS[number % len(_EXTREME_FORMS)]
+        # A square cannot be thin, so two other forms come twice.
+        if self._stays_square and form == GridForm.WIDEST:
+            return GridForm.RANDOM
+        if self._stays_square and form == GridForm.TALLEST:
+            return GridForm.OPEN
+        return form
+
+    def make(self, recipe: Recipe, numbers: Numbers) -> Array:
+        shape = self.field.shape_in(numbers)
+        # Floors are painted as one tall grid.
+        flat_shape = (math.prod(shape[:-1]), shape[-1])
+        return self._painted(recipe, flat_shape).reshape(shape)
+
+    def _painted(self, recipe: Recipe, shape: tuple[int, int]) -> Array:
+        painter = self.painter
+        if recipe.kind == InputKind.EXTREME:
+            return painter.extreme(shape, self.extreme_form(recipe.number))
+        texture = self.pick(_TEXTURES[recipe.kind])
+        if texture == _Texture.SOLID:
+            return painter.solid(shape, code=self.pick(painter.fillers))
+        if texture == _Texture.NOISE:
+            return painter.noise(shape)
+        return painter.structured(shape)
 
     def listing(self, numbers: Numbers) -> Listing | None:
-        """Counted symbols placed × other cells filled."""
-        grid, shape = self.field, self.field.shape_in(numbers)
-        spots = np.flatnonzero(open_cells(grid, shape)).tolist()
-        fillers = [code for code, kind in enumerate(grid.kinds) if kind.most is None] or [0]
-        counted = [code for code, kind in enumerate(grid.kinds) if kind.most is not None]
-        placements = list(islice(self._placements(counted, spots), _MAX_PLACEMENTS + 1))
-        if len(placements) > _MAX_PLACEMENTS:
+        grids = list_grids(self.field, self.field.shape_in(numbers))
+        if grids is None:
             return None
-        counts = [len(fillers) ** (len(spots) - len(placed)) for placed in placements]
+        return Listing(grids.total, get=lambda index: self.typified(grids.get(index)))
 
-        def get(index: int) -> Array:
-            for placed, count in zip(placements, counts, strict=True):  # noqa: B007
-                if index < count:
-                    break
-                index -= count
-            codes = [0] * math.prod(shape)
-            for spot in spots:
-                if spot in placed:
-                    codes[spot] = placed[spot]
-                else:
-                    index, digit = divmod(index, len(fillers))
-                    codes[spot] = fillers[digit]
-            return self.typified(fitted(grid, np.reshape(codes, shape)))
+    def typified(self, array: Array) -> Array:
+        if self.field is self.layout.grid:
+            return self.layout.typified(array)
+        return array
 
-        return Listing(sum(counts), get)
-
-    def _placements(self, codes: list[int], spots: list[int]) -> Iterator[dict[int, int]]:
-        if not codes:
-            yield {}
-            return
-        kind = self.field.kinds[codes[0]]
-        for count in range(kind.least, min(kind.most or 0, len(spots)) + 1):
-            for chosen in combinations(spots, count):
-                for rest in self._placements(codes[1:], [s for s in spots if s not in chosen]):
-                    yield dict.fromkeys(chosen, codes[0]) | rest
+    # Mutating
 
     def mutated(self, array: Array, numbers: Numbers, focus: Sequence[Any]) -> Array:
-        codes, fillers = array.copy(), self.painter.fillers
-        for _ in range(1 + self.below(2 + codes.size // 40)):
+        """Return the grid with a few cells changed.
+
+        A filler becomes another filler. Any other symbol is counted, so it moves instead.
+        """
+        codes = array.copy()
+        fillers = self.painter.fillers
+        # The cells of a route belong to the layout's first grid.
+        has_focus = bool(focus) and self.field is self.layout.grid
+        n_changes = 1 + self.below(2 + codes.size // _CELLS_PER_CHANGE)
+        for _ in range(n_changes):
             cell = tuple(map(self.below, codes.shape))
-            if focus and self.field is self.layout.grid and self.rng.random() < 0.5:
+            if has_focus and self.chance(1 / 2):
                 cell = self.pick(focus)
             if codes[cell] in fillers:
-                codes[cell] = self.pick(
-                    [code for code in fillers if code != codes[cell]] or fillers
-                )
+                other_fillers = [code for code in fillers if code != codes[cell]]
+                codes[cell] = self.pick(other_fillers or fillers)
             else:
-                other = tuple(map(self.below, codes.shape))
-                codes[cell], codes[other] = codes[other], codes[cell]
-        return fitted(self.field, codes)
+                other_cell = tuple(map(self.below, codes.shape))
+                codes[cell], codes[other_cell] = codes[other_cell], codes[cell]
+        return with_fixed_cells(self.field, codes)
 
-    def reshaped(self, array: Array, grow: bool) -> Array:
-        codes = array
-        if self.below(2):
-            codes = self.pick([array.T, np.flip(array), array[::-1], array[..., ::-1]])
-        elif grow:  # double a line
-            for axis in (-2, -1) if self.square else (self.below(array.ndim),):
-                copy = codes.take(line := self.below(codes.shape[axis]), axis)
-                codes = np.insert(codes, line, copy * np.isin(copy, self.painter.fillers), axis)
-        return fitted(self.field, codes) if codes is not array and self.fits(codes.shape) else array
+    def reshaped(self, array: Array, *, grow: bool) -> Array:
+        """Return the grid transposed, turned or mirrored, or with a row or column doubled."""
+        if self.coin_flip():
+            codes = self.pick([array.T, np.flip(array), np.flip(array, 0), np.flip(array, -1)])
+        elif not grow:
+            return array
+        elif self._stays_square:
+            taller = self._with_line_doubled(array, axis=-2)
+            codes = self._with_line_doubled(taller, axis=-1)
+        else:
+            codes = self._with_line_doubled(array, axis=self.below(array.ndim))
+
+        if not self._fits(codes.shape):
+            return array
+        return with_fixed_cells(self.field, codes)
+
+    def _with_line_doubled(self, codes: Array, axis: int) -> Array:
+        """Return the grid with a random line repeated. Counted symbols are not repeated."""
+        position = self.below(codes.shape[axis])
+        line = codes.take(position, axis=axis)
+        fillers_only = np.where(np.isin(line, self.painter.fillers), line, 0)
+        return np.insert(codes, position, fillers_only, axis=axis)
+
+    # Simplifying
 
     def cuts(self, array: Array, numbers: Numbers) -> Iterator[Reduction]:
-        for parts in self._parts(array.shape):
-            renumbering = list(map(less, array.shape, parts))
-            if self.fits(tuple(int(new.max()) + 1 for new in renumbering)):
-                pairs = zip(self.field.shape, renumbering, strict=True)
-                named = {name: new for name, new in pairs if isinstance(name, str)}
-                yield Reduction(self._without(array, renumbering), named)
-
-    def _parts(self, shape: Dimensions) -> Iterator[Sequence[slice]]:
-        """What to remove along each dimension."""
-        blank = [slice(0, 0)] * len(shape)
-        single = [
-            ((part.stop - part.start) / side, [*blank[:axis], part, *blank[axis + 1 :]])
-            for axis, side in enumerate(shape[: -2 if self.field.square else None])
-            for level in stretches(side)
-            for part in level
-        ]
-        yield from (parts for _, parts in sorted(single, key=lambda pair: -pair[0]))
-        for level in stretches(shape[-1]) if self.square else ():
-            yield from ([*blank[2:], part, part] for part in level)
-            if len(level) <= 12:
-                yield from ([*blank[2:], a, b] for a in level for b in level if a != b)
-
-    def _without(self, array: Array, renumbering: list[Array]) -> Array:
-        """A symbol that must occur, and would be cut, moves to the nearest cell."""
-        grid, kept = self.field, np.ix_(*(np.flatnonzero(new >= 0) for new in renumbering))
-        codes, gone = array[kept], np.ones(array.shape, bool)
-        gone[kept] = False
-        needed = [code for code, kind in enumerate(grid.kinds) if kind.least]
-        for code in needed:
-            lacking = max(0, grid.kinds[code].least - int((codes == code).sum()))
-            for cell in np.argwhere(gone & (array == code))[:lacking]:
-                away: Any = sum(abs(index - at) for index, at in zip(kept, cell, strict=True))
-                taken = np.isin(codes, needed) | ~open_cells(grid, codes.shape)
-                codes.flat[np.where(taken, away.max() + 1, away).argmin()] = code
-        return fitted(grid, codes)
+        for chunks in removable_chunks(self.field, array.shape, stays_square=self._stays_square):
+            by_axis = list(map(removing, array.shape, chunks))
+            if not self._fits(tuple(map(new_length, by_axis))):
+                continue
+            by_name = {
+                side: renumbering
+                for side, renumbering in zip(self.field.shape, by_axis, strict=True)
+                if isinstance(side, str)
+            }
+            yield Reduction(cut_grid(self.field, array, by_axis), by_name)
 
     def plainer(self, array: Array, numbers: Numbers) -> Iterator[Array]:
-        grid = self.field
-        ranks = max(len(cell.symbols) for cell in grid.cell_kinds[1:] or grid.cell_kinds)
-        yield from (
-            fitted(grid, self._without_rank(array, rank)) for rank in reversed(range(ranks))
-        )
-        loose = np.flatnonzero(
-            np.array([not kind.least for kind in grid.kinds])[array] & (array > 0)
-        )
-        cleared: Any = (
-            (loose[p], 0) for level in [[slice(None)], *stretches(len(loose))] for p in level
-        )
-        lowered = ((spot, code) for spot in loose for code in {1, array.flat[spot] - 1} - {0})
-        for spots, code in chain(cleared, lowered):
-            codes = array.copy()
-            codes.flat[spots] = code
-            yield fitted(grid, codes)
-
-    def _without_rank(self, array: Array, rank: int) -> Array:
-        """Erase one letter from every kind that has several (key b, door B); later ones move up."""
-        table: list[int] = []
-        for cell in self.field.cell_kinds:
-            codes = list(range(len(table), len(table) + len(cell.symbols)))
-            table += [*codes[:rank], 0, *codes[rank:-1]] if rank < len(codes) > 1 else codes
-        return np.array(table).take(array)
+        return plainer_grids(self.field, array)

@@ -1,4 +1,4 @@
-"""Making, listing and simplifying rows of numbers, and inputs that are nothing but numbers."""
+"""Making, listing and simplifying rows of numbers."""
 
 from __future__ import annotations
 
@@ -11,177 +11,247 @@ import numpy as np
 
 from graphmodels.arrays import Array
 from graphmodels.generating.fields.base import (
+    FieldGenerator,
     Listing,
     Recipe,
-    Reduction,
     Sizes,
-    Supply,
     clamped,
-    less,
-    lower,
-    stretches,
+    nth_combination,
 )
+from graphmodels.generating.fields.shrinking import (
+    Reduction,
+    Renumberings,
+    chunks,
+    lower_values,
+    removing,
+)
+from graphmodels.generating.kinds import InputKind
 from graphmodels.inputs.fields import Index, Numbers
 from graphmodels.inputs.row_fields import Rows
 
-#: About how large each kind of input is.
-SCALES = {"degenerate": 3, "guided": 12, "random": 10, "structured": 14, "medium": 45}
-_FEW = 4  # values of an entry, past which tiny inputs take only the lowest three and the highest
+#: About how large a size gets in each kind of input.
+SCALES: dict[str, int] = {
+    InputKind.DEGENERATE: 3,
+    InputKind.RANDOM: 10,
+    InputKind.GUIDED: 12,
+    InputKind.STRUCTURED: 14,
+    InputKind.MEDIUM: 45,
+}
+#: In these kinds of input, distinct entries are only a few swaps away from being in order.
+_NEARLY_SORTED_KINDS = (InputKind.DEGENERATE, InputKind.STRUCTURED, InputKind.GUIDED)
+
+#: Tiny inputs take this many values from a wider range: the lowest ones, and the highest.
+_MAX_LISTED_VALUES = 4
+#: A mutation moves an entry up or down by at most this much, unless it draws a new one.
+_MAX_NUDGE = 2
+#: A mutation draws a new entry from this many of the lowest values. The last stands for all.
+_MUTATION_SPANS = (4, 20, 2**62)
+#: To simplify an array, only this many of its first entries are swapped, or lowered one by one.
+_MAX_SWAPPED_ENTRIES = 30
+_MAX_LOWERED_ENTRIES = 300
 
 
-class RowSupply(Supply):
+class RowsGenerator(FieldGenerator):
+    """The generator for Rows.
+
+    If the entries must be distinct, as on the board of a sliding puzzle, then they are mutated and
+    simplified by swaps, which keep them so.
+    """
+
     field: Rows
 
-    def sizes(self, order: Recipe) -> Sizes:
+    # Making new arrays
+
+    def choose_sizes(self, recipe: Recipe) -> Sizes:
+        names = self.field.sizes
         sizes: Sizes = {}
-        for done, name in enumerate(names := self.field.sizes):
-            room = int(
-                (order.most / max(1, math.prod(sizes.values()))) ** (1 / (len(names) - done))
-            )
-            wanted = (
-                room if order.kind == "extreme" else min(room, self.below(SCALES[order.kind] + 1))
-            )
-            sizes[name] = clamped(wanted, self.span(name, sizes))
+        for name in names:
+            # The sizes multiply, so those still to be chosen each get a root of what is left.
+            room = recipe.most / max(1, math.prod(sizes.values()))
+            still_to_choose = len(names) - len(sizes)
+            wanted = int(room ** (1 / still_to_choose))
+            if recipe.kind != InputKind.EXTREME:
+                wanted = min(wanted, self.below(SCALES[recipe.kind] + 1))
+            sizes[name] = clamped(wanted, self.allowed_values(name, sizes))
         return sizes
 
-    def sizes_up_to(self, cells: int) -> Iterator[Sizes]:
-        def more(sizes: Sizes) -> Iterator[Sizes]:
-            if len(sizes) == len(names := self.field.sizes):
-                yield from [sizes] if self.field.cells(sizes) <= cells else []
-                return
-            for size in self.span(name := names[len(sizes)], sizes)[: cells + 1]:
-                yield from more(sizes | {name: size})
+    def sizes_up_to(self, max_size: int) -> Iterator[Sizes]:
+        names = self.field.sizes
 
-        return more({})
+        def completions(chosen: Sizes) -> Iterator[Sizes]:
+            if len(chosen) < len(names):
+                name = names[len(chosen)]
+                for size in self.allowed_values(name, chosen)[: max_size + 1]:
+                    yield from completions(chosen | {name: size})
+            elif self.field.cells(chosen) <= max_size:
+                yield chosen
 
-    def entries(self, low: Any, high: Any, shape: tuple[int, ...]) -> Array:
-        """Values in a range: all alike, near one end, at both, or anywhere."""
-        spread = self.pick([0, 1, 2, 4, 9, 9, 99, high - low, high - low])
-        offsets = (self.rng.random(shape) * (np.minimum(spread, high - low) + 1)).astype(np.int64)
-        from_top = self.rng.random(shape) < self.pick([0, 0, 0, 0.3, 1])
-        return np.asarray(np.where(from_top, high - offsets, low + offsets))
+        return completions({})
 
-    def make(self, order: Recipe, numbers: Numbers) -> Array:
-        shape, (low, high) = self.field.shape_in(numbers), self.field.bounds(numbers)
+    def make(self, recipe: Recipe, numbers: Numbers) -> Array:
+        shape = self.field.shape_in(numbers)
+        low, high = self.field.bounds(numbers)
         if not self.field.distinct:
-            return self.entries(low, high, shape)
-        span = high[0] - low[0] + 1
-        values = low[0] + self.rng.choice(span, min(span, math.prod(shape)), replace=False)
-        if order.kind in ("degenerate", "structured", "guided") and len(values):
-            values = np.roll(
-                np.sort(values), -min(1, self.below(4))
-            )  # in order, and then disturbed
-            for _ in range(self.below(SCALES[order.kind])):
-                values = self._stirred(values, shape[1])
-        return np.resize(values, shape)
+            return self.random_entries(low, high, shape)
 
-    def _stirred(self, values: Array, width: int) -> Array:
-        """The least value swapped with a neighbour: in its row or column, or across a row's end."""
-        values, at = values.copy(), int(values.argmin())
-        other = (at + self.pick([-1, 1, -width, width])) % len(values)
-        values[[at, other]] = values[[other, at]]
-        return values
+        n_values = high[0] - low[0] + 1
+        n_drawn = min(n_values, math.prod(shape))
+        entries = low[0] + self.rng.choice(n_values, size=n_drawn, replace=False)
+        if recipe.kind in _NEARLY_SORTED_KINDS and len(entries):
+            entries = self._nearly_sorted(entries, width=shape[1], max_swaps=SCALES[recipe.kind])
+        return np.resize(entries, shape)
+
+    def random_entries(self, low: Array, high: Array, shape: tuple[int, ...]) -> Array:
+        """Return entries from `low` to `high`: all alike, near one end, at both, or anywhere."""
+        full_spread = high - low
+        spreads: list[int | Array] = [0, 1, 2, 4, 9, 9, 99, full_spread, full_spread]
+        spread = np.minimum(self.pick(spreads), full_spread)
+        offsets: Array = (self.rng.random(shape) * (spread + 1)).astype(np.int64)
+
+        draws = self.rng.random(shape)
+        share_near_high = self.pick([0, 0, 0, 0.3, 1])
+        return np.where(draws < share_near_high, high - offsets, low + offsets)
+
+    def _nearly_sorted(self, entries: Array, *, width: int, max_swaps: int) -> Array:
+        """Return the entries in order, usually with the least one last, and then swapped a bit."""
+        entries = np.sort(entries)
+        least_stays_first = self.chance(1 / 4)
+        if not least_stays_first:
+            entries = np.roll(entries, -1)
+        for _ in range(self.below(max_swaps)):
+            entries = self._with_least_moved(entries, width)
+        return entries
+
+    def _with_least_moved(self, entries: Array, width: int) -> Array:
+        """Return the flat entries with the least one and a neighbour swapped.
+
+        The neighbour is in the same row or column, or across the end of a row.
+        """
+        least = int(entries.argmin())
+        neighbour = (least + self.pick([-1, 1, -width, width])) % len(entries)
+        return _swapped(entries, least, neighbour)
 
     def listing(self, numbers: Numbers) -> Listing | None:
         if self.field.distinct:
             return None
-        shape, columns, complete = self.field.shape_in(numbers), [], True
+        shape = self.field.shape_in(numbers)
+
+        column_values = []
+        has_all_values = True
         for column in self.field.columns:
-            span = column.among(numbers)
-            complete &= (few := len(span) <= _FEW or isinstance(column, Index))
-            columns.append(list(span) if few else [*span[:3], span[-1]])
-        every = columns * (math.prod(shape) // len(columns))
+            allowed = column.among(numbers)
+            if len(allowed) <= _MAX_LISTED_VALUES or isinstance(column, Index):
+                column_values.append(list(allowed))
+            else:
+                column_values.append([*allowed[: _MAX_LISTED_VALUES - 1], allowed[-1]])
+                has_all_values = False
+        entry_values = column_values * (math.prod(shape) // len(column_values))
 
         def get(index: int) -> Array:
-            entries = []
-            for values in every:
-                index, digit = divmod(index, len(values))
-                entries.append(values[digit])
-            return np.array(entries, np.int64).reshape(shape)
+            return np.array(nth_combination(entry_values, index), np.int64).reshape(shape)
 
-        return Listing(math.prod(map(len, every)), get, complete or not every)
+        total = math.prod(map(len, entry_values))
+        return Listing(total, get, complete=has_all_values or not entry_values)
+
+    # Mutating
 
     def mutated(self, array: Array, numbers: Numbers, focus: Sequence[Any]) -> Array:
-        if self.field.distinct and array.size:
-            return self._stirred(array.ravel(), array.shape[1]).reshape(array.shape)
-        array, (low, high) = array.copy(), self.field.bounds(numbers)
-        for _ in range(1 + self.below(2) if array.size else 0):
-            row, col = map(self.below, array.shape)
-            least, most = int(low[col % len(low)]), int(high[col % len(low)])
-            near = int(array[self.pick([row, self.below(len(array))]), col]) + self.below(5) - 2
-            anywhere = least + self.below(min(most - least + 1, self.pick([4, 20, 2**62])))
-            array[row, col] = clamped(self.pick([near, anywhere]), range(least, most + 1))
+        """Return the array with one or two entries changed."""
+        if not array.size:
+            return array
+        height, width = array.shape
+        if self.field.distinct:
+            return self._with_least_moved(array.ravel(), width).reshape(array.shape)
+
+        low, high = self.field.bounds(numbers)
+        array = array.copy()
+        for _ in range(1 + self.below(2)):
+            row = self.below(height)
+            col = self.below(width)
+            which = col % len(low)  # one range may serve all columns
+            allowed = range(int(low[which]), int(high[which]) + 1)
+            array[row, col] = self._other_entry(array[:, col], row, allowed)
         return array
 
-    def cuts(self, array: Array, numbers: Numbers) -> Iterator[Reduction]:
-        for name in (name for name in self.field.sizes if name in self.field.shape):
-            for level in [[slice(None)], *stretches(numbers[name])] if numbers[name] else ():
-                for part in level:
-                    renumbering = {name: less(numbers[name], part)}
-                    yield Reduction(self.following(array, renumbering), renumbering)
+    def _other_entry(self, column: Array, row: int, allowed: range) -> int:
+        """Return a value near the entry in `row`, near another in its column, or a new one."""
+        copied_row = self.pick([row, self.below(len(column))])
+        nudge = self.below(2 * _MAX_NUDGE + 1) - _MAX_NUDGE
+        nudged = int(column[copied_row]) + nudge
 
-    def following(self, array: Array, renumbering: dict[str, Array]) -> Array:
-        """Entries that name what went are renumbered, or go with their rows."""
-        array = super().following(array, renumbering).copy()
+        span = min(allowed.stop - allowed.start, self.pick(_MUTATION_SPANS))
+        new = allowed.start + self.below(span)
+        return clamped(self.pick([nudged, new]), allowed)
+
+    # Simplifying
+
+    def cuts(self, array: Array, numbers: Numbers) -> Iterator[Reduction]:
+        """Yield the array without all of its rows, then without fewer; and so for its columns."""
+        for name in self.field.sizes:
+            length = numbers[name]
+            if name not in self.field.shape or length == 0:
+                continue
+            for chunk in [slice(None), *chunks(length)]:
+                renumberings = {name: removing(length, chunk)}
+                yield Reduction(self.after_cut(array, renumberings), renumberings)
+
+    def after_cut(self, array: Array, renumberings: Renumberings) -> Array:
+        """Also renumber each entry that is an Index, and drop its row if it names what was cut."""
+        array = super().after_cut(array, renumberings).copy()
+        columns = self.field.columns
         for col in range(array.shape[1]):
-            column = self.field.columns[col % len(self.field.columns)]
-            if isinstance(column, Index) and column.of in renumbering:
-                array[:, col] = renumbering[column.of][array[:, col] - column.low] + column.low
-                array = array[array[:, col] >= column.low]
+            column = columns[col % len(columns)]  # one range may serve all columns
+            if isinstance(column, Index) and column.of in renumberings:
+                new_indices = renumberings[column.of][array[:, col] - column.low]
+                array[:, col] = column.low + new_indices
+                array = array[new_indices >= 0]
         return array
 
     def plainer(self, array: Array, numbers: Numbers) -> Iterator[Array]:
         if self.field.distinct:
-            for one, other in combinations(range(min(array.size, 30)), 2):
-                swapped = array.copy()
-                swapped.flat[one], swapped.flat[other] = array.flat[other], array.flat[one]
-                yield swapped
-            return
-        low = np.broadcast_to(self.field.bounds(numbers)[0], array.shape)
-        free = np.array([not isinstance(column, Index) for column in self.field.columns])
-        ranks = np.unique((array - low) * free, return_inverse=True)[1].reshape(array.shape)
-        for lowered in (low, low + ranks, (array + low) // 2):
-            yield np.where(free, lowered, array)
-        for row, col in np.argwhere(array > low)[:300].tolist():
-            for value in lower(int(array[row, col]), int(low[row, col])):
-                simpler = array.copy()
-                simpler[row, col] = value
-                yield simpler
+            positions = range(min(array.size, _MAX_SWAPPED_ENTRIES))
+            for one, other in combinations(positions, 2):
+                yield _swapped(array, one, other)
+        else:
+            column_lows, _ = self.field.bounds(numbers)
+            low = np.broadcast_to(column_lows, array.shape)
+            yield from self._all_lowered(array, low)
+            yield from _one_lowered(array, low)
+
+    def _all_lowered(self, array: Array, low: Array) -> Iterator[Array]:
+        """Yield the array with all entries at their lowest, then as their ranks, then halved.
+
+        Ranks are the lowest values that keep the entries' order. An Index is left as it is.
+        """
+        is_amount = np.array([not isinstance(column, Index) for column in self.field.columns])
+        excess = np.where(is_amount, array - low, 0)
+        _, ranks = np.unique(excess, return_inverse=True)
+        for lowered in (low, low + ranks.reshape(array.shape), (array + low) // 2):
+            yield np.where(is_amount, lowered, array)
 
     def clutter(self, array: Array) -> tuple[int, int]:
+        """Rank distinct entries by how far they are from counting up, and others by their sum."""
         if not self.field.distinct:
             return 0, int(abs(array).sum())
-        flat = array.ravel()
-        return int((flat[1:] != flat[:-1] + 1).sum()), int(flat[:1].sum())
+        if not array.size:
+            return 0, 0
+        entries = array.ravel()
+        breaks_in_counting = np.count_nonzero(entries[1:] != entries[:-1] + 1)
+        return int(breaks_in_counting), int(entries[0])
 
 
-class NumberSupply(Supply):
-    """Stands for a field where a layout has none. Its "sizes" are the numbers themselves."""
+def _one_lowered(array: Array, low: Array) -> Iterator[Array]:
+    """Yield copies of the array that each have one entry nearer to `low`."""
+    for row, col in np.argwhere(array > low)[:_MAX_LOWERED_ENTRIES].tolist():
+        for value in lower_values(int(array[row, col]), low=int(low[row, col])):
+            lowered = array.copy()
+            lowered[row, col] = value
+            yield lowered
 
-    def sizes(self, order: Recipe) -> Sizes:
-        sizes: Sizes = {}
-        for i, name in enumerate(self.layout.numbers):
-            span, room = self.span(name, sizes), order.most // len(self.layout.numbers)
-            top = min(span.stop - 1 - span.start, room)
-            if order.kind == "extreme":  # each at an end of its range, or near one
-                jitter = self.below(min(top, 9) + 1) if order.number > 3 else 0
-                sizes[name] = span.start + (top - jitter if order.number >> i % 2 & 1 else jitter)
-            else:
-                sizes[name] = span.start + self.below(min(top, SCALES[order.kind] ** 2) + 1)
-        return sizes
 
-    def sizes_up_to(self, cells: int) -> Iterator[Sizes]:
-        def more(sizes: Sizes, left: int) -> Iterator[Sizes]:
-            if len(sizes) == len(names := list(self.layout.numbers)):
-                yield sizes
-                return
-            for spent, value in enumerate(self.span(name := names[len(sizes)], sizes)[: left + 1]):
-                yield from more(sizes | {name: value}, left - spent)
-
-        return more({}, cells)
-
-    def make(self, order: Recipe, numbers: Numbers) -> None:
-        """There is no array."""
-
-    def listing(self, numbers: Numbers) -> Listing:
-        return Listing(1, lambda index: None)
+def _swapped(array: Array, one: int, other: int) -> Array:
+    """Return a copy of the array with the entries at two flat positions swapped."""
+    swapped = array.copy()
+    swapped.flat[one] = array.flat[other]
+    swapped.flat[other] = array.flat[one]
+    return swapped

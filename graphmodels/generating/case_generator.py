@@ -1,0 +1,280 @@
+"""Make, mutate and simplify whole cases.
+
+Each array is left to the generator of its field. This module keeps the arrays and the numbers of a
+case in agreement. The cases may still not be legal: `trial.answered` drops those that are not.
+
+A layout's *sizes* are the numbers that say how large its arrays are. Its *parameters* are all the
+other numbers, such as a start node or a budget.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice, product
+from typing import Any
+
+import numpy as np
+
+from graphmodels.arrays import Array
+from graphmodels.generating.fields.base import FieldGenerator, Recipe, Sizes, clamped
+from graphmodels.generating.fields.numbers_only import NumbersGenerator
+from graphmodels.generating.fields.registry import generator_for
+from graphmodels.generating.fields.shrinking import (
+    REMOVED,
+    Renumberings,
+    lower_values,
+    new_length,
+)
+from graphmodels.generating.kinds import InputKind
+from graphmodels.generating.randomness import RandomChoices
+from graphmodels.inputs.fields import Index, Numbers
+from graphmodels.inputs.layout import Case, Layout
+
+#: Choices of sizes are listed only if there are fewer than this.
+_MAX_SIZE_CHOICES = 20_000
+#: A tight budget is one of this many lowest values of its range.
+_TIGHT_BUDGETS = 3
+#: Budgets are at their lowest in one of this many extreme inputs, and else at their highest.
+_LOW_BUDGET_PERIOD = 3
+#: Where a case is only numbers, a mutation moves one of them up or down by at most this much.
+_MAX_NUDGE = 4
+
+
+class CaseGenerator(RandomChoices):
+    """Makes, mutates and simplifies the cases of one layout."""
+
+    def __init__(self, layout: Layout, rng: np.random.Generator | None = None) -> None:
+        super().__init__(rng or np.random.default_rng(0))
+        self.layout = layout
+        #: The generator of each array, by the name of its field.
+        self._generators = {
+            field.name: generator_for(field, layout, self.rng) for field in layout.arrays
+        }
+        #: The generators that choose the sizes. There is one even if the layout has no array.
+        self.supplies: list[FieldGenerator] = list(self._generators.values())
+        if not layout.arrays:
+            self.supplies = [NumbersGenerator(layout, self.rng)]
+
+    # Making new cases
+
+    def case(self, order: Recipe, sizes: Sizes | None = None) -> Case:
+        """Return a random case that follows the recipe, with these sizes if they are given."""
+        if sizes is None:
+            sizes = self.choose_sizes(order)
+        numbers = self._with_parameters(sizes, order)
+        arrays = {}
+        for name, generator in self._generators.items():
+            arrays[name] = generator.make(order, numbers)
+            # An array may be smaller than planned, as when edges that are not allowed are dropped.
+            numbers |= generator.field.sizes_of(arrays[name].shape)
+        return self.fitted(arrays, numbers)
+
+    def choose_sizes(self, recipe: Recipe) -> Sizes:
+        """Return sizes for all fields, each of which gets an equal share of the input's size.
+
+        Where fields share a size, the one with the most sizes chooses it.
+        """
+        share = recipe._replace(most=max(1, recipe.most // len(self.supplies)))
+        proposals = [generator.choose_sizes(share) for generator in self.supplies]
+        sizes: Sizes = {}
+        for proposal in sorted(proposals, key=len):
+            sizes |= proposal
+        return sizes
+
+    def sizes_up_to(self, cells: int) -> list[Sizes] | None:
+        """Return every legal choice of sizes for an input up to this size, smallest first.
+
+        Return None if there are too many.
+        """
+        choices: list[Sizes] = [{}]
+        for generator in self.supplies:
+            field_choices = list(islice(generator.sizes_up_to(cells), _MAX_SIZE_CHOICES))
+            if len(choices) * len(field_choices) >= _MAX_SIZE_CHOICES:
+                return None
+            choices = [
+                earlier | own
+                for earlier, own in product(choices, field_choices)
+                if earlier | own == own | earlier  # they agree on the sizes that they share
+            ]
+        size_of = self.layout.size_of
+        return sorted((sizes for sizes in choices if size_of(sizes) <= cells), key=size_of)
+
+    def fitted(self, arrays: Mapping[str, Array], numbers: Numbers) -> Case:
+        """Return the case of these arrays, with their own sizes and with parameters in range."""
+        arrays = dict(arrays)
+        numbers = dict(numbers)
+        for name, generator in self._generators.items():
+            arrays[name] = generator.typified(arrays[name])
+            numbers |= generator.field.sizes_of(arrays[name].shape)
+        for name in self.layout.parameters:
+            numbers[name] = clamped(numbers[name], self._allowed_values(name, numbers))
+        return self.layout.case(arrays, numbers)
+
+    def _with_parameters(self, sizes: Sizes, recipe: Recipe) -> dict[str, int]:
+        """Return the sizes, together with a value for each other number."""
+        ranges = self.layout.ranges
+        missing = [name for name in self.layout.numbers if name not in sizes]
+        missing.sort(key=lambda name: len(ranges[name].depends_on))  # independent ones first
+
+        is_extreme = recipe.kind == InputKind.EXTREME
+        puts_indices_at_ends = is_extreme or self.chance(0.6)
+        has_low_budgets = (recipe.number + 1) % _LOW_BUDGET_PERIOD == 0
+        indexed_sizes = set()
+
+        numbers = dict(sizes)
+        for name in missing:
+            number = ranges[name]
+            allowed = self._allowed_values(name, numbers)
+            numbers[name] = self._random_parameter(name, numbers)
+            if isinstance(number, Index) and puts_indices_at_ends:
+                # The first index into a size is likely a start, and a later one a goal.
+                is_goal = number.of in indexed_sizes
+                numbers[name] = allowed[-1] if is_goal else allowed[0]
+                indexed_sizes.add(number.of)
+            elif is_extreme and not number.firm:
+                numbers[name] = allowed[0] if has_low_budgets else allowed[-1]
+        return numbers
+
+    def _random_parameter(self, name: str, numbers: Numbers) -> int:
+        """Return a random value for a parameter.
+
+        One that is not firm is taken for a budget. Those matter when they are tight, so they are
+        mostly low. A firm one, such as a position, takes any value.
+        """
+        allowed = self._allowed_values(name, numbers)
+        is_budget = not self.layout.ranges[name].firm
+        if is_budget and self.chance(0.75):
+            allowed = allowed[:_TIGHT_BUDGETS]
+        return self.pick(allowed)
+
+    def _allowed_values(self, name: str, numbers: Numbers) -> range:
+        """Return a number's range given the others, or just its lowest value if that is empty."""
+        number = self.layout.ranges[name]
+        return number.among(numbers) or range(number.low, number.low + 1)
+
+    def _arrays_of(self, case: Case) -> dict[str, Array]:
+        return {field.name: case.array(field) for field in self.layout.arrays}
+
+    # Mutating
+
+    def mutated(self, case: Case, focus: Sequence[Any] = ()) -> Case:
+        """Return the case with a small random change, often at one of the cells in `focus`."""
+        arrays = self._arrays_of(case)
+        numbers = dict(case.all_numbers)
+        if not arrays:
+            name = self.pick(list(numbers))
+            numbers[name] += self.below(2 * _MAX_NUDGE + 1) - _MAX_NUDGE
+        elif self.layout.parameters and self.chance(0.15):
+            name = self.pick(self.layout.parameters)
+            numbers[name] = self._random_parameter(name, numbers)
+        else:
+            name = self.pick(list(arrays))
+            arrays[name] = self._generators[name].mutated(arrays[name], numbers, focus)
+        return self.fitted(arrays, numbers)
+
+    def nearby(self, case: Case, grow: bool) -> Case:
+        """Return a mutated case or, now and then, a reshaped one, to escape a dead end.
+
+        It may be a little larger only if `grow` is true.
+        """
+        arrays = self._arrays_of(case)
+        if len(arrays) == 1 and self.chance(1 / 6):
+            [(name, array)] = arrays.items()
+            reshaped = self._generators[name].reshaped(array, grow=grow)
+            if reshaped is not array:
+                return self.fitted({name: reshaped}, case.all_numbers)
+        return self.mutated(case)
+
+    # Simplifying
+
+    def smaller(self, case: Case) -> Iterator[Case]:
+        """Yield smaller cases. For each field, the cuts that remove the most come first.
+
+        The other arrays and the numbers follow each cut, so they go on naming the same things.
+        """
+        arrays = self._arrays_of(case)
+        numbers = case.all_numbers
+        for name, generator in self._generators.items():
+            for cut_array, renumberings in generator.cuts(arrays[name], numbers):
+                new_arrays = {
+                    other_name: other.after_cut(arrays[other_name], renumberings)
+                    for other_name, other in self._generators.items()
+                    if other_name != name
+                }
+                new_arrays[name] = cut_array
+                new_numbers = _numbers_after_cut(self.layout, numbers, renumberings)
+                yield self.fitted(new_arrays, new_numbers)
+
+                shifted = _with_positions_shifted(self.layout, numbers, new_numbers, renumberings)
+                if shifted != new_numbers:
+                    yield self.fitted(new_arrays, shifted)
+
+    def plainer(self, case: Case) -> Iterator[Case]:
+        """Yield cases with lower numbers, and then cases with plainer entries."""
+        arrays = self._arrays_of(case)
+        numbers = case.all_numbers
+        if not arrays:
+            halved = {name: value // 2 for name, value in numbers.items()}
+            yield self.fitted(arrays, halved)
+        for name in self.layout.parameters:
+            for value in lower_values(numbers[name], low=self.layout.numbers[name].low):
+                yield self.fitted(arrays, numbers | {name: value})
+        for name, generator in self._generators.items():
+            for array in generator.plainer(arrays[name], numbers):
+                yield self.fitted(arrays | {name: array}, numbers)
+
+    def complexity(self, cases: Sequence[Case]) -> tuple[int, ...]:
+        """Return a sort key for inputs, which is lower for simpler ones.
+
+        It compares their sizes, then their counts of cases, then their entries, then their numbers.
+        """
+        total_size = 0
+        total_of_numbers = 0
+        clutters = []
+        for case in cases:
+            total_size += case.input_size
+            total_of_numbers += sum(map(abs, case.numbers.values()))
+            for generator in self._generators.values():
+                clutters.append(generator.clutter(case.array(generator.field)))
+        total_clutter = [sum(terms) for terms in zip(*clutters, strict=True)]
+        return total_size, len(cases), *total_clutter, total_of_numbers
+
+
+def _numbers_after_cut(
+    layout: Layout, numbers: Numbers, renumberings: Renumberings
+) -> dict[str, int]:
+    """Return the numbers with the new sizes, and with each Index renumbered."""
+    new_numbers = dict(numbers)
+    for size, renumbering in renumberings.items():
+        new_numbers[size] = new_length(renumbering)
+    for name, number in layout.ranges.items():
+        if isinstance(number, Index) and number.of in renumberings:
+            up_to_it = renumberings[number.of][: numbers[name] - number.low + 1]
+            new_index = up_to_it[-1]
+            if new_index == REMOVED:
+                new_index = up_to_it.max()  # the nearest earlier one that is left
+            new_numbers[name] = number.low + int(new_index)
+    return new_numbers
+
+
+def _with_positions_shifted(
+    layout: Layout, old_numbers: Numbers, new_numbers: Numbers, renumberings: Renumberings
+) -> dict[str, int]:
+    """Return the new numbers, with those that seem to be positions moved to follow the cut.
+
+    A firm Number whose range shrank is likely a position, though it is not declared as an Index.
+    If it lies past the start of the cut, it is lowered by as much as its range shrank.
+    """
+    cut_starts = [
+        int(renumbering.argmin())
+        for renumbering in renumberings.values()
+        if renumbering.min() == REMOVED
+    ]
+    cut_start = min(cut_starts, default=0)
+
+    shifted = dict(new_numbers)
+    for name, number in layout.ranges.items():
+        may_be_position = number.firm and not isinstance(number, Index)
+        if may_be_position and old_numbers[name] - number.low > cut_start:
+            shifted[name] -= len(number.among(old_numbers)) - len(number.among(new_numbers))
+    return shifted

@@ -1,0 +1,137 @@
+"""The forms that a generated network can have: which nodes its edges join."""
+
+from __future__ import annotations
+
+import math
+from enum import StrEnum
+
+import numpy as np
+
+from graphmodels.arrays import Array
+from graphmodels.generating.randomness import RandomChoices
+
+#: A ladder's long edges lead this many nodes ahead: all of the first length, then the next.
+_LADDER_JUMPS = np.array([4, 3, 2])
+#: About how many extra edges join each pair of neighbours in the parallel form.
+_PARALLEL_COPIES = 3
+
+
+class NetworkForm(StrEnum):
+    """Each one equals its name in progress lines. NetworkBuilder describes them."""
+
+    PATH = "path"
+    STAR = "star"
+    TREE = "tree"
+    RANDOM = "random"
+    DENSE = "dense"
+    PARALLEL = "parallel"
+    SPLIT = "split"
+    LADDER = "ladder"
+    DIAMONDS = "diamonds"
+
+
+class NetworkBuilder(RandomChoices):
+    """Chooses the ends of the edges of one network, whose nodes count from 0.
+
+    Most forms start with a *backbone*: a tree that leads from node 0 to all others. Extra edges
+    then make up the count. Edges are arrays with one (source, target) row for each.
+    """
+
+    def __init__(self, rng: np.random.Generator, *, n_nodes: int, n_edges: int) -> None:
+        super().__init__(rng)
+        self.n_nodes = n_nodes
+        self.n_edges = n_edges
+        # Random edges, which each form adapts or replaces to get its extra edges.
+        self.sources, self.targets = rng.integers(n_nodes, size=(2, n_edges))
+        #: The nodes that a backbone leads to: all but the first.
+        self.children = np.arange(1, n_nodes)
+
+    def build(self, form: NetworkForm) -> Array:
+        """Return the edges of a network of this form."""
+        builders = {
+            NetworkForm.PATH: self._path,
+            NetworkForm.STAR: self._star,
+            NetworkForm.TREE: self._tree,
+            NetworkForm.RANDOM: self._random,
+            NetworkForm.DENSE: self._dense,
+            NetworkForm.PARALLEL: self._parallel,
+            NetworkForm.SPLIT: self._split,
+            NetworkForm.LADDER: self._ladder,
+            NetworkForm.DIAMONDS: self._diamonds,
+        }
+        return builders[form]()
+
+    def _path(self) -> Array:
+        """Return a path through all nodes, and random edges."""
+        return self._filled_up(self._path_backbone(), self.sources, self.targets)
+
+    def _star(self) -> Array:
+        """Return edges that leave one hub. That is node 0, or node 1 with an edge from node 0."""
+        hub = self.below(min(self.n_nodes, 2))
+        backbone = self._backbone(parents=np.where(self.children == hub, 0, hub))
+        return self._filled_up(backbone, np.full(self.n_edges, hub), self.targets)
+
+    def _tree(self) -> Array:
+        """Return a random tree, and random edges."""
+        return self._filled_up(self._random_backbone(), self.sources, self.targets)
+
+    def _random(self) -> Array:
+        """Return random edges. Half of the time they include a tree that reaches every node."""
+        backbone = self._random_backbone()
+        if self.coin_flip():
+            return np.column_stack([self.sources, self.targets])
+        return self._filled_up(backbone, self.sources, self.targets)
+
+    def _dense(self) -> Array:
+        """Return a random tree, and edges among so few nodes that most pairs can be joined."""
+        backbone = self._random_backbone()
+        n_dense_nodes = min(self.n_nodes, math.isqrt(self.n_edges) + 1)
+        sources, targets = self.rng.integers(n_dense_nodes, size=(2, self.n_edges))
+        return self._filled_up(backbone, sources, targets)
+
+    def _parallel(self) -> Array:
+        """Return a path whose first edges come several times."""
+        n_repeated = max(1, min(self.n_nodes - 1, self.n_edges // _PARALLEL_COPIES))
+        sources = self.sources % n_repeated
+        return self._filled_up(self._path_backbone(), sources, self._ahead_of(sources, 1))
+
+    def _split(self) -> Array:
+        """Return random edges, none of which leads from the first half of the nodes to the rest."""
+        half = self.n_nodes // 2
+        targets = np.where(self.sources < half, self.targets % max(1, half), self.targets)
+        return np.column_stack([self.sources, targets])
+
+    def _ladder(self) -> Array:
+        """Return long edges from each node, and after them a path through all nodes."""
+        path = self._path_backbone()
+        laps, sources = np.divmod(np.arange(self.n_edges - len(path)), self.n_nodes)
+        jumps = _LADDER_JUMPS[laps % len(_LADDER_JUMPS)]
+        long_edges = np.column_stack([sources, self._ahead_of(sources, jumps)])
+        return np.concatenate([long_edges, path])
+
+    def _diamonds(self) -> Array:
+        """Return a path, and edges that lead one or two nodes ahead, which make many routes."""
+        sources = np.arange(self.n_edges) % self.n_nodes
+        jumps = self.rng.integers(1, 2, size=self.n_edges, endpoint=True)
+        return self._filled_up(self._path_backbone(), sources, self._ahead_of(sources, jumps))
+
+    def _path_backbone(self) -> Array:
+        return self._backbone(parents=self.children - 1)
+
+    def _random_backbone(self) -> Array:
+        """Return a backbone in which each node's parent is a random earlier node."""
+        parents = self.rng.random(len(self.children)) * self.children
+        return self._backbone(parents.astype(int))
+
+    def _backbone(self, parents: Array) -> Array:
+        """Return an edge to each child from its parent, as far as the count of edges allows."""
+        return np.column_stack([parents, self.children])[: self.n_edges]
+
+    def _filled_up(self, backbone: Array, sources: Array, targets: Array) -> Array:
+        """Return the backbone, followed by as many of these edges as make up the count."""
+        extra_edges = np.column_stack([sources, targets])[: self.n_edges - len(backbone)]
+        return np.concatenate([backbone, extra_edges])
+
+    def _ahead_of(self, nodes: Array, jumps: Array | int) -> Array:
+        """Return the nodes that are `jumps` further on, or the last node if that is too far."""
+        return np.minimum(self.n_nodes - 1, nodes + jumps)

@@ -1,0 +1,120 @@
+"""Making a grid smaller, by cutting rows and columns, and plainer, by lowering its codes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+
+from graphmodels.arrays import Array
+from graphmodels.generating.fields.shrinking import REMOVED, chunks, chunks_by_width
+from graphmodels.generating.painting import open_cells, with_fixed_cells
+from graphmodels.inputs.grid_field import Cells
+
+#: In a square, each chunk of rows is paired with each chunk of columns if they are at most so many.
+_MAX_PAIRED_CHUNKS = 12
+_NOTHING = slice(0, 0)
+
+
+def removable_chunks(
+    grid: Cells, shape: tuple[int, ...], *, stays_square: bool
+) -> Iterator[list[slice]]:
+    """Yield cuts to try, each as the chunk to remove along every axis."""
+    yield from _along_one_axis(grid, shape)
+    if stays_square:
+        yield from _along_rows_and_columns(shape)
+
+
+def _along_one_axis(grid: Cells, shape: tuple[int, ...]) -> list[list[slice]]:
+    """Return the cuts along a single axis, ordered by the share of the grid that they remove."""
+    # A square cannot lose rows alone or columns alone. Only its floors can go, if it has any.
+    sides = shape[:-2] if grid.square else shape
+    candidates = []
+    for axis, side in enumerate(sides):
+        for chunk in chunks(side):
+            cut = [_NOTHING] * len(shape)
+            cut[axis] = chunk
+            share_removed = (chunk.stop - chunk.start) / side
+            candidates.append((share_removed, cut))
+    candidates.sort(key=lambda candidate: candidate[0], reverse=True)
+    return [cut for _, cut in candidates]
+
+
+def _along_rows_and_columns(shape: tuple[int, ...]) -> Iterator[list[slice]]:
+    """Yield the cuts that remove as many rows as columns, starting with the widest."""
+    no_floors = [_NOTHING for _ in shape[:-2]]
+    for same_width in chunks_by_width(shape[-1]):
+        for chunk in same_width:
+            yield [*no_floors, chunk, chunk]
+        if len(same_width) <= _MAX_PAIRED_CHUNKS:
+            for rows, cols in permutations(same_width, 2):
+                yield [*no_floors, rows, cols]
+
+
+def cut_grid(grid: Cells, array: Array, renumberings: list[Array]) -> Array:
+    """Return what is left of a grid after a renumbering along each axis.
+
+    A symbol that must occur, and would be cut, moves to the nearest cell that can take it.
+    """
+    kept = np.ix_(*(np.flatnonzero(renumbering != REMOVED) for renumbering in renumberings))
+    codes = array[kept]
+    is_removed = np.ones(array.shape, bool)
+    is_removed[kept] = False
+
+    required = [code for code, kind in enumerate(grid.kinds) if kind.least]
+    for code in required:
+        n_missing = max(0, grid.kinds[code].least - int(np.count_nonzero(codes == code)))
+        for old_cell in np.argwhere(is_removed & (array == code))[:n_missing]:
+            # `kept` has the old indices along each axis, so they add up to a grid of distances.
+            distances: Any = sum(
+                abs(indices - index) for indices, index in zip(kept, old_cell, strict=True)
+            )
+            is_taken = np.isin(codes, required) | ~open_cells(grid, codes.shape)
+            nearest = np.where(is_taken, distances.max() + 1, distances).argmin()
+            codes.flat[nearest] = code
+    return with_fixed_cells(grid, codes)
+
+
+def plainer_grids(grid: Cells, array: Array) -> Iterator[Array]:
+    """Yield the grid without one letter; then with cells cleared; then with one cell lowered.
+
+    Code 0 is the plainest symbol, so to clear a cell is to give it that code.
+    """
+    other_kinds = grid.cell_kinds[1:] or grid.cell_kinds
+    n_letters = max(len(kind.symbols) for kind in other_kinds)
+    for letter in reversed(range(n_letters)):
+        yield with_fixed_cells(grid, _without_letter(grid, array, letter))
+
+    is_optional = np.array([not kind.least for kind in grid.kinds])
+    clearable = np.flatnonzero(is_optional[array] & (array > 0))
+    for chunk in [slice(None), *chunks(len(clearable))]:
+        yield _with_code(grid, array, cells=clearable[chunk], code=0)
+
+    for cell in clearable:
+        # Try the second plainest code, and the next lower one. Code 0 was tried above.
+        for code in {1, array.flat[cell] - 1} - {0}:
+            yield _with_code(grid, array, cells=int(cell), code=code)
+
+
+def _without_letter(grid: Cells, array: Array, letter: int) -> Array:
+    """Return the grid with one letter cleared from each kind of cell that has several.
+
+    For letter 1, key b and door B are cleared, and key c and door C become b and B.
+    """
+    new_codes: list[int] = []
+    for kind in grid.cell_kinds:
+        first_code = len(new_codes)
+        codes = list(range(first_code, first_code + len(kind.symbols)))
+        if len(codes) > 1 and letter < len(codes):
+            codes = [*codes[:letter], 0, *codes[letter:-1]]
+        new_codes += codes
+    return np.array(new_codes).take(array)
+
+
+def _with_code(grid: Cells, array: Array, *, cells: Array | int, code: int) -> Array:
+    """Return a copy of the grid with a code at these flat positions."""
+    codes = array.copy()
+    codes.flat[cells] = code
+    return with_fixed_cells(grid, codes)
