@@ -1,61 +1,88 @@
-"""The three core problems, answered as their statements read and with no state graph."""
+"""The three core problems, answered as their statements read and with no state graph.
+
+A grid is a list of strings, and a cell is (row, col).
+"""
 
 from itertools import combinations, product
 
+STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0))
 
-def cells_of(rows, symbols):
-    return {(r, c) for r, row in enumerate(rows) for c, ch in enumerate(row) if ch in symbols}
+
+def break_a_wall(grid):
+    """Answer boj-2206 by searching the map as given, and each map with one wall removed."""
+    free = cells_of(grid, "0")
+    maps = [free] + [free | {wall} for wall in cells_of(grid, "1")]
+    counts = [fewest_cells(cells, goal=last_cell(grid)) for cells in maps]
+    return min((count for count in counts if count is not None), default=-1)
+
+
+def make_a_maze(grid):
+    """Answer boj-2665 by trying every set of black rooms to repaint, fewest first."""
+    white = cells_of(grid, "1")
+    black = cells_of(grid, "0")
+    for count in range(len(black) + 1):
+        for repainted in combinations(black, count):
+            if fewest_cells(white | set(repainted), goal=last_cell(grid)) is not None:
+                return count
+    raise AssertionError("the corners must be connected once every room is white")
+
+
+def install_mirrors(grid):
+    """Answer boj-2151 by trying every placement of mirrors, fewest first, and tracing the ray."""
+    candidates = cells_of(grid, "!")
+    for count in range(len(candidates) + 1):
+        for cells in combinations(candidates, count):
+            for angles in product("/\\", repeat=count):
+                if light_arrives(grid, mirrors=dict(zip(cells, angles, strict=True))):
+                    return count
+    return -1
 
 
 def fewest_cells(free, goal):
-    """The cells on a shortest route from the top-left corner, or None."""
-    ring, seen, count = {(0, 0)}, set(), 1
-    while ring and goal not in ring:
-        seen |= ring
-        steps = {(r + a, c + b) for r, c in ring for a, b in ((0, 1), (1, 0), (0, -1), (-1, 0))}
-        ring, count = (steps & free) - seen, count + 1
-    return count if ring else None
+    """Return how many cells a shortest route from the top-left corner has, or None."""
+    frontier = {(0, 0)}
+    seen = set()
+    count = 1
+    while frontier:
+        if goal in frontier:
+            return count
+        seen |= frontier
+        neighbours = {(row + down, col + across) for row, col in frontier for down, across in STEPS}
+        frontier = (neighbours & free) - seen
+        count += 1
+    return None
 
 
-def break_a_wall(rows):
-    """The best plain search over the map as given, and over each map with one wall removed."""
-    free, goal = cells_of(rows, "0"), (len(rows) - 1, len(rows[0]) - 1)
-    maps = [free, *(free | {wall} for wall in cells_of(rows, "1"))]
-    return min(filter(None, (fewest_cells(cells, goal) for cells in maps)), default=-1)
-
-
-def make_a_maze(rows):
-    """The smallest set of black rooms whose repainting connects the corners."""
-    white, black = cells_of(rows, "1"), cells_of(rows, "0")
-    return next(
-        count
-        for count in range(len(black) + 1)
-        for painted in combinations(black, count)
-        if fewest_cells(white | set(painted), (len(rows) - 1, len(rows) - 1))
-    )
-
-
-def light_arrives(rows, mirrors):
-    """Whether a ray from one door reaches the other, given ``{cell: angle}``."""
-    start, goal = sorted(cells_of(rows, "#"))
-    free = cells_of(rows, ".!#")
-    for dr, dc in ((0, 1), (1, 0), (0, -1), (-1, 0)):
-        at = start
-        for _ in range(4 * len(free)):
-            at = at[0] + dr, at[1] + dc
-            if at == goal:
+def light_arrives(grid, mirrors):
+    """Return whether a ray from one door reaches the other, given mirrors as ``{cell: angle}``."""
+    start, goal = sorted(cells_of(grid, "#"))
+    free = cells_of(grid, ".!#")
+    # After this many steps a ray has been in some cell twice with one heading, so it is in a loop.
+    max_steps = len(STEPS) * len(free)
+    for down, across in STEPS:
+        cell = start
+        for _ in range(max_steps):
+            cell = (cell[0] + down, cell[1] + across)
+            if cell == goal:
                 return True
-            if at not in free:
+            if cell not in free:
                 break
-            dr, dc = {"/": (-dc, -dr), "\\": (dc, dr), None: (dr, dc)}[mirrors.get(at)]
+            if mirrors.get(cell) == "/":
+                down, across = -across, -down
+            elif mirrors.get(cell) == "\\":
+                down, across = across, down
     return False
 
 
-def install_mirrors(rows):
-    """Try every placement of mirrors, fewest first, and trace the ray."""
-    places = cells_of(rows, "!")
-    for count in range(len(places) + 1):
-        for chosen, angles in product(combinations(places, count), product("/\\", repeat=count)):
-            if light_arrives(rows, dict(zip(chosen, angles, strict=True))):
-                return count
-    return -1
+def cells_of(grid, symbols):
+    """Return the set of cells that hold any of the symbols."""
+    return {
+        (row, col)
+        for row, line in enumerate(grid)
+        for col, symbol in enumerate(line)
+        if symbol in symbols
+    }
+
+
+def last_cell(grid):
+    return len(grid) - 1, len(grid[0]) - 1

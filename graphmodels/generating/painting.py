@@ -145,7 +145,7 @@ class Painter(RandomChoices):
         if form == GridForm.STAIRCASE:
             return self._paint(patterns.staircase(inner_shape, self.rng), palette)
         if form == GridForm.SOLID and self.coin_flip():
-            # With its two ends side by side, even a grid of walls has a route.
+            # With its two ends side by side, even a grid of walls can have a route.
             row = shape[0] // 2
             col = shape[1] // 2
             return self.solid(shape, palette.solid, ends=[(row, col), (row, col - 1)])
@@ -220,7 +220,7 @@ class Painter(RandomChoices):
         if noise:
             random_codes = self._random_fillers(codes.shape, n_letters)
             codes = np.where(self.rng.random(codes.shape) < noise, random_codes, codes)
-            keeps_ends = self.chance(0.6)
+            keeps_ends = self.chance(0.6)  # otherwise the counted symbols go anywhere
 
         margin = border_margin(self.grid)
         if margin:
@@ -268,7 +268,7 @@ class Painter(RandomChoices):
             elif kind.most is None or self._letter_of[code] >= n_letters:
                 count = 0
             elif len(kind.symbols) > 1:
-                count = kind.most  # a letter in use must be there: a door needs its key
+                count = kind.most  # a letter in use is there in every kind: key and door
             else:
                 count = self.below(kind.most + 1)
             codes += [code] * count

@@ -32,6 +32,8 @@ _EXTREME_SIZE_PER_NODE = 3
 #: A medium network has up to this many times as many nodes as a medium array has rows.
 _MEDIUM_FACTOR = 3
 _EDGES_PER_NODE = (0.5, 1, 1.5, 2, 2, 3, 4)
+#: What share of a directed network's edges are reversed. Mostly, none are.
+_DIRECTED_SHARES_REVERSED = (0, 0, 0.2)
 #: A ladder's long edges weigh this much more than the least weight, or one more than that.
 _LONG_EDGE_SURCHARGE = 9
 #: To simplify a network, only this many of its first edges are contracted.
@@ -154,7 +156,7 @@ class EdgesGenerator(RowsGenerator):
         draws = self.rng.random((len(ends), 1))
         share_reversed = 0.5
         if self.field.directed:
-            share_reversed = self.pick([0, 0, 0.2])
+            share_reversed = self.pick(_DIRECTED_SHARES_REVERSED)
         return np.where(draws < share_reversed, ends[:, ::-1], ends)
 
     def _without_forbidden(self, edges: Array) -> Array:

@@ -40,6 +40,11 @@ SCALES: dict[str, int] = {
 #: In these kinds of input, distinct entries are only a few swaps away from being in order.
 _NEARLY_SORTED_KINDS = (InputKind.DEGENERATE, InputKind.STRUCTURED, InputKind.GUIDED)
 
+#: How far the entries of one array may lie from an end of their range, unless they use all of it.
+_NARROW_SPREADS = (0, 1, 2, 4, 9, 9, 99)
+#: What share of the entries of one array lie near the high end. Mostly, none do.
+_SHARES_NEAR_HIGH = (0, 0, 0, 0.3, 1)
+
 #: Tiny inputs take this many values from a wider range: the lowest ones, and the highest.
 _MAX_LISTED_VALUES = 4
 #: A mutation moves an entry up or down by at most this much, unless it draws a new one.
@@ -104,12 +109,12 @@ class RowsGenerator(FieldGenerator):
     def random_entries(self, low: Array, high: Array, shape: tuple[int, ...]) -> Array:
         """Return entries from `low` to `high`: all alike, near one end, at both, or anywhere."""
         full_spread = high - low
-        spreads: list[int | Array] = [0, 1, 2, 4, 9, 9, 99, full_spread, full_spread]
+        spreads: list[int | Array] = [*_NARROW_SPREADS, full_spread, full_spread]
         spread = np.minimum(self.pick(spreads), full_spread)
         offsets: Array = (self.rng.random(shape) * (spread + 1)).astype(np.int64)
 
         draws = self.rng.random(shape)
-        share_near_high = self.pick([0, 0, 0, 0.3, 1])
+        share_near_high = self.pick(_SHARES_NEAR_HIGH)
         return np.where(draws < share_near_high, high - offsets, low + offsets)
 
     def _nearly_sorted(self, entries: Array, *, width: int, max_swaps: int) -> Array:
