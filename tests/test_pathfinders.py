@@ -18,7 +18,7 @@ BRIEF = {"seed": 1, "cases": 100}
 @pytest.fixture(autouse=True)
 def brief_shrinking(monkeypatch):
     monkeypatch.setattr("graphmodels.checking.check._SHRINK_SECONDS", 120)  # so no clock decides
-    monkeypatch.setattr("graphmodels.checking.shrink.WANDER_RUNS", 60)
+    monkeypatch.setattr("graphmodels.checking.shrink._EXPLORER_RUNS", 60)
 
 
 def digraph_of(cost, sides_needed):

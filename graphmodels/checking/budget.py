@@ -1,4 +1,13 @@
-"""Which inputs to run next, so that the time goes where faults are found."""
+"""Choose which inputs to run next, so that the time goes where faults are found.
+
+A budget of cases is spent on the schedule's batches in their order, so that a seed fixes the
+result. A budget of time is spent on the small batches in their order, while large ones wait
+whenever they have had more than their share. Otherwise a slow program would spend all the time on
+a few large inputs.
+
+The *essential* large batches are the few largest inputs. They go before the other large ones, and
+may go on for a while after the deadline.
+"""
 
 from __future__ import annotations
 
@@ -11,67 +20,98 @@ from graphmodels.checking.settings import Settings
 from graphmodels.generating.fields.base import EXTREMES
 from graphmodels.generating.schedule import FLOOR, Batch, mixed
 
-#: The most of the cores' time that goes to the few largest inputs, and that to any other large one.
-ESSENTIAL_SHARE, LARGE_SHARE = 0.5, 0.2
-#: Past the deadline, the few largest are started until their runs have taken this share of it.
-OVERTIME = 0.25
+#: An essential large batch starts only while large ones have had at most this share of the time.
+_ESSENTIAL_SHARE = 0.5
+#: The same for any other large batch.
+_OTHER_LARGE_SHARE = 0.2
+#: The essential ones may go on for this share of the budget beyond it, and for at least a second.
+_OVERTIME_SHARE = 0.25
+_MIN_OVERTIME_SECONDS = 1
 
 
 class Budget:
-    """Hands out the batches of `mixed`.
+    """Hands out the schedule's batches, and must be told when each has finished."""
 
-    A number of cases is spent on them in order, so that a seed fixes the result. Time is spent on
-    the small ones in order, and large ones are put off while they have had more than their share.
-    """
-
-    def __init__(self, settings: Settings) -> None:
-        self.settings, self.began = settings, time.time()
-        self.deadline = self.began + (math.inf if settings.time is None else settings.time)
+    def __init__(self, settings: Settings, *, wants_large: bool = True) -> None:
+        #: Whether the clock decides what is run, and not a number of cases.
         self.timed = settings.cases is None
-        self.running: list[Batch] = []  # the large ones
-        self.large_wanted = True
-        self.spent = self.overtime = 0.0
+        #: Once this is false, no large batch is started.
+        self.wants_large = wants_large
+        #: The large batches that have been handed out and have not finished.
+        self.large_running: list[Batch] = []
+
+        self._settings = settings
+        self._began = time.time()
+        self._deadline = math.inf if settings.time is None else self._began + settings.time
+        self._essential_waiting: deque[Batch] = deque()
+        self._others_waiting: deque[Batch] = deque()
+        self._seconds_on_large = 0.0
+        self._seconds_of_overtime = 0.0
 
     def batches(self) -> Iterator[Batch | None]:
-        """None says to wait for a result."""
-        essential: deque[Batch] = deque()
-        others: deque[Batch] = deque()
-        met = 0
-        for batch in mixed():
-            if batch.large:
-                (essential if batch.essential else others).append(batch)
-                met += batch.essential
-            elif time.time() < self.deadline_of(batch):
-                yield batch
-            elif met == EXTREMES:
-                break
-            waiting, share = (essential, ESSENTIAL_SHARE) if essential else (others, LARGE_SHARE)
-            if waiting and self._has_room(share):
-                yield self._started(waiting.popleft())
-        allowed = max(1, OVERTIME * (self.deadline - self.began))
-        while essential and self.large_wanted and self.overtime < allowed:
-            busy = len(self.running) >= self.settings.jobs
-            yield None if busy else self._started(essential.popleft())
+        """Yield the batches to run. None means that the caller must first wait for a result."""
+        yield from self._scheduled_batches()
+        yield from self._overtime_batches()
 
     def deadline_of(self, batch: Batch) -> float:
-        """When to stop running a batch's inputs."""
-        required = batch.essential or (self.settings.finishes_floor and batch in FLOOR)
-        return math.inf if required else self.deadline
+        """Return the time after which no input of this batch is started."""
+        required = batch.essential or (self._settings.finishes_floor and batch in FLOOR)
+        return math.inf if required else self._deadline
 
-    def finished(self, batch: Batch, seconds: float, slowest: float) -> None:
-        """A batch took so many seconds in all, and its slowest run so many."""
-        if batch.large:
-            self.running.remove(batch)
-            self.spent += seconds
-            self.overtime += slowest if time.time() > self.deadline else 0
+    def finished(self, batch: Batch, *, seconds: float, slowest: float) -> None:
+        """Record how many seconds a batch took in all, and how many its slowest run took."""
+        if not batch.large:
+            return
+        self.large_running.remove(batch)
+        self._seconds_on_large += seconds
+        if time.time() > self._deadline:
+            self._seconds_of_overtime += slowest
 
-    def _has_room(self, share: float) -> bool:
-        if not self.large_wanted or (now := time.time()) > self.deadline:
+    def _scheduled_batches(self) -> Iterator[Batch]:
+        """Follow the schedule until the time is up and every essential batch has come up in it."""
+        essentials_seen = 0
+        for batch in mixed():
+            if batch.large and batch.essential:
+                self._essential_waiting.append(batch)
+                essentials_seen += 1
+            elif batch.large:
+                self._others_waiting.append(batch)
+            elif time.time() < self.deadline_of(batch):
+                yield batch
+            elif essentials_seen == EXTREMES:
+                break
+
+            if self._essential_waiting:
+                if self._has_room_for_large(_ESSENTIAL_SHARE):
+                    yield self._start_next(self._essential_waiting)
+            elif self._others_waiting and self._has_room_for_large(_OTHER_LARGE_SHARE):
+                yield self._start_next(self._others_waiting)
+
+    def _overtime_batches(self) -> Iterator[Batch | None]:
+        """Yield the essential batches that are still waiting, until the overtime is used up."""
+        allowed = max(_MIN_OVERTIME_SECONDS, _OVERTIME_SHARE * (self._deadline - self._began))
+        while self._essential_waiting and self.wants_large and self._seconds_of_overtime < allowed:
+            all_workers_busy = len(self.large_running) >= self._settings.jobs
+            if all_workers_busy:
+                yield None
+            else:
+                yield self._start_next(self._essential_waiting)
+
+    def _has_room_for_large(self, share: float) -> bool:
+        """Return whether a large batch may start, if large ones get this share of the time."""
+        if not self.wants_large:
             return False
-        jobs = self.settings.jobs
-        within = len(self.running) < jobs / 2 and self.spent <= share * jobs * (now - self.began)
-        return within or not self.timed
+        now = time.time()
+        if now > self._deadline:
+            return False
+        if not self.timed:
+            return True
+        jobs = self._settings.jobs
+        uses_under_half_the_workers = len(self.large_running) < jobs / 2
+        is_within_share = self._seconds_on_large <= share * jobs * (now - self._began)
+        return uses_under_half_the_workers and is_within_share
 
-    def _started(self, batch: Batch) -> Batch:
-        self.running.append(batch)
+    def _start_next(self, waiting: deque[Batch]) -> Batch:
+        batch = waiting.popleft()
+        self.large_running.append(batch)
         return batch

@@ -1,4 +1,7 @@
-"""Judge many solutions on the same cases, through any Executor."""
+"""Judge many solutions on the same cases, through any Executor.
+
+Each solution is one task, and its whole check runs in one worker.
+"""
 
 from __future__ import annotations
 
@@ -8,15 +11,15 @@ import sys
 import tempfile
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, as_completed
-from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from graphmodels.checking.check import check_with
-from graphmodels.checking.cluster import stopping_with_task
-from graphmodels.checking.folders import files_in
+from graphmodels.checking.cluster import cancellable_scratch
+from graphmodels.checking.folders import FolderContents, files_in
 from graphmodels.checking.report import Report
 from graphmodels.checking.settings import Settings
+from graphmodels.checking.verdict import Verdict
 from graphmodels.errors import GraphModelsError, MachineError, ModelError
 from graphmodels.generating.problem_checks import vouch_for
 from graphmodels.limits import DEFAULT_CASES, MAX_CELLS
@@ -75,86 +78,125 @@ def check_many(
     return judge_all(get_problem(problem), map(Path, solutions), settings, executor)
 
 
+def submissions_in(folder: Path) -> FolderContents:
+    """Return the source files in a folder and below it, with a note on every other file."""
+    files, skipped = files_in(folder)
+    sources = []
+    for path in files:
+        if language_of(path.name):
+            sources.append(path)
+        else:
+            skipped.append(f"skipped {path}: its language is none that can be judged")
+    return FolderContents(sources, skipped)
+
+
 def judge_all(
     problem: Problem, paths: Iterable[Path], settings: Settings, executor: Executor | None
 ) -> Generator[tuple[Path, Report], None, None]:
+    """Yield each path with its report, as soon as it is judged. Closing this cancels the rest."""
     vouch_for(problem)
-    if settings.sandbox and executor is None:
+    if executor is None:
+        yield from _judge_locally(problem, list(paths), settings)
+    else:
+        yield from _Dispatcher(problem, settings, executor).reports(paths)
+
+
+def _judge_locally(
+    problem: Problem, paths: list[Path], settings: Settings
+) -> Iterator[tuple[Path, Report]]:
+    """Judge on this machine, where the user's files are and so must be protected."""
+    if settings.sandbox:
         require_sandbox()
-    if executor is None:  # other workers need not have the user's files
-        paths = list(paths)
-        folders = {*settings.private, *(Path(os.path.realpath(path)).parent for path in paths)}
-        settings = replace(settings, private=tuple(folders))
-        if settings.sandbox:
-            _require_not_importable(paths)
-    futures: dict[Future[Report], Path] = {}
-    with ExitStack() as stack:
-        stack.callback(lambda: [future.cancel() for future in futures])
-        jobs, local = settings.jobs, executor is None
-        if local:
-            scratch = tempfile.TemporaryDirectory(prefix="graphmodels-", ignore_cleanup_errors=True)
-            settings = replace(settings, scratch=Path(stack.enter_context(scratch)))
-        settings = replace(settings, jobs=1)
+        _require_not_importable(paths)
+    solution_folders = [Path(os.path.realpath(path)).parent for path in paths]
+    private = tuple({*settings.private, *solution_folders})
 
-        def submit(path: Path) -> Future[Report]:
-            source = Source.read(path)
-            source = source if local else replace(source, alone=True)
-            try:
-                return (executor or local_pool(jobs)).submit(_judge_one, problem, source, settings)
-            except Exception as error:
-                raise MachineError(f"the work could not be handed out: {error}") from error
-
-        for path in paths:
-            try:
-                futures[submit(path)] = path
-            except MachineError:
-                raise
-            except (GraphModelsError, OSError) as error:
-                yield path, _unjudged(problem, error)
-        lost = []
-        for future in as_completed(futures):
-            if local and isinstance(future.exception(), BrokenExecutor):
-                lost.append(futures[future])
-            else:
-                yield futures[future], _report(problem, future)
-        for path in lost:  # a worker died and took the pool along: one at a time isolates the cause
-            yield path, _report(problem, submit(path))
+    # Removing this folder ends the checks that are still running.
+    with tempfile.TemporaryDirectory(prefix="graphmodels-", ignore_cleanup_errors=True) as scratch:
+        settings = replace(settings, private=private, scratch=Path(scratch))
+        yield from _Dispatcher(problem, settings, executor=None).reports(paths)
 
 
 def _require_not_importable(paths: list[Path]) -> None:
-    """A solution that is named like a module would be run by the checker itself, unconfined."""
-    searched = {Path(folder).resolve() for folder in sys.path}
+    """Raise if a Python solution is in a folder from which this process imports.
+
+    A solution that is named like a module would be run by the checker itself, with no sandbox.
+    """
+    import_folders = {Path(folder).resolve() for folder in sys.path}
     for path in paths:
-        if path.suffix == ".py" and path.parent.resolve() in searched:
+        if path.suffix == ".py" and path.parent.resolve() in import_folders:
             raise GraphModelsError(
                 f"Python looks for modules in the folder of {path}, since your script or problem "
                 "file is there too. For a sandbox, put the solutions in a folder of their own"
             )
 
 
+@dataclass(frozen=True)
+class _Dispatcher:
+    """Hands solutions to the user's `executor`, or to the local pool if that is None."""
+
+    problem: Problem
+    settings: Settings
+    executor: Executor | None
+
+    def reports(self, paths: Iterable[Path]) -> Iterator[tuple[Path, Report]]:
+        """Hand out all the solutions, and then yield their reports as they come."""
+        path_of: dict[Future[Report], Path] = {}
+        try:
+            for path in paths:
+                try:
+                    path_of[self._submit(path)] = path
+                except MachineError:
+                    raise
+                except (GraphModelsError, OSError) as error:  # The file cannot be read.
+                    yield path, self._error_report(error)
+            yield from self._collect(path_of)
+        finally:
+            for future in path_of:
+                future.cancel()
+
+    def _submit(self, path: Path) -> Future[Report]:
+        source = Source.read(path)
+        if self.executor is not None:
+            source = replace(source, alone=True)  # Its workers need not have the user's files.
+        one_job = replace(self.settings, jobs=1)
+        try:
+            # The pool is asked for each time, since a broken one is then replaced.
+            executor = self.executor or local_pool(self.settings.jobs)
+            return executor.submit(_judge_one, self.problem, source, one_job)
+        except Exception as error:
+            raise MachineError(f"the work could not be handed out: {error}") from error
+
+    def _collect(self, path_of: dict[Future[Report], Path]) -> Iterator[tuple[Path, Report]]:
+        lost = []
+        for future in as_completed(path_of):
+            if self.executor is None and isinstance(future.exception(), BrokenExecutor):
+                lost.append(path_of[future])
+            else:
+                yield path_of[future], self._report_of(future)
+
+        # A worker that dies breaks the whole pool. If the lost solutions run one at a time, only
+        # the one that caused it is blamed.
+        for path in lost:
+            yield path, self._report_of(self._submit(path))
+
+    def _report_of(self, future: Future[Report]) -> Report:
+        try:
+            return replace(future.result(), problem=self.problem)
+        except (ModelError, MachineError):
+            raise  # It is no fault of this solution, and would be the same for the next.
+        except (CancelledError, asyncio.CancelledError, OSError) as error:
+            cause = str(error) or "it was cancelled"
+            raise MachineError(f"the judging broke off: {cause}") from None
+        except Exception as error:
+            return self._error_report(error)
+
+    def _error_report(self, error: Exception) -> Report:
+        message = str(error) or type(error).__name__
+        return Report(self.problem, Verdict.ERROR, message=message, conclusive=False)
+
+
 def _judge_one(problem: Problem, source: Source, settings: Settings) -> Report:
-    with stopping_with_task(settings.scratch) as scratch:
+    """Check one solution. This is what a worker runs."""
+    with cancellable_scratch(default=settings.scratch) as scratch:
         return check_with(problem, source, replace(settings, scratch=scratch))
-
-
-def _report(problem: Problem, future: Future[Report]) -> Report:
-    try:
-        return replace(future.result(), problem=problem)
-    except (ModelError, MachineError):
-        raise  # no fault of this solution, and the same for the next
-    except (CancelledError, asyncio.CancelledError, OSError) as error:
-        raise MachineError(f"the judging broke off: {str(error) or 'it was cancelled'}") from None
-    except Exception as error:
-        return _unjudged(problem, error)
-
-
-def _unjudged(problem: Problem, error: Exception) -> Report:
-    return Report(problem, "ERROR", message=str(error) or type(error).__name__, conclusive=False)
-
-
-def submissions_in(folder: Path) -> tuple[list[Path], list[str]]:
-    """The source files in a folder and below it, and a note on every other file."""
-    files, notes = files_in(folder)
-    others = [path for path in files if not language_of(path.name)]
-    notes += [f"skipped {path}: its language is none that can be judged" for path in others]
-    return [path for path in files if language_of(path.name)], notes

@@ -1,4 +1,9 @@
-"""Check a library's own pathfinder, on arrays or on networkx graphs."""
+"""Check a library's own pathfinder, on arrays or on networkx graphs.
+
+The checker works on problems and on text. So a Problem is made up here, whose inputs stand for the
+pathfinder's arguments. The pathfinder is wrapped in a solution that reads such an input, and gives
+what the pathfinder returns as text: a cost, "None", or a route such as "route 0,0 0,1".
+"""
 
 from __future__ import annotations
 
@@ -7,7 +12,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Real
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -28,7 +33,17 @@ from graphmodels.problems.problem import Problem
 from graphmodels.running.calling import accepts
 from graphmodels.solving.solution import Solution
 
+#: The output where there is no route, and the first word of one that lists a route.
 _NO_ROUTE = "None"
+_ROUTE = "route"
+#: A pathfinder takes a grid or graph, a start and a goal.
+_ARGUMENT_COUNT = 3
+#: A route is a list of nodes, or a list of cells that are lists of coordinates.
+_MAX_ROUTE_DIMENSIONS = 2
+#: The largest graph has so many edges for each of its nodes.
+_EDGES_PER_NODE = 8
+#: Even with no tolerance, a route may be off by this share of its cost, for rounding.
+_MIN_TOLERANCE = 1e-13
 
 
 def check_pathfinder(
@@ -75,43 +90,21 @@ def check_pathfinder(
     ], dtype=float)
     start, goal = (0, 0), (0, 0)
     """
-    _require_three(function)
-    weighted_grid([[1]], diagonal, charge=charge)  # an unknown rule is refused now
-    prices = sorted({float(cost) for cost in costs} - {math.inf})
-    if not prices or not all(price >= 0 for price in prices):
-        raise GraphModelsError("costs must list what open cells may hold: numbers, 0 or more")
-    symbols = [repr(price).removesuffix(".0") for price in prices]
-    table = np.array([*prices, np.inf])
-
-    def arguments(case: Case) -> tuple[Any, ...]:
-        return table[case.codes], (case.row, case.col), (case.goal_row, case.goal_col)
-
-    def ends_are_open(case: Case) -> str | None:
-        cost, start, goal = arguments(case)
-        return None if cost[start] + cost[goal] < np.inf else "the start and the goal must be open"
+    _require_three_arguments(function)
+    weighted_grid([[1]], diagonal, charge=charge)  # This refuses an unknown rule at once.
+    grids = _CostGrids(costs)
 
     def model(case: Case) -> Model:
-        cost, start, goal = arguments(case)
+        cost, start, goal = grids.arguments(case)
         return weighted_grid(cost, diagonal, charge=charge, start=start, goal=goal)
 
-    def code(case: Case) -> str:
-        rows = (", ".join([*symbols, "np.inf"][c] for c in row) for row in case.codes.tolist())
-        array, (_, start, goal) = "".join(f"    [{row}],\n" for row in rows), arguments(case)
-        return f"cost = np.array([\n{array}], dtype=float)\nstart, goal = {start}, {goal}"
+    def call(case: Case) -> Any:
+        return function(*grids.arguments(case))
 
-    grid = Cells([Cell(symbols, "cost"), Cell("#", "wall", wall=True)])
-    side, row, col = Number(1, max_side), Index("rows", 0), Index("cols", 0)
-    layout = Layout(
-        fields=["rows cols", grid, "row col goal_row goal_col"],
-        numbers={"rows": side, "cols": side}
-        | {"row": row, "col": col, "goal_row": row, "goal_col": col},
-        style="spaced",
-        rule=ends_are_open,
-    )
+    layout = grids.layout(max_side)
     settings = Settings.chosen(seed=seed, time=time, cases=cases, jobs=1)
-    return _checked(
-        layout, model, tolerance, lambda case: function(*arguments(case)), code, settings
-    )
+    problem = _pathfinder_problem(layout, model, tolerance)
+    return _check_calls(problem, settings, call=call, code_of=grids.code)
 
 
 def check_network_pathfinder(
@@ -158,11 +151,16 @@ def check_network_pathfinder(
     """
     import networkx as nx
 
-    _require_three(function)
-    kind = f"{'Multi' if multigraph else ''}{'Di' if directed else ''}Graph"
+    _require_three_arguments(function)
+    class_name = "DiGraph" if directed else "Graph"
+    if multigraph:
+        class_name = f"Multi{class_name}"
+
+    def model(case: Case) -> Model:
+        return free_edges(case.network, 0, start=case.source, goal=case.target)
 
     def call(case: Case) -> Any:
-        graph = getattr(nx, kind)()
+        graph = getattr(nx, class_name)()
         graph.add_nodes_from(range(case.nodes))
         graph.add_weighted_edges_from(case.edges.tolist())
         try:
@@ -170,45 +168,135 @@ def check_network_pathfinder(
         except nx.NetworkXNoPath:
             return None
 
-    def code(case: Case) -> str:
+    def code_of(case: Case) -> str:
+        edges = [tuple(edge) for edge in case.edges.tolist()]
         return (
-            f"graph = nx.{kind}()\ngraph.add_nodes_from(range({case.nodes}))\n"
-            f"graph.add_weighted_edges_from({list(map(tuple, case.edges.tolist()))})\n"
+            f"graph = nx.{class_name}()\n"
+            f"graph.add_nodes_from(range({case.nodes}))\n"
+            f"graph.add_weighted_edges_from({edges})\n"
             f"source, target = {case.source}, {case.target}"
         )
 
-    def model(case: Case) -> Model:
-        return free_edges(case.network, 0, start=case.source, goal=case.target)
-
-    edges = Edges(
-        "nodes", "count", directed=directed, parallel=multigraph, first=0, weight=Number(*weights)
-    )
-    sizes, node = (
-        {"nodes": Number(1, max_nodes), "count": Number(0, 8 * max_nodes)},
-        Index("nodes", 0),
-    )
-    layout = Layout(
-        fields=["nodes count", edges, "source target"],
-        numbers=sizes | {"source": node, "target": node},
-    )
+    layout = _network_layout(max_nodes, weights, directed=directed, multigraph=multigraph)
     settings = Settings.chosen(seed=seed, time=time, cases=cases, jobs=1)
-    return _checked(layout, model, tolerance, call, code, settings)
+    problem = _pathfinder_problem(layout, model, tolerance)
+    return _check_calls(problem, settings, call=call, code_of=code_of)
 
 
-def _require_three(function: Callable[..., Any]) -> None:
-    if not accepts(function, 3):
+def _require_three_arguments(function: Callable[..., Any]) -> None:
+    if not accepts(function, _ARGUMENT_COUNT):
         raise GraphModelsError("the function must take three arguments: where, a start and a goal")
 
 
-def _checked(
-    layout: Layout,
-    model: Callable[[Case], Model],
-    tolerance: float,
-    call: Callable[[Case], Any],
-    code: Callable[[Case], str],
+def _check_calls(
+    problem: Problem,
     settings: Settings,
+    *,
+    call: Callable[[Case], Any],
+    code_of: Callable[[Case], str],
 ) -> Report:
-    problem = _Search(
+    """Check what `call` returns for each case. `code_of` writes a case's arguments as Python."""
+
+    def solution(text: str) -> str:
+        [case] = problem.read(text).cases
+        return _as_output(call(case))
+
+    report = check_with(problem, solution, settings)
+    example = report.counterexample
+    if example is None:
+        return report
+    [case] = problem.read(example.input).cases
+    return replace(report, counterexample=replace(example, code=code_of(case)))
+
+
+class _GridArguments(NamedTuple):
+    cost: Floats
+    start: tuple[int, int]
+    goal: tuple[int, int]
+
+
+class _CostGrids:
+    """The inputs of a grid pathfinder: grids whose open cells hold the given costs, and two ends.
+
+    A cell's code is the position of its cost among the sorted costs. The last code is a wall.
+    """
+
+    def __init__(self, costs: Sequence[float]) -> None:
+        open_costs = sorted({float(cost) for cost in costs} - {math.inf})
+        if not open_costs or not all(cost >= 0 for cost in open_costs):
+            raise GraphModelsError("costs must list what open cells may hold: numbers, 0 or more")
+        self._open_symbols = [repr(cost).removesuffix(".0") for cost in open_costs]
+        self._cost_of_code = np.array([*open_costs, np.inf])
+
+    def layout(self, max_side: int) -> Layout:
+        grid = Cells([Cell(self._open_symbols, "cost"), Cell("#", "wall", wall=True)])
+        side = Number(1, max_side)
+        row = Index("rows", first=0)
+        col = Index("cols", first=0)
+        return Layout(
+            fields=["rows cols", grid, "row col goal_row goal_col"],
+            numbers={
+                "rows": side,
+                "cols": side,
+                "row": row,
+                "col": col,
+                "goal_row": row,
+                "goal_col": col,
+            },
+            style="spaced",
+            rule=self._ends_are_open,
+        )
+
+    def arguments(self, case: Case) -> _GridArguments:
+        """Return the pathfinder's arguments. The array is new, so the pathfinder may change it."""
+        return _GridArguments(
+            cost=self._cost_of_code[case.codes],
+            start=(case.row, case.col),
+            goal=(case.goal_row, case.goal_col),
+        )
+
+    def code(self, case: Case) -> str:
+        """Return Python source that makes the pathfinder's arguments."""
+        literals = [*self._open_symbols, "np.inf"]
+        _, start, goal = self.arguments(case)
+        lines = ["cost = np.array(["]
+        for row in case.codes.tolist():
+            entries = ", ".join(literals[code] for code in row)
+            lines.append(f"    [{entries}],")
+        lines.append("], dtype=float)")
+        lines.append(f"start, goal = {start}, {goal}")
+        return "\n".join(lines)
+
+    def _ends_are_open(self, case: Case) -> str | None:
+        cost, start, goal = self.arguments(case)
+        if cost[start] + cost[goal] < np.inf:
+            return None
+        return "the start and the goal must be open"
+
+
+def _network_layout(
+    max_nodes: int, weights: tuple[int, int], *, directed: bool, multigraph: bool
+) -> Layout:
+    """Return the layout of a list of weighted edges, with a source and a target."""
+    edges = Edges(
+        "nodes", "count", directed=directed, parallel=multigraph, first=0, weight=Number(*weights)
+    )
+    node = Index("nodes", first=0)
+    return Layout(
+        fields=["nodes count", edges, "source target"],
+        numbers={
+            "nodes": Number(1, max_nodes),
+            "count": Number(0, _EDGES_PER_NODE * max_nodes),
+            "source": node,
+            "target": node,
+        },
+    )
+
+
+def _pathfinder_problem(
+    layout: Layout, model: Callable[[Case], Model], tolerance: float
+) -> Problem:
+    return _PathfinderProblem(
         "pathfinder",
         "A best route",
         layout=layout,
@@ -217,45 +305,58 @@ def _checked(
         tolerance=tolerance,
         route=_route_in,
     )
-    report = check_with(problem, lambda text: _said(call(problem.read(text).cases[0])), settings)
-    if example := report.counterexample:
-        example = replace(example, code=code(problem.read(example.input).cases[0]))
-    return replace(report, counterexample=example)
 
 
-class _Search(Problem):
-    """We print a cost, and a function may give a route instead."""
+class _PathfinderProblem(Problem):
+    """A problem whose own answer is a cost, but which also accepts a best route in its place."""
 
     @cached_property
     def comparison(self) -> Words:
-        return _CostOrRoute(1, self.tolerance, self, _route_in)
+        return _CostOrRoute(parts=1, tolerance=self.tolerance, problem=self, reader=_route_in)
 
 
 @dataclass(frozen=True)
 class _CostOrRoute(AnyRoute):
+    """Accepts the right cost, or any legal route of that cost."""
+
     def slack(self, right: float) -> float:
-        """Costs may be of any scale, so only the share counts."""
-        return max(self.tolerance or 0, 1e-13) * right
+        """Return how far a cost may be off. Costs may be of any scale, so it is only a share."""
+        return max(self.tolerance or 0, _MIN_TOLERANCE) * right
 
     def printed(self, case: Case, number: int, solution: Solution, got: str) -> str:
+        """Return the output as it is. It holds nothing but the route, so no more can be wrong."""
         return got
 
 
-def _route_in(case: Case, words: list[str]) -> list[Any] | None:
-    if words[:1] != ["route"]:
-        return None
-    return [tuple(map(int, word.split(","))) for word in words[1:]]
+def _as_output(answer: Any) -> str:
+    """Write what a pathfinder has returned as a solution's output."""
+    if answer is None:
+        return _NO_ROUTE
+    is_a_cost = isinstance(answer, Real) or getattr(answer, "shape", None) == ()
+    if is_a_cost:
+        return _NO_ROUTE if answer == math.inf else repr(float(answer))
+
+    places = _places_in(answer)
+    if places is None:
+        return f"neither a cost nor a route: {answer!r:.200}"
+    if not places:
+        return _NO_ROUTE
+    return " ".join([_ROUTE, *places])
 
 
-def _said(answer: Any) -> str:
-    """A function's result, as an output."""
-    if answer is None or isinstance(answer, Real) or getattr(answer, "shape", None) == ():
-        return _NO_ROUTE if answer is None or answer == math.inf else repr(float(answer))
+def _places_in(answer: Any) -> list[str] | None:
+    """Return a word such as "3" or "0,1" for each place on a route, or None if it is no route."""
     try:
         places = np.array(list(answer), float)
-        if places.ndim > 2 or (places % 1 != 0).any():
-            raise ValueError
     except (TypeError, ValueError):
-        return f"neither a cost nor a route: {answer!r:.200}"
-    words = [",".join(map(str, np.ravel(place))) for place in places.astype(int)]
-    return " ".join(["route", *words]) if words else _NO_ROUTE
+        return None
+    if places.ndim > _MAX_ROUTE_DIMENSIONS or (places % 1 != 0).any():
+        return None
+    return [",".join(map(str, np.ravel(place))) for place in places.astype(int)]
+
+
+def _route_in(case: Case, words: list[str]) -> list[Any] | None:
+    """Read back the route that `_as_output` wrote, or return None if it wrote none."""
+    if not words or words[0] != _ROUTE:
+        return None
+    return [tuple(map(int, word.split(","))) for word in words[1:]]

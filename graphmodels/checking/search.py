@@ -1,75 +1,93 @@
-"""Run a solution on generated inputs until it fails or the budget ends."""
+"""Run a solution on generated inputs until it fails or the budget ends.
+
+A `Budget` chooses the batches, the workers run them (see `batches`), and their results are added
+up here.
+
+An input is called *slow* if its run exceeds the limit on time or on memory. A wrong answer or a
+crash tells the author more, so the search for one goes on: after a large slow input among the
+small inputs, and after a small one among those that are simpler still.
+"""
 
 from __future__ import annotations
 
-import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import islice
-from typing import NamedTuple
 
+from graphmodels.checking.batches import BatchResult, BatchTask, run_batch
 from graphmodels.checking.budget import Budget
 from graphmodels.checking.judge import Judge, Outcome
 from graphmodels.checking.settings import Settings
+from graphmodels.checking.verdict import LIMIT_VERDICTS
 from graphmodels.checking.workers import Workers
-from graphmodels.errors import TooLargeError
-from graphmodels.generating.schedule import (
-    CELLS_FOR_ALL_KINDS,
-    FLOOR,
-    Batch,
-    largest_name,
-    mixed,
-    trials,
-)
+from graphmodels.generating.kinds import InputKind
+from graphmodels.generating.schedule import CELLS_FOR_ALL_KINDS, FLOOR, largest_name
 from graphmodels.generating.trial import SMALL, Trial
-from graphmodels.running.run import Program, Warmth
 
+#: Shows the user a line that says what the check is doing.
 Progress = Callable[[str], None]
-_BELOW_SECONDS = 2
-_HURRIED_SECONDS = 0.3  # for a run, below a slow input
-_BARREN = 200  # batches in a row without a legal input, after which the layout is given up on
-_FRESH_PERIOD = 61  # batches; it is prime, so that every kind of batch gets its turn
-_LIMITS_PASSED = "TLE", "MLE"
+
+#: The time for the search among inputs that are simpler than a small slow one.
+_SIMPLER_SEARCH_SECONDS = 2
+#: The time limit for one run of that search. Many of its inputs may be slow too.
+_SIMPLER_RUN_SECONDS = 0.3
+#: We give up on a layout after so many batches in a row without a legal input.
+_MAX_EMPTY_BATCHES = 200
+#: One batch in so many tests a fresh process. It is prime, so that every kind gets its turn.
+_FRESH_PERIOD = 61
 
 
-class _Task(NamedTuple):
-    """A batch to run, up to its first failure or the `deadline`."""
-
-    batch: Batch
-    deadline: float
-    samples_fresh: bool  # whether its largest input gets a fresh process, to test the warm ones
-    below: Trial | None  # a slow input; only simpler ones are run
+def no_progress(line: str) -> None:
+    """Show nothing."""
 
 
-class _Tally(NamedTuple):
-    batch: Batch
-    ran: int
-    complete: bool  # whether all its inputs passed
-    out_of_time: bool
-    failure: Outcome | None
-    largest: int
-    slowest: float
-    heaviest: float
-    seconds: float  # that it all took
+def search(workers: Workers, judge: Judge, settings: Settings, progress: Progress) -> Findings:
+    """Run inputs until one fails or the budget ends, and return what was found."""
+    found = _SearchLoop(judge, settings, progress).run(workers)
+
+    if found.slow and found.slow.trial.cells <= SMALL:
+        slow = found.slow.trial
+        brief_settings = replace(
+            settings,
+            time=_SIMPLER_SEARCH_SECONDS,
+            cases=None,
+            max_cells=slow.cells,
+            finishes_floor=True,
+        )
+        strict_judge = judge.within(_SIMPLER_RUN_SECONDS)
+        more = _SearchLoop(strict_judge, brief_settings, progress, simpler_than=slow).run(workers)
+        if more.failure:
+            found.failure = more.failure
+            found.coverage += more.coverage
+    return found
 
 
 @dataclass
 class Findings:
-    """`slow` is an input past a limit. A wrong answer says more, so the search goes on."""
+    """What a search has run, and what failed."""
 
+    #: How many inputs of each kind were run.
     coverage: Counter[str] = field(default_factory=Counter)
+    #: A run that failed in some other way than by being slow.
     failure: Outcome | None = None
+    #: A run that exceeded the limit on time or on memory.
     slow: Outcome | None = None
+    #: How many inputs were run up to and including the slow one.
     cases_to_slow: int = 0
-    tiny: int = 0  # how many of the tiny candidates were run, with no gap
-    extremes: int = 0  # how many of the few largest inputs were tried
-    floor: int = 0  # how many batches of the floor were run to their end
-    all_kinds: bool = True  # whether max_cells left room for every kind of input
-    largest: int = 0
-    slowest: float = 0
-    heaviest: float = 0
+
+    #: How many of the tiny inputs have passed, counted from the first and with no gap.
+    tiny_inputs_passed: int = 0
+    #: How many of the few largest inputs were tried.
+    extremes_tried: int = 0
+    #: How many batches of the floor were run to their end.
+    floor_batches: int = 0
+    #: Whether `max_cells` left room for every kind of input.
+    allows_all_kinds: bool = True
+
+    #: The highest values among the runs that passed.
+    largest_size: int = 0
+    most_seconds: float = 0
+    most_megabytes: float = 0
 
     @property
     def cases(self) -> int:
@@ -77,161 +95,133 @@ class Findings:
 
     @property
     def reached_floor(self) -> bool:
-        return self.all_kinds and self.floor == len(FLOOR)
+        """Whether enough small inputs of every kind were run for a pass to mean something."""
+        return self.allows_all_kinds and self.floor_batches == len(FLOOR)
 
-    def add(self, tally: _Tally) -> None:
+    @property
+    def only_slow(self) -> bool:
+        """Whether the only fault is a limit that was exceeded on a large input."""
+        return self.failure is None and self.slow is not None and self.slow.trial.cells > SMALL
+
+    def add(self, result: BatchResult) -> None:
         """Take note of a batch whose runs all count."""
-        batch = tally.batch
-        self.largest = max(self.largest, tally.largest)
-        self.slowest = max(self.slowest, tally.slowest)
-        self.heaviest = max(self.heaviest, tally.heaviest)
-        if batch.kind == "tiny" and tally.complete and batch.number == self.tiny:
-            self.tiny += batch.size
-        if batch in FLOOR and not tally.out_of_time:
-            self.floor += 1
+        batch = result.batch
+        self.largest_size = max(self.largest_size, result.largest_size)
+        self.most_seconds = max(self.most_seconds, result.most_seconds)
+        self.most_megabytes = max(self.most_megabytes, result.most_megabytes)
+
+        is_next_tiny = batch.kind == InputKind.TINY and batch.number == self.tiny_inputs_passed
+        if is_next_tiny and result.all_passed:
+            self.tiny_inputs_passed += batch.size
+        if batch in FLOOR and not result.out_of_time:
+            self.floor_batches += 1
 
 
-def search(workers: Workers, judge: Judge, settings: Settings, progress: Progress) -> Findings:
-    """Until a failure or the budget's end; and briefly on, below a small input that is slow."""
-    found = _search(workers, judge, settings, progress)
-    if found.slow and found.slow.trial.cells <= SMALL:
-        slow = found.slow.trial
-        brief = replace(
-            settings, time=_BELOW_SECONDS, cases=None, max_cells=slow.cells, finishes_floor=True
-        )
-        more = _search(workers, judge.within(_HURRIED_SECONDS), brief, progress, below=slow)
-        if more.failure:
-            found.failure = more.failure
-            found.coverage += more.coverage
-    return found
+class _SearchLoop:
+    """Hands out batches and records their results, until there is a reason to stop.
 
+    With `simpler_than`, only inputs that are simpler than that one are run. A slow input then does
+    not stop the loop, but becomes the new bound.
+    """
 
-def _search(
-    workers: Workers,
-    judge: Judge,
-    settings: Settings,
-    progress: Progress,
-    below: Trial | None = None,
-) -> Findings:
-    """A search `below` an input goes on past a slow one, with only simpler ones than that."""
-    found = Findings(all_kinds=settings.max_cells >= CELLS_FOR_ALL_KINDS)
-    budget = Budget(settings)
-    budget.large_wanted = below is None
+    def __init__(
+        self,
+        judge: Judge,
+        settings: Settings,
+        progress: Progress,
+        simpler_than: Trial | None = None,
+    ) -> None:
+        self.judge = judge
+        self.settings = settings
+        self.progress = progress
+        self.simpler_than = simpler_than
+        self.budget = Budget(settings, wants_large=simpler_than is None)
+        self.found = Findings(allows_all_kinds=settings.max_cells >= CELLS_FOR_ALL_KINDS)
+        self.empty_batches = 0  # in a row
 
-    def tell() -> None:
-        names = [
-            largest_name(judge.problem.layout, batch.number)
-            for batch in budget.running
-            if batch.kind == "extreme"
-        ]
-        running = f"; running {' and '.join(names)}" if names else ""
-        progress(f"searching: {found.cases:,} cases{running}")
+    def run(self, workers: Workers) -> Findings:
+        for result in workers.ordered(self.judge, run_batch, self._tasks(), lane_of=self._lane_of):
+            self.budget.finished(result.batch, seconds=result.seconds, slowest=result.most_seconds)
+            if self.found.slow and result.batch.large:
+                # It was under way already. To count it would make the count depend on timing.
+                continue
+            self._record(result)
+            if self._is_over():
+                break
+        return self.found
 
-    def tasks() -> Iterator[tuple[_Task, Settings] | None]:
-        for position, batch in enumerate(budget.batches()):
-            tell()
+    def _tasks(self) -> Iterator[BatchTask | None]:
+        """Yield a task for each of the budget's batches, or None where it says to wait."""
+        for position, batch in enumerate(self.budget.batches()):
+            self._show_progress()
             if batch is None:
                 yield None
                 continue
-            samples_fresh = position % _FRESH_PERIOD == 0 or batch.number == 0
-            yield _Task(batch, budget.deadline_of(batch), samples_fresh, below), settings
+            is_first_of_its_kind = batch.number == 0
+            yield BatchTask(
+                batch,
+                self.settings,
+                deadline=self.budget.deadline_of(batch),
+                samples_fresh=is_first_of_its_kind or position % _FRESH_PERIOD == 0,
+                simpler_than=self.simpler_than,
+            )
 
-    def lane(task: _Task, _: Settings) -> bool:
-        """Against a clock, small batches do not wait for large ones."""
-        return task.batch.large and budget.timed
+    def _lane_of(self, task: BatchTask) -> str:
+        """Against a clock, the results of small batches do not wait for those of large ones."""
+        if self.budget.timed and task.batch.large:
+            return "large"
+        return "main"
 
-    barren = 0
-    for tally in workers.ordered(judge, _run_batch, tasks(), lane):
-        batch, failure = tally.batch, tally.failure
-        budget.finished(batch, tally.seconds, tally.slowest)
-        if found.slow and batch.large:
-            continue  # it was already under way, and must not make the count depend on timing
-        found.extremes += batch.large and batch.essential
-        room = tally.ran if settings.cases is None else settings.cases - found.cases
-        if tally.ran:
-            found.coverage[batch.kind] += min(tally.ran, room)
-        if tally.ran > room:
-            break
-        found.add(tally)
-        tell()
-        if failure and failure.verdict not in _LIMITS_PASSED:
-            found.failure = failure
-            break
-        if failure and below:
-            below = min(below, failure.trial, key=lambda trial: trial.rank)
-            settings = replace(settings, max_cells=below.cells)
-        elif failure:
-            found.slow = failure
-            found.cases_to_slow = found.cases
-            budget.large_wanted = False
-            if failure.trial.cells <= SMALL:
-                break
-        barren = 0 if tally.ran else barren + 1
-        if found.cases == settings.cases or barren == _BARREN:
-            break
-    return found
+    def _record(self, result: BatchResult) -> None:
+        batch = result.batch
+        if batch.large and batch.essential:
+            self.found.extremes_tried += 1
 
+        counted = result.cases
+        if self.settings.cases is not None:
+            counted = min(counted, self.settings.cases - self.found.cases)
+        if counted:
+            self.found.coverage[batch.kind] += counted
+        if counted < result.cases:
+            return  # The budget ended inside this batch, so a failure at its end does not count.
 
-def _run_batch(judge: Judge, task: _Task, settings: Settings) -> _Tally:
-    passed: list[Outcome] = []
-    began = time.time()
+        self.found.add(result)
+        self._show_progress()
+        if result.failure:
+            self._record_failure(result.failure)
+        if result.cases:
+            self.empty_batches = 0
+        else:
+            self.empty_batches += 1
 
-    def tally(
-        complete: bool = False, out_of_time: bool = False, failure: Outcome | None = None
-    ) -> _Tally:
-        return _Tally(
-            task.batch,
-            ran=len(passed) + bool(failure),
-            complete=complete,
-            out_of_time=out_of_time,
-            failure=failure,
-            largest=max((run.trial.cells for run in passed), default=0),
-            slowest=max((run.seconds for run in passed), default=0),
-            heaviest=max((run.megabytes for run in passed), default=0),
-            seconds=time.time() - began,
+    def _record_failure(self, failure: Outcome) -> None:
+        if failure.verdict not in LIMIT_VERDICTS:
+            self.found.failure = failure
+        elif self.simpler_than:
+            self.simpler_than = min(self.simpler_than, failure.trial, key=lambda trial: trial.rank)
+            self.settings = replace(self.settings, max_cells=self.simpler_than.cells)
+        else:
+            self.found.slow = failure
+            self.found.cases_to_slow = self.found.cases
+            self.budget.wants_large = False
+
+    def _is_over(self) -> bool:
+        found = self.found
+        slow_on_a_small_input = found.slow is not None and found.slow.trial.cells <= SMALL
+        return (
+            found.failure is not None
+            or slow_on_a_small_input
+            or found.cases == self.settings.cases
+            or self.empty_batches == _MAX_EMPTY_BATCHES
         )
 
-    if began > task.deadline:
-        return tally(out_of_time=True)
-    try:
-        inputs = trials(judge.problem, settings.seed, task.batch, settings.max_cells)
-    except TooLargeError:
-        return tally()
-    if task.below:
-        simpler = (trial for trial in inputs if trial.rank < task.below.rank)
-        inputs = sorted(simpler, key=lambda trial: trial.rank)
-    fresh = _for_fresh_processes(judge, task, inputs[: settings.cases])
-    for trial in inputs:
-        if time.time() > task.deadline:
-            return tally(out_of_time=True)
-        outcome = (replace(judge, warmth=Warmth.FRESH) if trial in fresh else judge)(trial)
-        if outcome.failed:
-            return tally(failure=outcome)
-        passed.append(outcome)
-    return tally(complete=True)
-
-
-def _for_fresh_processes(judge: Judge, task: _Task, inputs: list[Trial]) -> list[Trial]:
-    """Where only a fresh process checks the use of memory, many more inputs get one."""
-    checks_memory = isinstance(judge.program, Program) and bool(judge.program.unchecked)
-    if checks_memory and task.batch in FLOOR:
-        return inputs
-    if inputs and (checks_memory or task.samples_fresh):
-        return [max(inputs, key=lambda trial: trial.cells)]
-    return []
-
-
-def survey(workers: Workers, judge: Judge, settings: Settings, deadline: float) -> list[Outcome]:
-    """A few hundred more runs that do not stop at failures, to look for patterns in."""
-    small = (batch for batch in mixed() if not batch.large)
-    tasks = ((batch._replace(size=16), settings, deadline) for batch in islice(small, 8, 24))
-    return [run for runs in workers.ordered(judge, _run_all, tasks) for run in runs]
-
-
-def _run_all(judge: Judge, batch: Batch, settings: Settings, deadline: float) -> list[Outcome]:
-    if time.time() > deadline:
-        return []
-    with suppress(TooLargeError):
-        inputs = trials(judge.problem, settings.seed, batch, settings.max_cells)
-        return [judge(trial) for trial in inputs if time.time() < deadline]
-    return []
+    def _show_progress(self) -> None:
+        names = [
+            largest_name(self.judge.problem.layout, batch.number)
+            for batch in self.budget.large_running
+            if batch.kind == InputKind.EXTREME
+        ]
+        line = f"searching: {self.found.cases:,} cases"
+        if names:
+            line += f"; running {' and '.join(names)}"
+        self.progress(line)

@@ -12,13 +12,15 @@ from graphmodels.errors import GraphModelsError
 from graphmodels.limits import DEFAULT_SECONDS, MAX_CELLS
 from graphmodels.pool import cores
 
-_SEEDS = 1_000_000
+#: If the user gives no seed, one below this is drawn.
+_SEED_RANGE = 1_000_000
 
 
 @dataclass(frozen=True)
 class Settings:
-    """How to check. `graphmodels.check` describes those that users choose."""
+    """How to check a solution."""
 
+    # The user chooses these. `graphmodels.check` describes them.
     seed: int = 0
     time: float | None = DEFAULT_SECONDS
     cases: int | None = None
@@ -30,34 +32,40 @@ class Settings:
     input: Path | None = None
     output_file: Path | None = None
     sandbox: bool = False
+
     #: Whether the floor of small inputs is run even when the time is up.
     finishes_floor: bool = False
     #: The folder that the user is in. A worker may be in another.
     current: Path = field(default_factory=lambda: Path.cwd().resolve())
-    #: What else of the user's is protected, beside that folder and the solution's project.
+    #: The user's other paths that are protected, beside that folder and the solution's project.
     private: tuple[Path, ...] = ()
-    scratch: Path | None = None  # the folder to work under; removing it cancels the check
+    #: The folder to work under. Removing it cancels the check.
+    scratch: Path | None = None
 
     @classmethod
     def chosen(
         cls,
+        *,
         input: str | os.PathLike[str] | None = None,
         output_file: str | os.PathLike[str] | None = None,
         sandbox: bool = False,
         **numbers: Any,
     ) -> Settings:
-        """Settings from a user's options, where None stands for the default."""
+        """Return the settings for a user's options, in which None stands for the default."""
         given = {name: value for name, value in numbers.items() if value is not None}
         for name, value in given.items():
-            if not (value > 0 or (name == "seed" and value == 0)):
+            is_valid = value > 0 or (name == "seed" and value == 0)
+            if not is_valid:
                 raise GraphModelsError(f"{name} must be positive, not {value}")
-        defaults: dict[str, Any] = {"seed": secrets.randbelow(_SEEDS), "jobs": cores()}
+
+        defaults: dict[str, Any] = {"seed": secrets.randbelow(_SEED_RANGE), "jobs": cores()}
         if "cases" in given:
             defaults["time"] = None
+        has_own_budget = "time" in given or "cases" in given
         return cls(
-            **defaults | given,
+            **(defaults | given),
             input=None if input is None else Path(input),
             output_file=None if output_file is None else Path(output_file),
             sandbox=sandbox,
-            finishes_floor="time" not in given and "cases" not in given,
+            finishes_floor=not has_own_budget,
         )

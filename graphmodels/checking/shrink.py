@@ -1,187 +1,347 @@
-"""From a failing input to a smallest one.
+"""Go from a failing input to a simplest one that fails in the same way.
 
-Cutting rows and columns stalls early, because a counterexample is a delicate thing. So we also
-wander among the failing inputs nearby, cut from each, and try new inputs of smaller sizes.
+`_complexity` defines "simpler". There are four ways to find a simpler input:
+
+- *Polish*: cut rows, columns or nodes from the best input, and make its entries plainer. This is
+  cheap, but it stops early, because almost any change to a counterexample makes it pass.
+- *Wander*: walk among the failing inputs near the best one, and try to cut each of them.
+- *Breed*: generate new guided inputs of the next smaller sizes.
+- *Sweep*: run all the tiny inputs in order. Only this can prove that no smaller input fails.
 """
 
 from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, count, islice
+from dataclasses import replace
+from itertools import chain, count
+from typing import NamedTuple
 
 import numpy as np
 
 from graphmodels.checking.judge import Judge, Outcome
+from graphmodels.checking.verdict import Verdict
 from graphmodels.checking.workers import Workers
 from graphmodels.errors import TooLargeError
-from graphmodels.generating.case_generator import CaseGenerator
 from graphmodels.generating.fields.base import Recipe
 from graphmodels.generating.guided import guided
+from graphmodels.generating.kinds import InputKind
+from graphmodels.generating.maker import CaseGenerator
 from graphmodels.generating.scores import SCORES
 from graphmodels.generating.tiny import tiny_inputs
 from graphmodels.generating.trial import SMALL, Input, Trial, answered
 from graphmodels.inputs.layout import Case
 
-EXHAUSTIVE = 3000  # run every smaller input where there are at most this many
-WANDERERS = 4  # a round; a constant, so that the result does not depend on the number of cores
-WANDER_RUNS = 250
-PATIENCE = 2  # rounds that find nothing smaller
-_SHELF = 32  # tiny inputs a task
+#: Shrinking ends after so many rounds in a row that find nothing smaller.
+_MAX_IDLE_ROUNDS = 2
+#: The last polish may go on for this long after the deadline.
+_LAST_POLISH_SECONDS = 1
+#: The most candidates that one polish tries.
+_POLISH_RUNS = 5000
+
+#: How many tiny inputs a worker gets at a time.
+_SWEEP_CHUNK = 32
+#: So many tiny inputs are run before anything else is tried.
+_FIRST_SWEEP = 2 * _SWEEP_CHUNK
+#: Every smaller input is run once at most so many are left.
+_FULL_SWEEP = 3000
+
+#: The tasks of a round. It is a constant, so that the result does not depend on the cores.
+_EXPLORERS = 4
+#: The most candidates that one of these tasks tries.
+_EXPLORER_RUNS = 250
+#: A walk has more steps than runs, since a candidate that was seen before costs no run.
+_STEPS_PER_RUN = 4
+#: How many cuts a walk tries on each failing input that it reaches.
+_CUTS_PER_STEP = 4
+#: How often breeding tries each of the guided scores.
+_TURNS_PER_SCORE = 2
+
+#: While shrinking, a small input counts as hanging after this long.
+_HANG_SECONDS = 0.4
+#: If the failure is no timeout, a run also gets so many times as long as the failure took.
+_SLOWDOWN_ALLOWED = 3
+#: A large input is shrunk only while it takes so many times the limit, so its replay fails too.
+_TIMEOUT_MARGIN = 1.5
+
+
+class Shrunk(NamedTuple):
+    """The simplest failure that was found."""
+
+    failure: Outcome
+    #: Whether every smaller input was run, and passed.
+    smallest: bool
 
 
 def shrink(
-    workers: Workers, judge: Judge, failure: Outcome, seed: int, deadline: float
-) -> tuple[Outcome, bool]:
-    """The simplest input found that fails like `failure`, and whether none is smaller."""
-    tiny, best, cleared, idle = tiny_inputs(judge.problem.layout), failure, 0, 0
-    every_smaller_passed = True
-
-    def sweep(stop: int) -> None:
-        """Run the tiny inputs up to `stop` in order, until one fails in the same way."""
-        nonlocal best, cleared, every_smaller_passed
-        tasks = ((best, i, min(stop, i + _SHELF), deadline) for i in range(cleared, stop, _SHELF))
-        for found, reached, others in workers.ordered(judge, _sweep, tasks):
-            every_smaller_passed &= not others
-            best, cleared = _simplest(best, found), reached
-            if found or time.time() > deadline:
-                break
-
-    def remaining() -> float:
-        """How many smaller inputs have not been run."""
-        return max(0, tiny.count_below(best.trial.cells) - cleared)
-
-    sweep(int(min(2 * _SHELF, remaining())))
+    workers: Workers, judge: Judge, failure: Outcome, *, seed: int, deadline: float
+) -> Shrunk:
+    """Look for the simplest input that fails like `failure`."""
+    sweep = _TinySweep(workers, judge, deadline)
+    best = sweep.advance(failure, at_most=_FIRST_SWEEP)
     best = Shrinker(judge, best, deadline).polish()
-    for round in count():
-        if remaining() == 0 or idle == PATIENCE or time.time() > deadline:
+
+    idle_rounds = 0
+    for round_number in count():
+        untried = sweep.untried_below(best)
+        if untried == 0 or idle_rounds == _MAX_IDLE_ROUNDS or time.time() > deadline:
             break
-        before = best.trial.cells
-        if remaining() <= EXHAUSTIVE:
-            sweep(cleared + int(remaining()))
-        elif before <= SMALL and len(best.trial.cases) == 1:
-            tasks = ((best, [seed, round, i], deadline) for i in range(WANDERERS))
-            best = _simplest(best, *workers.ordered(judge, _wander, tasks))
-        idle = idle + 1 if best.trial.cells == before else 0
-    best = Shrinker(judge, best, deadline + 1).polish()
-    return best, remaining() == 0 and every_smaller_passed and best.trial.cells <= tiny.proven
+        size = best.trial.cells
+        if untried <= _FULL_SWEEP:
+            best = sweep.advance(best, at_most=_FULL_SWEEP)
+        elif size <= SMALL and len(best.trial.cases) == 1:
+            best = _explore(workers, judge, best, seed=[seed, round_number], deadline=deadline)
+
+        if best.trial.cells == size:
+            idle_rounds += 1
+        else:
+            idle_rounds = 0
+
+    best = Shrinker(judge, best, deadline + _LAST_POLISH_SECONDS).polish()
+    return Shrunk(best, smallest=sweep.proves_smallest(best))
 
 
-def _simplest(first: Outcome, *others: Outcome | None) -> Outcome:
-    return min([first, *filter(None, others)], key=lambda outcome: _complexity(outcome.trial))
+def judge_for_shrinking(judge: Judge, failure: Outcome) -> Judge:
+    """Return the judge with a time limit that suits the shrinking of this failure.
+
+    Small inputs get a short limit, so that we do not wait for those that hang. A large input that
+    timed out gets a longer one, so that it is not shrunk to a size at which noise decides.
+    """
+    timed_out = failure.verdict == Verdict.TLE
+    if failure.trial.cells <= SMALL:
+        if timed_out:
+            return judge.within(_HANG_SECONDS)
+        return judge.within(_HANG_SECONDS + _SLOWDOWN_ALLOWED * failure.seconds)
+    if timed_out:
+        longer_limits = judge.limits._replace(seconds=_TIMEOUT_MARGIN * judge.limits.seconds)
+        return replace(judge, limits=longer_limits)
+    return judge
 
 
 def _complexity(trial: Trial) -> tuple[float, ...]:
-    """The order of simplicity: the size, then the length of the route, then the entries."""
-    return *trial.rank, *CaseGenerator(trial.cases[0].layout).complexity(trial.cases)
+    """Return the key that orders inputs: by size, then by length of route, then by entries."""
+    generator = CaseGenerator(trial.cases[0].layout)
+    return *trial.rank, *generator.complexity(trial.cases)
 
 
-def _varied(cases: Input, vary: Callable[[Case], Iterable[Case]]) -> Iterator[Input]:
-    """The input with one of its cases varied, or left out."""
-    for i, case in enumerate(cases):
-        if len(cases) > 1:
-            yield cases[:i] + cases[i + 1 :]
-        yield from ((*cases[:i], other, *cases[i + 1 :]) for other in vary(case))
-
-
-def _sweep(
-    judge: Judge, like: Outcome, first: int, stop: int, deadline: float
-) -> tuple[Outcome | None, int, bool]:
-    """The first alike failure among these tiny inputs, how far we got, and if others failed."""
-    others = False
-    for index, cases in enumerate(tiny_inputs(judge.problem.layout).inputs(first, stop), first):
-        if time.time() > deadline:
-            return None, index, others
-        try:
-            legal = answered(judge.problem, [cases], strict=True)
-        except TooLargeError:
-            legal, others = [], True  # nothing is known of it
-        for outcome in map(judge, legal):
-            if outcome.fails_like(like):
-                return outcome, index, others
-            others |= outcome.failed
-    return None, stop, others
-
-
-def _wander(judge: Judge, best: Outcome, seed: list[int], deadline: float) -> Outcome:
-    shrinker = Shrinker(judge, best, deadline, WANDER_RUNS)
-    explore = shrinker.breed if seed[-1] % 2 else shrinker.wander
-    return explore(CaseGenerator(judge.problem.layout, np.random.default_rng(seed)))
+def _simplest(*outcomes: Outcome) -> Outcome:
+    """Return the outcome with the simplest input. In a tie, that is the first."""
+    return min(outcomes, key=lambda outcome: _complexity(outcome.trial))
 
 
 class Shrinker:
-    """Offers each candidate to the program once, and keeps the simplest that fails alike."""
+    """Runs each candidate input once, and keeps the simplest that fails like `best`."""
 
-    def __init__(self, judge: Judge, best: Outcome, deadline: float, runs: int = 5000) -> None:
-        self.judge, self.best, self.deadline, self.runs = judge, best, deadline, runs
-        self.seen = {hash(best.trial.text)}
-
-    @property
-    def spent(self) -> bool:
-        return self.runs <= 0 or time.time() > self.deadline
-
-    def first_failing(
-        self, candidates: Iterable[Input | Trial], only_simpler: bool = False
-    ) -> Outcome | None:
-        problem = self.judge.problem
-        bound = _complexity(self.best.trial)
-        for candidate in candidates:
-            if self.spent:
-                break
-            key = hash(
-                candidate.text if isinstance(candidate, Trial) else problem.layout.write(candidate)
-            )
-            if key in self.seen:
-                continue
-            self.seen.add(key)
-            self.runs -= 1
-            trials = [candidate] if isinstance(candidate, Trial) else answered(problem, [candidate])
-            if only_simpler:
-                trials = [trial for trial in trials if _complexity(trial) < bound]
-            for outcome in map(self.judge, trials):
-                if outcome.fails_like(self.best):
-                    self.best = _simplest(self.best, outcome)
-                    return outcome
-        return None
+    def __init__(
+        self, judge: Judge, best: Outcome, deadline: float, max_runs: int = _POLISH_RUNS
+    ) -> None:
+        self._judge = judge
+        self._best = best
+        self._deadline = deadline
+        self._runs_left = max_runs
+        self._seen = {hash(best.trial.text)}
 
     def polish(self) -> Outcome:
-        """Cut and simplify until neither helps."""
-        maker = CaseGenerator(self.judge.problem.layout)
+        """Cut and simplify the best input until neither helps."""
+        generator = CaseGenerator(self._judge.problem.layout)
         while True:
-            cases = self.best.trial.cases
-            varied = chain(_varied(cases, maker.smaller), _varied(cases, maker.plainer))
-            if not self.first_failing(varied, only_simpler=True):
-                return self.best
+            cases = self._best.trial.cases
+            smaller = _variants(cases, generator.smaller)
+            plainer = _variants(cases, generator.plainer)
+            if not self._first_failing(chain(smaller, plainer), only_simpler=True):
+                return self._best
 
-    def wander(self, maker: CaseGenerator) -> Outcome:
-        """Walk among the failing inputs near the best, and try cutting each."""
-        current = self.best
-        for _ in range(4 * WANDER_RUNS):  # some candidates have been seen, and cost no run
-            if self.spent:
+    def wander(self, generator: CaseGenerator) -> Outcome:
+        """Walk among the failing inputs near the best, and try a few cuts on each."""
+        current = self._best
+        for _ in range(_STEPS_PER_RUN * _EXPLORER_RUNS):
+            if self._must_stop():
                 break
-            near = maker.nearby(
-                current.trial.cases[0], current.trial.cells <= self.best.trial.cells
-            )
-            if moved := self.first_failing([(near,)]):
-                cuts = list(_varied(moved.trial.cases, maker.smaller))
-                maker.rng.shuffle(cuts)
-                current = self.first_failing(islice(cuts, 4)) or moved
-        return self.best
+            may_grow = current.trial.cells <= self._best.trial.cells
+            neighbour = generator.nearby(current.trial.cases[0], grow=may_grow)
+            reached = self._first_failing([(neighbour,)])
+            if reached:
+                cuts = list(_variants(reached.trial.cases, generator.smaller))
+                generator.rng.shuffle(cuts)
+                current = self._first_failing(cuts[:_CUTS_PER_STEP]) or reached
+        return self._best
 
-    def breed(self, maker: CaseGenerator) -> Outcome:
-        """Try new graph-guided inputs of the next smaller sizes."""
-        cells = self.best.trial.cells
-        choices = maker.sizes_up_to(cells - 1) or []
-        choices = [
-            sizes for sizes in choices if maker.layout.size_of(sizes) * 2 >= cells
-        ] or choices[-1:]
+    def breed(self, generator: CaseGenerator) -> Outcome:
+        """Try new guided inputs that are smaller than the best, and polish the first that fails."""
+        size = self._best.trial.cells
+        smaller_shapes = generator.sizes_up_to(size - 1)
+        if not smaller_shapes:
+            return self._best
+        # Keep to those of at least half the size, or else to the largest one.
+        shapes = [shape for shape in smaller_shapes if generator.layout.size_of(shape) >= size / 2]
+        if not shapes:
+            shapes = [smaller_shapes[-1]]
 
-        def founder() -> Case:
-            return maker.case(Recipe("guided", cells), maker.pick(choices))
+        def new_case() -> Case:
+            return generator.case(Recipe(InputKind.GUIDED, size), generator.pick(shapes))
 
-        for score in list(SCORES) * 2 if choices else ():
-            if self.spent:
+        for score in list(SCORES) * _TURNS_PER_SCORE:
+            if self._must_stop():
                 break
-            if self.first_failing(guided(self.judge.problem, maker, score, founder)):
+            if self._first_failing(guided(self._judge.problem, generator, score, new_case)):
                 return self.polish()
-        return self.best
+        return self._best
+
+    def _must_stop(self) -> bool:
+        return self._runs_left <= 0 or time.time() > self._deadline
+
+    def _first_failing(
+        self, candidates: Iterable[Input | Trial], *, only_simpler: bool = False
+    ) -> Outcome | None:
+        """Run candidates until one fails like the best, and keep that one if it is simpler."""
+        best_complexity = _complexity(self._best.trial)
+        for candidate in candidates:
+            if self._must_stop():
+                break
+            trial = self._trial_if_new(candidate)
+            if trial is None:
+                continue
+            if only_simpler and _complexity(trial) >= best_complexity:
+                continue
+            outcome = self._judge(trial)
+            if outcome.fails_like(self._best):
+                self._best = _simplest(self._best, outcome)
+                return outcome
+        return None
+
+    def _trial_if_new(self, candidate: Input | Trial) -> Trial | None:
+        """Return a candidate with its answer, or None if it was seen before or is not legal.
+
+        Each new candidate uses up one run, even if it is not legal.
+        """
+        problem = self._judge.problem
+        if isinstance(candidate, Trial):
+            key = hash(candidate.text)
+        else:
+            key = hash(problem.layout.write(candidate))
+        if key in self._seen:
+            return None
+        self._seen.add(key)
+        self._runs_left -= 1
+
+        if isinstance(candidate, Trial):
+            return candidate
+        legal = answered(problem, [candidate])
+        return legal[0] if legal else None
+
+
+def _variants(cases: Input, vary: Callable[[Case], Iterable[Case]]) -> Iterator[Input]:
+    """Yield the input with one of its cases left out, or replaced by a variant of it."""
+    for position, case in enumerate(cases):
+        before = cases[:position]
+        after = cases[position + 1 :]
+        if len(cases) > 1:
+            yield before + after
+        for variant in vary(case):
+            yield (*before, variant, *after)
+
+
+class _ExplorerTask(NamedTuple):
+    best: Outcome
+    #: Whether to breed new inputs, or else to wander from the best.
+    breeds: bool
+    seed: list[int]
+    deadline: float
+
+
+def _explore(
+    workers: Workers, judge: Judge, best: Outcome, *, seed: list[int], deadline: float
+) -> Outcome:
+    """Have half of the explorers wander and half breed, and return the simplest failure."""
+    tasks = [
+        _ExplorerTask(best, breeds=number % 2 == 1, seed=[*seed, number], deadline=deadline)
+        for number in range(_EXPLORERS)
+    ]
+    return _simplest(best, *workers.ordered(judge, _run_explorer, tasks))
+
+
+def _run_explorer(judge: Judge, task: _ExplorerTask) -> Outcome:
+    shrinker = Shrinker(judge, task.best, task.deadline, max_runs=_EXPLORER_RUNS)
+    generator = CaseGenerator(judge.problem.layout, np.random.default_rng(task.seed))
+    if task.breeds:
+        return shrinker.breed(generator)
+    return shrinker.wander(generator)
+
+
+class _TinySweep:
+    """Runs the tiny inputs, which are numbered smallest first, and remembers how far it got."""
+
+    def __init__(self, workers: Workers, judge: Judge, deadline: float) -> None:
+        self._workers = workers
+        self._judge = judge
+        self._deadline = deadline
+        self._tiny = tiny_inputs(judge.problem.layout)
+        self._position = 0  # of the next input to run
+        self._all_passed = True  # so far as the inputs before that position go
+
+    def untried_below(self, best: Outcome) -> float:
+        """Return how many inputs smaller than `best` have not been run. That may be infinite."""
+        return max(0, self._tiny.count_below(best.trial.cells) - self._position)
+
+    def proves_smallest(self, best: Outcome) -> bool:
+        """Return whether every legal input that is smaller than `best` has passed."""
+        smaller_are_all_listed = best.trial.cells <= self._tiny.proven
+        return self.untried_below(best) == 0 and self._all_passed and smaller_are_all_listed
+
+    def advance(self, best: Outcome, *, at_most: int) -> Outcome:
+        """Run the next inputs that are smaller than `best`, until one fails in the same way.
+
+        Return that failure, or else `best`.
+        """
+        stop = self._position + int(min(at_most, self.untried_below(best)))
+        tasks = (
+            _SweepTask(best, start, stop=min(stop, start + _SWEEP_CHUNK), deadline=self._deadline)
+            for start in range(self._position, stop, _SWEEP_CHUNK)
+        )
+        for result in self._workers.ordered(self._judge, _run_sweep, tasks):
+            self._position = result.position
+            if not result.all_passed:
+                self._all_passed = False
+            if result.failure:
+                return _simplest(best, result.failure)
+            if time.time() > self._deadline:
+                break
+        return best
+
+
+class _SweepTask(NamedTuple):
+    """Asks for the first tiny input from `start` up to `stop` that fails like `best`."""
+
+    best: Outcome
+    start: int
+    stop: int
+    deadline: float
+
+
+class _SweepResult(NamedTuple):
+    #: The position of the failing input, or else of the first one that was not run.
+    position: int
+    #: Whether all inputs before that position passed. Some may have failed in another way.
+    all_passed: bool
+    failure: Outcome | None = None
+
+
+def _run_sweep(judge: Judge, task: _SweepTask) -> _SweepResult:
+    all_passed = True
+    inputs = tiny_inputs(judge.problem.layout).inputs(task.start, task.stop)
+    for position, cases in enumerate(inputs, task.start):
+        if time.time() > task.deadline:
+            return _SweepResult(position, all_passed)
+        try:
+            legal = answered(judge.problem, [cases], strict=True)
+        except TooLargeError:
+            all_passed = False  # We have no answer for it, so nothing is known.
+            continue
+        if not legal:
+            continue
+        outcome = judge(legal[0])
+        if outcome.fails_like(task.best):
+            return _SweepResult(position, all_passed, failure=outcome)
+        if outcome.failed:
+            all_passed = False
+    return _SweepResult(task.stop, all_passed)

@@ -1,9 +1,10 @@
-"""Stored ``.in``/``.out`` pairs: run a solution on them, and hold their answers to the model."""
+"""Load stored tests, compare their answers with the model's, and run a solution on them."""
 
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -11,65 +12,147 @@ from typing import NamedTuple
 from graphmodels.checking.confirm import certified
 from graphmodels.checking.false_failures import refuse_if_hindered
 from graphmodels.checking.folders import files_in
+from graphmodels.checking.judge import Judge, Outcome
 from graphmodels.checking.observations import borderline, observe
 from graphmodels.checking.report import Report
 from graphmodels.checking.search import Progress
 from graphmodels.checking.session import Candidate, session
 from graphmodels.checking.settings import Settings
+from graphmodels.checking.verdict import Verdict
 from graphmodels.decoding import read_text
 from graphmodels.errors import GraphModelsError, blaming
 from graphmodels.generating.trial import Trial
+from graphmodels.inputs.layout import Case
 from graphmodels.problems.problem import Problem, output_of
 from graphmodels.running.building import CompileError
 from graphmodels.running.run import Warmth
 from graphmodels.text import plural
 
-ANSWER_SUFFIXES = (".out", ".ans")
+_ANSWER_SUFFIXES = (".out", ".ans")
+#: How many characters of an answer a message quotes.
+_QUOTED_CHARACTERS = 80
 
 
-class Stored(NamedTuple):
-    """A stored input with the model's answer, and how the stored `answers` differ from that."""
+class StoredTest(NamedTuple):
+    """A stored input, with the model's answer in its `trial`."""
 
     path: Path
     trial: Trial
-    answers: int
+    #: The .out and .ans files beside it.
+    answer_files: list[Path]
+    #: A line on each of them that the model contradicts.
     contradictions: list[str]
+    #: What was unusual in the input, or beyond the problem's limits.
+    notes: list[str]
 
 
-def load(problem: Problem, path: Path) -> tuple[list[Stored], list[str]]:
-    """One input file, or every ``.in`` in a folder and below it; and notes on what is amiss."""
-    files, notes = files_in(path) if path.is_dir() else (list(path.parent.iterdir()), [])
-    answers: dict[Path, list[Path]] = {}
-    for file in files:
-        if file.suffix.lower() in ANSWER_SUFFIXES and file != path:
-            answers.setdefault(file.with_suffix(""), []).append(file)
-    inputs = [file for file in files if file.suffix.lower() == ".in"] if path.is_dir() else [path]
-    if not inputs:
-        raise GraphModelsError("\n".join([f"there are no .in files in {path}", *notes]))
-    pairs = {file: answers.get(file.with_suffix(""), []) for file in inputs}
+def load_stored(problem: Problem, path: Path) -> tuple[list[StoredTest], list[str]]:
+    """Load one input file, or every ``.in`` in a folder and below it.
+
+    Return the tests, and notes on anything that is amiss.
+    """
     if path.is_dir():
-        used = {*inputs, *(answer for own in pairs.values() for answer in own)}
-        notes += [
-            f"skipped {f}: it is no .in file, nor one's answer" for f in files if f not in used
-        ]
-        notes += [f"{file} has no .out or .ans" for file, own in pairs.items() if not own]
-    return [_load(problem, file, own, notes) for file, own in pairs.items()], notes
+        answer_files_of, notes = _pairs_in(path)
+    else:
+        neighbours = [file for file in path.parent.iterdir() if file != path]
+        answer_files_of = _pair_up([path], neighbours)
+        notes = []
+
+    tests = [_load_test(problem, file, answers) for file, answers in answer_files_of.items()]
+    for test in tests:
+        notes += test.notes
+    return tests, notes
 
 
-def holds_tests(folder: Path, sources: int) -> bool:
-    """Whether a folder with so many source files is one of tests, and not one of solutions.
+def _pairs_in(folder: Path) -> tuple[dict[Path, list[Path]], list[str]]:
+    """Return the answer files of each input in a folder, and a note on each file with no pair."""
+    files, notes = files_in(folder)
+    inputs = [file for file in files if _is_input(file)]
+    if not inputs:
+        raise GraphModelsError("\n".join([f"there are no .in files in {folder}", *notes]))
+    answer_files_of = _pair_up(inputs, files)
+
+    used = set(inputs).union(*answer_files_of.values())
+    for file in files:
+        if file not in used:
+            notes.append(f"skipped {file}: it is no .in file, nor one's answer")
+    for file in inputs:
+        if not answer_files_of[file]:
+            notes.append(f"{file} has no .out or .ans")
+    return answer_files_of, notes
+
+
+def _pair_up(inputs: list[Path], files: list[Path]) -> dict[Path, list[Path]]:
+    """Return each input with those of the files that are its answers."""
+    answers_by_stem = defaultdict(list)
+    for file in files:
+        if _is_answer(file):
+            answers_by_stem[file.with_suffix("")].append(file)
+    return {file: answers_by_stem[file.with_suffix("")] for file in inputs}
+
+
+def _is_input(file: Path) -> bool:
+    return file.suffix.lower() == ".in"
+
+
+def _is_answer(file: Path) -> bool:
+    return file.suffix.lower() in _ANSWER_SUFFIXES
+
+
+def _load_test(problem: Problem, path: Path, answer_files: list[Path]) -> StoredTest:
+    with blaming(path):
+        reading = problem.read(path.read_bytes())
+    results = problem.solve(reading.cases)
+    wrong = list(_contradicted(problem, reading.cases, output_of(results), answer_files))
+    return StoredTest(
+        path,
+        Trial.of(results),
+        answer_files,
+        contradictions=wrong,
+        notes=[f"{path}: {note}" for note in (*reading.notes, *reading.excesses)],
+    )
+
+
+def _contradicted(
+    problem: Problem, cases: Sequence[Case], expected: str, answer_files: list[Path]
+) -> Iterator[str]:
+    """Yield a line on each answer file that does not agree with the model's answer."""
+    for file in answer_files:
+        with blaming(file):
+            stated = read_text(file)
+        fault = problem.comparison.fault(cases, expected, stated)
+        if fault is None:
+            continue
+        line = f"{file} says {_quoted(stated)}, but the model's answer is {_quoted(expected)}"
+        if fault:  # It is empty if there is no more to say than that they differ.
+            line += f" ({fault})"
+        yield line
+
+
+def _quoted(answer: str) -> str:
+    one_line = " ".join(answer.split())
+    return one_line[:_QUOTED_CHARACTERS] or "nothing"
+
+
+def contradictions_in(tests: Iterable[StoredTest]) -> list[str]:
+    """Return a line on each stored answer that the model contradicts."""
+    lines = []
+    for test in tests:
+        lines += test.contradictions
+    return lines
+
+
+def holds_tests(folder: Path, *, sources: int) -> bool:
+    """Return whether a folder with so many source files is one of tests, not one of solutions.
 
     A problem package keeps scripts beside its .ans files, and a class may keep a sample beside its
     solutions. Anything between the two is refused.
     """
-    files, _ = files_in(folder)
-    inputs = {file.with_suffix("") for file in files if file.suffix.lower() == ".in"}
-    answers = [
-        file.suffix.lower()
-        for file in files
-        if file.suffix.lower() in ANSWER_SUFFIXES and file.with_suffix("") in inputs
-    ]
-    is_a_package = ".ans" in answers
+    files = files_in(folder).files
+    input_stems = {file.with_suffix("") for file in files if _is_input(file)}
+    answers = [file for file in files if _is_answer(file) and file.with_suffix("") in input_stems]
+
+    is_a_package = any(file.suffix.lower() == ".ans" for file in answers)
     mostly_sources = sources > len(answers)
     if is_a_package and not mostly_sources:
         return True
@@ -77,60 +160,65 @@ def holds_tests(folder: Path, sources: int) -> bool:
         return False
     raise GraphModelsError(
         f"{folder} holds {plural(len(answers), 'test')} and {plural(sources, 'source file')}, so "
-        f"nothing was run. To check the tests' answers, put --tests before the folder. To judge "
+        "nothing was run. To check the tests' answers, put --tests before the folder. To judge "
         "the source files, add --solutions"
     )
-
-
-def _load(problem: Problem, path: Path, answers: list[Path], notes: list[str]) -> Stored:
-    with blaming(path):
-        cases, remarks, excesses = problem.read(path.read_bytes())
-    notes += [f"{path}: {remark}" for remark in (*remarks, *excesses)]
-    results = problem.solve(cases)
-    right, wrong = output_of(results), []
-    for answer in answers:
-        with blaming(answer):
-            stated = read_text(answer)
-        if (fault := problem.comparison.fault(cases, right, stated)) is not None:
-            said, known = (" ".join(text.split())[:80] or "nothing" for text in (stated, right))
-            why = f" ({fault})" if fault else ""
-            wrong.append(f"{answer} says {said}, but the model's answer is {known}{why}")
-    return Stored(path, Trial.of(results), len(answers), wrong)
-
-
-def contradictions(stored: Iterable[Stored]) -> list[str]:
-    return [line for each in stored for line in each.contradictions]
 
 
 def check_stored(
     problem: Problem,
     solution: Candidate,
-    stored: list[Stored],
+    tests: list[StoredTest],
     settings: Settings,
     progress: Progress,
 ) -> Report:
-    """Judge by the model's answers, each input in clean form and in a fresh process."""
+    """Run a solution on stored tests, and judge it by the model's answers.
+
+    Each input is given in the form in which we would write it, and to a fresh process.
+    """
     began = time.monotonic()
     try:
         with session(problem, solution, settings) as (judge, notes):
-            judge, outcomes = replace(judge, warmth=Warmth.FRESH), []
-            for each in stored:
-                progress(f"running {each.path.name}")
-                outcomes.append(judge(each.trial))
-                if outcomes[-1].failed:
-                    refuse_if_hindered(judge, outcomes[-1])
+            fresh_judge = replace(judge, warmth=Warmth.FRESH)
+            runs = [_run_test(fresh_judge, test, progress) for test in tests]
     except CompileError as error:
-        return Report(problem, "CE", message=str(error))
-    failures = [(s.path, run) for s, run in zip(stored, outcomes, strict=True) if run.failed]
-    report = Report(problem, "OK", len(stored), coverage={"stored": len(stored)})
+        return Report(problem, Verdict.CE, message=str(error))
+
+    report = _report_on(fresh_judge, tests, runs, notes)
+    return replace(
+        report,
+        seconds=time.monotonic() - began,
+        observations=(*report.observations, *contradictions_in(tests)),
+    )
+
+
+def _run_test(judge: Judge, test: StoredTest, progress: Progress) -> Outcome:
+    progress(f"running {test.path.name}")
+    outcome = judge(test.trial)
+    if outcome.failed:
+        refuse_if_hindered(judge, outcome)
+    return outcome
+
+
+def _report_on(
+    judge: Judge, tests: list[StoredTest], runs: list[Outcome], notes: list[str]
+) -> Report:
+    """Return a report that lists every failing test, with the smallest as its counterexample."""
+    report = Report(judge.problem, Verdict.OK, cases=len(tests), coverage={"stored": len(tests)})
+    failures = [run for run in runs if run.failed]
     if not failures:
-        notes += borderline(
-            judge, max(r.seconds for r in outcomes), max(r.megabytes for r in outcomes)
-        )
-    else:
-        _, least = min(failures, key=lambda failure: failure[1].trial.cells)
-        listed = [f"{path}: {run.verdict}" for path, run in failures]
-        notes = [*listed, *observe(judge, least, outcomes), *notes]
-        report = replace(report, verdict=least.verdict, counterexample=certified(problem, least))
-    observations = (*notes, *contradictions(stored))
-    return replace(report, seconds=time.monotonic() - began, observations=observations)
+        seconds = max(run.seconds for run in runs)
+        megabytes = max(run.megabytes for run in runs)
+        warnings = borderline(judge, seconds=seconds, megabytes=megabytes)
+        return replace(report, observations=(*notes, *warnings))
+
+    smallest = min(failures, key=lambda run: run.trial.cells)
+    verdicts = [
+        f"{test.path}: {run.verdict}" for test, run in zip(tests, runs, strict=True) if run.failed
+    ]
+    return replace(
+        report,
+        verdict=Verdict(smallest.verdict),
+        observations=(*verdicts, *observe(judge, smallest, runs), *notes),
+        counterexample=certified(judge.problem, smallest),
+    )

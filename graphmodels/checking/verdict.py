@@ -6,7 +6,7 @@ from enum import StrEnum
 
 
 class Verdict(StrEnum):
-    """Each one equals its abbreviation, and prints as that string does."""
+    """What became of a run or a check. Each one equals its abbreviation, and prints like it."""
 
     OK = "OK"
     WA = "WA"
@@ -23,8 +23,12 @@ class Verdict(StrEnum):
 
     @property
     def meaning(self) -> str:
+        """The words that the abbreviation stands for in a report."""
         return _MEANINGS[self]
 
+
+#: These say that a run needed too much time or memory, and nothing about its answer.
+LIMIT_VERDICTS = (Verdict.TLE, Verdict.MLE)
 
 _MEANINGS = {
     Verdict.OK: "no failure found",

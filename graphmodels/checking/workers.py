@@ -1,4 +1,8 @@
-"""Spread tasks over processes, and take their results in order so that a seed fixes the outcome."""
+"""Spread tasks over processes, and take their results in order, so that a seed fixes the outcome.
+
+Tasks are cancelled through a *ticket*: a folder that a Judge looks for before and during each run.
+Removing it stops the work in every process, which cancelling a Future cannot do.
+"""
 
 from __future__ import annotations
 
@@ -6,65 +10,93 @@ import importlib
 import pickle
 import tempfile
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Generic, TypeVar
 
 from graphmodels.checking.judge import Judge
 from graphmodels.pool import local_pool
 
-T = TypeVar("T")
-
-
-def _call(judge: bytes, task: Callable[..., T], arguments: tuple[Any, ...]) -> T:
-    return task(pickle.loads(judge), *arguments)
+TaskT = TypeVar("TaskT")
+ResultT = TypeVar("ResultT")
 
 
 class Workers:
-    """`jobs` processes, or this one alone."""
+    """A pool of `jobs` processes. For one job there is no pool, and tasks run in this process."""
 
     def __init__(self, jobs: int) -> None:
-        self.jobs = jobs
-        self.pool = local_pool(jobs) if jobs > 1 else None
-        if self.pool:  # have them start and import scipy now, while the solution compiles
-            self.pool.map(importlib.import_module, ["graphmodels.checking.check"] * jobs)
+        self._jobs = jobs
+        self._pool = None
+        if jobs > 1:
+            self._pool = local_pool(jobs)
+            # Have the processes start and import scipy now, while the solution compiles.
+            self._pool.map(importlib.import_module, ["graphmodels.checking.check"] * jobs)
 
     def ordered(
         self,
         judge: Judge,
-        task: Callable[..., T],
-        arguments: Iterable[tuple[Any, ...] | None],
-        lane: Callable[..., object] = lambda *_: None,
-    ) -> Iterator[T]:
-        """``task(judge, *each)`` for each of `arguments`. Leaving the loop cancels the rest.
+        function: Callable[[Judge, TaskT], ResultT],
+        tasks: Iterable[TaskT | None],
+        lane_of: Callable[[TaskT], Hashable] = lambda task: None,
+    ) -> Iterator[ResultT]:
+        """Yield ``function(judge, task)`` for each task. Leaving the loop cancels the rest.
 
-        Results keep their order within a ``lane(*each)``. A None among the arguments says that the
-        next depends on a result that is still to come.
+        Results keep the order of their tasks within a lane, and by default there is one lane. A
+        None among the tasks says that the next one depends on a result that is still to come.
         """
-        if self.pool is None:
-            yield from (task(judge, *each) for each in arguments if each is not None)
+        if self._pool is None:
+            for task in tasks:
+                if task is not None:
+                    yield function(judge, task)
             return
-        lanes: dict[object, deque[Future[T]]] = defaultdict(deque)
 
-        def results(most_busy: int) -> Iterator[T]:
-            """Those that are ready, until no more than so many tasks are under way."""
-            while True:
-                busy = [f for futures in lanes.values() for f in futures if not f.done()]
-                for futures in lanes.values():
-                    while futures and futures[0].done():
-                        yield futures.popleft().result()
-                if len(busy) <= most_busy:
-                    return
-                wait(busy, return_when=FIRST_COMPLETED)
-
+        lanes: _Lanes[ResultT] = _Lanes()
         with tempfile.TemporaryDirectory(dir=judge.folder) as ticket:
-            packed = pickle.dumps(replace(judge, ticket=Path(ticket)))
-            for each in arguments:
-                if each is None:
-                    wait([f[0] for f in lanes.values() if f], return_when=FIRST_COMPLETED)
+            pickled_judge = pickle.dumps(replace(judge, ticket=Path(ticket)))  # once for all tasks
+            for task in tasks:
+                if task is None:
+                    lanes.wait_for_a_result()
                 else:
-                    lanes[lane(*each)].append(self.pool.submit(_call, packed, task, each))
-                yield from results(self.jobs)
-            yield from results(0)
+                    future = self._pool.submit(_run_task, pickled_judge, function, task)
+                    lanes.add(lane_of(task), future)
+                yield from lanes.results(max_unfinished=self._jobs)
+            yield from lanes.results(max_unfinished=0)
+
+
+def _run_task(
+    pickled_judge: bytes, function: Callable[[Judge, TaskT], ResultT], task: TaskT
+) -> ResultT:
+    return function(pickle.loads(pickled_judge), task)
+
+
+class _Lanes(Generic[ResultT]):
+    """Queues of futures. A result is taken only after all that are before it in its queue."""
+
+    def __init__(self) -> None:
+        self._queues: dict[Hashable, deque[Future[ResultT]]] = defaultdict(deque)
+
+    def add(self, lane: Hashable, future: Future[ResultT]) -> None:
+        self._queues[lane].append(future)
+
+    def wait_for_a_result(self) -> None:
+        fronts = [queue[0] for queue in self._queues.values() if queue]
+        wait(fronts, return_when=FIRST_COMPLETED)
+
+    def results(self, *, max_unfinished: int) -> Iterator[ResultT]:
+        """Yield the results that are ready, and wait for more while too many are unfinished."""
+        while True:
+            # These are listed first, so that one which finishes in the meantime is not missed.
+            unfinished = self._unfinished()
+            for queue in self._queues.values():
+                while queue and queue[0].done():
+                    yield queue.popleft().result()
+            if len(unfinished) <= max_unfinished:
+                return
+            wait(unfinished, return_when=FIRST_COMPLETED)
+
+    def _unfinished(self) -> list[Future[ResultT]]:
+        futures = chain.from_iterable(self._queues.values())
+        return [future for future in futures if not future.done()]

@@ -1,4 +1,4 @@
-"""`check` on a folder of solutions: the table, and the file that is kept up to date."""
+"""Run `check` on a folder of solutions, print the table, and keep the results file up to date."""
 
 from __future__ import annotations
 
@@ -6,133 +6,214 @@ import csv
 import io
 import json
 from contextlib import closing, nullcontext
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
 from graphmodels.checking.cluster import dask_executor
+from graphmodels.checking.folders import FolderContents
 from graphmodels.checking.many import judge_all
+from graphmodels.checking.report import Report
 from graphmodels.checking.settings import Settings
+from graphmodels.checking.verdict import Verdict
 from graphmodels.cli.common import save_counterexample
 from graphmodels.cli.console import note, progress, say, say_json, table
 from graphmodels.problems.problem import Problem
 from graphmodels.text import inert, plural
 from graphmodels.writing import require_writable, write_text
 
-Row = dict[str, Any]
-#: How the notes begin that are shown beside a pass.
-_WORTH_A_REMARK = "borderline", "it ", "your files"
+_TABLE_COLUMNS = ("solution", "verdict", "cases", "counterexample", "remark")
+_CSV_COLUMNS = (
+    "solution",
+    "verdict",
+    "flaky",
+    "cases",
+    "seed",
+    "input",
+    "expected",
+    "got",
+    "saved",
+    "remarks",
+)
+#: Beside a pass, the table shows only a note that begins with one of these.
+_REMARKS_ON_A_PASS = ("borderline", "it ", "your files")
+_MAX_REMARK_LENGTH = 70
+#: A longer input is left out of the CSV file, since a spreadsheet's cell holds 32,767 characters.
+_MAX_CSV_INPUT_LENGTH = 30_000
 
 
 def grade(
     problem: Problem,
     folder: Path,
-    submissions: list[Path],
-    skipped: list[str],
+    submissions: FolderContents,
     settings: Settings,
+    *,
     scheduler: str | None,
     output: Path | None,
     save: Path,
     as_json: bool,
 ) -> int:
     """Judge every submission, and return the exit status."""
-    if output and output.suffix.lower() not in (".json", ".csv"):
-        raise click.UsageError("--output must end in .json or .csv")
     if output:
-        require_writable(output)
-    for line in skipped:
+        _require_results_file(output)
+    _say_opening_notes(submissions, settings)
+
+    settings = replace(settings, private=(folder.resolve(),))
+    total = len(submissions.files)
+    book = _Gradebook(problem, settings.seed, submissions)
+    cluster = dask_executor(scheduler, note) if scheduler else nullcontext()
+    try:
+        with (
+            cluster as executor,
+            progress(f"judging {plural(total, 'solution')}") as show,
+            closing(judge_all(problem, submissions.files, settings, executor)) as reports,
+        ):
+            for path, report in reports:
+                name = path.relative_to(folder).as_posix()
+                book.add(_Grade(name, report, saved=save_counterexample(report, save, name)))
+                if output:
+                    book.write(output)
+                show(len(book.grades) / total)
+    finally:
+        # An interrupted run still shows what it has finished.
+        if book.grades and as_json:
+            say_json(book.to_json())
+        elif book.grades:
+            book.say_table()
+    return book.exit_status()
+
+
+def _require_results_file(output: Path) -> None:
+    if output.suffix.lower() not in (".json", ".csv"):
+        raise click.UsageError("--output must end in .json or .csv")
+    require_writable(output)
+
+
+def _say_opening_notes(submissions: FolderContents, settings: Settings) -> None:
+    for line in submissions.skipped:
         note(line)
     if not settings.sandbox:
         note(
             "these solutions can read your files and use the network. If they are strangers' "
             "code, add --sandbox"
         )
-    settings = replace(settings, private=(folder.resolve(),))
-    rows: list[Row] = []
-    book = {
-        "problem": problem.id,
-        "seed": settings.seed,
-        "submissions": len(submissions),
-        "results": rows,
-        "skipped": skipped,
-    }
-    try:
-        with (
-            dask_executor(scheduler, note) if scheduler else nullcontext() as executor,
-            progress(f"judging {plural(len(submissions), 'solution')}") as show,
-            closing(judge_all(problem, submissions, settings, executor)) as reports,
-        ):
-            for path, report in reports:
-                name = path.relative_to(folder).as_posix()
-                rows.append(
-                    {
-                        "solution": name,
-                        **report.to_json(),
-                        "saved": save_counterexample(report, save, name),
-                    }
-                )
-                rows.sort(key=lambda row: row["solution"])
-                if output:
-                    as_csv = output.suffix.lower() == ".csv"
-                    write_text(output, _csv(rows) if as_csv else json.dumps(book, indent=1))
-                show(len(rows) / len(submissions))
-    finally:  # an interrupted run still shows what it finished
-        if as_json and rows:
-            say_json(book)
-        elif rows:
-            table(["solution", "verdict", "cases", "counterexample", "remark"], map(_summary, rows))
-            passed = sum(row["verdict"] == "OK" for row in rows)
-            others = f"; {len(skipped)} skipped" if skipped else ""
-            counts = f"{passed} of {len(submissions)} passed; {len(rows)} judged{others}"
-            say(f"\n{counts}; seed {settings.seed}")
-    verdicts = {row["verdict"] for row in rows} - {"OK"}
-    return 2 if verdicts == {"ERROR"} else 1 if verdicts else 0
 
 
-def _summary(row: Row) -> list[object]:
-    remarks = [*row["message"].splitlines(), *row["observations"]]
-    if row["verdict"] == "OK":
-        remarks = [remark for remark in remarks if remark.startswith(_WORTH_A_REMARK)]
-    if row["verdict"] == "CE":  # a compiler may begin by naming the function
-        remarks = [remark for remark in remarks if "error" in remark.lower()] or remarks
-    if row["cases"] and not row["conclusive"]:
-        remarks.insert(0, "too little was run")
-    verdict = f"{row['verdict']} (flaky)" if row["flaky"] else row["verdict"]
-    return [
-        row["solution"],
-        verdict,
-        row["cases"],
-        row["saved"] or "",
-        remarks[0][:70] if remarks else "",
-    ]
+class _Grade(NamedTuple):
+    """The result of one solution."""
+
+    #: Its path within the folder.
+    name: str
+    report: Report
+    #: The path of its counterexample, if one was saved.
+    saved: str | None
 
 
-def _csv(rows: list[Row]) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(
-        [
-            "solution",
-            "verdict",
-            "flaky",
-            "cases",
-            "seed",
-            "input",
-            "expected",
-            "got",
-            "saved",
-            "remarks",
+@dataclass
+class _Gradebook:
+    """The results so far, in the order of the solutions' names."""
+
+    problem: Problem
+    seed: int
+    submissions: FolderContents
+    grades: list[_Grade] = field(default_factory=list)
+
+    def add(self, new_grade: _Grade) -> None:
+        self.grades.append(new_grade)
+        self.grades.sort(key=lambda each: each.name)
+
+    def exit_status(self) -> int:
+        """Return 1 if a solution failed, or else 2 if one could not be judged, or else 0."""
+        verdicts = {each.report.verdict for each in self.grades}
+        if verdicts - {Verdict.OK, Verdict.ERROR}:
+            return 1
+        if Verdict.ERROR in verdicts:
+            return 2
+        return 0
+
+    def say_table(self) -> None:
+        table(_TABLE_COLUMNS, map(_table_row, self.grades))
+        passed = [each for each in self.grades if each.report.ok]
+        summary = [
+            f"{len(passed)} of {len(self.submissions.files)} passed",
+            f"{len(self.grades)} judged",
         ]
-    )
-    for row in rows:
-        example = row["counterexample"] or {}
-        shown = [example.get(field, "").strip() for field in ("input", "expected", "got")]
-        if len(shown[0]) > 30_000:  # a spreadsheet's cell holds 32,767 characters
-            shown[0] = "(see the saved file)"
-        remarks = "\n".join(filter(None, [row["message"], *row["observations"]]))
-        facts = [row[field] for field in ("solution", "verdict", "flaky", "cases", "seed")]
-        fields = [*facts, *shown, row["saved"], remarks]
-        writer.writerow(inert(field) if isinstance(field, str) else field for field in fields)
-    return text.getvalue()
+        if self.submissions.skipped:
+            summary.append(f"{len(self.submissions.skipped)} skipped")
+        summary.append(f"seed {self.seed}")
+        say("\n" + "; ".join(summary))
+
+    def write(self, output: Path) -> None:
+        if output.suffix.lower() == ".csv":
+            write_text(output, self.to_csv())
+        else:
+            write_text(output, json.dumps(self.to_json(), indent=1))
+
+    def to_json(self) -> dict[str, Any]:
+        results = [
+            {"solution": each.name, **each.report.to_json(), "saved": each.saved}
+            for each in self.grades
+        ]
+        return {
+            "problem": self.problem.id,
+            "seed": self.seed,
+            "submissions": len(self.submissions.files),
+            "results": results,
+            "skipped": self.submissions.skipped,
+        }
+
+    def to_csv(self) -> str:
+        text = io.StringIO()
+        writer = csv.DictWriter(text, _CSV_COLUMNS)
+        writer.writeheader()
+        writer.writerows(map(_csv_row, self.grades))
+        return text.getvalue()
+
+
+def _table_row(result: _Grade) -> list[object]:
+    report = result.report
+    verdict = report.verdict.value
+    if report.flaky:
+        verdict += " (flaky)"
+    remark = _main_remark(report)[:_MAX_REMARK_LENGTH]
+    return [result.name, verdict, report.cases, result.saved or "", remark]
+
+
+def _main_remark(report: Report) -> str:
+    """Return the one line of a report that is most worth showing, or an empty string."""
+    if report.cases and not report.conclusive:
+        return "too little was run"
+    remarks = [*report.message.splitlines(), *report.observations]
+    if report.ok:
+        remarks = [remark for remark in remarks if remark.startswith(_REMARKS_ON_A_PASS)]
+    elif report.verdict == Verdict.CE:
+        # A compiler may begin with a line that only names the function.
+        errors = [remark for remark in remarks if "error" in remark.lower()]
+        remarks = errors or remarks
+    return remarks[0] if remarks else ""
+
+
+def _csv_row(result: _Grade) -> dict[str, object]:
+    """Return the fields of one solution. Text that others wrote must not run as a formula."""
+    report = result.report
+    remarks = [remark for remark in (report.message, *report.observations) if remark]
+    row: dict[str, object] = {
+        "solution": inert(result.name),
+        "verdict": report.verdict.value,
+        "flaky": report.flaky,
+        "cases": report.cases,
+        "seed": report.seed,
+        "saved": inert(result.saved or ""),
+        "remarks": inert("\n".join(remarks)),
+    }
+    example = report.counterexample
+    if example:
+        shown_input = example.input.strip()
+        if len(shown_input) > _MAX_CSV_INPUT_LENGTH:
+            shown_input = "(see the saved file)"
+        row["input"] = inert(shown_input)
+        row["expected"] = inert(example.expected.strip())
+        row["got"] = inert(example.got.strip())
+    return row
