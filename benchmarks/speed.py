@@ -21,7 +21,7 @@ from scipy.sparse.csgraph import breadth_first_order, dijkstra
 
 import graphmodels as gm
 from graphmodels.generating.schedule import Batch, largest_size, trials
-from graphmodels.modeling.union import Union
+from graphmodels.modeling.union import DisjointUnion
 from graphmodels.movingai import judge_scenarios, read_map, read_scenarios
 from graphmodels.solving.together import solve_together
 
@@ -207,7 +207,7 @@ def tiny(folder):
     ]:
         problem = gm.get_problem(id)
         solving = partial(problem.solve_all, [problem.read(text).cases] * 50)
-        solvers = partial(map, gm.solve), lambda graphs: solve_together(Union(graphs))
+        solvers = partial(map, gm.solve), lambda graphs: solve_together(DisjointUnion(graphs))
         seconds = in_turns(15, *(partial(solving, solver) for solver in solvers))
         row(name, *(f"{1e6 * median / 50:.0f}" for median in np.median(seconds, axis=1)))
 

@@ -21,9 +21,10 @@ from .errors import (
 )
 from .formats.exporting import export_graph as export_graph
 from .formats.npz import load_graph as load_graph
+from .inputs.case import Case as Case
 from .inputs.fields import Index as Index, Number as Number
 from .inputs.grid_field import Cell as Cell, Cells as Cells
-from .inputs.layout import Case as Case, Layout as Layout
+from .inputs.layout import Layout as Layout
 from .inputs.row_fields import Edges as Edges, Rows as Rows
 from .modeling.axes import Axis as Axis
 from .modeling.directions import (

@@ -9,26 +9,36 @@ Array = NDArray[Any]
 Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 
-_WIDE: dict[str, np.dtype[Any]] = {
+_ArrayT = TypeVar("_ArrayT", bound=Array)
+
+#: The 64-bit type for each of numpy's kinds of number: signed, unsigned and floating-point.
+_WIDE_TYPES: dict[str, np.dtype[Any]] = {
     "i": np.dtype(np.int64),
     "u": np.dtype(np.int64),
     "f": np.dtype(np.float64),
 }
-_A = TypeVar("_A", bound=Array)
 
 
-def frozen(array: _A) -> _A:
+def frozen(array: _ArrayT) -> _ArrayT:
     """Make `array` read-only, and return it."""
     array.setflags(write=False)
     return array
 
 
 def places_in(ascending: Array, values: Array) -> Array:
-    """The place of each value in a sorted array that is not empty, or -1 where it is absent."""
-    found = ascending.searchsorted(values)
-    return np.where(ascending.take(found, mode="clip") == values, found, -1)
+    """Return the position of each value in a sorted array, or -1 where it is absent.
+
+    The sorted array must not be empty.
+    """
+    positions = ascending.searchsorted(values)
+    # A value above all the others gets the position after the end, which "clip" makes safe to read.
+    is_present = ascending.take(positions, mode="clip") == values
+    return np.where(is_present, positions, -1)
 
 
 def widened(dtype: np.dtype[Any]) -> np.dtype[Any]:
-    """64 bits for any type of number, so that arithmetic does not wrap. Others stay as they are."""
-    return _WIDE.get(dtype.kind, dtype)
+    """Return the 64-bit type for a type of number, so that arithmetic does not wrap around.
+
+    Any other type is returned as it is.
+    """
+    return _WIDE_TYPES.get(dtype.kind, dtype)

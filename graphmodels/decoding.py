@@ -1,4 +1,4 @@
-"""Bytes as people save them, to text."""
+"""Turn the bytes of a file into text, in whichever encoding it was saved."""
 
 from __future__ import annotations
 
@@ -19,32 +19,35 @@ _ENCODINGS = {
     "cp949": "CP949",
     "cp1252": "CP1252",
 }
-_END_OF_FILE = b"\x1a"  # DOS's mark, for which chardet would call a short file binary
+_BYTE_ORDER_MARK = "\ufeff"
+_DOS_END_OF_FILE = b"\x1a"
 _NOT_TEXT = "this is not a text file in UTF-8, UTF-16, CP949 or CP1252; save it as UTF-8"
 
 
+def read_text(path: str | os.PathLike[str]) -> str:
+    """Return the text of a file, decoded as by `decode`."""
+    text, _ = decode(Path(path).read_bytes())
+    return text
+
+
 def decode(data: bytes | str) -> tuple[str, str]:
-    """The text, with no byte order mark and only \\n line ends, and the encoding that it had."""
+    r"""Return the text, and the name of the encoding that it had.
+
+    The text has no byte order mark, and its lines end with ``\n`` alone.
+    """
     if isinstance(data, str):
         text = data
         encoding = "UTF-8"
     else:
-        text, encoding = _decode(data)
+        text, encoding = _decode_bytes(data)
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return text.lstrip("\ufeff"), encoding
+    return text.lstrip(_BYTE_ORDER_MARK), encoding
 
 
-def _decode(data: bytes) -> tuple[str, str]:
-    import chardet  # only now, since text that is given as a string needs none
-
-    detected = chardet.detect(
-        data.removesuffix(_END_OF_FILE),
-        include_encodings=_ENCODINGS,
-        max_bytes=len(data) + 1,  # by default it looks only at the start
-        compat_names=False,
-    )
-    encoding = detected["encoding"]
+def _decode_bytes(data: bytes) -> tuple[str, str]:
+    """Return the text and the name of its encoding, or raise if the bytes are not text."""
+    encoding = _detect_encoding(data)
     if encoding is None:
         raise InputError(_NOT_TEXT)
     try:
@@ -56,5 +59,14 @@ def _decode(data: bytes) -> tuple[str, str]:
     return text, _ENCODINGS[encoding]
 
 
-def read_text(path: str | os.PathLike[str]) -> str:
-    return decode(Path(path).read_bytes())[0]
+def _detect_encoding(data: bytes) -> str | None:
+    """Return the key in `_ENCODINGS` that fits best, or None if the bytes look binary."""
+    import chardet  # Imported late, since text that is given as a string does not need it.
+
+    detected = chardet.detect(
+        data.removesuffix(_DOS_END_OF_FILE),  # With this mark, a short file is taken for binary.
+        include_encodings=_ENCODINGS,
+        max_bytes=len(data) + 1,  # By default, chardet looks only at the start.
+        compat_names=False,
+    )
+    return detected["encoding"]

@@ -1,4 +1,8 @@
-"""The errors that graphmodels raises on purpose. The command prints them without a traceback."""
+"""The errors that graphmodels raises on purpose, and the tools that word and locate them.
+
+The command prints these errors without a traceback. So an error in a model or a problem must
+itself name the line of the user's code that caused it.
+"""
 
 from __future__ import annotations
 
@@ -12,6 +16,14 @@ from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
+#: Limits on the search for a near match, since choices can be very many and a name very long.
+_MAX_CHOICES_COMPARED = 1000
+_MAX_CHARACTERS_COMPARED = 100
+#: How many choices a message lists.
+_MAX_CHOICES_LISTED = 20
+#: The `stacklevel` at which a warning points at the caller of the function that issues it.
+_CALLERS_LEVEL = 2
+
 
 class GraphModelsError(Exception):
     """The base of every error here."""
@@ -22,7 +34,9 @@ class InputError(GraphModelsError, ValueError):
 
     def __init__(self, cause: str, line: int | None = None, column: int | None = None) -> None:
         super().__init__(cause, line, column)
-        self.cause, self.line, self.column = cause, line, column
+        self.cause = cause
+        self.line = line
+        self.column = column
 
     def __str__(self) -> str:
         if self.line is None:
@@ -35,10 +49,13 @@ class ModelError(GraphModelsError, ValueError):
 
     def __init__(self, cause: str, place: str | None = None) -> None:
         super().__init__(cause, place)
-        self.cause, self.place = cause, place
+        self.cause = cause
+        self.place = place
 
     def __str__(self) -> str:
-        return f"{self.place}: {self.cause}" if self.place else self.cause
+        if not self.place:
+            return self.cause
+        return f"{self.place}: {self.cause}"
 
 
 class TooLargeError(GraphModelsError):
@@ -53,47 +70,30 @@ class MachineError(GraphModelsError):
     """Trouble of ours or of the machine, such as a full disk. It says nothing about a solution."""
 
 
-def warn(message: str) -> None:
-    """Warn at the user's own line."""
-    frames = enumerate(traceback.walk_stack(sys._getframe(1)), 2)
-    level = next(
-        (n for n, (f, _) in frames if _is_users(f.f_code.co_filename, f.f_code.co_name)), 2
-    )
-    warnings.warn(message, stacklevel=level)
+# Wording an error
 
 
 def unknown(kind: str, name: object, choices: Iterable[object]) -> str:
-    """Say that `name` is none of `choices`, and suggest the nearest."""
-    names = [str(choice) for choice in islice(choices, 1000)]
-    near = difflib.get_close_matches(str(name)[:100], names, n=1)
-    hint = f"did you mean {near[0]!r}? " if near else ""
-    listed = ", ".join(names[:20]) + (", ..." if len(names) > 20 else "")
+    """Return a message that says that `name` is none of `choices`, and suggests the nearest."""
+    names = [str(choice) for choice in islice(choices, _MAX_CHOICES_COMPARED)]
+    nearest = difflib.get_close_matches(str(name)[:_MAX_CHARACTERS_COMPARED], names, n=1)
+    hint = f"did you mean {nearest[0]!r}? " if nearest else ""
+    listed = ", ".join(names[:_MAX_CHOICES_LISTED])
+    if len(names) > _MAX_CHOICES_LISTED:
+        listed += ", ..."
     return f"unknown {kind} {name!r} ({hint}choices: {listed})"
 
 
 def missing_extra(purpose: str, extra: str) -> GraphModelsError:
-    """The error for an optional dependency that is not installed."""
+    """Return the error for an optional dependency that is not installed."""
     return GraphModelsError(
         f'{purpose} needs the {extra} extra: run pip install ".[{extra}]" in your clone'
     )
 
 
-def declared_at() -> str:
-    """The file and line that constructed the dataclass whose field factory this is."""
-    frame = sys._getframe(2)
-    if frame.f_back and frame.f_globals.get("__package__") == "graphmodels.models":
-        frame = frame.f_back  # whoever asked for the ready model
-    return f"{frame.f_code.co_filename}, line {frame.f_lineno}"
-
-
-def defined_at(function: object) -> str | None:
-    code = getattr(function, "__code__", None)
-    return code and f"{code.co_filename}, line {code.co_firstlineno}"
-
-
 @contextmanager
 def blaming(file: object) -> Iterator[None]:
-    """Put the file's name before what is wrong with it."""
+    """Put the name of `file` in front of the message of any InputError in the block."""
     try:
         yield
     except InputError as error:
@@ -104,47 +104,88 @@ def blaming(file: object) -> Iterator[None]:
 def users_code(explain: Callable[[str], str] = str) -> Iterator[None]:
     """Report whatever goes wrong in the block as a ModelError at the user's own line.
 
-    `explain` may add a way forward to the message of an error that is not ours.
+    `explain` may add advice to the message of an error that is not ours.
     """
     try:
         yield
     except ModelError as error:
-        error.place = error.place or _last_users_line(error)
+        if not error.place:
+            error.place = _last_users_line(error)
         raise
     except (GraphModelsError, MemoryError):
         raise
     except SyntaxError as error:
-        place = f"{error.filename}, line {error.lineno}"
-        raise ModelError(f"{type(error).__name__}: {error.msg}", place) from error
+        # The faulty line never ran, so it is not in the traceback.
+        location = f"{error.filename}, line {error.lineno}"
+        raise ModelError(f"{type(error).__name__}: {error.msg}", location) from error
     except Exception as error:
-        cause = f"{type(error).__name__}: {error}"
-        if "truth value of an array" in cause:
-            cause = (
-                "`if`, `and`, `or` or `not` was used on an array. A state holds many states at "
-                "once: use Move(..., when=mask), np.where, and &, |, ~ with brackets"
-            )
-        elif "read-only" in cause:
-            cause = "a state's own array was written to: use np.where(mask, new, old), or .copy()"
-        raise ModelError(explain(cause), _last_users_line(error)) from error
+        raise ModelError(explain(_cause_of(error)), _last_users_line(error)) from error
 
 
-def _last_users_line(error: BaseException) -> str | None:
-    frames = reversed(traceback.extract_tb(error.__traceback__))
-    theirs = (frame for frame in frames if _is_users(frame.filename, frame.name))
-    return next((f"{frame.filename}, line {frame.lineno}" for frame in theirs), None)
+def _cause_of(error: Exception) -> str:
+    """Describe an error. Two of numpy's messages are replaced by what they mean in a model."""
+    cause = f"{type(error).__name__}: {error}"
+    if "truth value of an array" in cause:
+        return (
+            "`if`, `and`, `or` or `not` was used on an array. A state holds many states at "
+            "once: use Move(..., when=mask), np.where, and &, |, ~ with brackets"
+        )
+    if "read-only" in cause:
+        return "a state's own array was written to: use np.where(mask, new, old), or .copy()"
+    return cause
+
+
+# Finding the user's line
+
+
+def warn(message: str) -> None:
+    """Issue a warning at the user's own line, or at the caller's if the stack has none."""
+    stacklevel = _CALLERS_LEVEL
+    callers = traceback.walk_stack(sys._getframe(1))
+    for level, (frame, _) in enumerate(callers, start=_CALLERS_LEVEL):
+        if _is_users_function(frame.f_code.co_filename, frame.f_code.co_name):
+            stacklevel = level
+            break
+    warnings.warn(message, stacklevel=stacklevel)
+
+
+def declared_at() -> str:
+    """Return the file and line that construct a dataclass. Use it as a `default_factory`."""
+    frame = sys._getframe(2)  # Frame 1 is the dataclass's __init__.
+    is_ready_model = frame.f_globals.get("__package__") == "graphmodels.models"
+    if is_ready_model and frame.f_back:
+        frame = frame.f_back  # The line that asked for the ready model.
+    return f"{frame.f_code.co_filename}, line {frame.f_lineno}"
+
+
+def defined_at(function: object) -> str | None:
+    """Return the file and first line of a function, or None if it has no Python code."""
+    code = getattr(function, "__code__", None)
+    if code is None:
+        return None
+    return f"{code.co_filename}, line {code.co_firstlineno}"
 
 
 def is_users_file(filename: str) -> bool:
-    """Whether it is no part of Python, of an installed library, or of this package."""
-    return _is_users(filename, "")
-
-
-def _is_users(filename: str, function: str) -> bool:
+    """Return whether a file is outside Python, the installed libraries and this package."""
     libraries = (
         str(Path(__file__).parent),
         sysconfig.get_path("purelib"),
         sysconfig.get_path("stdlib"),
         "<frozen",
     )
-    generated = filename.endswith(".pyx") or (filename, function) == ("<string>", "__init__")
-    return not generated and not filename.startswith(libraries)
+    is_cython = filename.endswith(".pyx")
+    return not is_cython and not filename.startswith(libraries)
+
+
+def _is_users_function(filename: str, function: str) -> bool:
+    is_dataclass_init = filename == "<string>" and function == "__init__"
+    return not is_dataclass_init and is_users_file(filename)
+
+
+def _last_users_line(error: BaseException) -> str | None:
+    """Return the innermost line of the traceback that the user wrote, if there is one."""
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if _is_users_function(frame.filename, frame.name):
+            return f"{frame.filename}, line {frame.lineno}"
+    return None

@@ -1,4 +1,4 @@
-"""Users' text, made fit for a terminal, a spreadsheet or a shell, where it stays text."""
+"""Prepare text for a terminal, a spreadsheet or a shell, so that none takes it for a command."""
 
 from __future__ import annotations
 
@@ -7,31 +7,47 @@ import shlex
 import unicodedata
 from collections.abc import Iterable
 
+#: The Unicode category of spaces. Python counts only the plain one as printable.
+_SPACES = "Zs"
+#: A spreadsheet runs a field that begins with one of these.
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
 
 def printable(text: str) -> str:
-    """Text with control characters spelled out, so that it cannot steer a terminal."""
-    return "".join(
-        c if c.isprintable() or c in "\n\t" or unicodedata.category(c) == "Zs" else ascii(c)[1:-1]
-        for c in text
-    )
+    """Return the text with its control characters escaped, so that it cannot control a terminal."""
+    pieces = []
+    for char in text:
+        if char.isprintable() or char in "\n\t" or unicodedata.category(char) == _SPACES:
+            pieces.append(char)
+        else:
+            pieces.append(ascii(char).strip("'"))
+    return "".join(pieces)
 
 
 def inert(text: str) -> str:
-    """A CSV field that spreadsheets show as text, and do not run as a formula."""
-    formula = text.lstrip().startswith(("=", "+", "-", "@")) and text.strip("-0123456789")
-    return f"'{text}" if formula else text
+    """Return a CSV field that spreadsheets show as text, and do not run as a formula."""
+    if not text.lstrip().startswith(_FORMULA_STARTS):
+        return text
+    only_digits_and_minus = not text.strip("-0123456789")  # A negative number stays a number.
+    if only_digits_and_minus:
+        return text
+    return f"'{text}"
 
 
 def shell_line(words: Iterable[str]) -> str:
-    """A command that is printable, and that a shell reads back as these words."""
+    """Return a command line that is printable, and that a shell reads back as these words."""
+    return " ".join(_shell_word(word) for word in words)
 
-    def quoted(word: str) -> str:
-        if printable(word) == word:
-            return shlex.quote(word)
-        return "$'" + "".join(f"\\x{byte:02x}" for byte in os.fsencode(word)) + "'"
 
-    return " ".join(map(quoted, words))
+def _shell_word(word: str) -> str:
+    if printable(word) == word:
+        return shlex.quote(word)
+    # Within $'...', the shell turns each escape back into its byte.
+    escapes = "".join(f"\\x{byte:02x}" for byte in os.fsencode(word))
+    return f"$'{escapes}'"
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    """Return a count with its noun, as in "1 row" and "1,000 rows"."""
+    ending = "" if count == 1 else "s"
+    return f"{count:,} {noun}{ending}"

@@ -1,4 +1,8 @@
-"""Writing files: never half of one, and never over one that the command has read."""
+"""Write files safely: never half of one, and never over one that the command has read.
+
+A file is written under a temporary name and then renamed. To know which files were read, an audit
+hook records them. Python calls it at every open(), so it also sees what a user's problem reads.
+"""
 
 from __future__ import annotations
 
@@ -13,53 +17,28 @@ from typing import Any
 
 from graphmodels.errors import GraphModelsError
 
-_read: ContextVar[set[Any] | None] = ContextVar("read", default=None)
+_STDIN_DESCRIPTOR = 0
+#: How much of a file's name its draft keeps, so that the draft's name is not too long.
+_DRAFT_STEM_LENGTH = 40
+_DRAFT_RANDOM_BYTES = 4
+
+#: The paths and descriptors that have been read. It is None outside `sparing_inputs`.
+_files_read: ContextVar[set[str | bytes | int] | None] = ContextVar("files_read", default=None)
 
 
-@contextmanager
-def sparing_inputs() -> Iterator[None]:
-    """In this block, whatever is opened for reading cannot be replaced. Nor can standard input."""
-    _listen()
-    token = _read.set({0})
-    try:
-        yield
-    finally:
-        _read.reset(token)
-
-
-@cache
-def _listen() -> None:
-    """Python announces every open(), so this also hears the files that a user's problem reads."""
-
-    def hear(event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open" and (read := _read.get()):
-            path, _, flags = arguments
-            if not isinstance(path, int) and not flags & (os.O_WRONLY | os.O_RDWR):
-                read.add(os.fspath(path))
-
-    sys.addaudithook(hear)
-
-
-def require_writable(path: Path) -> None:
-    if not path.parent.is_dir():
-        raise GraphModelsError(f"cannot write {path}: there is no folder {path.parent}")
-    if path.is_dir():
-        raise GraphModelsError(f"cannot write {path}: it is a folder")
-    if path.exists():
-        target = path.stat()
-        for source in list(_read.get() or ()):
-            with suppress(OSError):
-                if os.path.samestat(target, os.stat(source)):  # noqa: PTH116 (it may be a number)
-                    raise GraphModelsError(
-                        f"cannot write {path}: this command reads it; choose another name"
-                    )
+def write_text(path: Path, text: str) -> None:
+    """Write the text as UTF-8, with its line ends as they are."""
+    with replacing(path) as draft:
+        # The text may quote a file's name that is not valid Unicode.
+        draft.write_bytes(text.encode(errors="backslashreplace"))
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A temporary path that takes the place of `path` only if the block succeeds."""
+    """Yield a temporary path, which replaces `path` only if the block succeeds."""
     require_writable(path)
-    draft = path.with_name(f".{path.stem[:40]}.{os.urandom(4).hex()}{path.suffix}")
+    unique = os.urandom(_DRAFT_RANDOM_BYTES).hex()
+    draft = path.with_name(f".{path.stem[:_DRAFT_STEM_LENGTH]}.{unique}{path.suffix}")
     try:
         yield draft
         draft.replace(path)
@@ -67,6 +46,50 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-def write_text(path: Path, text: str) -> None:
-    with replacing(path) as draft:
-        draft.write_bytes(text.encode(errors="backslashreplace"))  # a file's name may be no text
+def require_writable(path: Path) -> None:
+    """Raise if `path` has no folder, is a folder, or is a file that the command has read."""
+    if not path.parent.is_dir():
+        raise GraphModelsError(f"cannot write {path}: there is no folder {path.parent}")
+    if path.is_dir():
+        raise GraphModelsError(f"cannot write {path}: it is a folder")
+    if path.exists() and _was_read(path):
+        raise GraphModelsError(f"cannot write {path}: this command reads it; choose another name")
+
+
+def _was_read(path: Path) -> bool:
+    """Return whether the file has been read, under this name or any other."""
+    for source in list(_files_read.get() or ()):
+        with suppress(OSError):
+            if os.path.samefile(path, source):
+                return True
+    return False
+
+
+@contextmanager
+def sparing_inputs() -> Iterator[None]:
+    """Within the block, refuse to replace standard input or any file that is opened for reading."""
+    _install_audit_hook()
+    token = _files_read.set({_STDIN_DESCRIPTOR})
+    try:
+        yield
+    finally:
+        _files_read.reset(token)
+
+
+@cache
+def _install_audit_hook() -> None:
+    """Install the hook once only, since a hook cannot be removed."""
+    sys.addaudithook(_record_read)
+
+
+def _record_read(event: str, arguments: tuple[Any, ...]) -> None:
+    """Record the path, if the audit event is the opening of a file for reading."""
+    if event != "open":
+        return
+    files_read = _files_read.get()
+    if files_read is None:
+        return
+    path, _mode, flags = arguments
+    is_descriptor = isinstance(path, int)
+    if not is_descriptor and not flags & (os.O_WRONLY | os.O_RDWR):
+        files_read.add(os.fspath(path))

@@ -19,7 +19,8 @@ from graphmodels.checking.settings import Settings
 from graphmodels.checking.shrink import Shrinker
 from graphmodels.checking.verdict import Verdict
 from graphmodels.checking.workers import Workers
-from graphmodels.inputs.layout import Case, Layout
+from graphmodels.inputs.case import Case
+from graphmodels.inputs.layout import Layout
 from graphmodels.problems.problem import Problem
 from graphmodels.running.run import Warmth
 

@@ -17,7 +17,7 @@ from graphmodels.checking.judge import Judge, Outcome
 from graphmodels.checking.verdict import LIMIT_VERDICTS, Verdict
 from graphmodels.generating.scores import Terrain
 from graphmodels.generating.trial import SMALL
-from graphmodels.modeling.union import Union
+from graphmodels.modeling.union import DisjointUnion
 from graphmodels.running.run import GRACE, Program
 from graphmodels.running.versions import version_of
 
@@ -267,7 +267,7 @@ def _traits(judge: Judge, runs: list[Outcome]) -> dict[str, Mask]:
     """Return each trait's description, with a mask of the runs whose input has it."""
     cases = [run.trial.cases[0] for run in runs]
     graphs = [judge.problem.graph(case, part=judge.part or 1) for case in cases]
-    terrain = Terrain(Union(graphs))
+    terrain = Terrain(DisjointUnion(graphs))
     has_route = np.isfinite(terrain.cost)
     traits: dict[str, Mask] = {}
 

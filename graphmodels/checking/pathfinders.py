@@ -21,9 +21,10 @@ from graphmodels.checking.check import check_with
 from graphmodels.checking.report import Report
 from graphmodels.checking.settings import Settings
 from graphmodels.errors import GraphModelsError
+from graphmodels.inputs.case import Case
 from graphmodels.inputs.fields import Index, Number
 from graphmodels.inputs.grid_field import Cell, Cells
-from graphmodels.inputs.layout import Case, Layout
+from graphmodels.inputs.layout import Layout
 from graphmodels.inputs.row_fields import Edges
 from graphmodels.modeling.model import Model
 from graphmodels.models import free_edges, weighted_grid

@@ -26,11 +26,11 @@ from graphmodels.errors import TooLargeError
 from graphmodels.generating.fields.base import Recipe
 from graphmodels.generating.guided import guided
 from graphmodels.generating.kinds import InputKind
-from graphmodels.generating.maker import CaseGenerator
+from graphmodels.generating.case_generator import CaseGenerator
 from graphmodels.generating.scores import SCORES
 from graphmodels.generating.tiny import tiny_inputs
 from graphmodels.generating.trial import SMALL, Input, Trial, answered
-from graphmodels.inputs.layout import Case
+from graphmodels.inputs.case import Case
 
 #: Shrinking ends after so many rounds in a row that find nothing smaller.
 _MAX_IDLE_ROUNDS = 2

@@ -22,7 +22,7 @@ from graphmodels.checking.verdict import Verdict
 from graphmodels.decoding import read_text
 from graphmodels.errors import GraphModelsError, blaming
 from graphmodels.generating.trial import Trial
-from graphmodels.inputs.layout import Case
+from graphmodels.inputs.case import Case
 from graphmodels.problems.problem import Problem, output_of
 from graphmodels.running.building import CompileError
 from graphmodels.running.run import Warmth

@@ -12,9 +12,9 @@ from typing import NamedTuple
 from graphmodels.generating.case_generator import CaseGenerator
 from graphmodels.generating.scores import scores
 from graphmodels.generating.trial import Trial, has_required_routes, is_legal, solve_graphs
-from graphmodels.inputs.layout import Case
+from graphmodels.inputs.case import Case
 from graphmodels.modeling.graph import StateGraph
-from graphmodels.modeling.union import Union
+from graphmodels.modeling.union import DisjointUnion
 from graphmodels.problems.problem import Problem, Result
 from graphmodels.solving.solution import Solution
 from graphmodels.solving.together import solve_together
@@ -97,7 +97,7 @@ def _score_cases(problem: Problem, cases: list[Case], score: str) -> list[_Score
             for solution in solutions:
                 score_of[solution.graph] = len(solution.path)
             return solutions
-        union = Union(graphs)
+        union = DisjointUnion(graphs)
         values = scores(union, score, goal_is_optional=problem.no_route is None)
         score_of.update(zip(graphs, values.tolist(), strict=True))
         return solve_together(union)

@@ -13,7 +13,7 @@ import numpy as np
 
 from graphmodels.arrays import Array, Floats, Mask
 from graphmodels.modeling.edges import as_matrix
-from graphmodels.modeling.union import Union
+from graphmodels.modeling.union import DisjointUnion
 from graphmodels.places.locating import place_of
 from graphmodels.solving.with_scipy import distances_from
 
@@ -32,7 +32,7 @@ class Terrain:
     farthest state then serves as its goal.
     """
 
-    def __init__(self, union: Union, *, goal_is_optional: bool = False) -> None:
+    def __init__(self, union: DisjointUnion, *, goal_is_optional: bool = False) -> None:
         self._union = union
         self._edges = union.edges
         self._distances = distances_from(union.matrix, union.starts)
@@ -170,7 +170,7 @@ SCORES: dict[str, Callable[[Terrain], Floats]] = {
 }
 
 
-def scores(union: Union, name: str, *, goal_is_optional: bool) -> Floats:
+def scores(union: DisjointUnion, name: str, *, goal_is_optional: bool) -> Floats:
     """Return the score of this name for each graph of the union."""
     terrain = Terrain(union, goal_is_optional=goal_is_optional)
     with np.errstate(invalid="ignore"):  # a graph with no route gives NaN, which is replaced below

@@ -13,7 +13,8 @@ from functools import lru_cache
 from graphmodels.generating.case_generator import CaseGenerator
 from graphmodels.generating.fields.base import Listing, Sizes
 from graphmodels.generating.trial import Input
-from graphmodels.inputs.layout import Case, Layout
+from graphmodels.inputs.case import Case
+from graphmodels.inputs.layout import Layout
 
 #: Inputs are listed up to the first of these sizes that does not have too many choices of sizes.
 _SIZE_LIMITS = (30, 10, 3)

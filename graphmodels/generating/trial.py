@@ -6,9 +6,9 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from graphmodels.inputs.layout import Case
+from graphmodels.inputs.case import Case
 from graphmodels.modeling.graph import StateGraph
-from graphmodels.modeling.union import Union
+from graphmodels.modeling.union import DisjointUnion
 from graphmodels.problems.problem import Problem, Result, output_of
 from graphmodels.solving.solution import Solution, solve
 from graphmodels.solving.together import solve_together
@@ -89,7 +89,7 @@ def is_legal(cases: Sequence[Case]) -> bool:
 def solve_graphs(graphs: list[StateGraph]) -> list[Solution]:
     """Solve the graphs: all at once if they are small, and otherwise one by one."""
     if max(graph.n_states for graph in graphs) <= _MAX_STATES_TOGETHER:
-        return solve_together(Union(graphs))
+        return solve_together(DisjointUnion(graphs))
     return [solve(graph) for graph in graphs]
 
 

@@ -1,1 +1,15 @@
-"""What an input is made of, and how it is read and written."""
+"""What an input is made of, and how it is read and written.
+
+A Layout declares the form of a problem's input, and a Case holds one input of that form.
+
+Declaring
+    ``layout`` lists the lines of numbers and the fields, which are in ``fields``, ``grid_field``
+    and ``row_fields``. ``declaration`` finds the mistakes in a Layout.
+Using
+    ``case`` holds an input, ``breaches`` says how it is illegal, and ``write_case`` spells it.
+Reading
+    Start at ``read_lines`` or ``read_json``. They leave each field to ``read_grid`` or
+    ``read_rows``, and ``assembly`` makes a Case of the results. Under them, ``pasted`` holds the
+    text, ``lines`` steps through it, ``tokenizer`` splits a line, and ``remarks`` says which lines
+    are not data.
+"""

@@ -1,40 +1,72 @@
-"""Make a Case of what a reader found, and place whatever is wrong with it in the text."""
+"""Make a Case of what a reader found, and locate in the text whatever is wrong with it."""
 
 from __future__ import annotations
 
-from graphmodels.arrays import Array
-from graphmodels.errors import InputError
-from graphmodels.inputs.fields import Breach, Locator
-from graphmodels.inputs.layout import Case, Layout
-from graphmodels.inputs.pasted import Paste, Span
+from collections.abc import Mapping
+
+from graphmodels.inputs.breaches import Breach
+from graphmodels.inputs.case import Case
+from graphmodels.inputs.fields import Field
+from graphmodels.inputs.layout import Layout
+from graphmodels.inputs.pasted import Paste
+from graphmodels.inputs.spans import LocatedArray, Stated, values_of
 
 
 def assemble(
-    paste: Paste, layout: Layout, stated: dict[str, Span], found: dict[str, tuple[Array, Locator]]
+    paste: Paste, layout: Layout, stated: Stated, found: Mapping[str, LocatedArray]
 ) -> Case:
-    """Raise what breaks a guarantee, and record what passes a limit."""
-    numbers = {name: int(word.text) for name, word in stated.items()}
+    """Return the Case of the numbers `stated` and the arrays `found`.
 
-    def placed(breach: Breach) -> InputError:
-        if breach.name in stated or not found:
-            return paste.error(breach.cause, stated.get(breach.name, min(stated.values())).offset)
-        _, locate = found.get(breach.name, next(iter(found.values())))
-        return paste.error(breach.cause, locate(breach.at))
-
+    Raise if it breaks a guarantee. If it only passes a limit, record that in `paste.excesses`.
+    """
+    numbers = values_of(stated)
+    arrays = {name: located.array for name, located in found.items()}
     for field in layout.arrays:
-        shape = found[field.name][0].shape
-        for name, size in zip(field.shape, shape, strict=True):
-            if (
-                wanted := numbers.setdefault(name, size) if isinstance(name, str) else name
-            ) != size:
-                what = f"{name} is" if isinstance(name, str) else "a side should be"
-                cause = f"{what} {wanted}, but the {field.name} is {'×'.join(map(str, shape))}"
-                raise placed(Breach(cause, True, str(name) if name in stated else field.name))
-    case = layout.case({name: array for name, (array, _) in found.items()}, numbers)
+        shape = arrays[field.name].shape
+        mismatch = _take_sizes(field, shape, numbers, stated)
+        if mismatch:
+            raise paste.error(mismatch.cause, _offset_of(mismatch, stated, found))
+
+    case = layout.case(arrays, numbers)
     breaches = list(layout.breaches(case))
     for breach in breaches:
         if breach.firm:
-            raise placed(breach)
+            raise paste.error(breach.cause, _offset_of(breach, stated, found))
     if layout.official:
-        paste.excesses += map(placed, breaches)
+        for breach in breaches:
+            paste.excesses.append(paste.error(breach.cause, _offset_of(breach, stated, found)))
     return case
+
+
+def _take_sizes(
+    field: Field, shape: tuple[int, ...], numbers: dict[str, int], stated: Stated
+) -> Breach | None:
+    """Add to `numbers` the sizes that a field's shape gives. Return a breach if one disagrees."""
+    for side, length in zip(field.shape, shape, strict=True):
+        if isinstance(side, str):
+            wanted = numbers.setdefault(side, length)
+            claim = f"{side} is {wanted}"
+        else:
+            wanted = side
+            claim = f"a side should be {wanted}"
+        if length != wanted:
+            dimensions = "×".join(map(str, shape))
+            cause = f"{claim}, but the {field.name} is {dimensions}"
+            # Point at the number if the text states it, and otherwise at the field.
+            name = str(side) if side in stated else field.name
+            return Breach(cause, firm=True, name=name)
+    return None
+
+
+def _offset_of(breach: Breach, stated: Stated, found: Mapping[str, LocatedArray]) -> int:
+    """Return the offset in the text that an error for this breach should point at."""
+    if breach.name in stated:
+        return stated[breach.name].offset
+    if breach.name in found:
+        return found[breach.name].offset_of(breach.position)
+    # The breach is of the case as a whole, or of a size that the text does not state.
+    if found:
+        first_field = next(iter(found.values()))
+        return first_field.offset_of(breach.position)
+    first_number = min(stated.values())
+    return first_number.offset

@@ -1,22 +1,18 @@
-"""The numbers of an input, and what its other fields have in common."""
+"""The numbers of an input, and the base class of its arrays."""
 
 from __future__ import annotations
 
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 from graphmodels.arrays import Array
 
-if TYPE_CHECKING:
-    from graphmodels.inputs.pasted import Lines, Paste, Span
-
+#: The values of an input's numbers, by name.
 Numbers = Mapping[str, int]
-#: The offset in the text of the entry of a field's array that has this index.
-Locator = Callable[[tuple[int, ...]], int]
 
 
 @dataclass(frozen=True)
@@ -34,18 +30,20 @@ class Number:
 
     @cached_property
     def depends_on(self) -> tuple[str, ...]:
-        return tuple(inspect.signature(self.high).parameters) if callable(self.high) else ()
+        """The names of the numbers that `high` is a function of."""
+        if not callable(self.high):
+            return ()
+        return tuple(inspect.signature(self.high).parameters)
 
     def values(self, *others: int) -> range:
-        return range(self.low, (self.high(*others) if callable(self.high) else self.high) + 1)
+        """Return the range, given the values of the numbers that it depends on, in order."""
+        high = self.high(*others) if callable(self.high) else self.high
+        return range(self.low, high + 1)
 
     def among(self, numbers: Numbers) -> range:
-        """Its range, given the input's other numbers."""
-        return self.values(*(numbers[name] for name in self.depends_on))
-
-    def is_hopeless(self, value: int) -> bool:
-        """Whether a value outside the range has no meaning."""
-        return self.firm or value < min(0, self.low)
+        """Return the range, given the input's other numbers by name."""
+        others = [numbers[name] for name in self.depends_on]
+        return self.values(*others)
 
 
 class Index(Number):
@@ -57,68 +55,55 @@ class Index(Number):
     of: str
 
     def __init__(self, of: str, first: int = 1) -> None:
-        super().__init__(first, lambda count: first + count - 1, firm=True)
+        super().__init__(low=first, high=lambda count: first + count - 1, firm=True)
+        # A Number is frozen, so these go straight into its dictionary.
         vars(self).update(of=of, depends_on=(of,))
 
 
-class Breach(NamedTuple):
-    """What is wrong with a case, in the number or field `name`, `at` an entry of a field.
-
-    A `firm` one makes the case meaningless. Any other only makes it illegal for the judge.
-    """
-
-    cause: str
-    firm: bool
-    name: str = ""
-    at: tuple[int, ...] = ()
+def depending_on(number: Number, names: tuple[str, ...]) -> Number:
+    """Return a copy whose `high` is given these numbers, whatever its parameters are called."""
+    copy = replace(number)
+    vars(copy)["depends_on"] = names  # This fills the cache of the property.
+    return copy
 
 
 class Field(ABC):
-    """A part of an input that is an array. Each side in its `shape` is a number, or its name."""
+    """An array in an input.
+
+    Each side in its `shape` is a fixed length, or the name of the number that gives the length.
+    """
 
     name: str
     shape: tuple[str | int, ...]
 
     @property
     def sizes(self) -> tuple[str, ...]:
-        """The numbers that say how large it is."""
-        return tuple(dict.fromkeys(name for name in self.shape if isinstance(name, str)))
+        """The names of the numbers that say how large it is, each once."""
+        names = [side for side in self.shape if isinstance(side, str)]
+        return tuple(dict.fromkeys(names))
 
     def shape_in(self, numbers: Numbers) -> tuple[int, ...]:
-        """0 stands for a size that `numbers` lacks."""
-        return tuple(numbers.get(n, 0) if isinstance(n, str) else n for n in self.shape)
+        """Return its shape in an input with these numbers. A side that they do not give is 0."""
+        return tuple(numbers.get(side, 0) if isinstance(side, str) else side for side in self.shape)
 
     def sizes_of(self, shape: tuple[int, ...]) -> dict[str, int]:
-        return {n: size for n, size in zip(self.shape, shape, strict=True) if isinstance(n, str)}
+        """Return the numbers that an array of this shape implies."""
+        sides = zip(self.shape, shape, strict=True)
+        return {side: length for side, length in sides if isinstance(side, str)}
 
     @abstractmethod
     def cells(self, numbers: Numbers) -> int:
-        """What it adds to the size of an input."""
-
-    @abstractmethod
-    def mistake(self, numbers: Mapping[str, Number], style: str) -> str | None:
-        """What is wrong with its declaration."""
-
-    @abstractmethod
-    def read(
-        self, paste: Paste, lines: Lines, stated: dict[str, Span], after: int
-    ) -> tuple[Array, Locator]:
-        """Take it from lines of text, of which the last `after` belong to other fields."""
-
-    @abstractmethod
-    def read_list(self, paste: Paste, rows: list[Span], whole: Span) -> tuple[Array, Locator]:
-        """Take it from the rows of a JSON list."""
-
-    @abstractmethod
-    def lines(self, array: Array, style: str) -> list[str]:
-        """Exactly as the judge writes it."""
+        """Return what it adds to the size of an input with these numbers."""
 
     @abstractmethod
     def argument(self, array: Array, style: str) -> list[Any]:
-        """As new plain lists, for JSON and for functions."""
+        """Return the array as new plain lists, for JSON and for the arguments of a function."""
 
     @abstractmethod
-    def breaches(self, array: Array, numbers: Numbers) -> Iterator[Breach]: ...
+    def describe(self, style: str) -> str:
+        """Return a few words on it, for the description of a problem."""
 
-    @abstractmethod
-    def describe(self, style: str) -> str: ...
+
+def implied_numbers(fields: Iterable[Field]) -> set[str]:
+    """Return the names of the numbers that can be told from the shapes of these fields' arrays."""
+    return {side for field in fields for side in field.shape if isinstance(side, str)}

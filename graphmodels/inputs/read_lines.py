@@ -1,155 +1,249 @@
 """Read an input that has one row a line.
 
 Text may be skipped only before the first number and after the last row, and only when it cannot
-be a row. Everything skipped or inferred is noted.
+be a row. Everything that is skipped or inferred is noted.
 """
 
 from __future__ import annotations
 
 import re
-from itertools import groupby, islice
+from collections.abc import Sequence
+from itertools import islice
 
 from graphmodels.errors import InputError
 from graphmodels.inputs.assembly import assemble
-from graphmodels.inputs.layout import Case, Layout
-from graphmodels.inputs.pasted import INTEGER, Lines, Paste, Span
+from graphmodels.inputs.case import Case
+from graphmodels.inputs.fields import Number, implied_numbers
+from graphmodels.inputs.grid_field import FLAT, Cells
+from graphmodels.inputs.layout import Layout
+from graphmodels.inputs.lines import Lines
+from graphmodels.inputs.pasted import Paste
+from graphmodels.inputs.read_field import reader_for
+from graphmodels.inputs.remarks import is_prose, is_remark
+from graphmodels.inputs.skip_answers import skip_answers
+from graphmodels.inputs.spans import LocatedArray, Span, Stated
+from graphmodels.inputs.tokenizer import INTEGER
 from graphmodels.text import plural
-
-_OUTPUT_TITLE = re.compile(r"출력|답|output|answer|expected", re.IGNORECASE)
 
 
 def read_lines(paste: Paste, layout: Layout) -> list[Case]:
+    """Return the cases of an input that is lines of text."""
     lines = Lines(paste)
-    while lines and paste.is_prose(lines.peek()):
-        paste.skip(lines.take(1)[0], "the title")
+    while lines and is_prose(paste.tokenizer, lines.peek()):
+        paste.skip(lines.take_one(), "the title")
     if not lines:
-        raise _empty(paste, layout, len(paste.text.rstrip()))
-    if layout.several:
-        return _several(paste, layout, lines)
-    noted, rest = len(paste.notes), lines.copy()
+        raise _empty_input_error(paste, layout, paste.end_of_content())
+
+    if not layout.several:
+        return [_read_only_case(paste, layout, lines)]
+    if layout.cases:
+        cases = _read_counted_cases(paste, layout, lines, layout.cases)
+    else:
+        cases = _read_terminated_cases(paste, layout, lines)
+    skip_answers(paste, lines, cases[-1])
+    return cases
+
+
+def _empty_input_error(paste: Paste, layout: Layout, offset: int) -> InputError:
+    content = "grid" if layout.grid else "numbers"
+    return paste.error(f"the input holds no {content}", offset)
+
+
+# Inputs of one case, whose size line may be missing
+
+
+def _read_only_case(paste: Paste, layout: Layout, lines: Lines) -> Case:
+    """Read the case as it is declared. If that fails, try it without a size line."""
+    notes_before = len(paste.notes)
+    attempt = lines.copy()
     try:
-        case = _case(paste, layout, rest)
-        _skip_answers(paste, rest, case)
-    except InputError as with_header:
-        del paste.notes[noted:], paste.excesses[:]
-        case = _without_header(paste, layout, lines, with_header)
-    return [case]
+        case = _read_case(paste, layout, attempt)
+        skip_answers(paste, attempt, case)
+    except InputError as first_error:
+        # Forget what the failed attempt noticed.
+        del paste.notes[notes_before:]
+        paste.excesses.clear()
+        case = _read_without_size_line(paste, layout, lines, first_error)
+    return case
 
 
-def _empty(paste: Paste, layout: Layout, offset: int) -> InputError:
-    return paste.error(f"the input holds no {'grid' if layout.grid else 'numbers'}", offset)
+def _read_without_size_line(
+    paste: Paste, layout: Layout, lines: Lines, first_error: InputError
+) -> Case:
+    """Read the first line as a row, if it can be nothing else. Otherwise raise `first_error`."""
+    grid = layout.grid
+    if grid is None or not _states_only_size(layout, grid):
+        raise first_error
+    could_be_size_line = _starts_with_size_line(paste, layout, lines)
+    if not _starts_with_row(paste, lines, could_be_size_line):
+        raise first_error
 
-
-def _without_header(paste: Paste, layout: Layout, lines: Lines, with_header: InputError) -> Case:
-    """Read the first line as a row, if it can be nothing else. Otherwise raise the first error."""
-    header, grid = layout.parts[:-1], layout.grid
-    if not (header and grid and (grid,) == layout.arrays == layout.parts[-1:]):
-        raise with_header
-    if len(grid.shape) > 2 or not set(layout.written) <= set(grid.sizes):
-        raise with_header
     try:
-        _numbers(paste, layout, lines.copy(), list(map(str, header)))
-        could_be_header = True
+        located = reader_for(paste, grid).read_lines(lines, stated={}, spare=0)
+        case = assemble(paste, layout, stated={}, found={grid.name: located})
+        skip_answers(paste, lines, case)
     except InputError:
-        could_be_header = False
-    forms = {re.sub(r"\w", "x", line.text) for line in islice(lines, 2)}
-    cells = paste.cells(lines.peek())
-    rowlike = 2 * sum(cell in paste.symbols for cell in cells) > len(cells)
-    if not rowlike or (could_be_header and (len(forms) > 1 or not lines.has(2))):
-        raise with_header
-    try:
-        case = assemble(paste, layout, {}, {grid.name: grid.read(paste, lines, {}, 0)})
-        _skip_answers(paste, lines, case)
-    except InputError:
-        if could_be_header:
-            raise with_header from None
+        # Both readings failed. Report the one that the user more likely meant.
+        if could_be_size_line:
+            raise first_error from None
         raise
     paste.note(f"there is no size line: inferred {case.rows}×{case.cols} from the grid")
     return case
 
 
-def _several(paste: Paste, layout: Layout, lines: Lines) -> list[Case]:
+def _states_only_size(layout: Layout, grid: Cells) -> bool:
+    """Return whether a case is a flat grid, after a header that says nothing but its size."""
+    *header, last_section = layout.parts
+    is_header_and_grid = bool(header) and last_section is grid and len(layout.arrays) == 1
+    return is_header_and_grid and len(grid.shape) == FLAT and set(layout.written) <= set(grid.sizes)
+
+
+def _starts_with_size_line(paste: Paste, layout: Layout, lines: Lines) -> bool:
+    """Return whether the next lines can be read as the header."""
+    header = [section for section in layout.parts if isinstance(section, str)]
+    try:
+        _read_numbers(paste, layout, lines.copy(), header)
+    except InputError:
+        return False
+    return True
+
+
+def _starts_with_row(paste: Paste, lines: Lines, could_be_size_line: bool) -> bool:
+    """Return whether the next line is a row of the grid, though perhaps a damaged one."""
+    # The form of a line is its spacing and punctuation: "3 4" and "0 1" both have the form "x x".
+    first_two_forms = {re.sub(r"\w", "x", line.text) for line in islice(lines, 2)}
+    cells = paste.tokenizer.cells(lines.peek().text)
+    valid_cells = [cell for cell in cells if cell in paste.tokenizer.code_of]
+    if len(valid_cells) <= len(cells) / 2:
+        return False
+    if could_be_size_line:
+        # It could be either. It is a row only if a line of the same form follows.
+        return len(first_two_forms) == 1 and lines.has(2)
+    return True
+
+
+# Inputs of several cases
+
+
+def _read_counted_cases(paste: Paste, layout: Layout, lines: Lines, limits: Number) -> list[Case]:
+    """Read the number of cases, which should be within `limits`, and then so many cases."""
+    start = lines.peek().offset
+    stated = _read_numbers(paste, layout, lines, ["cases"])
+    count = int(stated["cases"].text)
+
     cases: list[Case] = []
-    first, ending = lines.peek(), (layout.terminator or "").split()
-    count = int(_numbers(paste, layout, lines, ["cases"])["cases"].text) if layout.cases else None
-
-    def at_terminator() -> bool:
-        return bool(lines) and [word.text for word in paste.words(lines.peek())] == ending
-
-    while lines and len(cases) != count and not (at_terminator() or paste.is_remark(lines.peek())):
-        cases.append(_case(paste, layout, lines))
-    if layout.cases and count != len(cases):
-        raise paste.error(f"this says {count} cases, but there are {len(cases)}", first.offset)
+    while lines and len(cases) != count and not is_remark(paste.tokenizer, lines.peek()):
+        cases.append(_read_case(paste, layout, lines))
+    if len(cases) != count:
+        raise paste.error(f"this says {count} cases, but there are {len(cases)}", start)
     if not cases:
-        raise _empty(paste, layout, first.offset)
-    if layout.cases:
-        if layout.official and len(cases) not in (allowed := layout.cases.values()):
+        raise _empty_input_error(paste, layout, start)
+
+    if layout.official:
+        allowed = limits.values()
+        if count not in allowed:
             cause = f"there are {count} cases, outside the judge's {allowed[0]}..{allowed[-1]}"
-            paste.excesses.append(paste.error(cause, first.offset))
-    elif at_terminator():
-        lines.take(1)
-    else:
-        paste.note(f"there is no closing {layout.terminator!r} line: read to the end")
-    _skip_answers(paste, lines, cases[-1])
+            paste.excesses.append(paste.error(cause, start))
     return cases
 
 
-def _case(paste: Paste, layout: Layout, lines: Lines) -> Case:
+def _read_terminated_cases(paste: Paste, layout: Layout, lines: Lines) -> list[Case]:
+    """Read cases up to the terminator line. If that is missing, read up to a remark or the end."""
+    start = lines.peek().offset
+    terminator = (layout.terminator or "").split()
+
+    def at_terminator() -> bool:
+        if not lines:
+            return False
+        return [word.text for word in paste.tokenizer.words(lines.peek())] == terminator
+
+    cases = []
+    while lines and not at_terminator() and not is_remark(paste.tokenizer, lines.peek()):
+        cases.append(_read_case(paste, layout, lines))
+    if not cases:
+        raise _empty_input_error(paste, layout, start)
+
+    if at_terminator():
+        lines.take_one()
+    else:
+        paste.note(f"there is no closing {layout.terminator!r} line: read to the end")
+    return cases
+
+
+# The sections of a case
+
+
+def _read_case(paste: Paste, layout: Layout, lines: Lines) -> Case:
+    """Take one case from `lines`, section by section."""
     stated: dict[str, Span] = {}
-    found = {}
-    for is_text, group in groupby(layout.parts, lambda part: isinstance(part, str)):
-        parts = list(group)
-        if is_text:
-            stated |= _numbers(paste, layout, lines, list(map(str, parts)))
-        for field in (part for part in parts if not isinstance(part, str)):
-            after = len(layout.parts) - 1 - layout.parts.index(field)
-            found[field.name] = field.read(paste, lines, stated, after)
+    found: dict[str, LocatedArray] = {}
+    # Neighbouring lines of numbers are read together, since the text may have them on one line.
+    templates: list[str] = []
+    for position, section in enumerate(layout.parts):
+        if isinstance(section, str):
+            templates.append(section)
+            continue
+        stated |= _read_numbers(paste, layout, lines, templates)
+        templates = []
+        later_sections = len(layout.parts) - position - 1
+        reader = reader_for(paste, section)
+        found[section.name] = reader.read_lines(lines, stated, spare=later_sections)
+    stated |= _read_numbers(paste, layout, lines, templates)
     return assemble(paste, layout, stated, found)
 
 
-def _numbers(paste: Paste, layout: Layout, lines: Lines, template: list[str]) -> dict[str, Span]:
-    """Some lines of numbers: line by line as declared, or all on one line."""
-    groups = [line.split() for line in template]
-    if lines and len(paste.words(lines.peek())) == sum(map(len, groups)):
-        groups = [" ".join(template).split()]
-    numbers: dict[str, Span] = {}
-    for names in filter(None, groups):
-        wanted = f"a line with {plural(len(names), 'number')} ({' '.join(names)})"
-        if not lines:
-            raise paste.error(f"the input ends, but needs {wanted}", len(paste.text.rstrip()))
-        [line] = lines.take(1)
-        words = paste.words(line)
-        bad = [word for word in words if not INTEGER.fullmatch(word.text)] + words[len(names) :]
-        if bad or len(words) < len(names):
-            raise paste.error(f"expected {wanted}, not {line.quoted()}", (bad or words)[0].offset)
-        numbers |= zip(names, words, strict=True)
-    for name, word in numbers.items():
-        may_be_empty = name in layout.implied and not (layout.grid and name in layout.grid.shape)
-        if name in layout.sizes and int(word.text) < (least := 0 if may_be_empty else 1):
+def _read_numbers(
+    paste: Paste, layout: Layout, lines: Lines, templates: Sequence[str]
+) -> dict[str, Span]:
+    """Take some lines of numbers: line by line as declared, or all on one line.
+
+    Each template names the numbers of one line, as in "rows cols".
+    """
+    if not templates:
+        return {}
+    all_names = " ".join(templates).split()
+    on_one_line = bool(lines) and len(paste.tokenizer.words(lines.peek())) == len(all_names)
+    if on_one_line:
+        names_by_line = [all_names]
+    else:
+        names_by_line = [template.split() for template in templates if template.strip()]
+
+    stated: dict[str, Span] = {}
+    for names in names_by_line:
+        stated |= _read_number_line(paste, lines, names)
+    _require_possible_sizes(paste, layout, stated)
+    return stated
+
+
+def _read_number_line(paste: Paste, lines: Lines, names: list[str]) -> dict[str, Span]:
+    """Take a line that holds a whole number for each name."""
+    wanted = f"a line with {plural(len(names), 'number')} ({' '.join(names)})"
+    if not lines:
+        raise paste.error(f"the input ends, but needs {wanted}", paste.end_of_content())
+    line = lines.take_one()
+    words = paste.tokenizer.words(line)
+
+    not_numbers = [word for word in words if not INTEGER.fullmatch(word.text)]
+    if not_numbers:
+        wrong_word = not_numbers[0]
+    elif len(words) > len(names):
+        wrong_word = words[len(names)]
+    elif len(words) < len(names):
+        wrong_word = words[0]
+    else:
+        return dict(zip(names, words, strict=True))
+    raise paste.error(f"expected {wanted}, not {line.quoted()}", wrong_word.offset)
+
+
+def _require_possible_sizes(paste: Paste, layout: Layout, stated: Stated) -> None:
+    """Raise if a size is too small for its field to be read."""
+    for name, word in stated.items():
+        if name not in layout.sizes or int(word.text) >= 1:
+            continue
+        # There may be no rows of numbers and no edges. But a grid needs a cell, and a network a
+        # node. The number of nodes is the only size that is not the side of an array.
+        is_array_side = name in implied_numbers(layout.arrays)
+        is_grid_side = layout.grid is not None and name in layout.grid.shape
+        least = 0 if is_array_side and not is_grid_side else 1
+        if int(word.text) < least:
             raise paste.error(f"{name} must be at least {least}, not {word.text}", word.offset)
-    return numbers
-
-
-def _skip_answers(paste: Paste, lines: Lines, case: Case) -> None:
-    """After the input there may be its answer, and remarks, but nothing that could be a row."""
-    announced, last = False, case.layout.arrays[-1] if case.layout.arrays else None
-    rows, width = case.array(last).shape[-2:] if last else (0, 0)
-    for line in lines:
-        number = INTEGER.fullmatch(line.text)
-        small = number and (not paste.alphabet or int(line.text) <= max(9, case.codes.size))
-        narrow = len(paste.cells(line)) != width
-        if paste.is_labelled_answer(line) and not paste.is_prose(line):
-            paste.skip(line, "the answer")
-        elif paste.is_prose(line):
-            paste.skip(line, "the text")
-            announced = _OUTPUT_TITLE.search(line.text) is not None
-        elif (announced and (number or not paste.alphabet)) or (
-            number and (paste.ends_rows(line, width) or (small and narrow))
-        ):
-            paste.skip(line, "the answer")
-        else:
-            hint = (
-                '; if it is the answer, write "answer:" before it' if line.text.isdecimal() else ""
-            )
-            after = f"the {plural(rows, 'row')} of the {last.name}" if last else "the input"
-            raise paste.error(f"{line.quoted()} is left over after {after}{hint}", line.offset)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from graphmodels.inputs.layout import Case
+from graphmodels.inputs.case import Case
 
 _WORD = re.compile(r"\S+", re.ASCII)
 _NUMBER = r"-?\d+(?:\.\d+)?"

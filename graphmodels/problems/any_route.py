@@ -8,7 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from graphmodels.compare.their_route import judged_route
-from graphmodels.inputs.layout import Case
+from graphmodels.inputs.case import Case
 from graphmodels.problems.answers import Words
 from graphmodels.solving.solution import Solution, solve
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from graphmodels.arrays import Array, Mask
 from graphmodels.errors import ModelError, defined_at, unknown, users_code
-from graphmodels.inputs.layout import Case
+from graphmodels.inputs.case import Case
 from graphmodels.modeling.graph import StateGraph
 
 #: Rows of symbols. A row whose symbols are single characters is one string.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from graphmodels.inputs.layout import Case
+from graphmodels.inputs.case import Case
 from graphmodels.places.locating import place_of
 from graphmodels.solving.solution import Solution
 

@@ -18,7 +18,8 @@ from graphmodels.errors import (
     unknown,
     users_code,
 )
-from graphmodels.inputs.layout import Case, Layout
+from graphmodels.inputs.case import Case
+from graphmodels.inputs.layout import Layout
 from graphmodels.inputs.pasted import Paste
 from graphmodels.inputs.read_json import read_json
 from graphmodels.inputs.read_lines import read_lines

@@ -13,26 +13,35 @@ from typing import NamedTuple
 from graphmodels.errors import InputError
 from graphmodels.sheets.numerals import Item, is_number, is_spreadsheet_error
 
+#: In order of preference. A comma comes after a tab and a semicolon, as it may be a decimal mark.
 _DELIMITERS = "\t;,|"
-_MAX_TITLES = 5  # lines that may stand above a header
+#: A line that holds nothing but these counts as blank.
+_FILLER = " " + _DELIMITERS
+#: How many lines may stand above a header.
+_MAX_TITLES = 5
+#: How many characters of a line are searched for the names of columns.
 _MAX_HEADER_LENGTH = 10_000
+
 _UNNAMED_BY_PANDAS = re.compile(r"unnamed: \d+")
+#: Brackets and arrows show that a program printed the text, as in ``(0, 1) -> (0, 2)``.
 _PRINTED = re.compile(r"[()\[\]]|->")
 _SPACED_NUMBERS = re.compile(r"[-0-9.]+( +[-0-9.]+)+")
 
-Line = tuple[int, str]
+#: The number of a line, from 1, and its text.
+_Line = tuple[int, str]
 Row = list[Item]
 
 
 class Sheet(NamedTuple):
-    """The names of the columns in lower case, if there are any, and the rows."""
+    """A table. The `header` has the names of the columns in lower case, or is empty."""
 
     header: list[str]
     rows: list[Row]
     delimiter: str
 
     def find(self, names: Collection[str]) -> list[int]:
-        return [i for i, name in enumerate(self.header) if name in names]
+        """Return the index of each column that has one of these names."""
+        return [index for index, name in enumerate(self.header) if name in names]
 
     def column(self, index: int) -> list[Item]:
         return [row[index] for row in self.rows]
@@ -44,108 +53,127 @@ class Sheet(NamedTuple):
         return self.delimiter in (",", " ") and several_columns
 
 
-def is_comment(line: str) -> bool:
-    """The space after the mark tells a comment from a spreadsheet's error, such as ``#N/A``."""
-    return line.strip(" ") == "#" or line.lstrip(" \t").startswith("# ")
-
-
-def words_of(text: str) -> list[str]:
-    """What stands between spaces, commas, brackets, quotes and arrows."""
-    return re.findall(r"[^\s,;()\[\]\"']+", text.replace("->", " "))
-
-
-def holds_data(row: Row) -> bool:
-    """Whether a row has a number, or an error where one should be. A header has neither."""
-    return any(is_number(text) or is_spreadsheet_error(text) for _, text in row)
+# Tables with a header
 
 
 def read_sheet(text: str, known: Collection[str]) -> Sheet | None:
-    """The table under a header that names a `known` column, or None if there is no such header."""
+    """Return the table under a header that names a `known` column, or None if there is none."""
     lines = _filled_lines(text)
-    for top, (number, line) in enumerate(lines[: _MAX_TITLES + 1]):
-        line = line.lstrip("# ")[:_MAX_HEADER_LENGTH]  # numpy writes its header as a comment
-        delimiter = next((mark for mark in _DELIMITERS if mark in line), " ")
-        names = next(_split([(number, line)], delimiter), [])
-        header = [name.lower() for _, name in names]
-        if not any(name in known for name in header) or any(map(is_number, header)):
+    for position, line in enumerate(lines[: _MAX_TITLES + 1]):
+        header, delimiter = _split_header(line)
+        names_known_column = any(name in known for name in header)
+        if not names_known_column or any(is_number(name) for name in header):
             continue
-        for title in _split(_without_comments(lines[:top]), delimiter):
-            if len(title) == len(header) and all(holds_data([item]) for item in title):
-                raise InputError("this row stands above the header", title[0].line)
+        _require_titles(lines[:position], width=len(header), delimiter=delimiter)
 
-        body = _without_comments(lines[top + 1 :])
-        has_index = bool(body) and body[0][1].lstrip()[:1].isdecimal()
-        if len(header) == 1 and not has_index:
-            delimiter = "\t"  # in a single column, a space is part of a name
-        rows = list(_split(body, delimiter))
-        header = ["" if _UNNAMED_BY_PANDAS.fullmatch(name) else name for name in header]
-        if rows and len(rows[0]) == len(header) + 1 and rows[0][-1].text:
-            _require_index(rows)
-            header.insert(0, "")  # R, and pandas' print(), give the index no name
-        while not header[-1]:
-            header.pop()
-        if rows and len(rows[0]) < len(header) and delimiter == " ":
-            continue  # a title that happens to hold a known word
-        for row in rows:
-            if len(row) < len(header) or any(item.text for item in row[len(header) :]):
-                cause = f"this row has {len(row)} fields, but the header has {len(header)}"
-                raise InputError(cause, row[0].line)
-        return Sheet(header, rows, delimiter)
+        sheet = _sheet_under(header, lines[position + 1 :], delimiter)
+        wider_than_rows = bool(sheet.rows) and len(sheet.header) > len(sheet.rows[0])
+        if wider_than_rows and sheet.delimiter == " ":
+            continue  # The line is a title that happens to hold a known word.
+        _require_width(sheet.rows, width=len(sheet.header))
+        return sheet
     return None
 
 
+def _split_header(line: _Line) -> tuple[list[str], str]:
+    """Return the names that a line would give the columns, in lower case, and its delimiter."""
+    number, text = line
+    text = text.lstrip("# ")  # numpy writes its header as a comment.
+    text = text[:_MAX_HEADER_LENGTH]
+    delimiter = _delimiter_of(text)
+    names = next(_split([(number, text)], delimiter), [])
+    return [name.text.lower() for name in names], delimiter
+
+
+def _require_titles(lines: list[_Line], width: int, delimiter: str) -> None:
+    """Raise if a line above the header looks like a row of the table."""
+    for row in _split(_without_comments(lines), delimiter):
+        if len(row) == width and all(holds_data([item]) for item in row):
+            raise InputError("this row stands above the header", row[0].line)
+
+
+def _sheet_under(header: list[str], lines: list[_Line], delimiter: str) -> Sheet:
+    """Split the lines under a header. A column that holds only an index gets the name ""."""
+    lines = _without_comments(lines)
+    if len(header) == 1 and not _starts_with_digit(lines):
+        delimiter = "\t"  # In a single column with no index, a space belongs to the value.
+    rows = list(_split(lines, delimiter))
+
+    header = ["" if _UNNAMED_BY_PANDAS.fullmatch(name) else name for name in header]
+    # R, and pandas' print(), leave the index out of the header.
+    has_extra_field = bool(rows) and len(rows[0]) == len(header) + 1 and rows[0][-1].text != ""
+    if has_extra_field:
+        _require_index(rows)
+        header.insert(0, "")
+    while not header[-1]:
+        header.pop()
+    return Sheet(header, rows, delimiter)
+
+
+def _starts_with_digit(lines: list[_Line]) -> bool:
+    if not lines:
+        return False
+    _, text = lines[0]
+    return text.lstrip()[:1].isdecimal()
+
+
 def _require_index(rows: list[Row]) -> None:
-    """An unquoted decimal comma also makes a field too many, but an index never repeats."""
+    """Raise unless the first column can be an index, which never repeats a value.
+
+    An unquoted decimal comma also makes one field too many, and must not pass for an index.
+    """
     seen = set()
-    for line, text in (row[0] for row in rows):
-        if text in seen:
-            raise InputError("the rows have one more field than the header", line)
-        seen.add(text)
+    for row in rows:
+        first = row[0]
+        if first.text in seen:
+            raise InputError("the rows have one more field than the header", first.line)
+        seen.add(first.text)
+
+
+def _require_width(rows: list[Row], width: int) -> None:
+    """Raise unless each row has `width` fields. Empty ones may follow."""
+    for row in rows:
+        if len(row) < width or any(item.text for item in row[width:]):
+            cause = f"this row has {len(row)} fields, but the header has {width}"
+            raise InputError(cause, row[0].line)
+
+
+def holds_data(row: Row) -> bool:
+    """Return whether a row has a number, or an error where one should be. A header has neither."""
+    return any(is_number(text) or is_spreadsheet_error(text) for _, text in row)
+
+
+# Tables with no header
 
 
 def read_rows(text: str) -> Sheet:
-    """A table with no header: fields between delimiters, or the words that a program printed."""
+    """Return a table with no header: fields between delimiters, or words that a program printed."""
     lines = _without_comments(_filled_lines(text))
-    inner_text = "\n".join(line.strip(f" {_DELIMITERS}") for _, line in lines)
-    delimiter = next((mark for mark in _DELIMITERS if mark in inner_text), " ")
+    # A mark at either end of a line separates nothing, so it does not show the delimiter.
+    inner_text = "\n".join(line.strip(_FILLER) for _, line in lines)
+    delimiter = _delimiter_of(inner_text)
     if delimiter == " " or (delimiter == "," and _PRINTED.search(inner_text)):
-        rows = [[Item(number, word) for word in words_of(line)] for number, line in lines]
-        return Sheet([], [row for row in rows if row], " ")
-    rows = [_split_at_spaces(row) for row in _split(lines, delimiter)]
-    return Sheet([], _without_margins(rows), delimiter)
+        return Sheet(header=[], rows=_split_into_words(lines), delimiter=" ")
+    rows = [_split_spaced_numbers(row) for row in _split(lines, delimiter)]
+    return Sheet(header=[], rows=_without_empty_margins(rows), delimiter=delimiter)
 
 
-def _filled_lines(text: str) -> list[Line]:
-    numbered = enumerate(text.split("\n"), 1)
-    return [(number, line) for number, line in numbered if line.strip(f" {_DELIMITERS}")]
+def words_of(text: str) -> list[str]:
+    """Return what stands between spaces, commas, brackets, quotes and arrows."""
+    return re.findall(r"[^\s,;()\[\]\"']+", text.replace("->", " "))
 
 
-def _without_comments(lines: list[Line]) -> list[Line]:
-    return [(number, line) for number, line in lines if not is_comment(line)]
+def _split_into_words(lines: list[_Line]) -> list[Row]:
+    rows = []
+    for number, line in lines:
+        row = [Item(number, word) for word in words_of(line)]
+        if row:
+            rows.append(row)
+    return rows
 
 
-def _split(lines: list[Line], delimiter: str) -> Iterator[Row]:
-    """The rows that have a field which is not empty."""
-    texts = (line.strip() if delimiter == " " else line for _, line in lines)
-    reader = csv.reader(texts, delimiter=delimiter, skipinitialspace=True)
-    start = 0
-    try:
-        for fields in reader:
-            number = lines[start][0]
-            row_lines = lines[start : reader.line_num]
-            # The csv module would take all the later rows for the rest of this field.
-            if len(row_lines) > 1 and sum(line.count('"') for _, line in row_lines) % 2:
-                raise InputError("a quote opens here, and is never closed", number)
-            start = reader.line_num
-            row = [Item(number, field.strip()) for field in fields]
-            if any(item.text for item in row):
-                yield row
-    except csv.Error as error:
-        raise InputError(f"it cannot be read as a table: {error}", lines[start][0]) from None
-
-
-def _split_at_spaces(row: Row) -> Row:
-    """Programs mix delimiters, as in ``0 1<tab>5``."""
+def _split_spaced_numbers(row: Row) -> Row:
+    """Split each field that holds several numbers. Programs mix delimiters: ``0 1<tab>5``."""
     items = []
     for item in row:
         if _SPACED_NUMBERS.fullmatch(item.text):
@@ -155,8 +183,69 @@ def _split_at_spaces(row: Row) -> Row:
     return items
 
 
-def _without_margins(rows: list[Row]) -> list[Row]:
+def _without_empty_margins(rows: list[Row]) -> list[Row]:
     """Drop the columns at either side that are empty in every row."""
-    filled = {i for row in rows for i, item in enumerate(row) if item.text}
-    kept = slice(min(filled, default=0), max(filled, default=0) + 1)
+    filled_columns = {index for row in rows for index, item in enumerate(row) if item.text}
+    first = min(filled_columns, default=0)
+    last = max(filled_columns, default=0)
+    kept = slice(first, last + 1)
     return [row[kept] for row in rows]
+
+
+# Lines and fields
+
+
+def is_comment(line: str) -> bool:
+    """Return whether a line is a comment.
+
+    The space after the mark tells a comment from a spreadsheet's error, such as ``#N/A``.
+    """
+    return line.strip(" ") == "#" or line.lstrip(" \t").startswith("# ")
+
+
+def _filled_lines(text: str) -> list[_Line]:
+    numbered = enumerate(text.split("\n"), start=1)
+    return [(number, line) for number, line in numbered if line.strip(_FILLER)]
+
+
+def _without_comments(lines: list[_Line]) -> list[_Line]:
+    return [(number, line) for number, line in lines if not is_comment(line)]
+
+
+def _delimiter_of(text: str) -> str:
+    """Return the most preferred delimiter that the text holds, or a space if it holds none."""
+    for delimiter in _DELIMITERS:
+        if delimiter in text:
+            return delimiter
+    return " "
+
+
+def _split(lines: list[_Line], delimiter: str) -> Iterator[Row]:
+    """Yield the rows that have a field which is not empty. A quoted field may span lines."""
+    if delimiter == " ":
+        texts = (line.strip() for _, line in lines)
+    else:
+        texts = (line for _, line in lines)
+    reader = csv.reader(texts, delimiter=delimiter, skipinitialspace=True)
+
+    start = 0  # The position in `lines` at which the next row begins.
+    try:
+        for fields in reader:
+            number, _ = lines[start]
+            if reader.line_num - start > 1:
+                _require_closed_quotes(lines[start : reader.line_num])
+            start = reader.line_num
+            row = [Item(number, field.strip()) for field in fields]
+            if any(item.text for item in row):
+                yield row
+    except csv.Error as error:
+        number, _ = lines[start]
+        raise InputError(f"it cannot be read as a table: {error}", number) from None
+
+
+def _require_closed_quotes(row_lines: list[_Line]) -> None:
+    """Raise if a quote is left open. The csv module takes all the later rows for its content."""
+    quotes = sum(line.count('"') for _, line in row_lines)
+    if quotes % 2 == 1:
+        number, _ = row_lines[0]
+        raise InputError("a quote opens here, and is never closed", number)

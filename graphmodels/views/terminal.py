@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import pairwise
 
+from graphmodels.inputs.case import Case
 from graphmodels.inputs.grid_field import Cells
-from graphmodels.inputs.layout import Case
 from graphmodels.modeling.directions import ORTHOGONAL
 from graphmodels.places.grid import Grid
 from graphmodels.places.nodes import Nodes

@@ -1,0 +1,177 @@
+"""Find the mistakes in the declaration of a Layout.
+
+Each check returns a message for the first mistake that it finds, or None. The checks run in
+order, and each relies on those before it having passed.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from graphmodels.errors import unknown
+from graphmodels.inputs.case import Case
+from graphmodels.inputs.fields import Field, Number, implied_numbers
+from graphmodels.inputs.grid_field import FLAT, STRING_STYLES, WITH_FLOORS, Cell, Cells, is_numeric
+from graphmodels.inputs.row_fields import Rows
+
+if TYPE_CHECKING:
+    from graphmodels.inputs.layout import Layout
+
+_STYLES = ("packed", "spaced", "json", "json-strings")
+#: Members of Case that give the user's own number or field of that name, if there is one.
+_SHARED_NAMES = ("rows", "cols", "grid")
+#: The attributes that each Case has, but its class does not.
+_INSTANCE_NAMES = {attribute.name for attribute in dataclasses.fields(Case)}
+
+
+def first_mistake(layout: Layout) -> str | None:
+    """Return what is wrong with a layout, or None if nothing is."""
+    return (
+        _argument_mistake(layout)
+        or _unknown_number(layout)
+        or _naming_mistake(layout)
+        or _option_mistake(layout)
+        or _field_mistake(layout)
+    )
+
+
+def _argument_mistake(layout: Layout) -> str | None:
+    """Check the types of the arguments, and that they give either `fields` or one grid."""
+    if layout.style not in _STYLES:
+        return unknown("style", layout.style, _STYLES)
+    if not all(isinstance(number, Number) for number in layout.numbers.values()):
+        return 'each of numbers must be a Number, as in {"rows": Number(1, 50)}'
+
+    if layout.fields:
+        text_arguments = [layout.header, layout.footer]
+        grid_arguments = [layout.cells, layout.corners, layout.border, layout.area]
+        if any(text_arguments) or any(grid_arguments):
+            return "with fields, the lines of numbers and the grid's Cells go among them"
+    else:
+        sides = {"rows", "cols", "size"} & set(layout.numbers)
+        if sides not in ({"size"}, {"rows", "cols"}):
+            return "numbers must hold either rows and cols, or size"
+
+    are_sections = all(isinstance(section, str | Field) for section in layout.parts)
+    if isinstance(layout.fields, str) or not are_sections:
+        return 'fields must be a list of lines such as "n m", and of Cells, Rows and Edges'
+    return None
+
+
+def _unknown_number(layout: Layout) -> str | None:
+    """Check that every number that the layout mentions has a range."""
+    dependencies = [name for number in layout.ranges.values() for name in number.depends_on]
+    for name in [*layout.written, *layout.sizes, *dependencies]:
+        if name not in layout.numbers:
+            return unknown("number", name, layout.numbers)
+    return None
+
+
+def _naming_mistake(layout: Layout) -> str | None:
+    """Check that each name occurs once in an input, and is free to be an attribute of a Case."""
+    field_names = [field.name for field in layout.arrays]
+    names_in_input = [*layout.written, *field_names]
+    if len(set(names_in_input)) < len(names_in_input):
+        return "a number or a field is named twice"
+
+    implied = implied_numbers(layout.arrays)
+    for name in layout.numbers:
+        if name not in implied and name not in layout.written:
+            return f"number {name!r} is in neither the header nor the footer, nor among the fields"
+
+    for name in [*layout.numbers, *field_names]:
+        is_taken = hasattr(Case, name) or name in _INSTANCE_NAMES
+        if is_taken and name not in _SHARED_NAMES:
+            return f"{name!r} needs another name: a Case already has one"
+    return None
+
+
+def _option_mistake(layout: Layout) -> str | None:
+    """Check that `typical`, `terminator` and `cases` fit the rest of the layout."""
+    has_flat_grid = layout.grid is not None and len(layout.grid.shape) == FLAT
+    if layout.typical and not has_flat_grid:
+        return "typical goes with a grid of two dimensions"
+    has_terminator_and_count = layout.terminator is not None and bool(layout.cases)
+    if layout.several and (layout.is_json or has_terminator_and_count):
+        return "several cases need rows of text, and either a terminator or their number"
+    return None
+
+
+def _field_mistake(layout: Layout) -> str | None:
+    """Check each field, in order."""
+    stated_so_far: set[str] = set()
+    for section in layout.parts:
+        if isinstance(section, str):
+            stated_so_far.update(section.split())
+            continue
+        mistake = _unclear_end(layout, section, stated_so_far) or _own_mistake(layout, section)
+        if mistake:
+            return mistake
+    return None
+
+
+def _unclear_end(layout: Layout, field: Field, stated: set[str]) -> str | None:
+    """Check that a reader can tell where a field ends, given the numbers `stated` before it."""
+    # The last side is the width, which the first row shows.
+    unstated = {side for side in field.shape[:-1] if isinstance(side, str)} - stated
+    if not unstated:
+        return None
+    runs_to_end = field is layout.arrays[-1] and not layout.several and len(field.shape) == FLAT
+    is_square = isinstance(field, Cells) and field.square
+    if runs_to_end or is_square or layout.is_json:
+        return None
+    return f"a line before {field.name} must state {min(unstated)}, or its end is unclear"
+
+
+def _own_mistake(layout: Layout, field: Field) -> str | None:
+    """Check the arguments of one field."""
+    if isinstance(field, Cells):
+        return _grid_mistake(field, layout) or _symbol_mistake(field, layout.style)
+    assert isinstance(field, Rows)
+    return _rows_mistake(field, layout.numbers)
+
+
+def _grid_mistake(grid: Cells, layout: Layout) -> str | None:
+    if not grid.cell_kinds or not all(isinstance(kind, Cell) for kind in grid.cell_kinds):
+        return 'cells must be a list such as [Cell(".", "floor"), Cell("#", "wall")]'
+
+    is_flat = len(grid.shape) == FLAT
+    has_plain_floors = len(grid.shape) == WITH_FLOORS and not grid.border and not layout.is_json
+    if not (is_flat or has_plain_floors):
+        return "a grid has two dimensions; or three, as lines of text and with no border"
+
+    for name in grid.sizes:
+        size = layout.numbers[name]
+        if callable(size.high) or not 1 <= size.low <= size.high:
+            return "the range of a size must be two whole numbers, from 1 up"
+    return None
+
+
+def _symbol_mistake(grid: Cells, style: str) -> str | None:
+    symbols = grid.symbols
+    has_repeats = len(set(symbols)) < len(symbols)
+    if has_repeats or any(symbol.isspace() for symbol in symbols):
+        return "symbols must differ from each other, and none may be a space"
+    if style in STRING_STYLES and max(len(symbol) for symbol in symbols) > 1:
+        return f"{style} rows need symbols of one character"
+    if style == "json" and not is_numeric(grid):
+        return 'the json style holds numbers; for characters use "json-strings"'
+    for symbol in (grid.corners, grid.border):
+        if symbol is not None and symbol not in symbols:
+            return unknown("symbol", symbol, symbols)
+    return None
+
+
+def _rows_mistake(rows: Rows, numbers: Mapping[str, Number]) -> str | None:
+    if not all(isinstance(column, Number) for column in rows.columns):
+        return f"the values of {rows.name} must be a Number, or one for each column"
+    _, width = rows.shape
+    if len(rows.columns) not in (1, width):
+        return f"{rows.name} has {len(rows.columns)} columns, but a width of {width}"
+    for column in rows.columns:
+        for name in column.depends_on:
+            if name not in numbers:
+                return unknown("number", name, numbers)
+    return None

@@ -1,0 +1,18 @@
+"""Choose the reader for a field."""
+
+from __future__ import annotations
+
+from graphmodels.inputs.fields import Field
+from graphmodels.inputs.grid_field import Cells
+from graphmodels.inputs.pasted import Paste
+from graphmodels.inputs.read_grid import GridReader
+from graphmodels.inputs.read_rows import RowsReader
+from graphmodels.inputs.row_fields import Rows
+
+
+def reader_for(paste: Paste, field: Field) -> GridReader | RowsReader:
+    """Return the reader for a field. Each has the methods `read_lines` and `read_list`."""
+    if isinstance(field, Cells):
+        return GridReader(paste, field)
+    assert isinstance(field, Rows)
+    return RowsReader(paste, field)
