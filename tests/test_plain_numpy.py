@@ -26,6 +26,7 @@ from graphmodels import (
     solve,
     verify,
 )
+from graphmodels.modeling.graph import named_edges
 
 dense_and_reachable = pytest.mark.parametrize("reachable", [False, True])
 
@@ -45,7 +46,7 @@ def costs_of_staying(axes, *, when=lambda s: True, cost=lambda s: 1, reachable=F
         yield Move("stay", state, when=when(state), cost=cost(state))
 
     graph = Model(axes, moves, start={}).compile(reachable=reachable)
-    edges = graph.named(graph.leaving(np.arange(graph.n_states)))
+    edges = named_edges(graph, graph._moves.leaving(np.arange(graph.n_states)))
     return {tuple(edge.source.values()): edge.cost for edge in edges}
 
 
@@ -327,7 +328,7 @@ def test_the_previous_node_is_a_node_or_none():
 
     def previous_nodes_where(predicate):
         matching = graph.with_ends(goal=predicate).goals
-        return {state["last"] for state in graph.states(matching)}
+        return {state["last"] for state in graph._numbering.states(matching)}
 
     assert previous_nodes_where(lambda s: s.last == None) == {None}  # noqa: E711
     assert previous_nodes_where(lambda s: np.isin(s.last, np.array([1, 10]))) == {10}

@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 from graphmodels import RIGHT, Model, ModelError, Move, Network, solve, verify
+from graphmodels.modeling.graph import named_edges
 
 #: A result is taken modulo this prime, which makes it a legal cost and shows any wrapping.
 PRIME = 10**9 + 7
@@ -437,6 +438,6 @@ def test_random_expressions_equal_pythons_ints(seed):
     expected = expected_edges(expressions, xs)
     for reachable in (False, True):
         graph = Model({"x": xs, "y": YS}, moves, start={}).compile(reachable=reachable)
-        edges = graph.named(graph.leaving(np.arange(graph.n_states)))
+        edges = named_edges(graph, graph._moves.leaving(np.arange(graph.n_states)))
         found = {(*edge.source.values(), edge.move, edge.target["y"], edge.cost) for edge in edges}
         assert found == expected

@@ -284,8 +284,8 @@ def _traits(judge: Judge, runs: list[Outcome]) -> dict[str, Mask]:
     failing_answer = next(run.trial.expected.strip() for run in runs if run.failed)
     traits[f"the answer is {' '.join(failing_answer.split())}"] = answers == failing_answer
 
-    move_names = graphs[0].move_names
-    if all(graph.move_names == move_names for graph in graphs):
+    move_names = graphs[0]._move_names
+    if all(graph._move_names == move_names for graph in graphs):
         for move, name in enumerate(move_names):
             if move_names.count(name) == 1:
                 verb = "moves" if name in _DIRECTIONS else "makes the move"

@@ -23,10 +23,10 @@ from graphmodels.checking.judge import Judge, Outcome
 from graphmodels.checking.verdict import Verdict
 from graphmodels.checking.workers import Workers
 from graphmodels.errors import TooLargeError
+from graphmodels.generating.case_generator import CaseGenerator
 from graphmodels.generating.fields.base import Recipe
 from graphmodels.generating.guided import guided
 from graphmodels.generating.kinds import InputKind
-from graphmodels.generating.case_generator import CaseGenerator
 from graphmodels.generating.scores import SCORES
 from graphmodels.generating.tiny import tiny_inputs
 from graphmodels.generating.trial import SMALL, Input, Trial, answered

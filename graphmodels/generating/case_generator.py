@@ -27,8 +27,8 @@ from graphmodels.generating.fields.shrinking import (
 )
 from graphmodels.generating.kinds import InputKind
 from graphmodels.generating.randomness import RandomChoices
-from graphmodels.inputs.fields import Index, Numbers
 from graphmodels.inputs.case import Case
+from graphmodels.inputs.fields import Index, Numbers
 from graphmodels.inputs.layout import Layout
 
 #: Choices of sizes are listed only if there are fewer than this.

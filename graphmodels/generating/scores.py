@@ -13,9 +13,9 @@ import numpy as np
 
 from graphmodels.arrays import Array, Floats, Mask
 from graphmodels.modeling.edges import as_matrix
+from graphmodels.modeling.shortest_paths import distances_from, hops_from
 from graphmodels.modeling.union import DisjointUnion
 from graphmodels.places.locating import place_of
-from graphmodels.solving.with_scipy import distances_from
 
 #: Added to each weight, so that of two routes of one cost, the one of fewer moves arrives sooner.
 _TIME_PER_MOVE = 1 / 1024
@@ -37,8 +37,8 @@ class Terrain:
         self._edges = union.edges
         self._distances = distances_from(union.matrix, union.starts)
         # One graph decides which costs count as equal: one with inexact costs, if there is any.
-        inexact_graphs = (graph for graph in union.graphs if not graph.integral)
-        self._tie_judge = next(inexact_graphs, union.graphs[0])
+        inexact_graphs = (graph for graph in union.graphs if not graph._costs.whole)
+        self._costs = next(inexact_graphs, union.graphs[0])._costs
         self._goals = union.goals
         if goal_is_optional:
             self._goals = np.concatenate([union.goals, self._farthest_nodes()])
@@ -68,7 +68,7 @@ class Terrain:
         """
         sources = self._edges.sources
         targets = self._edges.targets
-        moves_by_any_route = distances_from(self._union.matrix, self._union.starts, hops=True)
+        moves_by_any_route = hops_from(self._union.matrix, self._union.starts)
         moves_by_best_route = self._distances_with(np.where(self._is_best_edge, 1.0, np.inf))
         is_costlier_entry = self._is_best_node[targets] & ~self._is_best_edge
         is_in_time = moves_by_any_route[sources] < moves_by_best_route[targets]
@@ -105,12 +105,12 @@ class Terrain:
         """Which nodes lie on a best route."""
         to_goal = distances_from(self._union.matrix.T.tocsr(), self._goals)
         best_cost = self.cost[self._union.owner]
-        return self._tie_judge.is_on_best(self._distances, to_goal, best_cost)
+        return self._costs.is_on_best(self._distances, to_goal, best_cost)
 
     @cached_property
     def _is_best_edge(self) -> Mask:
         """Which edges lie on a best route."""
-        is_tight = self._tie_judge.is_tight(self._edges, self._distances)
+        is_tight = self._costs.is_tight(self._edges, self._distances)
         return self._is_best_node[self._edges.targets] & is_tight
 
     @cached_property

@@ -115,4 +115,6 @@ def _check_imported_names(scripts: dict[str, _Script]) -> None:
         for imported_file, names in script.imports.items():
             for name in names:
                 if name not in scripts[imported_file].exports:
-                    raise ValueError(f"{file} imports {name}, which {imported_file} does not export")
+                    raise ValueError(
+                        f"{file} imports {name}, which {imported_file} does not export"
+                    )
