@@ -172,7 +172,9 @@ def faults(seeds, repeats, chosen):
             reports = [check(problem, path, seed=seed) for seed in repeats]
             sizes = [report.counterexample.cells for report in reports if not report.ok]
             assert min(sizes) >= known, f"{name} has a counterexample of size {min(sizes)}"
-            smallest = f"{sizes.count(known)}/{len(repeats)} ({problem.layout.measure(known)})"
+            smallest = (
+                f"{sizes.count(known)}/{len(repeats)} ({problem.layout._size_in_words(known)})"
+            )
         yield name, f"{sum(failed)}/{len(failed)}", f"{statistics.median(runs):g}", smallest
 
 

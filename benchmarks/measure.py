@@ -51,7 +51,7 @@ def ours(kind, text, facts, backend="scipy"):
             return [gm.solve(graph, backend) for graph in graphs]
 
     with stage(facts, "compile"):
-        [results] = problem.solve_all([cases], solver)
+        [results] = problem._solve_all([cases], solver)
     facts["compile"] -= facts["solve"]
     facts["results"] = results
     return [re.findall(r"-?\d+", f"-1 {result.line}")[-1] for result in results]

@@ -206,7 +206,7 @@ def tiny(folder):
         ("1753, 5 nodes", 1753, "5 6\n1\n5 1 1\n1 2 2\n1 3 3\n2 3 4\n2 4 5\n3 4 6\n"),
     ]:
         problem = gm.get_problem(id)
-        solving = partial(problem.solve_all, [problem.read(text).cases] * 50)
+        solving = partial(problem._solve_all, [problem.read(text).cases] * 50)
         solvers = partial(map, gm.solve), lambda graphs: solve_together(DisjointUnion(graphs))
         seconds = in_turns(15, *(partial(solving, solver) for solver in solvers))
         row(name, *(f"{1e6 * median / 50:.0f}" for median in np.median(seconds, axis=1)))
@@ -315,12 +315,12 @@ def largest_input(problem):
     candidates = [
         t
         for seed in range(3)
-        for t in trials(problem, seed, Batch("extreme", 4 if problem.layout.grid else 3, 1))
+        for t in trials(problem, seed, Batch("extreme", 4 if problem.layout._grid else 3, 1))
     ]
     case = max(candidates, key=lambda trial: trial.expected != "-1\n").cases[0]
-    if not (grid := problem.layout.grid):
+    if not (grid := problem.layout._grid):
         return problem.layout.write([case])
-    assert case.input_size == largest_size(problem.layout)
+    assert case._input_size == largest_size(problem.layout)
     codes, families = (
         case.codes.copy(),
         [c for c in grid.cell_kinds if c.entered and len(c.symbols) > 1],

@@ -25,7 +25,7 @@ def frozen(array: _ArrayT) -> _ArrayT:
     return array
 
 
-def places_in(ascending: Array, values: Array) -> Array:
+def positions_in(ascending: Array, values: Array) -> Array:
     """Return the position of each value in a sorted array, or -1 where it is absent.
 
     The sorted array must not be empty.

@@ -25,7 +25,7 @@ def spend(clock, seconds, largest):
     for batch in budget.batches():
         took = largest if batch.kind == "extreme" else 0.01
         clock[0] += took
-        budget.finished(batch, took, took)
+        budget.finished(batch, seconds=took, slowest=took)
         kinds.append(batch.kind)
     return kinds
 

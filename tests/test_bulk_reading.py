@@ -5,7 +5,8 @@ import random
 import pytest
 
 from graphmodels import InputError, Layout, Number, Problem, Rows, get_problem
-from graphmodels.inputs.pasted import Lines
+from graphmodels.inputs.lines import Lines
+from graphmodels.inputs.read_rows import RowsReader
 
 GAPS = ["\t", "  ", ", ", ";", "\xa0", "\u2004", "\x0c", "`", "]["]
 WORDS = ["-1", "-0", "-", "--1", "1-", "+1", "0", "01", "x", "1.5", "99", "9" * 18, "9" * 19, "답"]
@@ -82,13 +83,13 @@ def test_many_lines_at_once_read_as_each_by_itself(problem, before, after, monke
 )
 def test_only_a_faulty_line_is_read_by_itself(gap, end, last, said, monkeypatch):
     alone = []
-    read_row = Rows._row
+    read_row = RowsReader._read_row
 
-    def recorded(field, paste, row, width):
+    def recorded(reader, row, width):
         alone.append(row.text)
-        return read_row(field, paste, row, width)
+        return read_row(reader, row, width)
 
-    monkeypatch.setattr(Rows, "_row", recorded)
+    monkeypatch.setattr(RowsReader, "_read_row", recorded)
     text = "5 1000\n1\n" + (gap.join("123") + end) * 999 + last
     result = outcome(get_problem(1753), text)
     if said is None:

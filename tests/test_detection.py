@@ -28,7 +28,7 @@ from graphmodels.generating.trial import Trial
 from graphmodels.problems.answers import Slot
 from graphmodels.running.missing_dependencies import CannotRun
 from graphmodels.running.run import Limits, Program, Warmth
-from graphmodels.running.scratch import COPY, mirrored
+from graphmodels.running.scratch import COPY, path_in_copy
 from graphmodels.running.trace import Trace, Use
 
 ROOT = Path("/advent")
@@ -107,7 +107,7 @@ SILENT = runs_printing("")
 
 def in_copy(name):
     """Return the name that a file beside the program has in a worker's copy of the project."""
-    return str(mirrored(SCRATCH / "worker" / COPY, HOME / name))
+    return str(path_in_copy(SCRATCH / "worker" / COPY, HOME / name))
 
 
 def traced(*uses, program=PROGRAM, **fields):

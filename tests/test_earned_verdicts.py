@@ -105,7 +105,7 @@ def test_a_solution_is_called_too_slow_rather_than_wrong_only_after_the_floor(
     assert report.verdict == "TLE"
     assert report.conclusive == runs_floor
     assert ("rather than wrong" in str(report)) == runs_floor
-    assert ("too little was run" in report.headline()) != runs_floor
+    assert ("too little was run" in report._headline()) != runs_floor
 
 
 # Which failure is reported

@@ -25,10 +25,10 @@ from graphmodels import (
     models,
 )
 from graphmodels.generating.case_generator import CaseGenerator
+from graphmodels.generating.fields.registry import GENERATORS
 from graphmodels.generating.kinds import InputKind
 from graphmodels.generating.schedule import Batch, trials
 from graphmodels.generating.trial import is_legal
-from graphmodels.inputs.fields import Field
 
 PROBLEMS_BEYOND_ONE_GRID = [
     "boj-1753",
@@ -149,7 +149,7 @@ def test_the_plain_solver_and_both_backends_agree(problem_id):
     for trial in trials(problem, seed=3, batch=batch):
         assert problem.validate(trial.text) == []
         by_networkx = problem.answer(trial.text, backend="networkx")
-        assert problem.comparison.fault(trial.cases, trial.expected, by_networkx) is None
+        assert problem._comparison.fault(trial.cases, trial.expected, by_networkx) is None
 
 
 @pytest.mark.parametrize(
@@ -264,17 +264,10 @@ def test_a_subclass_of_a_field_is_checked_and_shrunk(subclassed):
     assert quick_check(problem, ignores_walls).counterexample.input == lines("1 0 1/0/#")
 
 
-def test_a_field_of_an_unknown_kind_is_refused_by_name():
-    class Unknown(Field):
-        name = "extra"
-        shape = (1, 1)
-
-        def mistake(self, numbers, style):
-            return None
-
-    Unknown.__abstractmethods__ = frozenset()  # the other methods are never reached
-    layout = Layout(fields=[Unknown()])
-    with pytest.raises(ModelError, match="extra cannot be generated, since its class Unknown"):
+def test_a_field_with_no_generator_is_refused_by_name(monkeypatch):
+    monkeypatch.delitem(GENERATORS, Rows)
+    layout = Layout(fields=[Rows("extra", count=1, width=1, values=Number(0, 9))])
+    with pytest.raises(ModelError, match="extra cannot be generated, since its class Rows"):
         CaseGenerator(layout)
 
 

@@ -51,16 +51,16 @@ def test_all_at_once_equals_one_state_at_a_time_and_any_blocks(id, monkeypatch):
         with monkeypatch.context() as patch:  # and by the means of large models
             patch.setattr("graphmodels.modeling.dense.FEW", 0)
             patch.setattr("graphmodels.modeling.state.FEW", 0)
-            *_, in_blocks = compile_table(
+            in_blocks = compile_table(
                 graph._numbering, graph._moves_alone.successors, max_edges=10**6, block=7
-            )
+            ).table
         assert np.array_equal(in_blocks.targets, graph._moves.matrix.indices)
         assert np.array_equal(in_blocks.canonical.weights, graph._edges.weights)
 
 
 def test_small_models_on_the_same_axes_share_their_space_and_nothing_else():
     first, second = (models.entry_costs([[0, cost, 1]]).compile() for cost in (5, 7))
-    assert first.numbering is second.numbering
+    assert first._numbering is second._numbering
     assert (solve(first).cost, solve(second).cost) == (6, 8)
     assert edges_of(pickle.loads(pickle.dumps(first))) == edges_of(first)
     for size in (3.0, (["a"],)):

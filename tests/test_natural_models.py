@@ -209,8 +209,8 @@ def test_verify_runs_the_model_on_the_routes_states():
 
 def test_verify_runs_the_model_on_states_off_the_route():
     graph = models.entry_costs([[1, 1, 1, 1]], goal=(0, 1)).compile()
-    other_rules = models.entry_costs([[1, 1, 1, 9]]).compile().rules
-    mismatched = dataclasses.replace(graph, rules=other_rules)
+    other_rules = models.entry_costs([[1, 1, 1, 9]]).compile()._moves_alone
+    mismatched = dataclasses.replace(graph, _moves_alone=other_rules)
     with pytest.raises(VerificationError, match="col=2 alone it leads to row=0 col=3 for 9"):
         verify(solve(mismatched))
 
@@ -379,4 +379,4 @@ def test_displaying_a_large_graph_builds_no_edges():
     graph = models.break_walls(np.zeros((600, 600))).compile()
     assert "720,000 states, up to 2,880,000 edges" in repr(graph)
     assert "720,000" in graph._repr_html_()
-    assert "canonical" not in vars(graph._stored)  # the cached property has not been computed
+    assert "canonical" not in vars(graph._moves)  # the cached property has not been computed

@@ -333,8 +333,8 @@ def test_mixed_attributes_compare_as_in_python(first, options):
 
     built = Model({"node": roads}, moves, {"node": 0}).compile(**options)
     verify(solve(built))
-    made = built.leaving(built.starts)
-    nodes = [state["node"] for state in built.states(made.targets)]
+    made = built._moves.leaving(built.starts)
+    nodes = [state["node"] for state in built._numbering.states(made.targets)]
     assert set(zip(made.moves.tolist(), nodes, strict=True)) == {
         (number, node)
         for number, (_, pythons) in enumerate(CONDITIONS)

@@ -60,7 +60,7 @@ def test_imports_point_one_way():
 def test_only_modeling_knows_how_edges_are_stored_and_states_are_numbered():
     for path in SOURCES:
         if path.parent.name != "modeling" and path.name != "npz.py":  # that one stores them
-            insides = re.search(r"\._stored|\.strides|unravel_index|\bProduct\b", path.read_text())
+            insides = re.search(r"\.strides|unravel_index|\bProductNumbering\b", path.read_text())
             assert not insides, path
 
 

@@ -130,7 +130,7 @@ def test_the_published_mazes_have_the_same_shape_as_the_generated_ones():
     generated = [trial.text for _, trial in suite(problem, 20, seed=0, max_cells=400)]
     for text in published + generated:
         case = problem.read(text).cases[0]
-        assert (problem.layout.typified(case.codes) == case.codes).all()
+        assert (problem.layout._nearest_typical(case.codes) == case.codes).all()
         assert case.find("S") == [(case.rows - 2, 1)]
         assert case.find("E") == [(1, case.rows - 2)]
 

@@ -29,13 +29,14 @@ from graphmodels import (
     verify,
 )
 from graphmodels.generating.schedule import Batch, trials
+from graphmodels.modeling.frontier import Frontier
 from graphmodels.modeling.graph import named_edges
 
 # Random moves may happen to exist nowhere.
 pytestmark = pytest.mark.filterwarnings("ignore:the move .* exists in no state")
 
 
-def named_edges(graph, key=lambda state: tuple(state.values())):
+def reachable_edges(graph, key=lambda state: tuple(state.values())):
     reached = np.flatnonzero(np.isfinite(solve(graph).distances.ravel()))
     edges = named_edges(graph, graph._edges.leaving(reached))
     return {(key(edge.source), key(edge.target)): edge.cost for edge in edges}
@@ -45,12 +46,12 @@ def explored_like(dense, **options):
     """The same space through explore(), from the model's moves on one state at a time."""
 
     def successors(key):
-        for move in dense.rules(dense.id(**dict(zip(dense.axis_names, key, strict=True)))):
+        for move in dense._moves_alone(dense.id(**dict(zip(dense._axis_names, key, strict=True)))):
             if not move.obstacle:
                 yield move.name, tuple(dense.state(move.target).values()), move.cost
 
     starts, goals = (
-        [tuple(s.values()) for s in dense.states(e)] for e in (dense.starts, dense.goals)
+        [tuple(s.values()) for s in dense._numbering.states(e)] for e in (dense.starts, dense.goals)
     )
     return explore(starts, successors, set(goals).__contains__, **options)
 
@@ -58,7 +59,11 @@ def explored_like(dense, **options):
 def agree(model):
     dense, reachable = model.compile(reachable=False), model.compile(reachable=True)
     explored, best = explored_like(dense), solve(dense)
-    assert named_edges(dense) == named_edges(reachable) == named_edges(explored, lambda key: key)
+    assert (
+        reachable_edges(dense)
+        == reachable_edges(reachable)
+        == reachable_edges(explored, lambda key: key)
+    )
     assert reachable.n_states == explored.n_states == np.isfinite(best.distances).sum()
     early = model.compile(until_goal=True), explored_like(dense, until_goal=True)
     for graph in (reachable, explored, *early):
@@ -72,7 +77,7 @@ def agree(model):
 def test_built_in_problems(id):
     problem = get_problem(id)
     inputs = sorted(trials(problem, 2, Batch("random", 0, 20)), key=lambda trial: trial.cells)
-    agree(problem.parts[0][0](inputs[len(inputs) // 8].cases[0]))
+    agree(problem._parts[0][0](inputs[len(inputs) // 8].cases[0]))
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -150,7 +155,7 @@ def test_verify_checks_the_proof_of_a_partial_graph():
     from dataclasses import replace
 
     solution = solve(endless())
-    hasty = replace(solution.graph, frontier=np.array([solution.graph.id(7)]))
+    hasty = replace(solution.graph, _frontier=Frontier(np.array([solution.graph.id(7)])))
     with pytest.raises(VerificationError, match="7 was never expanded"):
         verify(replace(solution, graph=hasty))
 

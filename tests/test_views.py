@@ -69,7 +69,7 @@ def test_a_look_is_asked_for_once_for_all_states_that_it_cannot_tell_apart():
 
     [result] = replace(get_problem(1194), look=look).solve(lines("2 7/1B.0aAb/......."))
     graph = result.solution.graph
-    looks = result.looks(np.arange(graph.n_states))
+    looks = result._looks(np.arange(graph.n_states))
     for id in range(graph.n_states):
         state = graph.state(id)
         assert looks.of(id) == (state["keys"] if state["col"] < 2 else "far",)

@@ -64,7 +64,7 @@ def _only_atypical(layout: Layout) -> Layout:
     """Return the layout whose legal inputs are the atypical ones of this layout."""
 
     def rule(case: Case) -> str | None:
-        if np.array_equal(layout.typified(case.codes), case.codes):
+        if np.array_equal(layout._nearest_typical(case.codes), case.codes):
             return "it is like a real input"
         if layout.rule:
             return layout.rule(case)

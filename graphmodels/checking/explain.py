@@ -74,7 +74,7 @@ def explain_failure(
         notes = list(observe(judge, failure, sample))
 
     if found.slow and found.failure:
-        size = layout.measure(found.slow.trial.cells)
+        size = layout._size_in_words(found.slow.trial.cells)
         notes.append(f"it also passed a limit ({found.slow.verdict}) on an input of {size}")
     if confirmed.smallest and not layout.official:
         # The limits are our own, so a smaller input outside them may be legal too.
@@ -111,7 +111,7 @@ def _notes_on_coverage(judge: Judge, found: Findings, settings: Settings) -> Ite
     exhausted_size = tiny_inputs(layout).covered_by(found.tiny_inputs_passed, settings.max_cells)
     if exhausted_size:
         which = "legal input" if layout.official else "input within the limits of real ones"
-        yield f"every {which} of up to {layout.measure(exhausted_size)} was run"
+        yield f"every {which} of up to {layout._size_in_words(exhausted_size)} was run"
 
     if found.extremes_tried < EXTREMES and settings.cases is None:
         yield (
@@ -122,7 +122,7 @@ def _notes_on_coverage(judge: Judge, found: Findings, settings: Settings) -> Ite
 
 def _note_on_the_largest_run(judge: Judge, found: Findings) -> str:
     layout = judge.problem.layout
-    largest = f"the largest input had {layout.measure(found.largest_size)}"
+    largest = f"the largest input had {layout._size_in_words(found.largest_size)}"
     allowed_size = largest_size(layout)
     if found.largest_size < _NEARLY_LARGEST * allowed_size:
         largest += f", though the limits allow {allowed_size:,}"

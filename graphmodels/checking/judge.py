@@ -179,14 +179,14 @@ class Judge:
     def _compare(self, trial: Trial, output: str) -> tuple[Verdict, str]:
         """Return OK or WA for an output, and the reason for a WA if there is one to give."""
         answers = self._answers_only(output)
-        reason = self.problem.comparison.fault(trial.cases, trial.expected, answers, self.part)
+        reason = self.problem._comparison.fault(trial.cases, trial.expected, answers, self.part)
         if reason is None:
             return Verdict.OK, ""
         return Verdict.WA, reason
 
     def compared(self, expected: str, got: str) -> tuple[list[str], list[str]]:
         """Return the words that count in the right output, and those in the program's."""
-        return self.problem.comparison.compared(expected, self._answers_only(got), self.part)
+        return self.problem._comparison.compared(expected, self._answers_only(got), self.part)
 
     def _answers_only(self, output: str) -> str:
         """Return the output without the numbers that are not answers."""

@@ -21,7 +21,7 @@ from graphmodels.checking.report import Report
 from graphmodels.checking.settings import Settings
 from graphmodels.checking.verdict import Verdict
 from graphmodels.errors import GraphModelsError, MachineError, ModelError
-from graphmodels.generating.problem_checks import vouch_for
+from graphmodels.generating.problem_checks import check_declaration
 from graphmodels.limits import DEFAULT_CASES, MAX_CELLS
 from graphmodels.pool import local_pool
 from graphmodels.problems.problem import Problem
@@ -94,7 +94,7 @@ def judge_all(
     problem: Problem, paths: Iterable[Path], settings: Settings, executor: Executor | None
 ) -> Generator[tuple[Path, Report], None, None]:
     """Yield each path with its report, as soon as it is judged. Closing this cancels the rest."""
-    vouch_for(problem)
+    check_declaration(problem)
     if executor is None:
         yield from _judge_locally(problem, list(paths), settings)
     else:

@@ -177,7 +177,7 @@ def _wrong_words(judge: Judge, outputs: list[_ComparedWords]) -> list[_WrongWord
     wrong = []
     for output in outputs:
         for expected, got in zip(output.expected, output.got, strict=True):
-            if not judge.problem.comparison.agree(expected, got):
+            if not judge.problem._comparison.agree(expected, got):
                 wrong.append(_WrongWord(expected, got))
     return wrong
 

@@ -26,7 +26,9 @@ from graphmodels.inputs.fields import Index, Number
 from graphmodels.inputs.grid_field import Cell, Cells
 from graphmodels.inputs.layout import Layout
 from graphmodels.inputs.row_fields import Edges
+from graphmodels.modeling.costs import is_sound
 from graphmodels.modeling.model import Model
+from graphmodels.modeling.trust import trusted
 from graphmodels.models import free_edges, weighted_grid
 from graphmodels.problems.answers import Words
 from graphmodels.problems.any_route import AnyRoute
@@ -95,6 +97,7 @@ def check_pathfinder(
     weighted_grid([[1]], diagonal, charge=charge)  # This refuses an unknown rule at once.
     grids = _CostGrids(costs)
 
+    @trusted
     def model(case: Case) -> Model:
         cost, start, goal = grids.arguments(case)
         return weighted_grid(cost, diagonal, charge=charge, start=start, goal=goal)
@@ -157,6 +160,7 @@ def check_network_pathfinder(
     if multigraph:
         class_name = f"Multi{class_name}"
 
+    @trusted
     def model(case: Case) -> Model:
         return free_edges(case.network, 0, start=case.source, goal=case.target)
 
@@ -224,7 +228,7 @@ class _CostGrids:
 
     def __init__(self, costs: Sequence[float]) -> None:
         open_costs = sorted({float(cost) for cost in costs} - {math.inf})
-        if not open_costs or not all(cost >= 0 for cost in open_costs):
+        if not open_costs or not is_sound(np.array(open_costs)).all():
             raise GraphModelsError("costs must list what open cells may hold: numbers, 0 or more")
         self._open_symbols = [repr(cost).removesuffix(".0") for cost in open_costs]
         self._cost_of_code = np.array([*open_costs, np.inf])
@@ -312,7 +316,7 @@ class _PathfinderProblem(Problem):
     """A problem whose own answer is a cost, but which also accepts a best route in its place."""
 
     @cached_property
-    def comparison(self) -> Words:
+    def _comparison(self) -> Words:
         return _CostOrRoute(parts=1, tolerance=self.tolerance, problem=self, reader=_route_in)
 
 

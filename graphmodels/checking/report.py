@@ -172,7 +172,7 @@ class Report:
             "conclusive": self.conclusive,
         }
 
-    def headline(self) -> str:
+    def _headline(self) -> str:
         """Return the first line of the report."""
         headline = f"{self.verdict}: {self.verdict.meaning}"
         if self.flaky:
@@ -188,10 +188,10 @@ class Report:
         return headline
 
     def __str__(self) -> str:
-        return f"{self.headline()}\n\n{details_of(self)}"
+        return f"{self._headline()}\n\n{details_of(self)}"
 
     def __repr__(self) -> str:
-        return f"<Report {self.headline()}>"
+        return f"<Report {self._headline()}>"
 
 
 def details_of(report: Report, *, colour: bool = False) -> str:
@@ -218,7 +218,7 @@ def _input_section(report: Report, example: Counterexample) -> str:
     title = "Input"
     was_generated = report.seed is not None  # A stored input is shown as it is, and not shrunk.
     if was_generated:
-        size = report.problem.layout.measure(example.cells)
+        size = report.problem.layout._size_in_words(example.cells)
         claim = "smallest: every smaller input passes" if example.smallest else "smaller may exist"
         title = f"Input ({size}; {claim})"
     if example.code:
@@ -239,7 +239,7 @@ def _route_sections(problem: Problem, example: Counterexample, *, colour: bool) 
         return
     for result in problem.solve(example.input):
         title = "The right route"
-        if len(problem.parts) > 1:
+        if len(problem._parts) > 1:
             title += f", part {result.part}"
         drawing = draw(result, colour=colour, indent="  ")
         yield f"{title}:\n{drawing}"

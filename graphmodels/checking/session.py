@@ -14,7 +14,7 @@ from graphmodels.checking.detection.records import MAX_SAMPLE_BYTES
 from graphmodels.checking.judge import Judge
 from graphmodels.checking.settings import Settings
 from graphmodels.errors import GraphModelsError
-from graphmodels.generating.problem_checks import vouch_for
+from graphmodels.generating.problem_checks import check_declaration
 from graphmodels.problems.problem import Problem
 from graphmodels.running import commands, languages
 from graphmodels.running.confinement import Confinement, missing_protection, require_sandbox
@@ -49,7 +49,7 @@ def session(
     Raise CompileError if the solution does not compile, and CannotRun if it cannot be judged.
     """
     _validate_settings(problem, solution, settings)
-    vouch_for(problem)
+    check_declaration(problem)
     with scratch_folder(Path(settings.scratch or tempfile.gettempdir())) as scratch:
         try:
             if callable(solution):
@@ -62,7 +62,7 @@ def session(
 
 def _validate_settings(problem: Problem, solution: Candidate, settings: Settings) -> None:
     """Raise if the settings do not fit the problem, the solution or this machine."""
-    if settings.part is not None and not 1 <= settings.part <= len(problem.parts):
+    if settings.part is not None and not 1 <= settings.part <= len(problem._parts):
         raise GraphModelsError(f"{problem.id} has no part {settings.part}")
     if settings.sandbox and callable(solution):
         raise GraphModelsError("a function runs in your own process: for a sandbox, give its file")
@@ -100,7 +100,7 @@ def _default_judge(
         seconds=settings.time_limit or usual.seconds,
         megabytes=settings.memory_limit or usual.megabytes,
     )
-    part = settings.part if len(problem.parts) > 1 else None
+    part = settings.part if len(problem._parts) > 1 else None
     return Judge(problem, program, limits, folder=scratch, ticket=scratch, part=part)
 
 

@@ -173,7 +173,7 @@ class Shrinker:
         if not smaller_shapes:
             return self._best
         # Keep to those of at least half the size, or else to the largest one.
-        shapes = [shape for shape in smaller_shapes if generator.layout.size_of(shape) >= size / 2]
+        shapes = [shape for shape in smaller_shapes if generator.layout._size_of(shape) >= size / 2]
         if not shapes:
             shapes = [smaller_shapes[-1]]
 

@@ -120,7 +120,7 @@ def _contradicted(
     for file in answer_files:
         with blaming(file):
             stated = read_text(file)
-        fault = problem.comparison.fault(cases, expected, stated)
+        fault = problem._comparison.fault(cases, expected, stated)
         if fault is None:
             continue
         line = f"{file} says {_quoted(stated)}, but the model's answer is {_quoted(expected)}"

@@ -174,7 +174,7 @@ def _search_for_counterexample(problem: Problem, request: CheckRequest, settings
 
 
 def _say_report(report: Report) -> None:
-    headline = report.headline()
+    headline = report._headline()
     if colourful():
         headline = click.style(headline, fg=_colour_of(report), bold=True)
     # `say` would spell out the colour codes. The report has made its own text printable.

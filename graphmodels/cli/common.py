@@ -97,10 +97,10 @@ def load_solved(
     cases = read_cases(problem, file)
     if case > len(cases):
         raise GraphModelsError(f"the input has no case {case}: it holds {len(cases)}")
-    if len(cases) > 1 or len(problem.parts) > 1:
-        note(f"using case {case} of {len(cases)}, part {part} of {len(problem.parts)}")
+    if len(cases) > 1 or len(problem._parts) > 1:
+        note(f"using case {case} of {len(cases)}, part {part} of {len(problem._parts)}")
     solution = graphmodels.solve(problem.graph(cases[case - 1], part, max_edges=max_edges))
-    return solution, problem.result(cases[case - 1], solution, part, case)
+    return solution, problem._result(cases[case - 1], solution, part, case)
 
 
 def parse_state(graph: StateGraph, text: str) -> int:

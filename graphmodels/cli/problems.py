@@ -35,12 +35,12 @@ def problems(name: str | None) -> None:
     say("\n".join(filter(None, [f"{problem.id}: {problem.title}", problem.source])) + "\n")
     if problem.statement:
         say(textwrap.fill(problem.statement, 88) + "\n")
-    order = [p if isinstance(p, str) else p.describe(layout.style) for p in layout.parts]
-    kinds = layout.grid.cell_kinds if layout.grid else ()
+    order = [p if isinstance(p, str) else p._describe(layout.style) for p in layout._sections]
+    kinds = layout._grid.cell_kinds if layout._grid else ()
     rows = [
         ("input", " / ".join(order)),
         ("limits" if layout.official else "real inputs", _limits(layout)),
-        ("cells", ", ".join(f"{cell.spelled} {cell.name}" for cell in kinds)),
+        ("cells", ", ".join(f"{cell._spelled} {cell.name}" for cell in kinds)),
         ("judged at", f"{problem.time_limit:g} s, {problem.memory_limit} MB"),
     ]
     examples = sorted(trials(problem, 0, Batch("guided", 1, 3)), key=lambda trial: trial.cells)

@@ -31,7 +31,7 @@ class AxisOrder:
         self._orders: list[list[int]] = []
         for axis, (_, _, listed) in zip(self.axes, pieces, strict=True):
             words = listed.split("/") if listed else []
-            numbers = [axis.number(w if w in axis.values else value_of(w)) for w in words]
+            numbers = [axis._number(w if w in axis.values else value_of(w)) for w in words]
             if words and sorted(numbers) != list(axis.numbers):
                 raise InputError(f"list each value of {axis} exactly once, not {listed!r}")
             self._orders.append(numbers)
@@ -43,7 +43,7 @@ class AxisOrder:
     def position(self, i: int, value: object) -> int:
         """The place of a label, or of a number of theirs, on their axis `i`."""
         axis = self.axes[i]
-        number = axis.number(value)
+        number = axis._number(value)
         if self._orders[i] and isinstance(value, str):
             return self._orders[i].index(number)
         return number - axis.numbers.start

@@ -40,7 +40,7 @@ def _labels_among(texts: set[str], axis: Axis) -> dict[str, Any]:
     """The labels that these texts spell. They come before numbers: a node may be called "007"."""
     if not axis.labels:
         return {}
-    labels = {text: axis.values[axis.number(text)] for text in texts if text in axis.values}
+    labels = {text: axis.values[axis._number(text)] for text in texts if text in axis.values}
     if axis.labels[-1] is None:
         labels[""] = None
     return labels

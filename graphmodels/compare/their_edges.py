@@ -215,5 +215,5 @@ class Ends:
         for i, (axis, value) in enumerate(zip(self.order.axes, end, strict=True)):
             # A number is theirs, in their order of the axis's values.
             is_their_number = isinstance(value, int | np.integer) and not axis.network
-            state[axis.name] = self.order.ours(i, axis.number(value)) if is_their_number else value
+            state[axis.name] = self.order.ours(i, axis._number(value)) if is_their_number else value
         return self.numbering.lookup(state)

@@ -149,7 +149,7 @@ def compare_graph(
 
 def _is_undirected(graph: StateGraph) -> bool:
     nodes = graph._numbering.axes.network_axis
-    return nodes is not None and not nodes.network.directed
+    return nodes is not None and not nodes.network._directed
 
 
 def _question(candidates: list[TheirEdges]) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from graphmodels.arrays import Array, places_in
+from graphmodels.arrays import Array, positions_in
 from graphmodels.errors import InputError, ModelError, unknown
 from graphmodels.modeling.axes import describe
 from graphmodels.modeling.edges import as_matrix
@@ -197,7 +197,7 @@ def _follow(graph: StateGraph, steps: Array, states: Array, starts: Array) -> Sh
     edges = graph._moves.leaving(states)
     sources = np.repeat(np.arange(len(states)), counts[known.searchsorted(states)])
     wanted = (steps[sources, None] + [0, 1]) * graph.n_states + edges.targets[:, None]
-    targets = places_in(keys, wanted)
+    targets = positions_in(keys, wanted)
     exists = targets >= 0
     if (grid := place_of(graph)).declared:  # a move may go unlisted only if it stays on its spot
         exists[:, 0] &= grid.spots(edges.sources) == grid.spots(edges.targets)
@@ -212,7 +212,7 @@ def _why_not(graph: StateGraph, source: int, place: Any) -> str:
     attempt = f"from {graph._numbering.label(source)} to {describe(place)}"
     try:
         wanted = {
-            name: graph._numbering.axes[name].number(value)
+            name: graph._numbering.axes[name]._number(value)
             for name, value in (place.items() if graph.axes else ())
         }
     except ModelError as error:

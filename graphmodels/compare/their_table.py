@@ -149,7 +149,7 @@ def compare_distances(
     else:
         numbers = (order.ours(i, a.numbers[index[i]]) for i, a in enumerate(order.axes))
         named = {
-            a.name: a.spell(np.array([n]))[0] for a, n in zip(order.axes, numbers, strict=True)
+            a.name: a._spell(np.array([n]))[0] for a, n in zip(order.axes, numbers, strict=True)
         }
     proof = solve(replace(graph, goals=np.array([ids[index]] if ids[index] >= 0 else [], np.int32)))
     return TableComparison(stated.size, int(wrong.sum()), index, named, expected, got, hint, proof)

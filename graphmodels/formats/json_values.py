@@ -79,11 +79,11 @@ def spelled_axis(axis: Axis, dense: bool) -> dict[str, Any]:
     }
     if network := axis.network:
         return about | {
-            "nodes": list(map(spelled, network.nodes)),
-            "edges": [ends.tolist() for ends in network.ends],
-            "directed": bool(network.directed),
-            "keys": None if network.keys is None else list(map(spelled, network.keys)),
-            "coordinates": None if network.coordinates is None else network.coordinates.tolist(),
+            "nodes": list(map(spelled, network._nodes)),
+            "edges": [ends.tolist() for ends in network._ends],
+            "directed": bool(network._directed),
+            "keys": None if network._keys is None else list(map(spelled, network._keys)),
+            "coordinates": None if network._coordinates is None else network._coordinates.tolist(),
         }
     if isinstance(axis.labels, Names):
         return about | {"values": list(map(spelled, axis.labels))}
@@ -136,10 +136,10 @@ def _network_from(about: dict[str, Any]) -> Network:
         keys = list(map(value_from, member(about, "keys", list)))
         require(len(keys) == len(sources), "keys must have one entry for each edge")
     require(about["directed"] in (True, False), "directed must be true or false")
-    network = Network.from_numbers(nodes, sources, targets, bool(about["directed"]), keys)
+    network = Network._from_numbers(nodes, sources, targets, bool(about["directed"]), keys)
     if about["coordinates"] is not None:
         points = np.array(member(about, "coordinates", list), float)
         are_points = points.shape == (len(nodes), 2) and np.isfinite(points).all()
         require(are_points, "coordinates must be two finite numbers for each node")
-        network.coordinates = points
+        network._coordinates = points
     return network

@@ -238,7 +238,7 @@ def _part_in(keys: Array, axes: Axes) -> ReachableNumbering:
     require(keys.dtype == np.int64 and keys.ndim == 2, "keys must be rows of int64")
     require(len(keys) == len(part.packing.words) and keys.size, "keys do not match the axes")
     for name, numbers in part.packing.unpack(list(keys)).items():
-        span = axes[name].span
+        span = axes[name]._span
         require(span.start <= numbers.min() <= numbers.max() < span.stop, "a key is off the axes")
     require(part.table.restore(keys), "a state is there twice")
     return part
@@ -259,7 +259,7 @@ def _states(archive: Any, name: str, size: int) -> Array:
 
 def _roads(archive: Any, name: str, axes: Axes) -> Array:
     """Each is a road of one of the networks, or -1 for a move that follows none."""
-    counts = [len(axis.network.edges) for axis in axes.values() if axis.network]
+    counts = [len(axis.network._edges) for axis in axes.values() if axis.network]
     require(counts, "there are roads, but no network")
     return _indices(archive, name, max(counts), first=-1)
 

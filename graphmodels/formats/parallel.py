@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from graphmodels.arrays import Array, frozen, places_in
+from graphmodels.arrays import Array, frozen, positions_in
 from graphmodels.formats.subgraph import Subgraph
 from graphmodels.modeling.edges import CHUNK, EdgeBatch, EdgeTable
 
@@ -37,7 +37,7 @@ def parallel_moves(cut: Subgraph) -> EdgeBatch:
 def with_parallel(edges: EdgeTable, parallel: EdgeBatch) -> EdgeTable:
     """Canonical edges, and after each state's own, the moves that run beside them."""
     own = edges.leaving(np.arange(edges.size))
-    beside = places_in(_pairs(own, edges.size), _pairs(parallel, edges.size))
+    beside = positions_in(_pairs(own, edges.size), _pairs(parallel, edges.size))
     if (beside < 0).any() or (parallel.weights < own.weights[beside]).any():
         raise ValueError("a parallel move must run beside an edge, and cost no less")
     moves = _joined([own, parallel])

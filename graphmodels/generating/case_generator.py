@@ -49,11 +49,11 @@ class CaseGenerator(RandomChoices):
         self.layout = layout
         #: The generator of each array, by the name of its field.
         self._generators = {
-            field.name: generator_for(field, layout, self.rng) for field in layout.arrays
+            field.name: generator_for(field, layout, self.rng) for field in layout._arrays
         }
         #: The generators that choose the sizes. There is one even if the layout has no array.
         self.supplies: list[FieldGenerator] = list(self._generators.values())
-        if not layout.arrays:
+        if not layout._arrays:
             self.supplies = [NumbersGenerator(layout, self.rng)]
 
     # Making new cases
@@ -67,7 +67,7 @@ class CaseGenerator(RandomChoices):
         for name, generator in self._generators.items():
             arrays[name] = generator.make(order, numbers)
             # An array may be smaller than planned, as when edges that are not allowed are dropped.
-            numbers |= generator.field.sizes_of(arrays[name].shape)
+            numbers |= generator.field._sizes_of(arrays[name].shape)
         return self.fitted(arrays, numbers)
 
     def choose_sizes(self, recipe: Recipe) -> Sizes:
@@ -97,7 +97,7 @@ class CaseGenerator(RandomChoices):
                 for earlier, own in product(choices, field_choices)
                 if earlier | own == own | earlier  # they agree on the sizes that they share
             ]
-        size_of = self.layout.size_of
+        size_of = self.layout._size_of
         return sorted((sizes for sizes in choices if size_of(sizes) <= cells), key=size_of)
 
     def fitted(self, arrays: Mapping[str, Array], numbers: Numbers) -> Case:
@@ -106,16 +106,16 @@ class CaseGenerator(RandomChoices):
         numbers = dict(numbers)
         for name, generator in self._generators.items():
             arrays[name] = generator.typified(arrays[name])
-            numbers |= generator.field.sizes_of(arrays[name].shape)
-        for name in self.layout.parameters:
+            numbers |= generator.field._sizes_of(arrays[name].shape)
+        for name in self.layout._parameters:
             numbers[name] = clamped(numbers[name], self._allowed_values(name, numbers))
-        return self.layout.case(arrays, numbers)
+        return self.layout._make_case(arrays, numbers)
 
     def _with_parameters(self, sizes: Sizes, recipe: Recipe) -> dict[str, int]:
         """Return the sizes, together with a value for each other number."""
-        ranges = self.layout.ranges
+        ranges = self.layout._ranges
         missing = [name for name in self.layout.numbers if name not in sizes]
-        missing.sort(key=lambda name: len(ranges[name].depends_on))  # independent ones first
+        missing.sort(key=lambda name: len(ranges[name]._depends_on))  # independent ones first
 
         is_extreme = recipe.kind == InputKind.EXTREME
         puts_indices_at_ends = is_extreme or self.chance(0.6)
@@ -143,30 +143,30 @@ class CaseGenerator(RandomChoices):
         mostly low. A firm one, such as a position, takes any value.
         """
         allowed = self._allowed_values(name, numbers)
-        is_budget = not self.layout.ranges[name].firm
+        is_budget = not self.layout._ranges[name].firm
         if is_budget and self.chance(0.75):
             allowed = allowed[:_TIGHT_BUDGETS]
         return self.pick(allowed)
 
     def _allowed_values(self, name: str, numbers: Numbers) -> range:
         """Return a number's range given the others, or just its lowest value if that is empty."""
-        number = self.layout.ranges[name]
-        return number.among(numbers) or range(number.low, number.low + 1)
+        number = self.layout._ranges[name]
+        return number._values_given(numbers) or range(number.low, number.low + 1)
 
     def _arrays_of(self, case: Case) -> dict[str, Array]:
-        return {field.name: case.array(field) for field in self.layout.arrays}
+        return {field.name: case._array(field) for field in self.layout._arrays}
 
     # Mutating
 
     def mutated(self, case: Case, focus: Sequence[Any] = ()) -> Case:
         """Return the case with a small random change, often at one of the cells in `focus`."""
         arrays = self._arrays_of(case)
-        numbers = dict(case.all_numbers)
+        numbers = dict(case._all_numbers)
         if not arrays:
             name = self.pick(list(numbers))
             numbers[name] += self.below(2 * _MAX_NUDGE + 1) - _MAX_NUDGE
-        elif self.layout.parameters and self.chance(0.15):
-            name = self.pick(self.layout.parameters)
+        elif self.layout._parameters and self.chance(0.15):
+            name = self.pick(self.layout._parameters)
             numbers[name] = self._random_parameter(name, numbers)
         else:
             name = self.pick(list(arrays))
@@ -183,7 +183,7 @@ class CaseGenerator(RandomChoices):
             [(name, array)] = arrays.items()
             reshaped = self._generators[name].reshaped(array, grow=grow)
             if reshaped is not array:
-                return self.fitted({name: reshaped}, case.all_numbers)
+                return self.fitted({name: reshaped}, case._all_numbers)
         return self.mutated(case)
 
     # Simplifying
@@ -194,7 +194,7 @@ class CaseGenerator(RandomChoices):
         The other arrays and the numbers follow each cut, so they go on naming the same things.
         """
         arrays = self._arrays_of(case)
-        numbers = case.all_numbers
+        numbers = case._all_numbers
         for name, generator in self._generators.items():
             for cut_array, renumberings in generator.cuts(arrays[name], numbers):
                 new_arrays = {
@@ -213,11 +213,11 @@ class CaseGenerator(RandomChoices):
     def plainer(self, case: Case) -> Iterator[Case]:
         """Yield cases with lower numbers, and then cases with plainer entries."""
         arrays = self._arrays_of(case)
-        numbers = case.all_numbers
+        numbers = case._all_numbers
         if not arrays:
             halved = {name: value // 2 for name, value in numbers.items()}
             yield self.fitted(arrays, halved)
-        for name in self.layout.parameters:
+        for name in self.layout._parameters:
             for value in lower_values(numbers[name], low=self.layout.numbers[name].low):
                 yield self.fitted(arrays, numbers | {name: value})
         for name, generator in self._generators.items():
@@ -233,10 +233,10 @@ class CaseGenerator(RandomChoices):
         total_of_numbers = 0
         clutters = []
         for case in cases:
-            total_size += case.input_size
+            total_size += case._input_size
             total_of_numbers += sum(map(abs, case.numbers.values()))
             for generator in self._generators.values():
-                clutters.append(generator.clutter(case.array(generator.field)))
+                clutters.append(generator.clutter(case._array(generator.field)))
         total_clutter = [sum(terms) for terms in zip(*clutters, strict=True)]
         return total_size, len(cases), *total_clutter, total_of_numbers
 
@@ -248,7 +248,7 @@ def _numbers_after_cut(
     new_numbers = dict(numbers)
     for size, renumbering in renumberings.items():
         new_numbers[size] = new_length(renumbering)
-    for name, number in layout.ranges.items():
+    for name, number in layout._ranges.items():
         if isinstance(number, Index) and number.of in renumberings:
             up_to_it = renumberings[number.of][: numbers[name] - number.low + 1]
             new_index = up_to_it[-1]
@@ -274,8 +274,10 @@ def _with_positions_shifted(
     cut_start = min(cut_starts, default=0)
 
     shifted = dict(new_numbers)
-    for name, number in layout.ranges.items():
+    for name, number in layout._ranges.items():
         may_be_position = number.firm and not isinstance(number, Index)
         if may_be_position and old_numbers[name] - number.low > cut_start:
-            shifted[name] -= len(number.among(old_numbers)) - len(number.among(new_numbers))
+            shifted[name] -= len(number._values_given(old_numbers)) - len(
+                number._values_given(new_numbers)
+            )
     return shifted

@@ -104,7 +104,7 @@ def _score_cases(problem: Problem, cases: list[Case], score: str) -> list[_Score
 
     # A case that is not legal becomes an empty input, so that the others keep their positions.
     inputs = [[case] if is_legal([case]) else [] for case in cases]
-    solved = problem.solve_all(inputs, solve_and_score, max_edges=_MAX_EDGES, skip_large=True)
+    solved = problem._solve_all(inputs, solve_and_score, max_edges=_MAX_EDGES, skip_large=True)
 
     scored: list[_Scored | None] = []
     for results in solved:

@@ -86,11 +86,11 @@ def open_cells(grid: Cells, shape: tuple[int, ...]) -> Mask:
 
 def with_fixed_cells(grid: Cells, codes: Array) -> Array:
     """Return a copy of the codes, with the field's border and corners put in."""
-    codes = codes.astype(grid.dtype, order="C")
+    codes = codes.astype(grid._dtype, order="C")
     if grid.border is not None:
-        codes[[0, -1]] = codes[:, [0, -1]] = grid.code(grid.border)
+        codes[[0, -1]] = codes[:, [0, -1]] = grid._code(grid.border)
     if grid.corners is not None:
-        codes.flat[0] = codes.flat[-1] = grid.code(grid.corners)
+        codes.flat[0] = codes.flat[-1] = grid._code(grid.corners)
     return codes
 
 
@@ -107,7 +107,7 @@ class Painter(RandomChoices):
         #: For each code, its index among the symbols of its kind: 1 for both key b and door B.
         self._letter_of = np.array(letters)
         #: For each code, the index of its kind of cell.
-        self._kind_of = np.array([grid.cell_kinds.index(kind) for kind in grid.kinds])
+        self._kind_of = np.array([grid.cell_kinds.index(kind) for kind in grid._kinds])
 
     def noise(self, shape: Shape) -> Array:
         """Return a grid of independent cells, in proportions that vary from grid to grid."""
@@ -180,12 +180,12 @@ class Painter(RandomChoices):
     @cached_property
     def _usual_palette(self) -> Palette:
         """The fillers that most likely play the roles of a pattern."""
-        kinds = self.grid.kinds
+        kinds = self.grid._kinds
         passage, *others = self.fillers
 
         walls = [code for code in self.fillers if kinds[code].wall]
         # Where nothing is a wall, the highest symbol is likely the one that costs most.
-        highest = max(self.fillers, key=lambda code: self.grid.symbols[code])
+        highest = max(self.fillers, key=lambda code: self.grid._symbols[code])
         solid = walls[0] if walls else highest
 
         # A third kind of filler, such as a spot for a mirror, may be what lets a route turn.
@@ -247,7 +247,7 @@ class Painter(RandomChoices):
         """Return a random weight for each filler. Letters past the first `n_letters` get none."""
         # Gamma weights give Dirichlet proportions, which a higher concentration makes more even.
         concentration = 1.0 if len(self.grid.cell_kinds) == 1 else 2.0
-        weights = self.rng.gamma(concentration, size=len(self.grid.symbols))
+        weights = self.rng.gamma(concentration, size=len(self.grid._symbols))
         weights[self._usual_palette.passage] += _PLAIN_BONUS
 
         # The symbols of the first kind, such as digits that are costs, all keep their weight.
@@ -262,15 +262,15 @@ class Painter(RandomChoices):
     def _choose_counted_codes(self, n_letters: int) -> list[int]:
         """Return the code of each counted symbol, once for each time that it is to occur."""
         codes = []
-        for code, kind in enumerate(self.grid.kinds):
-            if kind.least:
-                count = kind.least
-            elif kind.most is None or self._letter_of[code] >= n_letters:
+        for code, kind in enumerate(self.grid._kinds):
+            if kind._least:
+                count = kind._least
+            elif kind._most is None or self._letter_of[code] >= n_letters:
                 count = 0
             elif len(kind.symbols) > 1:
-                count = kind.most  # a letter in use is there in every kind: key and door
+                count = kind._most  # a letter in use is there in every kind: key and door
             else:
-                count = self.below(kind.most + 1)
+                count = self.below(kind._most + 1)
             codes += [code] * count
         return codes
 
@@ -292,6 +292,6 @@ def _fillers(grid: Cells) -> list[int]:
 
     If there are none, return those that have no upper limit, or else the plainest code.
     """
-    unlimited = [code for code, kind in enumerate(grid.kinds) if kind.most is None]
-    optional = [code for code in unlimited if not grid.kinds[code].least]
+    unlimited = [code for code, kind in enumerate(grid._kinds) if kind._most is None]
+    optional = [code for code in unlimited if not grid._kinds[code]._least]
     return optional or unlimited or [0]

@@ -18,9 +18,9 @@ _CHARACTERS_SHOWN = 80  # of an answer, in an error
 
 
 @lru_cache(maxsize=8)  # one process may check many solutions of a problem
-def vouch_for(problem: Problem) -> None:
+def check_declaration(problem: Problem) -> None:
     """Raise ModelError unless a few inputs read back as written, and their solutions verify."""
-    if all(is_trusted(model) for model, _ in problem.parts):
+    if all(is_trusted(model) for model, _ in problem._parts):
         return
     for kind in _KINDS_TRIED:
         batch = Batch(kind, number=0, size=_INPUTS_OF_EACH_KIND)
@@ -41,7 +41,7 @@ def _check_on(problem: Problem, trial: Trial) -> None:
 
 def require_consistent(problem: Problem, trial: Trial, results: list[Result]) -> None:
     """Raise VerificationError unless the problem accepts the `results` of solving a trial again."""
-    comparison = problem.comparison
+    comparison = problem._comparison
     fault = comparison.own_fault(trial.cases)
     if fault:
         raise VerificationError(fault)

@@ -187,7 +187,7 @@ def _sampled_trials(
 def _random_input(generator: CaseGenerator, recipe: Recipe) -> Input:
     layout = generator.layout
     n_cases = 1
-    if layout.several:
+    if layout._has_several_cases:
         n_cases += generator.below(_MAX_CASES)
     if layout.cases:
         n_cases = clamped(n_cases, layout.cases.values())
@@ -207,4 +207,4 @@ def largest_name(layout: Layout, number: int) -> str:
 
 def largest_size(layout: Layout) -> int:
     """Return the size of the largest case that is within the layout's limits."""
-    return layout.size_of(CaseGenerator(layout).choose_sizes(_LARGEST_RECIPE))
+    return layout._size_of(CaseGenerator(layout).choose_sizes(_LARGEST_RECIPE))

@@ -11,7 +11,7 @@ from graphmodels.errors import TooLargeError
 from graphmodels.generating.fields.base import EXTREMES
 from graphmodels.generating.guided import LINEAGES
 from graphmodels.generating.kinds import InputKind
-from graphmodels.generating.problem_checks import vouch_for
+from graphmodels.generating.problem_checks import check_declaration
 from graphmodels.generating.schedule import Batch, trials
 from graphmodels.generating.trial import Trial
 from graphmodels.limits import MAX_CELLS
@@ -42,7 +42,7 @@ class SuiteEntry(NamedTuple):
 
 def suite(problem: Problem, size: int, seed: int, max_cells: int = MAX_CELLS) -> list[SuiteEntry]:
     """Return up to `size` different tests, smallest first."""
-    vouch_for(problem)
+    check_declaration(problem)
     by_text: dict[str, SuiteEntry] = {}
     useless_batches = 0
     for batch in _batches():

@@ -48,7 +48,7 @@ class Tiny:
         for sizes in size_choices:
             group = _candidates_with(sizes, generator)
             if group is None:
-                self.listed = layout.size_of(sizes)
+                self.listed = layout._size_of(sizes)
                 break
             self._groups.append(group)
 
@@ -56,8 +56,8 @@ class Tiny:
         for group in self._groups:
             if not group.is_complete:
                 self.proven = min(self.proven, group.input_size)
-        if layout.several and size_choices:
-            smallest_case = layout.size_of(size_choices[0])
+        if layout._has_several_cases and size_choices:
+            smallest_case = layout._size_of(size_choices[0])
             needs_several_cases = layout.cases is not None and layout.cases.low > 1
             self.proven = 0 if needs_several_cases else min(self.proven, 2 * smallest_case)
 
@@ -97,7 +97,7 @@ class _CandidateGroup:
         self._sizes = sizes
         self._listings = listings
         self._parameters = parameters
-        self.input_size = layout.size_of(sizes)
+        self.input_size = layout._size_of(sizes)
         array_choices = math.prod(listing.total for listing in listings)
         parameter_choices = math.prod(len(values) for values in parameters.values())
         self.total = array_choices * parameter_choices
@@ -109,14 +109,14 @@ class _CandidateGroup:
         index = index * _STRIDE % self.total
         arrays = {}
         # A layout with no array has one listing all the same, which `zip` leaves out.
-        for field, listing in zip(self._layout.arrays, self._listings, strict=False):
+        for field, listing in zip(self._layout._arrays, self._listings, strict=False):
             index, digit = divmod(index, listing.total)
             arrays[field.name] = listing.get(digit)
         numbers = dict(self._sizes)
         for name, values in self._parameters.items():
             index, digit = divmod(index, len(values))
             numbers[name] = values[digit]
-        return self._layout.case(arrays, numbers)
+        return self._layout._make_case(arrays, numbers)
 
 
 def _size_choices(generator: CaseGenerator) -> tuple[int, list[Sizes]]:
@@ -148,10 +148,10 @@ def _parameter_ranges(layout: Layout, sizes: Sizes) -> dict[str, range]:
     A range that depends on another such number is taken for that one's highest value.
     """
     names = sorted(layout.numbers.keys() - sizes)
-    names.sort(key=lambda name: len(layout.ranges[name].depends_on))  # independent ones first
+    names.sort(key=lambda name: len(layout._ranges[name]._depends_on))  # independent ones first
     ranges: dict[str, range] = {}
     for name in names:
-        ranges[name] = layout.ranges[name].among(sizes | _highest(ranges))
+        ranges[name] = layout._ranges[name]._values_given(sizes | _highest(ranges))
     return ranges
 
 

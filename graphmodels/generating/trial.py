@@ -74,7 +74,7 @@ def answered(problem: Problem, inputs: Iterable[Input], *, strict: bool = False)
     An input whose graph is past the size limit is left out. With `strict`, it raises TooLargeError.
     """
     legal = [cases for cases in inputs if is_legal(cases)]
-    solved = problem.solve_all(legal, solve_graphs, skip_large=not strict)
+    solved = problem._solve_all(legal, solve_graphs, skip_large=not strict)
     return [Trial.of(results) for results in solved if has_required_routes(problem, results)]
 
 
@@ -83,7 +83,7 @@ def is_legal(cases: Sequence[Case]) -> bool:
     layout = cases[0].layout
     if layout.cases is not None and len(cases) not in layout.cases.values():
         return False
-    return not any(any(layout.breaches(case)) for case in cases)
+    return not any(any(layout._breaches(case)) for case in cases)
 
 
 def solve_graphs(graphs: list[StateGraph]) -> list[Solution]:
@@ -102,4 +102,4 @@ def has_required_routes(problem: Problem, results: Sequence[Result]) -> bool:
 
 def input_size(cases: Input) -> int:
     """Return the size of an input, which is the sum of the sizes of its cases."""
-    return sum(case.input_size for case in cases)
+    return sum(case._input_size for case in cases)

@@ -21,14 +21,14 @@ def assemble(
     """
     numbers = values_of(stated)
     arrays = {name: located.array for name, located in found.items()}
-    for field in layout.arrays:
+    for field in layout._arrays:
         shape = arrays[field.name].shape
         mismatch = _take_sizes(field, shape, numbers, stated)
         if mismatch:
             raise paste.error(mismatch.cause, _offset_of(mismatch, stated, found))
 
-    case = layout.case(arrays, numbers)
-    breaches = list(layout.breaches(case))
+    case = layout._make_case(arrays, numbers)
+    breaches = list(layout._breaches(case))
     for breach in breaches:
         if breach.firm:
             raise paste.error(breach.cause, _offset_of(breach, stated, found))

@@ -35,14 +35,14 @@ class Breach(NamedTuple):
 
 def breaches_of(layout: Layout, case: Case) -> Iterator[Breach]:
     """Yield every way in which a case is illegal."""
-    numbers = case.all_numbers
+    numbers = case._all_numbers
     found = []
-    for name, number in layout.ranges.items():
-        allowed = number.among(numbers)
+    for name, number in layout._ranges.items():
+        allowed = number._values_given(numbers)
         if numbers[name] not in allowed:
             found.append(_number_breach(name, numbers[name], number, allowed))
-    for field in layout.arrays:
-        found += _field_breaches(field, case.array(field), numbers)
+    for field in layout._arrays:
+        found += _field_breaches(field, case._array(field), numbers)
     yield from found
 
     # The user's rule may assume that the case has a meaning.
@@ -68,7 +68,7 @@ def _outside(what: str, value: int, *, low: int, high: int, firm: bool) -> str:
 
 def _field_breaches(field: Field, array: Array, numbers: Numbers) -> list[Breach]:
     found = []
-    if array.shape != field.shape_in(numbers):
+    if array.shape != field._shape_in(numbers):
         found.append(Breach(f"{field.name} does not have its size", firm=True, name=field.name))
     if isinstance(field, Cells):
         found += _wrong_corners(field, array)
@@ -93,38 +93,38 @@ def _wrong_corners(grid: Cells, codes: Array) -> Iterator[Breach]:
     last_cell = tuple(length - 1 for length in codes.shape)
     for corner, cell in (("top-left", first_cell), ("bottom-right", last_cell)):
         code = codes[cell]
-        if grid.symbols[code] != grid.corners:
-            found = f"{grid.symbols[code]!r} ({grid.kinds[code].name})"
+        if grid._symbols[code] != grid.corners:
+            found = f"{grid._symbols[code]!r} ({grid._kinds[code].name})"
             cause = f"the {corner} corner must be {grid.corners!r}, not {found}"
             yield Breach(cause, firm=True, name=grid.name, position=cell)
 
 
 def _wrong_counts(grid: Cells, codes: Array) -> Iterator[Breach]:
     """Yield a breach for each symbol that occurs too often or too seldom."""
-    for code, kind in enumerate(grid.kinds):
-        if not kind.least and kind.most is None:
+    for code, kind in enumerate(grid._kinds):
+        if not kind._least and kind._most is None:
             continue
         count = int(np.count_nonzero(codes == code))
-        if kind.most is not None and count > kind.most:
-            first_extra = tuple(np.argwhere(codes == code)[kind.most])
+        if kind._most is not None and count > kind._most:
+            first_extra = tuple(np.argwhere(codes == code)[kind._most])
             yield _count_breach(grid, code, count, position=first_extra)
-        elif count < kind.least:
+        elif count < kind._least:
             yield _count_breach(grid, code, count, position=())
 
 
 def _count_breach(grid: Cells, code: int, count: int, position: tuple[int, ...]) -> Breach:
-    kind = grid.kinds[code]
-    symbol = f"{grid.symbols[code]!r} ({kind.name})"
-    if kind.most == 0:
+    kind = grid._kinds[code]
+    symbol = f"{grid._symbols[code]!r} ({kind.name})"
+    if kind._most == 0:
         cause = f"the judge's grids hold no {symbol}"
         return Breach(cause, firm=False, name=grid.name, position=position)
 
-    if kind.least == kind.most:
-        wanted = f"exactly {kind.least}"
-    elif kind.most is not None and count > kind.most:
-        wanted = f"at most {kind.most}"
+    if kind._least == kind._most:
+        wanted = f"exactly {kind._least}"
+    elif kind._most is not None and count > kind._most:
+        wanted = f"at most {kind._most}"
     else:
-        wanted = f"at least {kind.least}"
+        wanted = f"at least {kind._least}"
     cause = f"there must be {wanted} {symbol}, but the grid has {count}"
     return Breach(cause, firm=True, name=grid.name, position=position)
 
@@ -141,7 +141,7 @@ def _wrong_area(grid: Cells, codes: Array) -> Iterator[Breach]:
 def _gap_in_border(grid: Cells, codes: Array) -> Iterator[Breach]:
     if grid.border is None:
         return
-    is_gap = codes != grid.code(grid.border)
+    is_gap = codes != grid._code(grid.border)
     is_gap[1:-1, 1:-1] = False
     gaps = np.argwhere(is_gap)
     if len(gaps):
@@ -154,17 +154,17 @@ def _gap_in_border(grid: Cells, codes: Array) -> Iterator[Breach]:
 
 def _entries_out_of_range(rows: Rows, array: Array, numbers: Numbers) -> Iterator[Breach]:
     """Yield the first firm breach of a column's range, and then the first that is not firm."""
-    lows, highs = rows.bounds(numbers)
+    lows, highs = rows._bounds(numbers)
     is_outside = (array < lows) | (array > highs)
     if not is_outside.any():
         return
     # This is the rule of _number_breach, for all entries at once.
-    is_firm = np.array([column.firm for column in rows.columns]) | (array < np.minimum(0, lows))
+    is_firm = np.array([column.firm for column in rows._columns]) | (array < np.minimum(0, lows))
     for firm in (True, False):
         positions = np.argwhere(is_outside & (is_firm == firm))
         if len(positions):
             row, col = positions[0].tolist()
-            column = 0 if len(rows.columns) == 1 else col  # One range may serve all columns.
+            column = 0 if len(rows._columns) == 1 else col  # One range may serve all columns.
             what = _entry_name(rows, column)
             cause = _outside(what, array[row, col], low=lows[column], high=highs[column], firm=firm)
             yield Breach(cause, firm, name=rows.name, position=(row, col))
@@ -197,7 +197,7 @@ def _forbidden_edges(edges: Edges, array: Array) -> Iterator[Breach]:
             cause = "the judge's edges never join a node to itself"
             yield Breach(cause, firm=False, name=edges.name, position=(loops[0], 0))
     if not edges.parallel:
-        repeats = edges.repeated(array)
+        repeats = edges._repeated(array)
         if len(repeats):
             cause = "the judge gives no edge twice"
             yield Breach(cause, firm=False, name=edges.name, position=(repeats[0], 0))

@@ -45,12 +45,12 @@ class Case:
     @property
     def rows(self) -> int:
         """The number that is called rows, or else the height of the grid."""
-        return self.all_numbers.get("rows", int(self.codes.shape[-2]))
+        return self._all_numbers.get("rows", int(self.codes.shape[-2]))
 
     @property
     def cols(self) -> int:
         """The number that is called cols, or else the width of the grid."""
-        return self.all_numbers.get("cols", int(self.codes.shape[-1]))
+        return self._all_numbers.get("cols", int(self.codes.shape[-1]))
 
     @property
     def grid(self) -> Array:
@@ -63,7 +63,7 @@ class Case:
     def values(self) -> Array:
         """The cells as an array of integers. A symbol that is no number counts as 0."""
         value_of_code = [
-            int(symbol) if symbol.lstrip("-").isdecimal() else 0 for symbol in self._cells.symbols
+            int(symbol) if symbol.lstrip("-").isdecimal() else 0 for symbol in self._cells._symbols
         ]
         return np.array(value_of_code).take(self.codes)
 
@@ -87,10 +87,10 @@ class Case:
         """
         cells = self._cells
         # A symbol may have several characters. Any other string is a list of symbols.
-        wanted = [symbols] if symbols in cells.symbols else symbols
+        wanted = [symbols] if symbols in cells._symbols else symbols
         found = np.zeros(self.codes.shape, dtype=bool)
         for symbol in wanted:
-            found |= self.codes == cells.code(symbol)
+            found |= self.codes == cells._code(symbol)
         return found
 
     def find(self, symbols: str) -> list[Any]:
@@ -138,32 +138,32 @@ class Case:
     @property
     def _cells(self) -> Cells:
         """The field that `codes` belong to."""
-        if self.layout.grid is None:
+        if self.layout._grid is None:
             raise ModelError("this layout has no grid")
-        return self.layout.grid
+        return self.layout._grid
 
-    def array(self, field: Field) -> Array:
+    def _array(self, field: Field) -> Array:
         """Return the array of a field. That of a grid holds codes."""
         return self.arrays.get(field.name, self.codes)
 
     @cached_property
-    def all_numbers(self) -> dict[str, int]:
+    def _all_numbers(self) -> dict[str, int]:
         """The stored `numbers`, and those that the arrays' shapes give."""
         numbers = dict(self.numbers)
-        for declared in self.layout.arrays:
-            sizes = declared.sizes_of(self.array(declared).shape)
+        for declared in self.layout._arrays:
+            sizes = declared._sizes_of(self._array(declared).shape)
             numbers = sizes | numbers  # Where two values disagree, the earlier one stays.
         return numbers
 
     @cached_property
-    def input_size(self) -> int:
-        """The size of this case, as `Layout.size_of` counts it."""
-        return self.layout.size_of(self.all_numbers)
+    def _input_size(self) -> int:
+        """The size of this case, as `Layout._size_of` counts it."""
+        return self.layout._size_of(self._all_numbers)
 
-    def number(self, name: str) -> int:
+    def _number(self, name: str) -> int:
         """Return a number by its name. Every case has rows, cols and size."""
-        if name in self.all_numbers:
-            return self.all_numbers[name]
+        if name in self._all_numbers:
+            return self._all_numbers[name]
         if name in ("rows", "size"):
             return self.rows
         if name == "cols":
@@ -177,14 +177,14 @@ class Case:
         if layout is None or name.startswith("_"):
             raise AttributeError(name)
         if name in layout.numbers:
-            return self.all_numbers[name]
-        for declared in layout.arrays:
+            return self._all_numbers[name]
+        for declared in layout._arrays:
             if name == declared.name:
                 if isinstance(declared, Cells):
-                    return symbols_of(declared, self.array(declared))
-                return self.array(declared)
+                    return symbols_of(declared, self._array(declared))
+                return self._array(declared)
             if name == "network" and isinstance(declared, Edges):
-                network = network_of(declared, self.array(declared), self.all_numbers)
+                network = network_of(declared, self._array(declared), self._all_numbers)
                 # Keep it, as cached_property does: axes and moves must share one Network.
                 self.__dict__[name] = network
                 return network
@@ -192,10 +192,10 @@ class Case:
 
     def __repr__(self) -> str:
         facts = []
-        if self.layout.grid:
+        if self.layout._grid:
             facts.append("×".join(map(str, self.codes.shape)))
             numbers = self.numbers
         else:
-            numbers = self.all_numbers
+            numbers = self._all_numbers
         facts += [f"{name}={value}" for name, value in numbers.items()]
         return f"<Case {', '.join(facts)}>"

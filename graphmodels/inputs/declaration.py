@@ -54,7 +54,7 @@ def _argument_mistake(layout: Layout) -> str | None:
         if sides not in ({"size"}, {"rows", "cols"}):
             return "numbers must hold either rows and cols, or size"
 
-    are_sections = all(isinstance(section, str | Field) for section in layout.parts)
+    are_sections = all(isinstance(section, str | Cells | Rows) for section in layout._sections)
     if isinstance(layout.fields, str) or not are_sections:
         return 'fields must be a list of lines such as "n m", and of Cells, Rows and Edges'
     return None
@@ -62,8 +62,8 @@ def _argument_mistake(layout: Layout) -> str | None:
 
 def _unknown_number(layout: Layout) -> str | None:
     """Check that every number that the layout mentions has a range."""
-    dependencies = [name for number in layout.ranges.values() for name in number.depends_on]
-    for name in [*layout.written, *layout.sizes, *dependencies]:
+    dependencies = [name for number in layout._ranges.values() for name in number._depends_on]
+    for name in [*layout._written_numbers, *layout._sizes, *dependencies]:
         if name not in layout.numbers:
             return unknown("number", name, layout.numbers)
     return None
@@ -71,14 +71,14 @@ def _unknown_number(layout: Layout) -> str | None:
 
 def _naming_mistake(layout: Layout) -> str | None:
     """Check that each name occurs once in an input, and is free to be an attribute of a Case."""
-    field_names = [field.name for field in layout.arrays]
-    names_in_input = [*layout.written, *field_names]
+    field_names = [field.name for field in layout._arrays]
+    names_in_input = [*layout._written_numbers, *field_names]
     if len(set(names_in_input)) < len(names_in_input):
         return "a number or a field is named twice"
 
-    implied = implied_numbers(layout.arrays)
+    implied = implied_numbers(layout._arrays)
     for name in layout.numbers:
-        if name not in implied and name not in layout.written:
+        if name not in implied and name not in layout._written_numbers:
             return f"number {name!r} is in neither the header nor the footer, nor among the fields"
 
     for name in [*layout.numbers, *field_names]:
@@ -90,11 +90,11 @@ def _naming_mistake(layout: Layout) -> str | None:
 
 def _option_mistake(layout: Layout) -> str | None:
     """Check that `typical`, `terminator` and `cases` fit the rest of the layout."""
-    has_flat_grid = layout.grid is not None and len(layout.grid.shape) == FLAT
+    has_flat_grid = layout._grid is not None and len(layout._grid.shape) == FLAT
     if layout.typical and not has_flat_grid:
         return "typical goes with a grid of two dimensions"
     has_terminator_and_count = layout.terminator is not None and bool(layout.cases)
-    if layout.several and (layout.is_json or has_terminator_and_count):
+    if layout._has_several_cases and (layout._is_json or has_terminator_and_count):
         return "several cases need rows of text, and either a terminator or their number"
     return None
 
@@ -102,7 +102,7 @@ def _option_mistake(layout: Layout) -> str | None:
 def _field_mistake(layout: Layout) -> str | None:
     """Check each field, in order."""
     stated_so_far: set[str] = set()
-    for section in layout.parts:
+    for section in layout._sections:
         if isinstance(section, str):
             stated_so_far.update(section.split())
             continue
@@ -118,9 +118,11 @@ def _unclear_end(layout: Layout, field: Field, stated: set[str]) -> str | None:
     unstated = {side for side in field.shape[:-1] if isinstance(side, str)} - stated
     if not unstated:
         return None
-    runs_to_end = field is layout.arrays[-1] and not layout.several and len(field.shape) == FLAT
-    is_square = isinstance(field, Cells) and field.square
-    if runs_to_end or is_square or layout.is_json:
+    runs_to_end = (
+        field is layout._arrays[-1] and not layout._has_several_cases and len(field.shape) == FLAT
+    )
+    is_square = isinstance(field, Cells) and field._square
+    if runs_to_end or is_square or layout._is_json:
         return None
     return f"a line before {field.name} must state {min(unstated)}, or its end is unclear"
 
@@ -138,11 +140,11 @@ def _grid_mistake(grid: Cells, layout: Layout) -> str | None:
         return 'cells must be a list such as [Cell(".", "floor"), Cell("#", "wall")]'
 
     is_flat = len(grid.shape) == FLAT
-    has_plain_floors = len(grid.shape) == WITH_FLOORS and not grid.border and not layout.is_json
+    has_plain_floors = len(grid.shape) == WITH_FLOORS and not grid.border and not layout._is_json
     if not (is_flat or has_plain_floors):
         return "a grid has two dimensions; or three, as lines of text and with no border"
 
-    for name in grid.sizes:
+    for name in grid._sizes:
         size = layout.numbers[name]
         if callable(size.high) or not 1 <= size.low <= size.high:
             return "the range of a size must be two whole numbers, from 1 up"
@@ -150,7 +152,7 @@ def _grid_mistake(grid: Cells, layout: Layout) -> str | None:
 
 
 def _symbol_mistake(grid: Cells, style: str) -> str | None:
-    symbols = grid.symbols
+    symbols = grid._symbols
     has_repeats = len(set(symbols)) < len(symbols)
     if has_repeats or any(symbol.isspace() for symbol in symbols):
         return "symbols must differ from each other, and none may be a space"
@@ -165,13 +167,13 @@ def _symbol_mistake(grid: Cells, style: str) -> str | None:
 
 
 def _rows_mistake(rows: Rows, numbers: Mapping[str, Number]) -> str | None:
-    if not all(isinstance(column, Number) for column in rows.columns):
+    if not all(isinstance(column, Number) for column in rows._columns):
         return f"the values of {rows.name} must be a Number, or one for each column"
     _, width = rows.shape
-    if len(rows.columns) not in (1, width):
-        return f"{rows.name} has {len(rows.columns)} columns, but a width of {width}"
-    for column in rows.columns:
-        for name in column.depends_on:
+    if len(rows._columns) not in (1, width):
+        return f"{rows.name} has {len(rows._columns)} columns, but a width of {width}"
+    for column in rows._columns:
+        for name in column._depends_on:
             if name not in numbers:
                 return unknown("number", name, numbers)
     return None

@@ -29,7 +29,7 @@ class Number:
     firm: bool = False
 
     @cached_property
-    def depends_on(self) -> tuple[str, ...]:
+    def _depends_on(self) -> tuple[str, ...]:
         """The names of the numbers that `high` is a function of."""
         if not callable(self.high):
             return ()
@@ -40,9 +40,9 @@ class Number:
         high = self.high(*others) if callable(self.high) else self.high
         return range(self.low, high + 1)
 
-    def among(self, numbers: Numbers) -> range:
+    def _values_given(self, numbers: Numbers) -> range:
         """Return the range, given the input's other numbers by name."""
-        others = [numbers[name] for name in self.depends_on]
+        others = [numbers[name] for name in self._depends_on]
         return self.values(*others)
 
 
@@ -57,13 +57,13 @@ class Index(Number):
     def __init__(self, of: str, first: int = 1) -> None:
         super().__init__(low=first, high=lambda count: first + count - 1, firm=True)
         # A Number is frozen, so these go straight into its dictionary.
-        vars(self).update(of=of, depends_on=(of,))
+        vars(self).update(of=of, _depends_on=(of,))
 
 
 def depending_on(number: Number, names: tuple[str, ...]) -> Number:
     """Return a copy whose `high` is given these numbers, whatever its parameters are called."""
     copy = replace(number)
-    vars(copy)["depends_on"] = names  # This fills the cache of the property.
+    vars(copy)["_depends_on"] = names  # This fills the cache of the property.
     return copy
 
 
@@ -77,30 +77,30 @@ class Field(ABC):
     shape: tuple[str | int, ...]
 
     @property
-    def sizes(self) -> tuple[str, ...]:
+    def _sizes(self) -> tuple[str, ...]:
         """The names of the numbers that say how large it is, each once."""
         names = [side for side in self.shape if isinstance(side, str)]
         return tuple(dict.fromkeys(names))
 
-    def shape_in(self, numbers: Numbers) -> tuple[int, ...]:
+    def _shape_in(self, numbers: Numbers) -> tuple[int, ...]:
         """Return its shape in an input with these numbers. A side that they do not give is 0."""
         return tuple(numbers.get(side, 0) if isinstance(side, str) else side for side in self.shape)
 
-    def sizes_of(self, shape: tuple[int, ...]) -> dict[str, int]:
+    def _sizes_of(self, shape: tuple[int, ...]) -> dict[str, int]:
         """Return the numbers that an array of this shape implies."""
         sides = zip(self.shape, shape, strict=True)
         return {side: length for side, length in sides if isinstance(side, str)}
 
     @abstractmethod
-    def cells(self, numbers: Numbers) -> int:
+    def _input_size(self, numbers: Numbers) -> int:
         """Return what it adds to the size of an input with these numbers."""
 
     @abstractmethod
-    def argument(self, array: Array, style: str) -> list[Any]:
+    def _argument(self, array: Array, style: str) -> list[Any]:
         """Return the array as new plain lists, for JSON and for the arguments of a function."""
 
     @abstractmethod
-    def describe(self, style: str) -> str:
+    def _describe(self, style: str) -> str:
         """Return a few words on it, for the description of a problem."""
 
 

@@ -52,19 +52,19 @@ class Cell:
     entered: str = ""
 
     @property
-    def spelled(self) -> str:
+    def _spelled(self) -> str:
         """The symbols, as messages show them."""
         if isinstance(self.symbols, range):
             return f"{self.symbols[0]}..{self.symbols[-1]}"
         return repr(self.symbols)
 
     @property
-    def least(self) -> int:
+    def _least(self) -> int:
         """How often each symbol must occur."""
         return self.count if isinstance(self.count, int) else self.count[0]
 
     @property
-    def most(self) -> int | None:
+    def _most(self) -> int | None:
         """How often each symbol may occur, or None if there is no limit."""
         return self.count if isinstance(self.count, int) else self.count[1]
 
@@ -96,17 +96,17 @@ class Cells(Field):
     name: str = "grid"
 
     @cached_property
-    def symbols(self) -> tuple[str, ...]:
+    def _symbols(self) -> tuple[str, ...]:
         """The symbol that each code stands for."""
         return tuple(str(symbol) for kind in self.cell_kinds for symbol in kind.symbols)
 
     @cached_property
-    def kinds(self) -> tuple[Cell, ...]:
+    def _kinds(self) -> tuple[Cell, ...]:
         """The kind of cell that each code stands for."""
         return tuple(kind for kind in self.cell_kinds for _ in kind.symbols)
 
     @property
-    def floor(self) -> Cell | None:
+    def _floor(self) -> Cell | None:
         """The plainest kind of cell, if it is one symbol that views need not spell out."""
         plainest = self.cell_kinds[0]
         if len(plainest.symbols) == 1 and not plainest.wall:
@@ -114,50 +114,50 @@ class Cells(Field):
         return None
 
     @property
-    def square(self) -> bool:
+    def _square(self) -> bool:
         """Whether one number gives both the rows and the columns."""
         return isinstance(self.shape[-1], str) and self.shape[-1] == self.shape[-2]
 
     @property
-    def dtype(self) -> np.dtype[np.unsignedinteger]:
+    def _dtype(self) -> np.dtype[np.unsignedinteger]:
         """The type of an array of codes."""
-        return np.min_scalar_type(len(self.symbols))
+        return np.min_scalar_type(len(self._symbols))
 
-    def code(self, symbol: str) -> int:
+    def _code(self, symbol: str) -> int:
         """Return the code of a symbol, or raise if the grid has no such symbol."""
-        if symbol not in self.symbols:
-            raise ModelError(unknown("symbol", symbol, self.symbols))
-        return self.symbols.index(symbol)
+        if symbol not in self._symbols:
+            raise ModelError(unknown("symbol", symbol, self._symbols))
+        return self._symbols.index(symbol)
 
-    def cells(self, numbers: Numbers) -> int:
-        return math.prod(self.shape_in(numbers))
+    def _input_size(self, numbers: Numbers) -> int:
+        return math.prod(self._shape_in(numbers))
 
-    def argument(self, array: Array, style: str) -> list[Any]:
+    def _argument(self, array: Array, style: str) -> list[Any]:
         if array.ndim == WITH_FLOORS:
-            return [self.argument(floor, style) for floor in array]
+            return [self._argument(floor, style) for floor in array]
         if style in STRING_STYLES:
             return spell_rows(self, array, gap="")
         return list(self._plain_values.take(array).tolist())
 
-    def describe(self, style: str) -> str:
+    def _describe(self, style: str) -> str:
         return f"the grid ({style})"
 
     @cached_property
     def _plain_values(self) -> Array:
         """The value of each code in an argument: an int if every symbol is one, or its symbol."""
         if is_numeric(self):
-            return np.array([int(symbol) for symbol in self.symbols])
-        return np.array(self.symbols)
+            return np.array([int(symbol) for symbol in self._symbols])
+        return np.array(self._symbols)
 
 
 def is_numeric(grid: Cells) -> bool:
     """Return whether every symbol of the grid is a whole number."""
-    return all(symbol.lstrip("-").isdecimal() for symbol in grid.symbols)
+    return all(symbol.lstrip("-").isdecimal() for symbol in grid._symbols)
 
 
 def symbols_of(grid: Cells, codes: Array) -> Array:
     """Return the array of strings that an array of codes stands for."""
-    return np.array(grid.symbols).take(codes)
+    return np.array(grid._symbols).take(codes)
 
 
 def spell_rows(grid: Cells, codes: Array, gap: str) -> list[str]:

@@ -111,7 +111,7 @@ class Layout(Portable):
     # What the declaration implies
 
     @cached_property
-    def parts(self) -> tuple[str | Field, ...]:
+    def _sections(self) -> tuple[str | Field, ...]:
         """The sections of one case, in order: a string for each line of numbers, and the fields."""
         declared = self.fields or [self.header, self._grid_from_cells(), self.footer]
         sections: list[str | Field] = []
@@ -128,46 +128,46 @@ class Layout(Portable):
         return Cells(self.cells, shape, corners=self.corners, border=self.border, area=self.area)
 
     @cached_property
-    def arrays(self) -> tuple[Field, ...]:
+    def _arrays(self) -> tuple[Field, ...]:
         """The sections that are fields, in order."""
-        return tuple(section for section in self.parts if isinstance(section, Field))
+        return tuple(section for section in self._sections if isinstance(section, Field))
 
     @cached_property
-    def grid(self) -> Cells | None:
+    def _grid(self) -> Cells | None:
         """The first grid, which a Case's `codes` belong to."""
-        for array in self.arrays:
+        for array in self._arrays:
             if isinstance(array, Cells):
                 return array
         return None
 
     @cached_property
-    def written(self) -> tuple[str, ...]:
+    def _written_numbers(self) -> tuple[str, ...]:
         """The names of the numbers that the text states, in order."""
         names = []
-        for section in self.parts:
+        for section in self._sections:
             if isinstance(section, str):
                 names += section.split()
         return tuple(names)
 
     @cached_property
-    def sizes(self) -> tuple[str, ...]:
+    def _sizes(self) -> tuple[str, ...]:
         """The names of the numbers that say how large a field is, each once."""
-        names = [name for array in self.arrays for name in array.sizes]
+        names = [name for array in self._arrays for name in array._sizes]
         return tuple(dict.fromkeys(names))
 
     @cached_property
-    def parameters(self) -> tuple[str, ...]:
+    def _parameters(self) -> tuple[str, ...]:
         """The names of the numbers that are no field's size."""
-        return tuple(name for name in self.numbers if name not in self.sizes)
+        return tuple(name for name in self.numbers if name not in self._sizes)
 
     @cached_property
-    def ranges(self) -> dict[str, Number]:
+    def _ranges(self) -> dict[str, Number]:
         """The same as `numbers`, but each knows the names of the numbers that it depends on."""
         ranges = dict(self.numbers)
         if self.fields:
             return ranges
         # Without `fields`, a function for `high` takes the two sides of the grid.
-        sides = tuple(str(side) for side in self.arrays[0].shape)
+        sides = tuple(str(side) for side in self._arrays[0].shape)
         for name, number in self.numbers.items():
             is_plain = type(number) is Number  # An Index knows what it depends on.
             if is_plain and callable(number.high):
@@ -177,60 +177,60 @@ class Layout(Portable):
     @cached_property
     def _stored_numbers(self) -> tuple[str, ...]:
         """The names of the numbers that a Case must store, since no array's shape gives them."""
-        implied = implied_numbers(self.arrays)
+        implied = implied_numbers(self._arrays)
         return tuple(name for name in self.numbers if name not in implied)
 
     @property
-    def several(self) -> bool:
+    def _has_several_cases(self) -> bool:
         """Whether an input may hold several cases."""
         return self.terminator is not None or self.cases is not None
 
     @property
-    def is_json(self) -> bool:
+    def _is_json(self) -> bool:
         """Whether an input is in LeetCode's form, and not lines of text."""
         return self.style.startswith("json")
 
     # Making and examining cases
 
-    def case(self, arrays: Mapping[str, Array], numbers: Numbers) -> Case:
+    def _make_case(self, arrays: Mapping[str, Array], numbers: Numbers) -> Case:
         """Return the Case that has these arrays, by the names of their fields, and numbers."""
         other_arrays = dict(arrays)
         codes = _NO_GRID
-        if self.grid:
-            codes = other_arrays.pop(self.grid.name)
+        if self._grid:
+            codes = other_arrays.pop(self._grid.name)
         stored = {name: numbers[name] for name in self._stored_numbers}
         return Case(self, codes, numbers=stored, arrays=other_arrays)
 
-    def arguments(self, case: Case) -> dict[str, Any]:
+    def _arguments(self, case: Case) -> dict[str, Any]:
         """Return what the text of a case states, in its order, as new plain values."""
         return arguments_of(self, case)
 
-    def breaches(self, case: Case) -> Iterator[Breach]:
+    def _breaches(self, case: Case) -> Iterator[Breach]:
         """Yield every way in which a case is illegal."""
         return breaches_of(self, case)
 
-    def size_of(self, numbers: Numbers) -> int:
+    def _size_of(self, numbers: Numbers) -> int:
         """Return the size of a case with these numbers: its cells, entries, nodes and edges.
 
         Where a case has only numbers, its size is their total distance from their lowest values.
         """
-        if not self.arrays:
+        if not self._arrays:
             return sum(abs(numbers[name] - number.low) for name, number in self.numbers.items())
-        return sum(array.cells(numbers) for array in self.arrays)
+        return sum(array._input_size(numbers) for array in self._arrays)
 
-    def measure(self, size: int) -> str:
+    def _size_in_words(self, size: int) -> str:
         """Return a size in words: "12 cells" if the only field is a grid, or else "size 12"."""
-        if self.grid and len(self.arrays) == 1:
+        if self._grid and len(self._arrays) == 1:
             return plural(size, "cell")
         return f"size {size:,}"
 
-    def typified(self, codes: Array) -> Array:
+    def _nearest_typical(self, codes: Array) -> Array:
         """Return the codes of the nearest grid that is `typical`."""
-        if not (self.typical and self.grid):
+        if not (self.typical and self._grid):
             return codes
         with users_code():
-            typical_grid = self.typical(symbols_of(self.grid, codes))
+            typical_grid = self.typical(symbols_of(self._grid, codes))
             # Look up each distinct symbol once, and not once for each cell.
             distinct_symbols, indices = np.unique(typical_grid, return_inverse=True)
-            distinct_codes = [self.grid.code(symbol) for symbol in distinct_symbols.tolist()]
-            return np.array(distinct_codes, self.grid.dtype).take(indices)
+            distinct_codes = [self._grid._code(symbol) for symbol in distinct_symbols.tolist()]
+            return np.array(distinct_codes, self._grid._dtype).take(indices)

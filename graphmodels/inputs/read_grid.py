@@ -43,7 +43,7 @@ class GridReader:
 
     def read_lines(self, lines: Lines, stated: Stated, spare: int) -> LocatedArray:
         """Take the grid from `lines`, of which the last `spare` belong to later sections."""
-        *outer_sides, width = self._grid.shape_in(values_of(stated))
+        *outer_sides, width = self._grid._shape_in(values_of(stated))
         height = math.prod(outer_sides)  # The rows of all floors, or 0 if that is not stated.
         width_source = _FROM_SIZE_LINE if width else _FROM_FIRST_ROW
         if not width and lines:
@@ -105,7 +105,7 @@ class GridReader:
             raise self._paste.error("the input holds no grid", self._paste.end_of_content())
         rows = [lines.take_one()]
         width = self._width_of(rows[0])
-        square = self._grid.square
+        square = self._grid._square
         while lines.has(spare + 1) and not ends_rows(self._tokenizer, lines.peek(), width):
             if square and len(rows) == width:
                 break
@@ -140,7 +140,7 @@ class GridReader:
     def _require_square(self, codes: Array, rows: list[Span]) -> None:
         """Raise if the grid is declared to be square, and is not."""
         height, width = codes.shape[-2:]
-        if self._grid.square and height != width:
+        if self._grid._square and height != width:
             cause = f"the grid must be square, but is {height}×{width}"
             raise self._paste.error(cause, rows[-1].offset)
 
@@ -170,7 +170,7 @@ class GridReader:
     def _encode_rows(self, rows: list[Span], width: int, width_source: str) -> Array:
         """Return the codes of rows that should each hold `width` cells."""
         codes = [self._encode_row(row, width, width_source) for row in rows]
-        return np.array(codes, self._grid.dtype)
+        return np.array(codes, self._grid._dtype)
 
     def _encode_row(self, row: Span, width: int, width_source: str) -> Array:
         cells = self._tokenizer.cells(row.text)
@@ -210,7 +210,7 @@ class GridReader:
         cells = self._tokenizer.cells(row.text)
         col = next(col for col, cell in enumerate(cells) if cell not in self._tokenizer.code_of)
         what = "character" if len(cells[col]) == 1 else "value"
-        expected = ", ".join(f"{kind.spelled} {kind.name}" for kind in self._grid.cell_kinds)
+        expected = ", ".join(f"{kind._spelled} {kind.name}" for kind in self._grid.cell_kinds)
         cause = f"unknown {what} {cells[col][:_MAX_QUOTED]!r} (expected: {expected})"
         return self._paste.error(cause, self._tokenizer.cell_offset(row, col))
 

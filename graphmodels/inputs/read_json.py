@@ -58,7 +58,7 @@ def read_json(paste: Paste, layout: Layout) -> list[Case]:
     text = _blank_remarks(paste, text)
 
     list_at = {json_list.whole.offset: json_list for json_list in lists}
-    unread = {field.name: field for field in layout.arrays}
+    unread = {field.name: field for field in layout._arrays}
     found: dict[str, LocatedArray] = {}
     stated: dict[str, Span] = {}
     for argument in _arguments_in(text):
@@ -72,8 +72,8 @@ def read_json(paste: Paste, layout: Layout) -> list[Case]:
             name = _name_of_number(paste, layout, argument, stated)
             stated[name] = argument.value
 
-    given = stated.keys() | implied_numbers(layout.arrays)
-    missing = [*unread, *(name for name in layout.written if name not in given)]
+    given = stated.keys() | implied_numbers(layout._arrays)
+    missing = [*unread, *(name for name in layout._written_numbers if name not in given)]
     if missing:
         cause = f"{missing[0]} is missing: add it, as in {missing[0]} = 1"
         raise paste.error(cause, end_of_lists)
@@ -84,7 +84,7 @@ def _find_lists(paste: Paste, layout: Layout) -> list[_JsonList]:
     """Return the first lists of the text, as many as the layout has fields."""
     lists = []
     end = 0
-    for field in layout.arrays:
+    for field in layout._arrays:
         start = paste.text.find("[", end)
         if start < 0:
             example = f"{field.name} = [[0,1],[0,0]]"
@@ -159,14 +159,14 @@ def _arguments_in(text: str) -> Iterator[_JsonArgument]:
 
 def _name_of_number(paste: Paste, layout: Layout, argument: _JsonArgument, stated: Stated) -> str:
     """Return the name of the number that an argument gives, or raise if it gives none."""
-    unstated = (name for name in layout.written if name not in stated)
+    unstated = (name for name in layout._written_numbers if name not in stated)
     name = argument.name or next(unstated, None)
     value = argument.value
     if name is None or name in stated:
         raise paste.error(f"{value.quoted()} is left over after the input", argument.offset)
-    if name not in layout.written:
-        field_names = [field.name for field in layout.arrays]
-        cause = unknown("argument", name, [*field_names, *layout.written])
+    if name not in layout._written_numbers:
+        field_names = [field.name for field in layout._arrays]
+        cause = unknown("argument", name, [*field_names, *layout._written_numbers])
         raise paste.error(cause, argument.offset)
     if not INTEGER.fullmatch(value.text):
         raise paste.error(f"{name} must be a whole number, not {value.quoted()}", value.offset)

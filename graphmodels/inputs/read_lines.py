@@ -34,7 +34,7 @@ def read_lines(paste: Paste, layout: Layout) -> list[Case]:
     if not lines:
         raise _empty_input_error(paste, layout, paste.end_of_content())
 
-    if not layout.several:
+    if not layout._has_several_cases:
         return [_read_only_case(paste, layout, lines)]
     if layout.cases:
         cases = _read_counted_cases(paste, layout, lines, layout.cases)
@@ -45,7 +45,7 @@ def read_lines(paste: Paste, layout: Layout) -> list[Case]:
 
 
 def _empty_input_error(paste: Paste, layout: Layout, offset: int) -> InputError:
-    content = "grid" if layout.grid else "numbers"
+    content = "grid" if layout._grid else "numbers"
     return paste.error(f"the input holds no {content}", offset)
 
 
@@ -71,7 +71,7 @@ def _read_without_size_line(
     paste: Paste, layout: Layout, lines: Lines, first_error: InputError
 ) -> Case:
     """Read the first line as a row, if it can be nothing else. Otherwise raise `first_error`."""
-    grid = layout.grid
+    grid = layout._grid
     if grid is None or not _states_only_size(layout, grid):
         raise first_error
     could_be_size_line = _starts_with_size_line(paste, layout, lines)
@@ -93,14 +93,18 @@ def _read_without_size_line(
 
 def _states_only_size(layout: Layout, grid: Cells) -> bool:
     """Return whether a case is a flat grid, after a header that says nothing but its size."""
-    *header, last_section = layout.parts
-    is_header_and_grid = bool(header) and last_section is grid and len(layout.arrays) == 1
-    return is_header_and_grid and len(grid.shape) == FLAT and set(layout.written) <= set(grid.sizes)
+    *header, last_section = layout._sections
+    is_header_and_grid = bool(header) and last_section is grid and len(layout._arrays) == 1
+    return (
+        is_header_and_grid
+        and len(grid.shape) == FLAT
+        and set(layout._written_numbers) <= set(grid._sizes)
+    )
 
 
 def _starts_with_size_line(paste: Paste, layout: Layout, lines: Lines) -> bool:
     """Return whether the next lines can be read as the header."""
-    header = [section for section in layout.parts if isinstance(section, str)]
+    header = [section for section in layout._sections if isinstance(section, str)]
     try:
         _read_numbers(paste, layout, lines.copy(), header)
     except InputError:
@@ -179,13 +183,13 @@ def _read_case(paste: Paste, layout: Layout, lines: Lines) -> Case:
     found: dict[str, LocatedArray] = {}
     # Neighbouring lines of numbers are read together, since the text may have them on one line.
     templates: list[str] = []
-    for position, section in enumerate(layout.parts):
+    for position, section in enumerate(layout._sections):
         if isinstance(section, str):
             templates.append(section)
             continue
         stated |= _read_numbers(paste, layout, lines, templates)
         templates = []
-        later_sections = len(layout.parts) - position - 1
+        later_sections = len(layout._sections) - position - 1
         reader = reader_for(paste, section)
         found[section.name] = reader.read_lines(lines, stated, spare=later_sections)
     stated |= _read_numbers(paste, layout, lines, templates)
@@ -238,12 +242,12 @@ def _read_number_line(paste: Paste, lines: Lines, names: list[str]) -> dict[str,
 def _require_possible_sizes(paste: Paste, layout: Layout, stated: Stated) -> None:
     """Raise if a size is too small for its field to be read."""
     for name, word in stated.items():
-        if name not in layout.sizes or int(word.text) >= 1:
+        if name not in layout._sizes or int(word.text) >= 1:
             continue
         # There may be no rows of numbers and no edges. But a grid needs a cell, and a network a
         # node. The number of nodes is the only size that is not the side of an array.
-        is_array_side = name in implied_numbers(layout.arrays)
-        is_grid_side = layout.grid is not None and name in layout.grid.shape
+        is_array_side = name in implied_numbers(layout._arrays)
+        is_grid_side = layout._grid is not None and name in layout._grid.shape
         least = 0 if is_array_side and not is_grid_side else 1
         if int(word.text) < least:
             raise paste.error(f"{name} must be at least {least}, not {word.text}", word.offset)

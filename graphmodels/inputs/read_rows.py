@@ -34,7 +34,7 @@ class RowsReader:
         count_side, width_side = self._field.shape
         count_is_known = isinstance(count_side, int) or count_side in stated
         width_is_known = isinstance(width_side, int) or width_side in stated
-        count, width = self._field.shape_in(values_of(stated))
+        count, width = self._field._shape_in(values_of(stated))
         if not width_is_known and lines:
             width = len(self._tokenizer.words(lines.peek()))
 
@@ -53,7 +53,7 @@ class RowsReader:
 
     def read_list(self, rows: list[Span], whole: Span) -> LocatedArray:
         """Read the `rows` of a JSON list, which spans `whole`. A flat list counts as one row."""
-        fixed_count, width = self._field.shape_in({})
+        fixed_count, width = self._field._shape_in({})
         is_flat = not rows and (fixed_count == 1 or self._tokenizer.has_words(whole))
         if is_flat:
             rows = [whole]

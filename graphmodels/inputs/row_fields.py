@@ -48,25 +48,25 @@ class Rows(Field):
         self.shape = (count, width)
         self.distinct = distinct
         #: The range of each column, or one range for all of them.
-        self.columns = list(values) if isinstance(values, Sequence) else [values]
+        self._columns = list(values) if isinstance(values, Sequence) else [values]
 
-    def bounds(self, numbers: Numbers) -> tuple[Array, Array]:
+    def _bounds(self, numbers: Numbers) -> tuple[Array, Array]:
         """Return the lowest and the highest value of each of `columns`."""
-        ranges = [column.among(numbers) for column in self.columns]
+        ranges = [column._values_given(numbers) for column in self._columns]
         lows = np.array([allowed.start for allowed in ranges])
         highs = np.array([allowed.stop - 1 for allowed in ranges])
         return lows, highs
 
-    def cells(self, numbers: Numbers) -> int:
-        return math.prod(self.shape_in(numbers))
+    def _input_size(self, numbers: Numbers) -> int:
+        return math.prod(self._shape_in(numbers))
 
-    def argument(self, array: Array, style: str) -> list[Any]:
+    def _argument(self, array: Array, style: str) -> list[Any]:
         count, _ = self.shape
         if count == 1:  # A field that always has one row is a flat list.
             return list(array[0].tolist())
         return list(array.tolist())
 
-    def describe(self, style: str) -> str:
+    def _describe(self, style: str) -> str:
         count, width = self.shape
         return f"{self.name}: {count} rows of {width}"
 
@@ -112,18 +112,18 @@ class Edges(Rows):
         self.attributes = list(attributes)
 
     @property
-    def sizes(self) -> tuple[str, ...]:
+    def _sizes(self) -> tuple[str, ...]:
         return self.nodes, self.count
 
-    def cells(self, numbers: Numbers) -> int:
+    def _input_size(self, numbers: Numbers) -> int:
         return numbers[self.nodes] + numbers[self.count]
 
-    def describe(self, style: str) -> str:
+    def _describe(self, style: str) -> str:
         way = "one-way" if self.directed else "two-way"
         column_names = " ".join(["from", "to", *self.attributes])
         return f"{self.count} {way} {self.name} ({column_names})"
 
-    def repeated(self, array: Array) -> Array:
+    def _repeated(self, array: Array) -> Array:
         """Return the index of each row that joins the same nodes as an earlier row."""
         ends = array[:, :NODE_COLUMNS]
         if not self.directed:

@@ -55,7 +55,7 @@ def _is_answer(tokenizer: Tokenizer, line: Span, case: Case, after_output_title:
 
 
 def _left_over_error(paste: Paste, line: Span, case: Case) -> InputError:
-    fields = case.layout.arrays
+    fields = case.layout._arrays
     if fields:
         height, _ = _last_shape(case)
         read = f"the {plural(height, 'row')} of the {fields[-1].name}"
@@ -69,8 +69,8 @@ def _left_over_error(paste: Paste, line: Span, case: Case) -> InputError:
 
 def _last_shape(case: Case) -> tuple[int, int]:
     """Return the height and width of the last field, or zeros if there are no fields."""
-    fields = case.layout.arrays
+    fields = case.layout._arrays
     if not fields:
         return 0, 0
-    height, width = case.array(fields[-1]).shape[-2:]
+    height, width = case._array(fields[-1]).shape[-2:]
     return height, width

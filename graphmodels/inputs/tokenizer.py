@@ -29,7 +29,7 @@ class Tokenizer:
     def __init__(self, grid: Cells | None, style: str) -> None:
         self.grid = grid
         self.style = style
-        self.symbols = grid.symbols if grid else ()
+        self.symbols = grid._symbols if grid else ()
         self.code_of = {symbol: code for code, symbol in enumerate(self.symbols)}
         self.has_long_symbols = any(len(symbol) > 1 for symbol in self.symbols)
 

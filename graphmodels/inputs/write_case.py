@@ -15,17 +15,17 @@ if TYPE_CHECKING:
 
 def write_case(layout: Layout, case: Case) -> str:
     """Return the text of a case, with its final line end."""
-    if layout.is_json:
+    if layout._is_json:
         return _json_line(arguments_of(layout, case))
     lines = []
-    for section in layout.parts:
+    for section in layout._sections:
         if isinstance(section, str):
-            numbers = [str(case.number(name)) for name in section.split()]
+            numbers = [str(case._number(name)) for name in section.split()]
             lines.append(" ".join(numbers))
         elif isinstance(section, Cells):
-            lines += _grid_lines(section, case.array(section), layout.style)
+            lines += _grid_lines(section, case._array(section), layout.style)
         else:
-            lines += _number_lines(case.array(section))
+            lines += _number_lines(case._array(section))
     lines.append("")  # This gives the last line its line end.
     return "\n".join(lines)
 
@@ -33,12 +33,12 @@ def write_case(layout: Layout, case: Case) -> str:
 def arguments_of(layout: Layout, case: Case) -> dict[str, Any]:
     """Return what the text of a case states, in its order, as new plain values."""
     arguments: dict[str, Any] = {}
-    for section in layout.parts:
+    for section in layout._sections:
         if isinstance(section, str):
             for name in section.split():
-                arguments[name] = int(case.number(name))
+                arguments[name] = int(case._number(name))
         else:
-            arguments[section.name] = section.argument(case.array(section), layout.style)
+            arguments[section.name] = section._argument(case._array(section), layout.style)
     return arguments
 
 

@@ -51,7 +51,7 @@ class ModelMovesAlone:
         """Say why a move does not exist. Of several axes that it would leave, name the last."""
         for axis in reversed(self.numbering.axes.values()):
             number = next_state[axis.name]
-            if number is UNKNOWN or number not in axis.span:
+            if number is UNKNOWN or number not in axis._span:
                 return f"{name!r} would make {axis.name}={number}, off the axis {axis}"
         if not allowed:
             return f"the move {name!r} is not allowed there"

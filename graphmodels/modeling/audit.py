@@ -191,8 +191,8 @@ def _batches(numbering: Numbering, ids: Array) -> list[Array]:
     node_axis = numbering.axes.network_axis
     if node_axis is None:
         return [ids]
-    nodes = node_axis.index(numbering.numbers(ids)[node_axis.name])
-    fanouts = node_axis.network.fanouts[nodes]
+    nodes = node_axis._index(numbering.numbers(ids)[node_axis.name])
+    fanouts = node_axis.network._fanouts[nodes]
     return [ids[batch] for batch in batches_by_fanout(fanouts, roads_in_batch=BLOCK)]
 
 

@@ -23,7 +23,7 @@ from graphmodels.modeling.integers import narrowed
 class AxisSource(Protocol):
     """Something that a state can range over, such as the nodes of a network."""
 
-    def as_axis(self, name: str) -> Axis: ...
+    def _as_axis(self, name: str) -> Axis: ...
 
 
 #: An axis is declared by its size, by a range, by its labels, or by a network.
@@ -82,14 +82,14 @@ class Axis:
         return self.numbers
 
     @cached_property
-    def span(self) -> range:
+    def _span(self) -> range:
         """The numbers that a state can really hold."""
         start = max(self.numbers.start, -LARGEST)
         stop = min(self.numbers.stop, LARGEST)
         return range(start, stop)
 
     @cached_property
-    def offsets(self) -> Array | None:
+    def _offsets(self) -> Array | None:
         """How far each label moves in rows, and in columns. None unless all are directions."""
         labels = self.labels[:_MAX_DIRECTIONS]
         steps = [(label.rows, label.cols) for label in labels if isinstance(label, Direction)]
@@ -97,7 +97,7 @@ class Axis:
             return None
         return np.array(steps).T
 
-    def number(self, value: object) -> int:
+    def _number(self, value: object) -> int:
         """Return the number of a value, which may be given as a label or as that number."""
         if isinstance(self.labels, Names):
             if value not in self.labels:
@@ -117,13 +117,13 @@ class Axis:
             )
         raise ModelError(f"{self.name}={value} is not on the axis {self}")
 
-    def index(self, numbers: Array) -> Array:
+    def _index(self, numbers: Array) -> Array:
         """Return the positions of some numbers on this axis, counted from 0."""
         if self.numbers.start == 0:
             return numbers
         return numbers - self.numbers.start
 
-    def spell(self, numbers: Array) -> list[Value]:
+    def _spell(self, numbers: Array) -> list[Value]:
         """Return what named states hold for these numbers."""
         listed: list[Any] = numbers.tolist()
         if not self.labels:
@@ -186,8 +186,8 @@ def _axis_from(name: str, spec: AxisSpec) -> Axis:
         return Axis(name, numbers=spec)
     if isinstance(spec, Subsets | Names):
         return Axis(name, numbers=range(len(spec)), labels=spec)
-    if hasattr(spec, "as_axis"):
-        return spec.as_axis(name)
+    if hasattr(spec, "_as_axis"):
+        return spec._as_axis(name)
     if isinstance(spec, Sequence) and all(isinstance(label, str | Direction) for label in spec):
         axis = Axis(name, numbers=range(len(spec)), labels=tuple(spec))
         if len(set(axis.values)) < len(spec):

@@ -28,7 +28,7 @@ def state_columns(graph: StateGraph) -> Columns:
         if axis.labels:
             # Each label is spelled once, however many states hold it.
             distinct, indices = np.unique(numbers, return_inverse=True)
-            columns[name] = _as_column(axis.spell(distinct))[indices]
+            columns[name] = _as_column(axis._spell(distinct))[indices]
         else:
             columns[name] = np.array(numbers)
     if not graph.axes:

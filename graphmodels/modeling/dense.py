@@ -145,7 +145,7 @@ class _MoveTable:
         sum_of_small_terms: Any = np.int32(-self.sink)
         full_size_terms = []
         for name, axis in self.numbering.axes.items():
-            index = axis.index(numbers[name])
+            index = axis._index(numbers[name])
             if name in changed:
                 masks.append(within(index, axis.size))
             term = index.astype(np.int32)

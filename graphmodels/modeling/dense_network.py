@@ -28,7 +28,7 @@ def compile_on_network(
     may_pad: bool,
 ) -> CompiledMoves:
     """Compute every move from every state: for each batch of nodes, in each block of layers."""
-    fanouts = node_axis.network.fanouts
+    fanouts = node_axis.network._fanouts
     mean_fanout = math.ceil(int(fanouts.sum()) / node_axis.size)
     check_size(numbering.size, mean_fanout, max_edges)
 

@@ -67,9 +67,9 @@ def states_of(numbering: Numbering, ends: Sequence[Any]) -> list[Array]:
 def _matching_each(numbering: Numbering, ends: Sequence[Mapping[str, object]]) -> list[Array]:
     """Do `Numbering.matching` for ends that name the same axes, in one pass over the states."""
     axes = Axes({name: numbering.axes[name] for name in ends[0]})
-    numbers = {name: [axis.number(end[name]) for end in ends] for name, axis in axes.items()}
+    numbers = {name: [axis._number(end[name]) for end in ends] for name, axis in axes.items()}
     fits_in_keys = all(
-        number in axes[name].span for name, column in numbers.items() for number in column
+        number in axes[name]._span for name, column in numbers.items() for number in column
     )
     if numbering.dense or not axes or not fits_in_keys:
         return [numbering.matching(end) for end in ends]
@@ -89,7 +89,7 @@ def check_ids(numbering: Numbering, given: Iterable[Any]) -> None:
     axis = numbering.axes.network_axis
     if axis is None:
         return
-    nodes = axis.network.nodes
+    nodes = axis.network._nodes
     states_are_nodes = numbering.size == len(nodes) and len(numbering.axes) == 1
     for value in given:
         if isinstance(value, Mapping) or value not in nodes:
@@ -114,7 +114,7 @@ def check_arrivals(numbering: Numbering, goals: Array) -> None:
     history = _history_axis(numbering.axes)
     if history is None or not len(goals):
         return
-    no_history = numbering.axes[history].number(None)
+    no_history = numbering.axes[history]._number(None)
     goals_without_history = goals[numbering.numbers(goals)[history] == no_history]
     open_goals = numbering.states(np.unique(goals_without_history))
     for goal in open_goals:

@@ -209,8 +209,8 @@ def _where_it_exists(
     for name, numbers in changed.items():
         axis = axes[name]
         checked_shape(move, name, numbers, shape)
-        if axis.span == axis.numbers:
-            masks.append(within(axis.index(numbers), axis.size))
+        if axis._span == axis.numbers:
+            masks.append(within(axis._index(numbers), axis.size))
         else:
             masks.append(_stays_on_wide_axis(move, axis))
             wide_axes.append(name)
@@ -218,7 +218,7 @@ def _where_it_exists(
     for name in wide_axes:
         is_too_large = (changed[name] >= LARGEST) | (changed[name] <= -LARGEST)
         if (is_too_large & exists).any():
-            raise move.error(f"{name} reaches 2**62; explore() takes numbers of any size")
+            raise move._error(f"{name} reaches 2**62; explore() takes numbers of any size")
     return exists
 
 

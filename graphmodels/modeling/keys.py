@@ -34,7 +34,7 @@ class KeyPacking:
         self.words: list[dict[str, int]] = [{}]
         stride = 1
         for name, axis in reversed(axes.items()):
-            size = axis.span.stop - axis.span.start
+            size = axis._span.stop - axis._span.start
             word_is_full = stride * size >= _WORD_LIMIT
             if word_is_full and self.words[-1]:
                 self.words.append({})
@@ -48,7 +48,7 @@ class KeyPacking:
         for strides in self.words:
             word: Any = 0
             for name, stride in strides.items():
-                word = word + (numbers[name] - self.axes[name].span.start) * stride
+                word = word + (numbers[name] - self.axes[name]._span.start) * stride
             keys.append(word)
         return keys
 
@@ -78,7 +78,7 @@ class KeyPacking:
             for name, stride in reversed(strides.items()):
                 index = remainder // stride
                 remainder = remainder - index * stride
-                numbers[name] = index + self.axes[name].span.start
+                numbers[name] = index + self.axes[name]._span.start
         return {name: frozen(np.asarray(numbers[name])) for name in self.axes}
 
 

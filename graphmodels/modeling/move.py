@@ -85,10 +85,10 @@ class Move:
             has_unknown = has_unknown | is_unknown
 
         if (has_unknown & may_exist).any():
-            raise self.error(NOT_EXACT)
+            raise self._error(NOT_EXACT)
         object.__setattr__(self, "when", known_when)
 
-    def error(self, cause: str) -> ModelError:
+    def _error(self, cause: str) -> ModelError:
         """Return an error that names this move, and the line at which it was made."""
         return ModelError(f"move {str(self.name)!r}: {cause}", self.place)
 
@@ -113,5 +113,5 @@ def moves_of(successors: Successors, state: State) -> list[Move]:
             cause = f"the moves function gave {move!r}, not a Move"
             raise ModelError(cause, defined_at(successors))
         if not isinstance(move.to, State):
-            raise move.error(f"it must lead to a State, not to {type(move.to).__name__}")
+            raise move._error(f"it must lead to a State, not to {type(move.to).__name__}")
     return moves

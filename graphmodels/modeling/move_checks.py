@@ -70,7 +70,7 @@ def checked_conditions(move: Move, shape: tuple[int, ...]) -> list[Mask]:
         return []
     mask = checked_shape(move, "when=", move.when, shape)
     if mask.dtype != bool:
-        raise move.error(f"when= must be boolean, not {mask.dtype}; compare it to 0")
+        raise move._error(f"when= must be boolean, not {mask.dtype}; compare it to 0")
     return [mask]
 
 
@@ -84,7 +84,7 @@ def checked_costs(move: Move, shape: tuple[int, ...], exists: Callable[[], Mask]
         cost = _as_machine_numbers(move, cost, exists())
     if cost.dtype.kind not in "biuf":
         held = "text" if cost.dtype.kind == "U" else cost.dtype
-        raise move.error(
+        raise move._error(
             f"cost= must be numbers below 2**53, not {held}: convert your data to ints or floats "
             "first, as with float(text)"
         )
@@ -110,7 +110,7 @@ def _as_machine_numbers(move: Move, cost: Array, exists: Mask) -> Array:
     """Convert Python's own ints, which need to fit only where the move exists."""
     cost = narrowed(np.where(exists, cost, 0))
     if unknown_in(cost).any():
-        raise move.error(f"cost=: {NOT_EXACT}")
+        raise move._error(f"cost=: {NOT_EXACT}")
     if cost.dtype.kind == "O":
         raise _bad_cost_error(move, cost, ~is_sound(cost, whole=True))
     return cost
@@ -122,13 +122,13 @@ def _bad_cost_error(move: Move, cost: Array, is_bad: Mask) -> ModelError:
     trail = trail_of(move.to)
     if trail.roads is not None:
         road = np.broadcast_to(trail.roads, cost.shape)[is_bad][0]
-        what += f" on {trail.network.describe(road)}"
+        what += f" on {trail.network._describe(road)}"
     if is_sound(value, whole=False):
-        return move.error(f"{what} is too large to be exact: keep below 2**53")
+        return move._error(f"{what} is too large to be exact: keep below 2**53")
     cause = f"{what} is not allowed: costs are finite and not negative"
     if value == math.inf:
         cause += ". To leave the move out where it costs inf, add when=np.isfinite(cost)"
-    return move.error(cause)
+    return move._error(cause)
 
 
 def all_of(masks: list[Mask]) -> Mask:

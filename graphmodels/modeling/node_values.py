@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from graphmodels.arrays import Array, places_in
+from graphmodels.arrays import Array, positions_in
 from graphmodels.errors import ModelError
 from graphmodels.modeling.axes import Axis, Names
 from graphmodels.modeling.integers import boxed, exact_array, narrowed
@@ -42,13 +42,13 @@ def node_numbers(axis: Axis, names: Names, value: Any) -> Any:
     A node that is given alone or in a list must exist. In an array, one that does not gets -1.
     """
     if isinstance(value, list):
-        return np.array([axis.number(node) for node in value], dtype=np.int64)
+        return np.array([axis._number(node) for node in value], dtype=np.int64)
     if not isinstance(value, np.ndarray):
-        return axis.number(value)
+        return axis._number(value)
     _refuse_positions(axis, value)
     nodes = _as_objects(value) if isinstance(value, Labelled) else exact_array(value)
     if names.ints is not None and nodes.dtype == np.int64:
-        return places_in(names.ints, nodes)
+        return positions_in(names.ints, nodes)
     numbers = map(names.index, nodes.ravel().tolist())
     return np.fromiter(numbers, dtype=np.int64, count=nodes.size).reshape(nodes.shape)
 
@@ -128,7 +128,7 @@ class NodeValues(Values):
         if isinstance(value, np.ndarray | np.generic):
             _refuse_positions(self.axis, value)
             return value
-        number = self.axis.number(value)
+        number = self.axis._number(value)
         return self.axis.values[number]
 
     def _is_in(self, test_elements: Any, *_: Any, invert: bool = False, **__: Any) -> Any:
@@ -181,7 +181,7 @@ def _as_objects(value: Any) -> Array:
     """Return an array of Python's own objects. Anything but an array is one, even a tuple."""
     if isinstance(value, Labelled) and value.axis.labels:
         numbers = np.asarray(value)
-        labels = value.axis.spell(numbers.ravel() % value.axis.size)
+        labels = value.axis._spell(numbers.ravel() % value.axis.size)
         return np.array(labels, dtype=object).reshape(numbers.shape)
     if isinstance(value, np.ndarray | np.generic):
         return np.asarray(value).astype(object, copy=False)

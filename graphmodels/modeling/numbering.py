@@ -95,7 +95,7 @@ class Numbering(ABC):
 
     def columns(self, ids: Array) -> dict[str, list[Any]]:
         """Return, for each axis, the values that these states hold on it."""
-        return {name: self.axes[name].spell(held) for name, held in self.numbers(ids).items()}
+        return {name: self.axes[name]._spell(held) for name, held in self.numbers(ids).items()}
 
     def states(self, ids: Array) -> list[Any]:
         rows = zip(*self.columns(ids).values(), strict=True)

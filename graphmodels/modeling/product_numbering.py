@@ -55,14 +55,16 @@ class ProductNumbering(Numbering):
         }
 
     def find(self, numbers: Mapping[str, Array]) -> Array:
-        terms = (axis.index(numbers[name]) * self.strides[name] for name, axis in self.axes.items())
+        terms = (
+            axis._index(numbers[name]) * self.strides[name] for name, axis in self.axes.items()
+        )
         return np.asarray(sum(terms))
 
     def matching(self, values: Mapping[str, object]) -> Array:
         first_id = 0
         for name, value in values.items():
             axis = self.axes[name]
-            first_id += (axis.number(value) - axis.numbers.start) * self.strides[name]
+            first_id += (axis._number(value) - axis.numbers.start) * self.strides[name]
         open_axes = tuple(
             (axis.size, self.strides[name])
             for name, axis in self.axes.items()

@@ -75,10 +75,10 @@ class ModelGrower(Grower):
     def _numbers_of_start(self, values: Mapping[str, object]) -> dict[str, Any]:
         axes = self.numbering.axes
         try:
-            numbers = {name: axes[name].number(value) for name, value in values.items()}
+            numbers = {name: axes[name]._number(value) for name, value in values.items()}
         except ModelError as error:
             raise ModelError(f"start: {error.cause}") from None
-        if any(number not in axes[name].span for name, number in numbers.items()):
+        if any(number not in axes[name]._span for name, number in numbers.items()):
             raise ModelError(_START_TOO_LARGE)
         return numbers
 
@@ -88,7 +88,7 @@ class ModelGrower(Grower):
             raise TooLargeError(
                 f"start: it leaves {count:,} states to list: give every axis a value"
             )
-        if any(axis.span != axis.numbers for axis in open_axes.values()):
+        if any(axis._span != axis.numbers for axis in open_axes.values()):
             raise ModelError(_START_TOO_LARGE)
 
     def goals(self) -> Array:
@@ -131,8 +131,8 @@ class ModelGrower(Grower):
         node_axis = self.numbering.axes.network_axis
         if node_axis is None:
             return (slice(first, first + BATCH) for first in range(0, len(wave), BATCH))
-        nodes = node_axis.index(self.numbering.numbers(wave)[node_axis.name])
-        return batches_by_fanout(node_axis.network.fanouts[nodes], roads_in_batch=2 * BATCH)
+        nodes = node_axis._index(self.numbering.numbers(wave)[node_axis.name])
+        return batches_by_fanout(node_axis.network._fanouts[nodes], roads_in_batch=2 * BATCH)
 
     def _expand_batch(self, sources: Array) -> Chunk:
         """Add the edges out of some states, and number the new states that they lead to."""

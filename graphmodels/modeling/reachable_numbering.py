@@ -45,9 +45,9 @@ class ReachableNumbering(Numbering):
 
     def matching(self, values: Mapping[str, object]) -> Array:
         wanted: dict[str, Any] = {
-            name: self.axes[name].number(value) for name, value in values.items()
+            name: self.axes[name]._number(value) for name, value in values.items()
         }
-        if any(number not in self.axes[name].span for name, number in wanted.items()):
+        if any(number not in self.axes[name]._span for name, number in wanted.items()):
             return np.zeros(0, np.int32)
         if len(wanted) == len(self.axes):
             found = self.find(wanted).ravel()

@@ -85,7 +85,7 @@ def run_alone(
             return array.item()
         # The function mixed in an array that has an entry for every state.
         whole_space = np.broadcast_to(array, [axis.size for axis in axes.values()])
-        index = tuple(axis.index(numbers[name]) for name, axis in axes.items())
+        index = tuple(axis._index(numbers[name]) for name, axis in axes.items())
         return whole_space[index].item()
 
     def state_in(shape: tuple[int, ...], singly: float) -> State:

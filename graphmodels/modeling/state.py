@@ -261,7 +261,7 @@ class State:
 
         grid = grid_over(over, grid)
         if _is_large_block(self, names):
-            rows, cols = (axis.index(self._numbers[axis.name]) for axis in over)
+            rows, cols = (axis._index(self._numbers[axis.name]) for axis in over)
             return take_block(grid, rows, cols, outside=outside)
         positions, inside = spots(self, tuple(names))
         return take_entries(grid, positions, inside=inside, outside=outside)
@@ -279,8 +279,8 @@ class State:
 
     def _on_nodes(self, axis: Axis, table: Any, outside: object) -> Array:
         """Read a table that has a value for each node of a network."""
-        nodes = axis.index(self._numbers[axis.name])
-        entries, [positions] = axis.network.table(table, nodes, outside)
+        nodes = axis._index(self._numbers[axis.name])
+        entries, [positions] = axis.network._table(table, nodes, outside)
         inside = within(positions, len(entries))
         return take_entries(entries, positions, inside=inside, outside=outside)
 
@@ -389,7 +389,7 @@ def spots(state: State, names: tuple[str, ...]) -> tuple[Array, Mask]:
     if names in state._known_positions:
         return state._known_positions[names]
     first_axis = state._axes[names[0]]
-    positions = first_axis.index(state._numbers[first_axis.name])
+    positions = first_axis._index(state._numbers[first_axis.name])
     inside = within(positions, first_axis.size)
     later_names = names[1:]
     if later_names:
@@ -468,10 +468,10 @@ def _offsets(direction: Direction | Array) -> Any:
     """Return how far one step goes in rows, and in columns: two ints, or two arrays."""
     if isinstance(direction, Direction):
         return direction.rows, direction.cols
-    if isinstance(direction, Labelled) and direction.axis.offsets is not None:
+    if isinstance(direction, Labelled) and direction.axis._offsets is not None:
         # A heading that is off its axis wraps around. take's mode="wrap" is slow for large numbers.
         headings = np.asarray(direction) % direction.axis.size
-        return direction.axis.offsets.take(np.asarray(headings, dtype=INT64), axis=1)
+        return direction.axis._offsets.take(np.asarray(headings, dtype=INT64), axis=1)
     raise ModelError(
         "step() takes a Direction, or an axis of directions such as state.heading; "
         "to turn first, write `turned = state.replace(heading=...)` and step from that"

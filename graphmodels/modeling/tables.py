@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from graphmodels.arrays import Array, Mask, places_in
+from graphmodels.arrays import Array, Mask, positions_in
 from graphmodels.errors import ModelError
 from graphmodels.modeling.axes import Axis
 from graphmodels.modeling.integers import INT64_MAX, exact_array, narrowed
@@ -139,7 +139,7 @@ class _KeyIndex(NamedTuple):
         """Return the position in the table of each state's key, or -1 where there is none."""
         if not len(self.codes):
             return np.full(np.broadcast(*numbers).shape, _ABSENT)
-        matches = places_in(self.codes, _encode(self.levels, numbers))
+        matches = positions_in(self.codes, _encode(self.levels, numbers))
         return np.where(matches >= 0, self.positions[matches], _ABSENT)
 
 
@@ -168,7 +168,7 @@ def _encode(levels: Sequence[Array], numbers: Sequence[Array]) -> Array:
     The code's digits are the ranks of the state's numbers within the levels. Ranks keep it small
     even where the numbers are huge.
     """
-    ranks = [places_in(level, array) for level, array in zip(levels, numbers, strict=True)]
+    ranks = [positions_in(level, array) for level, array in zip(levels, numbers, strict=True)]
     codes = np.ravel_multi_index(ranks, dims=[len(level) for level in levels], mode="clip")
     for rank in ranks:
         codes = np.where(rank >= 0, codes, _ABSENT)
@@ -185,7 +185,7 @@ def _numbers_of(key: Any, axes: Sequence[Axis]) -> list[int]:
         )
     try:
         pairs = zip(axes, values, strict=True)
-        numbers = [axis.number(_int_if_whole(value)) for axis, value in pairs]
+        numbers = [axis._number(_int_if_whole(value)) for axis, value in pairs]
     except ModelError as error:
         raise ModelError(f"on(): the table has the key {key!r:.60}, but {error.cause}") from None
     if max(map(abs, numbers)) > INT64_MAX:

@@ -70,7 +70,7 @@ def _is_due_to_input(graph: StateGraph, source: int, attempt: MoveAttempt) -> bo
     own_numbers = graph._numbering.numbers(np.array(source))
     for axis in graph.axes:
         number = attempt.state[axis.name]
-        leaves_axis = isinstance(number, int) and number not in axis.span
+        leaves_axis = isinstance(number, int) and number not in axis._span
         if not leaves_axis:
             continue
         if axis.size == 1:  # a grid of one row, or a budget of 0

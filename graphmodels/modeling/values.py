@@ -494,7 +494,7 @@ def label_numbers(axis: Axis, value: object, *, allow_unknown: bool = False) -> 
     def number_of(label: object) -> int:
         if allow_unknown and str(label) not in axis.values:
             return _NO_SUCH_LABEL
-        return axis.number(label)
+        return axis._number(label)
 
     if isinstance(value, Labelled):
         if value.axis.values == axis.values:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from graphmodels.arrays import Array, places_in
+from graphmodels.arrays import Array, positions_in
 from graphmodels.errors import ModelError, unknown
 from graphmodels.modeling.axes import Names
 from graphmodels.modeling.model import Model
@@ -69,8 +69,8 @@ def turns(
     ('a', 'b', 'd', 'c')
     """
     roads = _network(graph)
-    weights, size = roads.weights(weight), len(roads.nodes)
-    pairs, pair_of = np.unique(roads.tails * size + roads.heads, return_inverse=True)
+    weights, size = roads._weights(weight), len(roads._nodes)
+    pairs, pair_of = np.unique(roads._tails * size + roads._heads, return_inverse=True)
     keys, extras, bans = _rules(roads, pairs, banned, costs)
     [u_turn_cost] = as_costs(
         objects([0 if u_turn is None else u_turn]), lambda _: f"u_turn is {u_turn!r}"
@@ -79,27 +79,27 @@ def turns(
     matters = np.isin(np.arange(len(pairs)), keys // size)
     if u_turn != 0:
         matters |= np.isin(pairs % size * size + pairs // size, pairs)
-    remembered = np.where(matters[pair_of], roads.tails, size)
-    offset = roads.as_axis("node").numbers.start
+    remembered = np.where(matters[pair_of], roads._tails, size)
+    offset = roads._as_axis("node").numbers.start
 
     @trusted
     def moves(state: State) -> Iterator[Move]:
         last, node = numbers_of(state)["last"], numbers_of(state)["node"] - offset
         arrival = np.where(last < size, pairs.searchsorted(last * size + node), len(pairs))
         for road in roads.leaving(state):
-            onto = roads.heads[road.numbers]
+            onto = roads._heads[road.numbers]
             rule = keys[:-1].searchsorted(key := arrival * size + onto)
             ruled, back = keys[rule] == key, last == onto
             extra = np.where(ruled, extras[rule], back * u_turn_cost)
             allowed = np.where(ruled, ~bans[rule], ~back | (u_turn is not None))
             to = placed(road.to, last=remembered[road.numbers])
-            yield Move("drive", to, when=allowed, cost=road.of(weights) + extra)
+            yield Move("drive", to, when=allowed, cost=road._of(weights) + extra)
 
     seeds = {
         "last": np.append(np.full(size, size), pairs[matters] // size),
         "node": np.append(np.arange(size), pairs[matters] % size) + offset,
     }
-    axes: dict[str, Any] = {"last": Names([*roads.nodes.names, None]), "node": roads}
+    axes: dict[str, Any] = {"last": Names([*roads._nodes.names, None]), "node": roads}
     return Model(
         axes, moves, {"last": None, "node": start}, _goal(goal), reachable=True, seeds=seeds
     )
@@ -142,11 +142,11 @@ def _key(roads: Network, pairs: Array, turn: Any) -> int:
             f"a turn is three nodes, as (u, v, w), not {turn!r}; one ban is written [(u, v, w)]"
         )
     u, v, w = _numbers(roads, nodes, "a node of a turn")
-    wanted = np.array([u, v]) * len(roads.nodes) + [v, w]
-    found = places_in(pairs, wanted) if len(pairs) else np.array([-1])
+    wanted = np.array([u, v]) * len(roads._nodes) + [v, w]
+    found = positions_in(pairs, wanted) if len(pairs) else np.array([-1])
     if (found < 0).any():
         raise ModelError(f"the turn {nodes} does not follow two edges of the graph")
-    return int(found[0]) * len(roads.nodes) + w
+    return int(found[0]) * len(roads._nodes) + w
 
 
 def budget(
@@ -191,21 +191,21 @@ def budget(
     [9, 8]
     """
     roads = _network(graph)
-    weights, spent = roads.weights(weight), roads.amounts(spend)
+    weights, spent = roads._weights(weight), roads._amounts(spend)
     fees = _fees(roads, refill)
     stations = _numbers(roads, fees, "a node of refill")
     station_prices = _prices(fees)
-    open_at = np.zeros(len(roads.nodes), bool)
+    open_at = np.zeros(len(roads._nodes), bool)
     open_at[stations] = True
-    prices = np.zeros(len(roads.nodes), station_prices.dtype)
+    prices = np.zeros(len(roads._nodes), station_prices.dtype)
     prices[stations] = station_prices
-    offset = roads.as_axis("node").numbers.start
+    offset = roads._as_axis("node").numbers.start
 
     @trusted
     def moves(state: State) -> Iterator[Move]:
         for road in roads.leaving(state):
-            left = np.minimum(limit, state.left - road.of(spent))
-            yield Move("drive", road.to.replace(left=left), cost=road.of(weights))
+            left = np.minimum(limit, state.left - road._of(spent))
+            yield Move("drive", road.to.replace(left=left), cost=road._of(weights))
         if fees:
             node = numbers_of(state)["node"] - offset
             low = open_at[node] & (state.left < limit)
@@ -226,7 +226,7 @@ def _fees(roads: Network, refill: Any) -> dict[Any, Any]:
         return {refill: 0}
     nodes = checked_nodes(refill, lambda place: "a node of refill")
     # A tuple, such as a cell of a lattice, may be one node.
-    if nodes and refill in roads.nodes and not all(node in roads.nodes for node in nodes):
+    if nodes and refill in roads._nodes and not all(node in roads._nodes for node in nodes):
         return {refill: 0}
     if any(isinstance(node, bool) and _is_number_node(roads, node) for node in nodes):
         raise ModelError("refill takes the nodes themselves, not a mask of True and False")
@@ -235,18 +235,18 @@ def _fees(roads: Network, refill: Any) -> dict[Any, Any]:
 
 def _is_number_node(roads: Network, value: bool) -> bool:
     """Whether True or False would be taken for the node 1 or 0."""
-    return value in roads.nodes and not isinstance(roads.nodes[roads.nodes.index(value)], bool)
+    return value in roads._nodes and not isinstance(roads._nodes[roads._nodes.index(value)], bool)
 
 
 def _lists_nodes(roads: Network, column: Any) -> bool:
     """Whether the values of a Series are nodes, and not the fees of the nodes in its index."""
     values = column.tolist()
-    if not values or not all(value in roads.nodes for value in values):
+    if not values or not all(value in roads._nodes for value in values):
         return False
     could_be_fees = all(isinstance(value, int | float) for value in values)
     labels = column.index.tolist()
     only_counts_rows = labels == list(range(len(labels))) and not any(
-        label in roads.nodes for label in labels
+        label in roads._nodes for label in labels
     )
     if could_be_fees and not only_counts_rows:
         raise ModelError(
@@ -296,12 +296,12 @@ def free_edges(
     ('pay', 'free')
     """
     roads = _network(graph)
-    weights = roads.weights(weight)
+    weights = roads._weights(weight)
 
     @trusted
     def moves(state: State) -> Iterator[Move]:
         for road in roads.leaving(state):
-            yield Move("pay", road.to, cost=road.of(weights))
+            yield Move("pay", road.to, cost=road._of(weights))
             if limit:
                 yield Move("free", road.to.replace(used=state.used + 1), cost=0)
 
@@ -320,9 +320,9 @@ def _is_collection(value: object) -> bool:
 def _numbers(roads: Network, given: Iterable[Hashable], what: str) -> list[int]:
     nodes = checked_nodes(given, lambda place: what)
     for node in nodes:
-        if node not in roads.nodes:
-            raise ModelError(unknown("node", node, roads.nodes))
-    return [roads.nodes.index(node) for node in nodes]
+        if node not in roads._nodes:
+            raise ModelError(unknown("node", node, roads._nodes))
+    return [roads._nodes.index(node) for node in nodes]
 
 
 def _goal(node: Hashable) -> Any:

@@ -32,7 +32,7 @@ class Grid(Place):
         self.origin = (rows.start, cols.start)
 
     def _spans_shown(self) -> dict[str, range]:
-        spans = {name: self.numbering.axes[name].span for name in self.names}
+        spans = {name: self.numbering.axes[name]._span for name in self.names}
         area = math.prod(map(_length, spans.values()))
         if self.numbering.dense or area <= _MOST_CELLS_SHOWN_WHOLE:
             return spans
@@ -65,7 +65,7 @@ class Grid(Place):
         return [row_names, self._ruler(self._col_axis, left, width)]
 
     def _ruler(self, name: str, first: int, count: int) -> list[str]:
-        values = self.numbering.axes[name].spell(np.arange(first, first + count))
+        values = self.numbering.axes[name]._spell(np.arange(first, first + count))
         return list(map(str, values))
 
     def positions(self, ids: Array) -> tuple[Floats, Floats]:

@@ -126,7 +126,7 @@ class Network:
         given |= attributes
         source_column, target_column, *columns = aligned_columns(given)
         names, tails, heads = numbered_ends(source_column, target_column, listed)
-        network = cls.from_numbers(names, tails, heads, directed, range(len(tails)))
+        network = cls._from_numbers(names, tails, heads, directed, range(len(tails)))
         network._edge_data.raw = dict(zip(attributes, columns, strict=True))
         network._ordered = listed in (None, names.names)
         return network
@@ -141,7 +141,12 @@ class Network:
     ) -> None:
         if not len(nodes):
             raise ModelError("the network has no nodes")
-        self.nodes, self.ends, self.directed, self.keys = nodes, (sources, targets), directed, keys
+        self._nodes, self._ends, self._directed, self._keys = (
+            nodes,
+            (sources, targets),
+            directed,
+            keys,
+        )
         edges = np.arange(len(sources))
         if not directed:
             back = np.flatnonzero(sources != targets)
@@ -149,10 +154,10 @@ class Network:
             sources, targets = np.append(sources, targets[back]), np.append(targets, sources[back])
         order = sources.argsort(kind="stable")
         #: For each road, its edge, and the numbers of the nodes that it leaves and enters.
-        self.edges, self.tails, self.heads = edges[order], sources[order], targets[order]
-        self.fanouts = np.bincount(sources, minlength=len(nodes))
-        self._firsts = self.fanouts.cumsum() - self.fanouts
-        self._edge_data = Attributes(len(self.ends[0]), self._edge_name)
+        self._edges, self._tails, self._heads = edges[order], sources[order], targets[order]
+        self._fanouts = np.bincount(sources, minlength=len(nodes))
+        self._firsts = self._fanouts.cumsum() - self._fanouts
+        self._edge_data = Attributes(len(self._ends[0]), self._edge_name)
         self._node_data = Attributes(len(nodes), self._node_name)
         self._tables = NodeTables(nodes)
         #: Whether the nodes are numbered in the order in which the user gave them.
@@ -182,15 +187,15 @@ class Network:
         1
         """
         own, trail = self._axis(state, axis), trail_of(state)
-        nodes = own.index(numbers_of(state)[own.name])
+        nodes = own._index(numbers_of(state)[own.name])
         real = within(nodes, own.size) & (trail.roads is None or trail.roads >= 0)
         counts, firsts = (
-            self.fanouts.take(nodes, mode="clip") * real,
+            self._fanouts.take(nodes, mode="clip") * real,
             self._firsts.take(nodes, mode="clip"),
         )
         for offsets in forked(state, int(counts.max())):
             roads = np.where(offsets < counts, firsts + offsets, -1)
-            heads = np.asarray(self.heads[roads] + own.numbers.start)
+            heads = np.asarray(self._heads[roads] + own.numbers.start)
             yield Road(
                 placed(state, Trail(trail.forks, self, roads), **{own.name: heads}), self, roads
             )
@@ -232,16 +237,16 @@ class Network:
         9
         """
         own = self._axis(state, axis)
-        nodes = own.index(numbers_of(state)[own.name])
+        nodes = own._index(numbers_of(state)[own.name])
         return values_at(self._node_data.column(name, default), nodes)
 
     def __repr__(self) -> str:
-        return f"<Network: {len(self.nodes):,} nodes, {len(self.ends[0]):,} edges>"
+        return f"<Network: {len(self._nodes):,} nodes, {len(self._ends[0]):,} edges>"
 
     # The rest is for the package's own use.
 
     @classmethod
-    def from_numbers(
+    def _from_numbers(
         cls,
         nodes: Names,
         sources: Array,
@@ -254,13 +259,13 @@ class Network:
         network._build(nodes, sources, targets, directed, keys)
         return network
 
-    def as_axis(self, name: str) -> Axis:
+    def _as_axis(self, name: str) -> Axis:
         # Every compile begins here, and the user may have changed a table since the last one.
         self._tables.forget()
-        ints = self.nodes.ints
+        ints = self._nodes.ints
         if ints is not None and ints[-1] - ints[0] == len(ints) - 1:
             return Axis(name, range(ints[0], ints[-1] + 1), network=self)
-        return Axis(name, range(len(self.nodes)), self.nodes, self)
+        return Axis(name, range(len(self._nodes)), self._nodes, self)
 
     def _axis(self, state: State, name: str | None) -> Axis:
         own = [n for n, axis in axes_of(state).items() if axis.network is self]
@@ -275,7 +280,7 @@ class Network:
             raise ModelError(f"say which axis is meant, with axis={' or '.join(map(repr, own))}")
         return axes_of(state)[name]
 
-    def table(self, given: Any, nodes: Array, outside: object) -> tuple[Array, list[Array]]:
+    def _table(self, given: Any, nodes: Array, outside: object) -> tuple[Array, list[Array]]:
         """For `State.on`: an array of what is `given` by node, and where these nodes are in it."""
         if is_table(given):
             present, places = np.unique(nodes, return_inverse=True)
@@ -285,62 +290,62 @@ class Network:
         if hasattr(given, "indexes"):  # xarray's labels would be lost
             raise ModelError("on() takes labelled values as a Series: pass its .to_series()")
         array = plain(given, "the array")
-        if array.shape != (len(self.nodes),) or not self._ordered:
+        if array.shape != (len(self._nodes),) or not self._ordered:
             raise ModelError(
                 "on() takes a set of nodes, or a dict or a Series by node. An array needs a value "
-                f"for each of the {len(self.nodes)} nodes, which if they are ints must be in "
+                f"for each of the {len(self._nodes)} nodes, which if they are ints must be in "
                 "ascending order"
             )
         if isinstance(given, list | tuple):  # numpy may have made floats or text of its ints
             return typed(objects(given)), [nodes]
         return array, [nodes]
 
-    def weights(self, name: str | None) -> Array:
+    def _weights(self, name: str | None) -> Array:
         """An attribute of each edge that must be a cost. With None, each costs 1."""
         if name is None:
-            return np.ones(len(self.ends[0]), np.int64)
+            return np.ones(len(self._ends[0]), np.int64)
         data = self._edge_data
         return as_costs(data.column(name), partial(data.describe_value, name))
 
-    def amounts(self, name: str | None) -> Array:
+    def _amounts(self, name: str | None) -> Array:
         """An attribute of each edge that must be a whole number. With None, each is 1."""
         if name is None:
-            return self.weights(None)
+            return self._weights(None)
         data = self._edge_data
         return as_amounts(data.column(name), partial(data.describe_value, name))
 
     @property
-    def has_attributes(self) -> bool:
+    def _has_attributes(self) -> bool:
         return bool(self._edge_data.raw)
 
-    def named(self, road: int) -> tuple[Any, ...]:
+    def _named(self, road: int) -> tuple[Any, ...]:
         """A road as networkx names edges: its nodes, and its key if there may be several."""
-        ends = self.nodes[self.tails[road]], self.nodes[self.heads[road]]
-        return ends if self.keys is None else (*ends, self.keys[self.edges[road]])
+        ends = self._nodes[self._tails[road]], self._nodes[self._heads[road]]
+        return ends if self._keys is None else (*ends, self._keys[self._edges[road]])
 
-    def spelled(self, edge: int) -> str:
+    def _spelled(self, edge: int) -> str:
         """An edge with its attributes, as in ``1 -> 2  weight 4``."""
-        tail, head = (self.nodes[end[edge]] for end in self.ends)
+        tail, head = (self._nodes[end[edge]] for end in self._ends)
         return (
-            f"{tail} {'->' if self.directed else '--'} {head}  {self.attributes_of(edge)}".strip()
+            f"{tail} {'->' if self._directed else '--'} {head}  {self._attributes_of(edge)}".strip()
         )
 
-    def attributes_of(self, edge: int) -> str:
+    def _attributes_of(self, edge: int) -> str:
         values = ((name, column[edge]) for name, column in self._edge_data.raw.items())
         return ", ".join(f"{name} {value}" for name, value in values if not is_blank(value))
 
-    def describe(self, road: int) -> str:
-        return f"the edge {self.named(road)}"
+    def _describe(self, road: int) -> str:
+        return f"the edge {self._named(road)}"
 
     def _edge_name(self, edge: int) -> str:
-        forward = (self.edges == edge) & (self.tails == self.ends[0][edge])
-        return self.describe(int(forward.argmax()))
+        forward = (self._edges == edge) & (self._tails == self._ends[0][edge])
+        return self._describe(int(forward.argmax()))
 
     def _node_name(self, node: int) -> str:
-        return f"the node {self.nodes[node]!r}"
+        return f"the node {self._nodes[node]!r}"
 
     @cached_property
-    def coordinates(self) -> Floats | None:
+    def _coordinates(self) -> Floats | None:
         """The x and y of each node, if all have `x` and `y`, `lon` and `lat`, or `pos`."""
         raw = self._node_data.raw
         pairs = [("x", "y"), ("lon", "lat"), ("longitude", "latitude")]
@@ -352,12 +357,12 @@ class Network:
                 points = np.array(list(columns), float)
             except (TypeError, ValueError):
                 continue
-            if points.shape == (len(self.nodes), 2) and np.isfinite(points).all():
+            if points.shape == (len(self._nodes), 2) and np.isfinite(points).all():
                 return points
         return None
 
     @property
-    def in_degrees(self) -> bool:
+    def _in_degrees(self) -> bool:
         """Whether its `coordinates` are longitudes and latitudes."""
         names = self._node_data.raw.keys()
         return not names >= {"x", "y"} and bool(names & {"lat", "latitude"})
@@ -390,8 +395,8 @@ class Road:
         return self.get(name, REQUIRED)
 
     def get(self, name: str, default: object = 0) -> Array:
-        return self.of(self.network._edge_data.column(name, default))
+        return self._of(self.network._edge_data.column(name, default))
 
-    def of(self, values: Array) -> Array:
+    def _of(self, values: Array) -> Array:
         """This road's entry among one for each edge."""
-        return values_at(values, self.network.edges[self.numbers])
+        return values_at(values, self.network._edges[self.numbers])

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from graphmodels.arrays import Array, places_in
+from graphmodels.arrays import Array, positions_in
 from graphmodels.errors import ModelError, warn
 from graphmodels.modeling.axes import Names
 from graphmodels.places.user_columns import is_blank, typed
@@ -61,7 +61,7 @@ def numbered_ends(
         names = Names(dict.fromkeys(ends.tolist()))
         _check_text(names, ends)
     if are_ints and names.ints is not None and len(names):
-        numbers = places_in(names.ints, ends)
+        numbers = positions_in(names.ints, ends)
     else:
         numbers = np.array([names.numbers.get(end, -1) for end in ends.tolist()], np.int64)
     strays = np.flatnonzero(numbers < 0)

@@ -26,17 +26,17 @@ class Nodes(Place):
         self.network: Network = axis.network
 
     def spots(self, ids: Array) -> Array:
-        return self.axis.index(self.numbering.numbers(ids)[self.axis.name])
+        return self.axis._index(self.numbering.numbers(ids)[self.axis.name])
 
     def coordinates(self, ids: Array) -> Floats | None:
-        points = self.network.coordinates
+        points = self.network._coordinates
         return None if points is None else points[self.spots(ids)]
 
     def positions(self, ids: Array) -> tuple[Floats, Floats]:
         """Fit each layer's nodes into a square, and lay the squares side by side."""
-        count = len(self.network.nodes)
+        count = len(self.network._nodes)
         side = math.isqrt(count) + 1
-        points = self.network.coordinates
+        points = self.network._coordinates
         if points is None:
             rows, cols = np.divmod(np.arange(count), side)
             points = np.column_stack([cols, -rows])
@@ -51,7 +51,7 @@ class Nodes(Place):
         travels = np.diff(spots) != 0
         if roads is not None:
             travels |= roads >= 0  # a loop leads back to the same node
-        return [self.network.nodes[node] for node in [*spots[:1], *spots[1:][travels]]]
+        return [self.network._nodes[node] for node in [*spots[:1], *spots[1:][travels]]]
 
     def edges_along(self, path: Array, roads: Array | None) -> list[tuple[Any, ...]]:
         """Return the user's edges that a path follows."""
@@ -61,8 +61,8 @@ class Nodes(Place):
         steps = np.flatnonzero(roads >= 0)
         followed = roads[steps]
         # A move remembers only the last road that it followed, which may be of another network.
-        tails = self.network.tails.take(followed, mode="clip")
-        heads = self.network.heads.take(followed, mode="clip")
+        tails = self.network._tails.take(followed, mode="clip")
+        heads = self.network._heads.take(followed, mode="clip")
         if not (np.array_equal(tails, spots[steps]) and np.array_equal(heads, spots[steps + 1])):
             raise GraphModelsError("a move follows several edges, or another axis's: read `states`")
-        return list(map(self.network.named, followed))
+        return list(map(self.network._named, followed))

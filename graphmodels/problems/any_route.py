@@ -34,7 +34,7 @@ class AnyRoute(Words):
         lines = (line for line in got.splitlines() if line.strip())
         for number, case in enumerate(cases, 1):
             solution = solve(self.problem.graph(case))
-            ours = self.problem.result(case, solution, 1, number).line
+            ours = self.problem._result(case, solution, 1, number).line
             own = "\n".join(islice(lines, None if number == len(cases) else ours.count("\n") + 1))
             if (
                 super().fault([case], ours, own) is not None
@@ -46,7 +46,7 @@ class AnyRoute(Words):
     def own_fault(self, cases: Sequence[Case]) -> str | None:
         for number, case in enumerate(cases, 1):
             solution = solve(self.problem.graph(case))
-            ours = self.problem.result(case, solution, 1, number).line
+            ours = self.problem._result(case, solution, 1, number).line
             if not solution.found or not self._lists_a_route(case, ours):
                 continue
             fault = self._fault(case, number, solution, ours)
@@ -80,4 +80,4 @@ class AnyRoute(Words):
         )
 
     def printed(self, case: Case, number: int, solution: Solution, got: str) -> str:
-        return self.problem.result(case, solution, 1, number).line
+        return self.problem._result(case, solution, 1, number).line

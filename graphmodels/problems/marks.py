@@ -48,13 +48,13 @@ def timed(marks: Iterable[Mark], cells: list[tuple[int, int]]) -> Iterator[Mark]
 
 def entered_marks(case: Case, solution: Solution) -> Iterator[Mark]:
     """A mark where the route first enters a cell whose kind declares `entered`: X on walls."""
-    grid = case.layout.grid
+    grid = case.layout._grid
     if grid and any(cell.entered for cell in grid.cell_kinds):
         firsts: dict[tuple[int, int], int] = {}
         for step, cell in enumerate(_cells(solution)):
             code = case.codes[cell]
-            if (kind := grid.kinds[code]).entered and firsts.setdefault(cell, step) == step:
-                yield Mark(*cell, "X" if kind.wall else grid.symbols[code], kind.entered, step)
+            if (kind := grid._kinds[code]).entered and firsts.setdefault(cell, step) == step:
+                yield Mark(*cell, "X" if kind.wall else grid._symbols[code], kind.entered, step)
 
 
 def mirror_marks(case: Case, solution: Solution) -> Iterator[Mark]:

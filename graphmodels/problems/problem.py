@@ -61,23 +61,23 @@ class Result:
     line: str
 
     @cached_property
-    def place(self) -> Place:
+    def _place(self) -> Place:
         return place_of(self.solution.graph)
 
     @cached_property
     def cells(self) -> list[tuple[int, int]]:
         """The route's cells as indices into the input's grid; none unless it is `on_grid`."""
-        return self.place.cell_indices(self.solution.path) if self.on_grid else []
+        return self._place.cell_indices(self.solution.path) if self._on_grid else []
 
     @property
-    def on_grid(self) -> bool:
+    def _on_grid(self) -> bool:
         """Whether the model's cells are those of the input's grid, so that a route can be drawn."""
-        return self.place.covers(self.case.codes.shape)
+        return self._place.covers(self.case.codes.shape)
 
     @cached_property
     def marks(self) -> tuple[Mark, ...]:
         """What the route did."""
-        if not (self.solution.found and self.on_grid):
+        if not (self.solution.found and self._on_grid):
             return ()
         with users_code():
             marks = tuple(timed(self.problem.marks(self.case, self.solution), self.cells))
@@ -89,7 +89,7 @@ class Result:
                 raise ModelError(f"{mark} has step {mark.step!r}: {steps}", self.problem.place)
         return marks
 
-    def looks(self, ids: Array) -> Looks | None:
+    def _looks(self, ids: Array) -> Looks | None:
         """How these states look, if the problem says."""
         look = self.problem.look
         return looks_of(look, self.case, self.solution.graph, ids) if look else None
@@ -176,7 +176,7 @@ class Problem(Portable):
     def __post_init__(self) -> None:
         if not isinstance(self.layout, Layout):
             raise ModelError("layout must be a Layout", self.place)
-        if self.route and len(self.parts) > 1:
+        if self.route and len(self._parts) > 1:
             raise ModelError("route= goes with a problem of one part", self.place)
         if not (self.look is None or callable(self.look)):
             raise ModelError("look must be a function of a Case and a state", self.place)
@@ -184,7 +184,7 @@ class Problem(Portable):
             object.__setattr__(self, "input_file", not self.layout.official)
         if self.answers not in (None, "words", "parts"):
             raise ModelError(unknown("answers", self.answers, ["words", "parts"]), self.place)
-        if not self.parts or not all(callable(f) for part in self.parts for f in part):
+        if not self._parts or not all(callable(f) for part in self._parts for f in part):
             raise ModelError("model and output must be functions, or lists of them", self.place)
         try:
             self.line.format(answer="", case=1)
@@ -192,7 +192,7 @@ class Problem(Portable):
             raise ModelError("line may use only {answer} and {case}", self.place) from None
 
     @cached_property
-    def parts(self) -> tuple[tuple[Builder, Printer], ...]:
+    def _parts(self) -> tuple[tuple[Builder, Printer], ...]:
         models = list(self.model) if isinstance(self.model, Sequence) else [self.model]
         outputs = list(self.output) if isinstance(self.output, Sequence) else [self.output]
         if len(models) == 1:
@@ -226,8 +226,8 @@ class Problem(Portable):
         ('there is no size line: inferred 1×3 from the grid',)
         """
         layout = self.layout
-        paste = Paste.of(text, layout.grid, layout.style, " ".join(layout.written))
-        cases = (read_json if layout.is_json else read_lines)(paste, layout)
+        paste = Paste.of(text, layout._grid, layout.style, " ".join(layout._written_numbers))
+        cases = (read_json if layout._is_json else read_lines)(paste, layout)
         return Reading(tuple(cases), tuple(paste.notes), tuple(paste.excesses))
 
     def graph(self, case: Case, part: int = 1, *, max_edges: int = MAX_EDGES) -> StateGraph:
@@ -255,9 +255,9 @@ class Problem(Portable):
         return self._graph(case, part, max_edges, PROBES)
 
     def _graph(self, case: Case, part: int, max_edges: int, probes: int) -> StateGraph:
-        if not 1 <= part <= len(self.parts):
+        if not 1 <= part <= len(self._parts):
             raise InputError(f"{self.id} has no part {part}")
-        make_model, _ = self.parts[part - 1]
+        make_model, _ = self._parts[part - 1]
         with users_code(), for_any_input():
             model = make_model(case)
         if isinstance(model, StateGraph):
@@ -306,7 +306,7 @@ class Problem(Portable):
         wall broken at row 0, col 1
         """
         cases = self.read(text).cases if isinstance(text, str | bytes) else text
-        return self.solve_all(
+        return self._solve_all(
             [cases], lambda graphs: [solve(g, backend) for g in graphs], max_edges, PROBES
         )[0]
 
@@ -337,7 +337,7 @@ class Problem(Portable):
         """
         return output_of(self.solve(text, backend))
 
-    def solve_all(
+    def _solve_all(
         self,
         inputs: Sequence[Sequence[Case]],
         solver: Callable[[list[StateGraph]], Iterable[Solution]],
@@ -350,7 +350,7 @@ class Problem(Portable):
         Parts that share a model share a graph. With `skip_large`, an input past `max_edges` has no
         Results.
         """
-        models = [model for model, _ in self.parts]
+        models = [model for model, _ in self._parts]
         graphs: list[dict[tuple[int, int], StateGraph]] = [{} for _ in inputs]
         for own, cases in zip(graphs, inputs, strict=True):
             with suppress(TooLargeError) if skip_large else nullcontext():
@@ -363,27 +363,27 @@ class Problem(Portable):
         solutions = dict(zip(every, solver(every) if every else (), strict=True))
         return [
             [
-                self.result(case, solutions[own[i, models.index(model)]], part, i + 1)
+                self._result(case, solutions[own[i, models.index(model)]], part, i + 1)
                 for i, case in enumerate(cases if own else ())
                 for part, model in enumerate(models, 1)
             ]
             for own, cases in zip(graphs, inputs, strict=True)
         ]
 
-    def result(self, case: Case, solution: Solution, part: int = 1, number: int = 1) -> Result:
+    def _result(self, case: Case, solution: Solution, part: int = 1, number: int = 1) -> Result:
         """Print the solution of one part of the input's case `number`."""
         with users_code():
             answer = (
-                self.parts[part - 1][1](case, solution)
+                self._parts[part - 1][1](case, solution)
                 if solution.found or self.no_route is None
                 else self.no_route
             )
         return Result(self, case, part, solution, self.line.format(answer=answer, case=number))
 
     @cached_property
-    def comparison(self) -> Words:
+    def _comparison(self) -> Words:
         """How a solution's output is held to ours."""
-        count = len(self.parts)
+        count = len(self._parts)
         if self.route:
             return AnyRoute(count, self.tolerance, self, self.route)
         if count > 1 if self.answers is None else self.answers == "parts":

@@ -70,7 +70,7 @@ def get_problem(name: str | int | os.PathLike[str] | Problem) -> Problem:
     problem: Problem = module.PROBLEM
     # The tests verify every built-in model. That is declared here and not in the problem's file, so
     # that a user's copy of the file is checked like any other problem.
-    for model, _ in problem.parts:
+    for model, _ in problem._parts:
         trusted(model)
     return problem
 

@@ -38,9 +38,9 @@ def on_text(
     def called(text: str) -> list[str] | None:
         lines = []
         for number, case in enumerate(problem.read(text).cases, start=1):
-            values = layout.arguments(case)
+            values = layout._arguments(case)
             if by_name:
-                available = case.all_numbers | values
+                available = case._all_numbers | values
                 keywords = {name: value for name, value in available.items() if name in parameters}
                 answer = function(**keywords)
             else:
@@ -55,7 +55,7 @@ def on_text(
 def _field_names(problem: Problem) -> list[str]:
     """Return the names of all that an input states, in its order."""
     names = []
-    for section in problem.layout.parts:
+    for section in problem.layout._sections:
         if isinstance(section, str):  # a line of numbers
             names += section.split()
         else:

@@ -160,7 +160,7 @@ class BuildJob:
     def parameter_count(self) -> int:
         """The number of parameters of LeetCode's method: one for each number and each array."""
         layout = self.problem.layout
-        return len(layout.written) + len(layout.arrays)
+        return len(layout._written_numbers) + len(layout._arrays)
 
     def harness_code(self, name: str, **values: str) -> str:
         """Return the code that calls LeetCode's method, from the template `name` in guests/.

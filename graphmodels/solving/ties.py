@@ -85,18 +85,18 @@ def _by_function(graph: StateGraph, moves: EdgeBatch, function: Callable[..., An
 
 def _by_attribute(place: Nodes, sources: Array, roads: Array, name: str) -> Array:
     network = place.network
-    if not network.has_attributes:
+    if not network._has_attributes:
         raise ModelError(
             f"tie_break: the network's edges have no attributes, and so no {name!r}. A .npz file "
             "keeps none: break ties on the graph that the model compiles"
         )
     # A move remembers only the last road that it followed, which must then be its only one.
     follows_road = roads >= 0
-    are_own_roads = roads.max() < len(network.tails)
-    if not are_own_roads or (network.tails[roads] != place.spots(sources))[follows_road].any():
+    are_own_roads = roads.max() < len(network._tails)
+    if not are_own_roads or (network._tails[roads] != place.spots(sources))[follows_road].any():
         raise ModelError(
             f"tie_break: a move follows several edges, or another axis's, so its {name!r} is "
             "not known: give a function (state, to), or a dict by move name"
         )
-    attribute = network.weights(name)[network.edges[roads]]
+    attribute = network._weights(name)[network._edges[roads]]
     return np.where(follows_road, attribute, 0)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from graphmodels.arrays import Array, Floats, Mask, places_in
+from graphmodels.arrays import Array, Floats, Mask, positions_in
 from graphmodels.modeling.graph import named_edges
 from graphmodels.modeling.shortest_paths import hops_between_all, hops_from
 from graphmodels.places.network import Network
@@ -43,18 +43,18 @@ class Chart:
         if isinstance(scene.place, Nodes):
             network = scene.place.network
             return cls._of_network(
-                scene, network, most if network.coordinates is None else most_mapped
+                scene, network, most if network._coordinates is None else most_mapped
             )
         return cls._of_states(scene, min(most, MAX_STATES))
 
     @classmethod
     def _of_network(cls, scene: Scene, network: Network, most: int) -> Chart:
-        count, ends = len(network.nodes), np.column_stack(network.ends)
+        count, ends = len(network._nodes), np.column_stack(network._ends)
         spots, remark = _chosen(scene, np.arange(count), _matrix(ends, count), most, "node")
-        links = places_in(spots, ends)
+        links = positions_in(spots, ends)
         edges = np.flatnonzero((links >= 0).all(axis=1))
-        texts = list(map(network.attributes_of, edges.tolist())) if len(edges) <= LABELLED else []
-        return cls(scene, spots, links[edges], network.directed, texts, remark)
+        texts = list(map(network._attributes_of, edges.tolist())) if len(edges) <= LABELLED else []
+        return cls(scene, spots, links[edges], network._directed, texts, remark)
 
     @classmethod
     def _of_states(cls, scene: Scene, most: int) -> Chart:
@@ -74,7 +74,7 @@ class Chart:
 
     def places(self, ids: Array) -> Array:
         """The point of each state, or -1 if it is not drawn."""
-        return places_in(self.spots, self.scene.place.spots(ids))
+        return positions_in(self.spots, self.scene.place.spots(ids))
 
     def holds(self, ids: Array) -> Mask:
         """Which points these states lie on."""
@@ -89,7 +89,7 @@ class Chart:
     @cached_property
     def names(self) -> list[str]:
         if isinstance(place := self.scene.place, Nodes):
-            return [str(place.network.nodes[node]) for node in self.spots.tolist()]
+            return [str(place.network._nodes[node]) for node in self.spots.tolist()]
         if len(self.scene.graph.axes) == 1:
             return list(map(str, *self.scene.graph._numbering.columns(self.spots).values()))
         return self.scene.graph._numbering.labels(self.spots)
@@ -114,9 +114,9 @@ class Chart:
     def points(self) -> Floats:
         """Rightwards and downwards from 0, at a scale where neighbours are about 1 apart."""
         place = self.scene.place
-        if isinstance(place, Nodes) and (given := place.network.coordinates) is not None:
+        if isinstance(place, Nodes) and (given := place.network._coordinates) is not None:
             points = given[self.spots] * [1, -1]
-            if place.network.in_degrees:  # meridians draw together towards the poles
+            if place.network._in_degrees:  # meridians draw together towards the poles
                 points[:, 0] *= np.cos(np.radians(np.clip(points[:, 1].mean(), -85, 85)))
         else:
             points = _laid_out(self.links, len(self.spots))

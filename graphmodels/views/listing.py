@@ -74,7 +74,7 @@ def abridged(items: list[_T], most: int, gap: _T) -> list[_T]:
 
 
 def listed(result: Result) -> Iterator[str]:
-    solution, place = result.solution, result.place
+    solution, place = result.solution, result._place
     everywhere = result.problem.no_route is None and not solution.found
     if isinstance(place, Nodes):
         yield from _edges(solution, place, everywhere)
@@ -98,15 +98,15 @@ def _edges(solution: Solution, place: Nodes, everywhere: bool) -> Iterator[str]:
         steps = steps.where(graph._costs.is_tight(steps, solution._from_start))
     for i, road in enumerate([] if steps.roads is None else steps.roads.tolist()):
         if road >= 0:
-            to, total = network.nodes[network.heads[road]], solution._from_start[steps.targets[i]]
+            to, total = network._nodes[network._heads[road]], solution._from_start[steps.targets[i]]
             step = (
                 "a best way" if everywhere else f"step {i + 1}: {graph._move_names[steps.moves[i]]}"
             )
             note = f"{step} to {to}, {graph._costs.plain(total)} in all"
-            notes.setdefault(int(network.edges[road]), []).append(note)
-    count = len(network.ends[0])
+            notes.setdefault(int(network._edges[road]), []).append(note)
+    count = len(network._ends[0])
     shown = range(count) if count <= _LINES else list(notes)[:_LINES]
-    texts = [network.spelled(edge) for edge in shown]
+    texts = [network._spelled(edge) for edge in shown]
     for edge, text in zip(shown, texts, strict=True):
         yield (
             f"{text:{max(map(len, texts))}}   <= {'; '.join(notes[edge])}"

@@ -29,6 +29,6 @@ def token_colour(kind: Cell | None) -> str | None:
     """
     if kind is None:
         return "#ffffff"
-    if kind.wall or not (kind.least or kind.entered or "".join(map(str, kind.symbols)).isalpha()):
+    if kind.wall or not (kind._least or kind.entered or "".join(map(str, kind.symbols)).isalpha()):
         return None
     return next((_NAMED[word] for word in kind.name.lower().split() if word in _NAMED), "#ffffff")

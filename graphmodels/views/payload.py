@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from graphmodels.arrays import Array, Floats, places_in
+from graphmodels.arrays import Array, Floats, positions_in
 from graphmodels.errors import TooLargeError
 from graphmodels.modeling.edges import EdgeBatch
 from graphmodels.modeling.shortest_paths import shortest_path_tree
@@ -92,7 +92,7 @@ def _axes(scene: Scene, ids: Array) -> list[Data]:
     axes = []
     for name, numbers in numbering.numbers(ids).items():
         held, places = np.unique(numbers, return_inverse=True)
-        texts = list(map(str, numbering.axes[name].spell(held)))
+        texts = list(map(str, numbering.axes[name]._spell(held)))
         layered = name in scene.place.layer_names
         axes.append({"name": name, "texts": texts, "of": places, "layered": layered})
     return axes
@@ -133,7 +133,7 @@ def _links(scene: Scene, ids: Array, edges: EdgeBatch, tight: EdgeBatch) -> Data
     links: Data = {"before": np.maximum(before, -1)}
     if scene.cut:
         all_in = np.bincount(graph._edges.targets, minlength=graph.n_states)[ids]
-        all_out = np.bincount(places_in(ids, graph._edges.leaving(ids).sources), minlength=count)
+        all_out = np.bincount(positions_in(ids, graph._edges.leaving(ids).sources), minlength=count)
         links["cutIn"] = all_in - np.bincount(edges.targets, minlength=count)
         links["cutOut"] = all_out - np.bincount(edges.sources, minlength=count)
     return links

@@ -121,7 +121,7 @@ class Scene:
     def on_input(self) -> bool:
         """Whether the states lie on the cells of the input's grid."""
         return bool(
-            self.result and self.result.on_grid and max(self.result.case.codes.shape) <= MAX_SIDE
+            self.result and self.result._on_grid and max(self.result.case.codes.shape) <= MAX_SIDE
         )
 
     @cached_property
@@ -142,7 +142,7 @@ class Scene:
         layers, axes = self.route_layers, self.graph._numbering.axes
         if self.result and self.result.problem.look and (len(layers) or self.given is None):
             return self.film is None
-        headed = any(axes[name].offsets is not None for name in self.place.layer_names)
+        headed = any(axes[name]._offsets is not None for name in self.place.layer_names)
         return not headed and len(np.unique(layers)) == 1 + np.count_nonzero(np.diff(layers))
 
     @cached_property
@@ -165,7 +165,7 @@ class Scene:
         return self.result.case.grid if self.result and self.on_input else None
 
     def looks(self, ids: Array) -> Looks | None:
-        return self.result.looks(ids) if self.result else None
+        return self.result._looks(ids) if self.result else None
 
     def texts(self, grid: Grid, id: int | None = None) -> Array:
         """The symbol on each cell in a state, or else as the input gives it."""
@@ -191,9 +191,11 @@ class Scene:
     def symbols(self) -> dict[str, Symbol]:
         """The symbols that the problem declares, if it has a grid."""
         symbols = dict.fromkeys(["", " "], Symbol("", bare=True, token=None))
-        if self.result and (grid := self.result.case.layout.grid):
-            for text, kind in zip(grid.symbols, grid.kinds, strict=True):
-                symbols[text] = Symbol(kind.name, kind.wall, kind is grid.floor, token_colour(kind))
+        if self.result and (grid := self.result.case.layout._grid):
+            for text, kind in zip(grid._symbols, grid._kinds, strict=True):
+                symbols[text] = Symbol(
+                    kind.name, kind.wall, kind is grid._floor, token_colour(kind)
+                )
         return symbols
 
     def symbol(self, text: str) -> Symbol:

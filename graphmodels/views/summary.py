@@ -41,7 +41,7 @@ def graph_facts(solution: Solution) -> dict[str, Any]:
 def state_facts(solution: Solution, id: int, result: Result | None) -> dict[str, Any]:
     graph = solution.graph
     there = solve(replace(graph, goals=np.array([id], np.int32)))
-    looks = result.looks(np.array([id])) if result else None
+    looks = result._looks(np.array([id])) if result else None
     return {
         "id": id,
         "state": graph.state(id),

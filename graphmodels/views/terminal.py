@@ -63,9 +63,9 @@ def _reached(scene: Scene) -> Ink:
 
 
 def _grids(case: Case, ink: Ink, colour: bool) -> Iterator[str]:
-    grid = case.layout.grid
+    grid = case.layout._grid
     assert grid  # the result is on it
-    symbols = grid.symbols
+    symbols = grid._symbols
     width, backdrop = max(map(len, symbols)), _backdrop(grid)
 
     def painted(text: str, style: str = "") -> str:
@@ -81,12 +81,12 @@ def _grids(case: Case, ink: Ink, colour: bool) -> Iterator[str]:
 
 def _backdrop(grid: Cells) -> list[tuple[str, str]]:
     """The character and style of each code. 0 and 1 are hard to tell apart, so they get . and #."""
-    symbols = grid.symbols
+    symbols = grid._symbols
     backdrop = [
         ("#" if "#" not in symbols else symbol, "") if kind.wall else (symbol, _DIM)
-        for symbol, kind in zip(symbols, grid.kinds, strict=True)
+        for symbol, kind in zip(symbols, grid._kinds, strict=True)
     ]
-    if grid.floor and "." not in symbols:
+    if grid._floor and "." not in symbols:
         backdrop[0] = ".", _DIM
     return backdrop
 
@@ -120,6 +120,6 @@ def _is_run(case: Case, run: list[tuple[int, int]], end: tuple[int, int], named:
     """A long move may be a teleport, unless it is `named` for the way it goes and meets no wall."""
     if run[0][0] != end[0] and run[0][1] != end[1]:
         return False
-    grid = case.layout.grid
-    walled = grid and any(grid.kinds[case.codes[cell]].wall for cell in run[1:])
+    grid = case.layout._grid
+    walled = grid and any(grid._kinds[case.codes[cell]].wall for cell in run[1:])
     return len(run) == 1 or (named and not walled)

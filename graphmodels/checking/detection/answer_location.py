@@ -50,7 +50,7 @@ def plan_answers(
     chosen_part = plan.part
     slots = _locate_answers(problem, runs, chosen_part, files)
     if slots:
-        answers_all_parts = len(slots) == len(problem.parts)
+        answers_all_parts = len(slots) == len(problem._parts)
         plan = replace(
             plan,
             slots=tuple(slots[part] for part in sorted(slots)),
@@ -59,7 +59,7 @@ def plan_answers(
         plan = plan.with_note(
             "it prints other numbers too, such as a sample's answers; those are ignored"
         )
-    elif len(problem.parts) > 1 and not chosen_part:
+    elif len(problem._parts) > 1 and not chosen_part:
         plan = replace(plan, part=_only_part(problem, runs))
 
     if plan.part != chosen_part:
@@ -71,12 +71,12 @@ def plan_answers(
 
 def has_plain_output(problem: Problem) -> bool:
     """Return whether the whole output is the answer to one part, so there is nothing to locate."""
-    return len(problem.parts) == 1 and not isinstance(problem.comparison, Parts)
+    return len(problem._parts) == 1 and not isinstance(problem._comparison, Parts)
 
 
 def may_print_other_numbers(problem: Problem, runs: Sequence[Outcome]) -> bool:
     """Return whether other numbers may be why a run failed, and there are enough runs to tell."""
-    if not isinstance(problem.comparison, Parts):
+    if not isinstance(problem._comparison, Parts):
         return False
     normal_runs = [run for run in runs if run.ended_normally]
     return len(normal_runs) >= _MIN_RUNS and any(run.failed for run in normal_runs)
@@ -99,7 +99,7 @@ def refuse_if_real_size_is_assumed(problem: Problem, largest_run: Outcome) -> No
     A program that has the real size in its code is not wrong, but we cannot judge it.
     """
     if has_right_answer(problem, largest_run):
-        size = problem.layout.measure(largest_run.trial.cells)
+        size = problem.layout._size_in_words(largest_run.trial.cells)
         raise CannotRun(
             f"it answers an input of {size}, but no small one, so it seems to assume the real "
             "size. Have it take the size from the input"
@@ -190,11 +190,11 @@ def _stated_answers(problem: Problem, runs: Sequence[Outcome], part: int) -> _Co
 
 def _answers_by_part(problem: Problem, run: Outcome) -> dict[int, str]:
     """Return a run's answers as its output gives them: by their labels, or else by their order."""
-    return parts_in(run.got, len(problem.parts), no_route_text(problem))
+    return parts_in(run.got, len(problem._parts), no_route_text(problem))
 
 
 def _all_parts(problem: Problem) -> list[int]:
-    return list(range(1, len(problem.parts) + 1))
+    return list(range(1, len(problem._parts) + 1))
 
 
 def _varies(column: _Column) -> bool:

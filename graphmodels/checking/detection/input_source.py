@@ -103,7 +103,7 @@ def _answers_twice(context: ProbeContext, attempt: Attempt) -> bool:
     inputs = attempt.program.inputs
     may_replace_sample = len(inputs) > 1 or any(is_sample(path, context.home) for path in inputs)
     numbers = possible_answers(context.problem, attempt.runs[0])
-    return may_replace_sample and len(numbers) > len(context.problem.parts)
+    return may_replace_sample and len(numbers) > len(context.problem._parts)
 
 
 def _signs_of_progress(context: ProbeContext, attempt: Attempt) -> tuple[bool, bool, bool]:

@@ -87,7 +87,7 @@ class FieldGenerator(RandomChoices, ABC):
         """Return the range of a size, which is either a number's name or a constant."""
         if isinstance(size, int):
             return range(size, size + 1)
-        return self.layout.ranges[size].among(numbers or {})
+        return self.layout._ranges[size]._values_given(numbers or {})
 
     # Mutating
 

@@ -128,7 +128,7 @@ class EdgesGenerator(RowsGenerator):
 
     def _weights(self, style: _NetworkStyle, ends: Array, numbers: Numbers) -> Array:
         """Return a row of weights for each edge."""
-        column_lows, column_highs = self.field.bounds(numbers)
+        column_lows, column_highs = self.field._bounds(numbers)
         low = column_lows[_WEIGHTS]
         high = column_highs[_WEIGHTS]
         shape = (len(ends), len(low))
@@ -164,7 +164,7 @@ class EdgesGenerator(RowsGenerator):
         if not self.field.loops:
             edges = edges[edges[:, _SOURCE] != edges[:, _TARGET]]
         if not self.field.parallel:
-            edges = np.delete(edges, self.field.repeated(edges), axis=0)
+            edges = np.delete(edges, self.field._repeated(edges), axis=0)
         return edges
 
     # Mutating

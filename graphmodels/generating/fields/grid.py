@@ -77,12 +77,12 @@ class GridGenerator(FieldGenerator):
     @cached_property
     def _stays_square(self) -> bool:
         """Whether rows and columns are added and cut together. Typical inputs may need that."""
-        return self.field.square or self.layout.typical is not None
+        return self.field._square or self.layout.typical is not None
 
     # Choosing shapes
 
     def choose_sizes(self, recipe: Recipe) -> Sizes:
-        return self.field.sizes_of(self._choose_shape(recipe))
+        return self.field._sizes_of(self._choose_shape(recipe))
 
     def _choose_shape(self, recipe: Recipe) -> Dimensions:
         if recipe.kind == InputKind.EXTREME:
@@ -171,11 +171,11 @@ class GridGenerator(FieldGenerator):
         sides = zip(shape, self._allowed_sides, strict=True)
         if not all(side in allowed for side, allowed in sides):
             return False
-        shared_sides_agree = grid.shape_in(grid.sizes_of(shape)) == shape
+        shared_sides_agree = grid._shape_in(grid._sizes_of(shape)) == shape
         min_area, max_area = grid.area or (1, math.inf)
         margins = 2 * border_margin(grid)
         inner_cells = math.prod(side - margins for side in shape)
-        required_cells = sum(kind.least for kind in grid.kinds)
+        required_cells = sum(kind._least for kind in grid._kinds)
         return (
             shared_sides_agree
             and min_area <= math.prod(shape) <= max_area
@@ -190,10 +190,10 @@ class GridGenerator(FieldGenerator):
             for cols in allowed_cols[:max_cols]:
                 shape = (*other_sides, cols)
                 if cols <= max_cols and self._fits(shape) and self._is_typical(shape):
-                    yield self.field.sizes_of(shape)
+                    yield self.field._sizes_of(shape)
 
     def _is_typical(self, shape: Dimensions) -> bool:
-        return self.typified(np.zeros(shape, self.field.dtype)).shape == shape
+        return self.typified(np.zeros(shape, self.field._dtype)).shape == shape
 
     # Making new arrays
 
@@ -207,7 +207,7 @@ class GridGenerator(FieldGenerator):
         return form
 
     def make(self, recipe: Recipe, numbers: Numbers) -> Array:
-        shape = self.field.shape_in(numbers)
+        shape = self.field._shape_in(numbers)
         # Floors are painted as one tall grid.
         flat_shape = (math.prod(shape[:-1]), shape[-1])
         return self._painted(recipe, flat_shape).reshape(shape)
@@ -224,14 +224,14 @@ class GridGenerator(FieldGenerator):
         return painter.structured(shape)
 
     def listing(self, numbers: Numbers) -> Listing | None:
-        grids = list_grids(self.field, self.field.shape_in(numbers))
+        grids = list_grids(self.field, self.field._shape_in(numbers))
         if grids is None:
             return None
         return Listing(grids.total, get=lambda index: self.typified(grids.get(index)))
 
     def typified(self, array: Array) -> Array:
-        if self.field is self.layout.grid:
-            return self.layout.typified(array)
+        if self.field is self.layout._grid:
+            return self.layout._nearest_typical(array)
         return array
 
     # Mutating
@@ -244,7 +244,7 @@ class GridGenerator(FieldGenerator):
         codes = array.copy()
         fillers = self.painter.fillers
         # The cells of a route belong to the layout's first grid.
-        has_focus = bool(focus) and self.field is self.layout.grid
+        has_focus = bool(focus) and self.field is self.layout._grid
         n_changes = 1 + self.below(2 + codes.size // _CELLS_PER_CHANGE)
         for _ in range(n_changes):
             cell = tuple(map(self.below, codes.shape))

@@ -28,8 +28,8 @@ _Placement = dict[int, int]
 def list_grids(grid: Cells, shape: tuple[int, ...]) -> Listing | None:
     """Return every grid of this shape, or None if there are too many placements."""
     cells = np.flatnonzero(open_cells(grid, shape)).tolist()
-    counted = [code for code, kind in enumerate(grid.kinds) if kind.most is not None]
-    fillers = [code for code, kind in enumerate(grid.kinds) if kind.most is None] or [0]
+    counted = [code for code, kind in enumerate(grid._kinds) if kind._most is not None]
+    fillers = [code for code, kind in enumerate(grid._kinds) if kind._most is None] or [0]
 
     placements = list(islice(_placements(grid, counted, cells), _MAX_PLACEMENTS + 1))
     if len(placements) > _MAX_PLACEMENTS:
@@ -44,7 +44,7 @@ def list_grids(grid: Cells, shape: tuple[int, ...]) -> Listing | None:
         placement = placements[which]
         empty_cells = [cell for cell in cells if cell not in placement]
 
-        codes = np.zeros(math.prod(shape), grid.dtype)
+        codes = np.zeros(math.prod(shape), grid._dtype)
         codes.put(list(placement), list(placement.values()))
         codes.put(empty_cells, nth_combination([fillers] * len(empty_cells), index))
         return with_fixed_cells(grid, codes.reshape(shape))
@@ -58,9 +58,9 @@ def _placements(grid: Cells, codes: list[int], cells: list[int]) -> Iterator[_Pl
         yield {}
         return
     code, *later_codes = codes
-    kind = grid.kinds[code]
-    most = min(kind.most or 0, len(cells))
-    for count in range(kind.least, most + 1):
+    kind = grid._kinds[code]
+    most = min(kind._most or 0, len(cells))
+    for count in range(kind._least, most + 1):
         for chosen in combinations(cells, count):
             cells_left = [cell for cell in cells if cell not in chosen]
             for later_placement in _placements(grid, later_codes, cells_left):

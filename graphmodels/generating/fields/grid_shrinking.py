@@ -30,7 +30,7 @@ def removable_chunks(
 def _along_one_axis(grid: Cells, shape: tuple[int, ...]) -> list[list[slice]]:
     """Return the cuts along a single axis, ordered by the share of the grid that they remove."""
     # A square cannot lose rows alone or columns alone. Only its floors can go, if it has any.
-    sides = shape[:-2] if grid.square else shape
+    sides = shape[:-2] if grid._square else shape
     candidates = []
     for axis, side in enumerate(sides):
         for chunk in chunks(side):
@@ -63,9 +63,9 @@ def cut_grid(grid: Cells, array: Array, renumberings: list[Array]) -> Array:
     is_removed = np.ones(array.shape, bool)
     is_removed[kept] = False
 
-    required = [code for code, kind in enumerate(grid.kinds) if kind.least]
+    required = [code for code, kind in enumerate(grid._kinds) if kind._least]
     for code in required:
-        n_missing = max(0, grid.kinds[code].least - int(np.count_nonzero(codes == code)))
+        n_missing = max(0, grid._kinds[code]._least - int(np.count_nonzero(codes == code)))
         for old_cell in np.argwhere(is_removed & (array == code))[:n_missing]:
             # `kept` has the old indices along each axis, so they add up to a grid of distances.
             distances: Any = sum(
@@ -87,7 +87,7 @@ def plainer_grids(grid: Cells, array: Array) -> Iterator[Array]:
     for letter in reversed(range(n_letters)):
         yield with_fixed_cells(grid, _without_letter(grid, array, letter))
 
-    is_optional = np.array([not kind.least for kind in grid.kinds])
+    is_optional = np.array([not kind._least for kind in grid._kinds])
     clearable = np.flatnonzero(is_optional[array] & (array > 0))
     for chunk in [slice(None), *chunks(len(clearable))]:
         yield _with_code(grid, array, cells=clearable[chunk], code=0)

@@ -68,7 +68,7 @@ class RowsGenerator(FieldGenerator):
     # Making new arrays
 
     def choose_sizes(self, recipe: Recipe) -> Sizes:
-        names = self.field.sizes
+        names = self.field._sizes
         sizes: Sizes = {}
         for name in names:
             # The sizes multiply, so those still to be chosen each get a root of what is left.
@@ -81,21 +81,21 @@ class RowsGenerator(FieldGenerator):
         return sizes
 
     def sizes_up_to(self, max_size: int) -> Iterator[Sizes]:
-        names = self.field.sizes
+        names = self.field._sizes
 
         def completions(chosen: Sizes) -> Iterator[Sizes]:
             if len(chosen) < len(names):
                 name = names[len(chosen)]
                 for size in self.allowed_values(name, chosen)[: max_size + 1]:
                     yield from completions(chosen | {name: size})
-            elif self.field.cells(chosen) <= max_size:
+            elif self.field._input_size(chosen) <= max_size:
                 yield chosen
 
         return completions({})
 
     def make(self, recipe: Recipe, numbers: Numbers) -> Array:
-        shape = self.field.shape_in(numbers)
-        low, high = self.field.bounds(numbers)
+        shape = self.field._shape_in(numbers)
+        low, high = self.field._bounds(numbers)
         if not self.field.distinct:
             return self.random_entries(low, high, shape)
 
@@ -139,12 +139,12 @@ class RowsGenerator(FieldGenerator):
     def listing(self, numbers: Numbers) -> Listing | None:
         if self.field.distinct:
             return None
-        shape = self.field.shape_in(numbers)
+        shape = self.field._shape_in(numbers)
 
         column_values = []
         has_all_values = True
-        for column in self.field.columns:
-            allowed = column.among(numbers)
+        for column in self.field._columns:
+            allowed = column._values_given(numbers)
             if len(allowed) <= _MAX_LISTED_VALUES or isinstance(column, Index):
                 column_values.append(list(allowed))
             else:
@@ -168,7 +168,7 @@ class RowsGenerator(FieldGenerator):
         if self.field.distinct:
             return self._with_least_moved(array.ravel(), width).reshape(array.shape)
 
-        low, high = self.field.bounds(numbers)
+        low, high = self.field._bounds(numbers)
         array = array.copy()
         for _ in range(1 + self.below(2)):
             row = self.below(height)
@@ -192,7 +192,7 @@ class RowsGenerator(FieldGenerator):
 
     def cuts(self, array: Array, numbers: Numbers) -> Iterator[Reduction]:
         """Yield the array without all of its rows, then without fewer; and so for its columns."""
-        for name in self.field.sizes:
+        for name in self.field._sizes:
             length = numbers[name]
             if name not in self.field.shape or length == 0:
                 continue
@@ -203,7 +203,7 @@ class RowsGenerator(FieldGenerator):
     def after_cut(self, array: Array, renumberings: Renumberings) -> Array:
         """Also renumber each entry that is an Index, and drop its row if it names what was cut."""
         array = super().after_cut(array, renumberings).copy()
-        columns = self.field.columns
+        columns = self.field._columns
         for col in range(array.shape[1]):
             column = columns[col % len(columns)]  # one range may serve all columns
             if isinstance(column, Index) and column.of in renumberings:
@@ -218,7 +218,7 @@ class RowsGenerator(FieldGenerator):
             for one, other in combinations(positions, 2):
                 yield _swapped(array, one, other)
         else:
-            column_lows, _ = self.field.bounds(numbers)
+            column_lows, _ = self.field._bounds(numbers)
             low = np.broadcast_to(column_lows, array.shape)
             yield from self._all_lowered(array, low)
             yield from _one_lowered(array, low)
@@ -228,7 +228,7 @@ class RowsGenerator(FieldGenerator):
 
         Ranks are the lowest values that keep the entries' order. An Index is left as it is.
         """
-        is_amount = np.array([not isinstance(column, Index) for column in self.field.columns])
+        is_amount = np.array([not isinstance(column, Index) for column in self.field._columns])
         excess = np.where(is_amount, array - low, 0)
         _, ranks = np.unique(excess, return_inverse=True)
         for lowered in (low, low + ranks.reshape(array.shape), (array + low) // 2):

@@ -16,6 +16,7 @@ import numpy as np
 
 from graphmodels.inputs.fields import Number
 from graphmodels.inputs.layout import Layout
+from graphmodels.inputs.row_fields import Rows
 from graphmodels.running.building import (
     BINARY_NAME,
     Allowance,
@@ -201,14 +202,14 @@ def _harness(job: BuildJob) -> str:
 
 def _parameter_types(layout: Layout) -> Iterator[str]:
     """Yield the C++ type of each field, as LeetCode declares it."""
-    for section in layout.parts:
+    for section in layout._sections:
         if isinstance(section, str):  # A line of numbers, given by their names.
             for name in section.split():
                 yield _integer_type([layout.numbers[name]])
         else:
             # An array with one entry shows how deeply the argument nests, and if it holds strings.
-            example = section.argument(np.zeros((1, 1), np.int8), layout.style)
-            columns = getattr(section, "columns", ())  # A grid has none.
+            example = section._argument(np.zeros((1, 1), np.int8), layout.style)
+            columns = section._columns if isinstance(section, Rows) else ()
             yield _type_of(example, _integer_type(columns))
 
 
