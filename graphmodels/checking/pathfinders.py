@@ -228,7 +228,7 @@ class _CostGrids:
 
     def __init__(self, costs: Sequence[float]) -> None:
         open_costs = sorted({float(cost) for cost in costs} - {math.inf})
-        if not open_costs or not is_sound(np.array(open_costs)).all():
+        if not open_costs or not is_sound(np.array(open_costs), whole=False).all():
             raise GraphModelsError("costs must list what open cells may hold: numbers, 0 or more")
         self._open_symbols = [repr(cost).removesuffix(".0") for cost in open_costs]
         self._cost_of_code = np.array([*open_costs, np.inf])
