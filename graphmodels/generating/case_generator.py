@@ -52,20 +52,20 @@ class CaseGenerator(RandomChoices):
             field.name: generator_for(field, layout, self.rng) for field in layout._arrays
         }
         #: The generators that choose the sizes. There is one even if the layout has no array.
-        self.supplies: list[FieldGenerator] = list(self._generators.values())
+        self.size_choosers: list[FieldGenerator] = list(self._generators.values())
         if not layout._arrays:
-            self.supplies = [NumbersGenerator(layout, self.rng)]
+            self.size_choosers = [NumbersGenerator(layout, self.rng)]
 
     # Making new cases
 
-    def case(self, order: Recipe, sizes: Sizes | None = None) -> Case:
+    def case(self, recipe: Recipe, sizes: Sizes | None = None) -> Case:
         """Return a random case that follows the recipe, with these sizes if they are given."""
         if sizes is None:
-            sizes = self.choose_sizes(order)
-        numbers = self._with_parameters(sizes, order)
+            sizes = self.choose_sizes(recipe)
+        numbers = self._with_parameters(sizes, recipe)
         arrays = {}
         for name, generator in self._generators.items():
-            arrays[name] = generator.make(order, numbers)
+            arrays[name] = generator.make(recipe, numbers)
             # An array may be smaller than planned, as when edges that are not allowed are dropped.
             numbers |= generator.field._sizes_of(arrays[name].shape)
         return self.fitted(arrays, numbers)
@@ -75,21 +75,21 @@ class CaseGenerator(RandomChoices):
 
         Where fields share a size, the one with the most sizes chooses it.
         """
-        share = recipe._replace(most=max(1, recipe.most // len(self.supplies)))
-        proposals = [generator.choose_sizes(share) for generator in self.supplies]
+        share = recipe._replace(max_size=max(1, recipe.max_size // len(self.size_choosers)))
+        proposals = [generator.choose_sizes(share) for generator in self.size_choosers]
         sizes: Sizes = {}
         for proposal in sorted(proposals, key=len):
             sizes |= proposal
         return sizes
 
-    def sizes_up_to(self, cells: int) -> list[Sizes] | None:
+    def sizes_up_to(self, max_size: int) -> list[Sizes] | None:
         """Return every legal choice of sizes for an input up to this size, smallest first.
 
         Return None if there are too many.
         """
         choices: list[Sizes] = [{}]
-        for generator in self.supplies:
-            field_choices = list(islice(generator.sizes_up_to(cells), _MAX_SIZE_CHOICES))
+        for generator in self.size_choosers:
+            field_choices = list(islice(generator.sizes_up_to(max_size), _MAX_SIZE_CHOICES))
             if len(choices) * len(field_choices) >= _MAX_SIZE_CHOICES:
                 return None
             choices = [
@@ -98,14 +98,14 @@ class CaseGenerator(RandomChoices):
                 if earlier | own == own | earlier  # they agree on the sizes that they share
             ]
         size_of = self.layout._size_of
-        return sorted((sizes for sizes in choices if size_of(sizes) <= cells), key=size_of)
+        return sorted((sizes for sizes in choices if size_of(sizes) <= max_size), key=size_of)
 
     def fitted(self, arrays: Mapping[str, Array], numbers: Numbers) -> Case:
         """Return the case of these arrays, with their own sizes and with parameters in range."""
         arrays = dict(arrays)
         numbers = dict(numbers)
         for name, generator in self._generators.items():
-            arrays[name] = generator.typified(arrays[name])
+            arrays[name] = generator.nearest_typical(arrays[name])
             numbers |= generator.field._sizes_of(arrays[name].shape)
         for name in self.layout._parameters:
             numbers[name] = clamped(numbers[name], self._allowed_values(name, numbers))

@@ -51,7 +51,7 @@ _ATTEMPTS_IF_ESSENTIAL = 60
 _MAX_CASES = 3
 #: Only the layout limits this recipe. Its number gives a form that is as large as can be in every
 #: kind of field: a grid that is not thin, a network with all its edges, numbers at their highest.
-_LARGEST_RECIPE = Recipe(InputKind.EXTREME, most=10**15, number=3)
+_LARGEST_RECIPE = Recipe(InputKind.EXTREME, max_size=10**15, number=3)
 
 
 class Batch(NamedTuple):
@@ -155,7 +155,7 @@ def _guided_trials(
     if max_size < CELLS_FOR_ALL_KINDS:
         return []
     score = list(SCORES)[batch.number % len(SCORES)]
-    recipe = Recipe(InputKind.GUIDED, most=max_size)
+    recipe = Recipe(InputKind.GUIDED, max_size=max_size)
     bred = guided(problem, generator, score, founder=lambda: generator.case(recipe))
     return [trial for trial in bred[: batch.size] if trial.cells <= max_size]
 
@@ -165,7 +165,7 @@ def _sampled_trials(
 ) -> list[Trial]:
     """Draw inputs until the batch is full of legal ones, or the attempts are used up."""
     is_extreme = batch.kind == InputKind.EXTREME
-    recipe = Recipe(batch.kind, most=max_size, number=batch.number)
+    recipe = Recipe(batch.kind, max_size=max_size, number=batch.number)
     attempts = _ATTEMPTS_IF_ESSENTIAL if batch.essential else _ATTEMPTS
     found: list[Trial] = []
     for _ in range(attempts):
@@ -179,8 +179,8 @@ def _sampled_trials(
             found += answered(problem, inputs, strict=is_extreme)
         except TooLargeError:
             # The graph is past our limit, so try an input of half the size.
-            size_tried = min(recipe.most, largest_size(problem.layout))
-            recipe = recipe._replace(most=max(1, size_tried // 2))
+            size_tried = min(recipe.max_size, largest_size(problem.layout))
+            recipe = recipe._replace(max_size=max(1, size_tried // 2))
     return found
 
 
@@ -199,7 +199,7 @@ def largest_name(layout: Layout, number: int) -> str:
     name = f"largest input {number + 1}"
     if number < EXTREMES:
         name += f" of {EXTREMES}"
-    form = CaseGenerator(layout).supplies[0].extreme_form(number)
+    form = CaseGenerator(layout).size_choosers[0].extreme_form(number)
     if form:
         name += f" ({form})"
     return name

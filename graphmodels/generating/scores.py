@@ -50,15 +50,15 @@ class Terrain:
         return self._fewest_moves
 
     def late(self) -> Floats:
-        """Return how often a best route must enter a place that another state reached sooner.
+        """Return how often a best route must enter a spot that another state reached sooner.
 
-        A solution that marks places as visited, and not states, loses such a route.
+        A solution that marks spots as visited, and not states, loses such a route.
         """
-        places = self._places()
+        spots = self._spots()
         arrival = self._distances_with(self._edges.weights + _TIME_PER_MOVE)
         first_arrival = np.full(len(arrival), np.inf)
-        np.minimum.at(first_arrival, places, arrival)
-        is_late = arrival > first_arrival[places]
+        np.minimum.at(first_arrival, spots, arrival)
+        is_late = arrival > first_arrival[spots]
         return self._least_on_best_route(is_late[self._edges.targets])
 
     def decoys(self) -> Floats:
@@ -141,15 +141,15 @@ class Terrain:
         owners = self._union.owner[nodes]
         return np.bincount(owners, minlength=len(self._union.graphs)).astype(float)
 
-    def _places(self) -> Array:
-        """Return a number for each node that is the same for the states of one place."""
-        places = []
+    def _spots(self) -> Array:
+        """Return a number for each node that is the same for the states of one spot."""
+        spots = []
         for graph, n_nodes in zip(self._union.graphs, self._union.sizes, strict=True):
             # After a graph's states comes the sink of its edge table, which keeps its own number.
             ids = np.arange(n_nodes)
             ids[: graph.n_states] = place_of(graph).spots(ids[: graph.n_states])
-            places.append(ids)
-        return self._union.joined(places)
+            spots.append(ids)
+        return self._union.joined(spots)
 
     def _farthest_nodes(self) -> Array:
         """Return the farthest reachable state of each graph that has no goal."""

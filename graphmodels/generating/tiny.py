@@ -70,11 +70,11 @@ class Tiny:
             first -= group.total
             stop -= group.total
 
-    def count_below(self, cells: int) -> float:
+    def count_below(self, size: int) -> float:
         """Return how many candidates are smaller than this size, or inf if not all are listed."""
-        if cells > self.listed:
+        if size > self.listed:
             return math.inf
-        return sum(group.total for group in self._groups if group.input_size < cells)
+        return sum(group.total for group in self._groups if group.input_size < size)
 
     def covered_by(self, count: int, max_cells: int) -> int:
         """Return the largest size up to which the first `count` candidates hold every input.
@@ -134,7 +134,7 @@ def _candidates_with(sizes: Sizes, generator: CaseGenerator) -> _CandidateGroup 
     # An entry's range may depend on a parameter. It is listed for that one's highest value.
     numbers = sizes | _highest(parameters)
     listings = []
-    for field_generator in generator.supplies:
+    for field_generator in generator.size_choosers:
         listing = field_generator.listing(numbers)
         if listing is None:
             return None

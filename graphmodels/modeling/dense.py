@@ -24,7 +24,7 @@ from graphmodels.modeling.move_checks import (
     checked_shape,
 )
 from graphmodels.modeling.product_numbering import ProductNumbering
-from graphmodels.modeling.state import FEW, State, axes_of, numbers_of, spots, within
+from graphmodels.modeling.state import FEW, State, axes_of, flat_positions, numbers_of, within
 
 #: One move's entries for a window of states: the window, and then the move's column.
 Entries = tuple[slice | int, ...]
@@ -122,7 +122,7 @@ class _MoveTable:
             checked_shape(move, name, new[name], out.shape)
         if out.size < FEW and axes_of(move.to) is self.numbering.axes:
             # Small models share their States, which remember these ids from model to model.
-            ids, is_inside = spots(move.to, tuple(own))
+            ids, is_inside = flat_positions(move.to, tuple(own))
             out[...] = self.sink
             np.copyto(out, ids, casting="unsafe", where=all_of([is_inside, *conditions]))
         else:

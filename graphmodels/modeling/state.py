@@ -97,7 +97,7 @@ class State:
     #: The true numbers of any axis on which `_numbers` has OFF_EVERY_AXIS in their place.
     _oversize: Mapping[str, Array]
     _trail: Trail
-    #: The results of `spots`, by the names of the axes.
+    #: The results of `flat_positions`, by the names of the axes.
     _known_positions: dict[tuple[str, ...], tuple[Array, Mask]]
     #: The results of single steps. Only a State that many models share keeps them.
     _known_steps: dict[Direction, State] | None
@@ -263,7 +263,7 @@ class State:
         if _is_large_block(self, names):
             rows, cols = (axis._index(self._numbers[axis.name]) for axis in over)
             return take_block(grid, rows, cols, outside=outside)
-        positions, inside = spots(self, tuple(names))
+        positions, inside = flat_positions(self, tuple(names))
         return take_entries(grid, positions, inside=inside, outside=outside)
 
     def _names_to_read(self, axes: Sequence[str] | None) -> Sequence[str]:
@@ -380,7 +380,7 @@ def exact_numbers(state: State, name: str) -> Array:
     return state._numbers[name]
 
 
-def spots(state: State, names: tuple[str, ...]) -> tuple[Array, Mask]:
+def flat_positions(state: State, names: tuple[str, ...]) -> tuple[Array, Mask]:
     """Return each state's position in a flat array over some axes, and whether it is on them all.
 
     The result is built from that for all axes but the first, and each result is remembered. So the
@@ -393,7 +393,7 @@ def spots(state: State, names: tuple[str, ...]) -> tuple[Array, Mask]:
     inside = within(positions, first_axis.size)
     later_names = names[1:]
     if later_names:
-        later_positions, inside_later_axes = spots(state, later_names)
+        later_positions, inside_later_axes = flat_positions(state, later_names)
         stride = math.prod([state._axes[name].size for name in later_names])
         positions = positions * stride + later_positions
         inside = inside & inside_later_axes

@@ -27,7 +27,7 @@ class Recipe(NamedTuple):
     #: An InputKind, or the string that it equals.
     kind: str
     #: The largest size that the case should have.
-    most: int
+    max_size: int
     #: For an extreme input, which one it is. Each has a form of its own.
     number: int = 0
 
@@ -79,7 +79,7 @@ class FieldGenerator(RandomChoices, ABC):
         """Return the name of the form of this extreme input, or "" if the forms have no names."""
         return ""
 
-    def typified(self, array: Array) -> Array:
+    def nearest_typical(self, array: Array) -> Array:
         """Return the nearest array that is like the problem's real inputs."""
         return array
 

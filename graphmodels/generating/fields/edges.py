@@ -83,15 +83,15 @@ class EdgesGenerator(RowsGenerator):
 
     def _wanted_nodes(self, recipe: Recipe) -> int:
         if recipe.kind == InputKind.EXTREME:
-            return recipe.most // _EXTREME_SIZE_PER_NODE
+            return recipe.max_size // _EXTREME_SIZE_PER_NODE
         scale = SCALES[recipe.kind]
         if recipe.kind == InputKind.MEDIUM:
             scale *= _MEDIUM_FACTOR
         fewest = 1 if recipe.kind == InputKind.DEGENERATE else 2
-        return fewest + self.below(min(scale, recipe.most // 2))
+        return fewest + self.below(min(scale, recipe.max_size // 2))
 
     def _wanted_edges(self, recipe: Recipe, n_nodes: int) -> int:
-        room = recipe.most - n_nodes
+        room = recipe.max_size - n_nodes
         if recipe.kind != InputKind.EXTREME:
             n_edges = int(n_nodes * self.pick(_EDGES_PER_NODE))
             return min(room, n_edges - self.below(2))

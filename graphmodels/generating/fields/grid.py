@@ -27,7 +27,7 @@ from graphmodels.generating.fields.shrinking import Reduction, new_length, remov
 from graphmodels.generating.kinds import InputKind
 from graphmodels.generating.painting import GridForm, Painter, border_margin, with_fixed_cells
 from graphmodels.inputs.fields import Numbers
-from graphmodels.inputs.grid_field import Cells
+from graphmodels.inputs.grid_field import WITH_FLOORS, Cells
 
 #: The length of each side: (rows, cols) or (floors, rows, cols).
 Dimensions = tuple[int, ...]
@@ -52,7 +52,14 @@ _TEXTURES: dict[str, list[_Texture]] = {
 #: The extreme inputs take these in turn.
 _EXTREME_FORMS = tuple(GridForm)
 
-_DIMENSIONS_WITH_FLOORS = 3
+# The shortest and the longest side of a grid, for each kind of input.
+_GUIDED_SIDES = (5, 14)
+_MEDIUM_SIDES = (9, 50)
+_DEGENERATE_SIDES = (1, 8)
+#: Random and structured grids take the short sides in one case of three.
+_SHORT_SIDES = (2, 7)
+_LONG_SIDES = (6, 16)
+
 #: How many random shapes are tried before one that does not fit is accepted.
 _SHAPE_ATTEMPTS = 200
 #: Without this, a root such as 1000 ** (1 / 3), which is 9.999..., would be rounded down to 9.
@@ -90,15 +97,19 @@ class GridGenerator(FieldGenerator):
         if recipe.kind == InputKind.DEGENERATE:
             return self._degenerate_shape()
 
-        max_side = max(1, math.isqrt(recipe.most))
+        max_side = max(1, math.isqrt(recipe.max_size))
         if recipe.kind == InputKind.GUIDED:
-            return self.between(least=min(5, max_side), most=min(14, max_side))
+            return self._between_capped(_GUIDED_SIDES, cap=max_side)
         if recipe.kind == InputKind.MEDIUM:
-            most = max(1, min(50, max_side - 2))  # the 2 leaves room for a border
-            return self.between(least=min(9, most), most=most)
+            inside_border = max(1, max_side - 2)
+            return self._between_capped(_MEDIUM_SIDES, cap=inside_border)
         if self.chance(1 / 3):
-            return self.between(least=2, most=7)
-        return self.between(least=6, most=16)
+            return self.between(*_SHORT_SIDES)
+        return self.between(*_LONG_SIDES)
+
+    def _between_capped(self, sides: tuple[int, int], cap: int) -> Dimensions:
+        least, most = sides
+        return self.between(least=min(least, cap), most=min(most, cap))
 
     def _extreme_shape(self, recipe: Recipe) -> Dimensions:
         """Return the largest shape: as thin as can be if its form asks for that, or else square."""
@@ -107,12 +118,12 @@ class GridGenerator(FieldGenerator):
             sides = list(self.between(least=1, most=1))
             long_axis = -1 if form == GridForm.WIDEST else 0
             cross_section = math.prod(sides) // sides[long_axis]
-            sides[long_axis] = recipe.most // cross_section
+            sides[long_axis] = recipe.max_size // cross_section
             shape = self._clamped(sides)
             if self._fits(shape):
                 return shape
 
-        max_cells = recipe.most
+        max_cells = recipe.max_size
         if self.field.area:
             max_cells = min(max_cells, self.field.area[1])
         n_dimensions = len(self.field.shape)
@@ -123,7 +134,7 @@ class GridGenerator(FieldGenerator):
 
     def _degenerate_shape(self) -> Dimensions:
         """Return one of the smallest shapes, or a small one that may have a side of 1."""
-        small = self.between(least=1, most=8)
+        small = self.between(*_DEGENERATE_SIDES)
         candidates = [self.between(least=1, most=1), self.between(least=1, most=2)]
         for axis in range(len(small)):
             thin = list(small)
@@ -140,7 +151,7 @@ class GridGenerator(FieldGenerator):
         The bounds do not count a border. They are meant for two dimensions: in three, the sides
         are shorter, so that the grid has about as many cells.
         """
-        if len(self.field.shape) == _DIMENSIONS_WITH_FLOORS:
+        if len(self.field.shape) == WITH_FLOORS:
             least = math.ceil(least**0.5)
             most = math.ceil(most ** (2 / 3))
         least += 2 * border_margin(self.field)
@@ -193,7 +204,7 @@ class GridGenerator(FieldGenerator):
                     yield self.field._sizes_of(shape)
 
     def _is_typical(self, shape: Dimensions) -> bool:
-        return self.typified(np.zeros(shape, self.field._dtype)).shape == shape
+        return self.nearest_typical(np.zeros(shape, self.field._dtype)).shape == shape
 
     # Making new arrays
 
@@ -227,9 +238,9 @@ class GridGenerator(FieldGenerator):
         grids = list_grids(self.field, self.field._shape_in(numbers))
         if grids is None:
             return None
-        return Listing(grids.total, get=lambda index: self.typified(grids.get(index)))
+        return Listing(grids.total, get=lambda index: self.nearest_typical(grids.get(index)))
 
-    def typified(self, array: Array) -> Array:
+    def nearest_typical(self, array: Array) -> Array:
         if self.field is self.layout._grid:
             return self.layout._nearest_typical(array)
         return array

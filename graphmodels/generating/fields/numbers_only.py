@@ -33,7 +33,7 @@ class NumbersGenerator(FieldGenerator):
         sizes: Sizes = {}
         for position, name in enumerate(names):
             allowed = self.allowed_values(name, sizes)
-            max_offset = min(allowed.stop - 1 - allowed.start, recipe.most // len(names))
+            max_offset = min(allowed.stop - 1 - allowed.start, recipe.max_size // len(names))
             if recipe.kind == InputKind.EXTREME:
                 offset = self._extreme_offset(recipe, position, max_offset)
             else:

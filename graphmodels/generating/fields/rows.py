@@ -72,7 +72,7 @@ class RowsGenerator(FieldGenerator):
         sizes: Sizes = {}
         for name in names:
             # The sizes multiply, so those still to be chosen each get a root of what is left.
-            room = recipe.most / max(1, math.prod(sizes.values()))
+            room = recipe.max_size / max(1, math.prod(sizes.values()))
             still_to_choose = len(names) - len(sizes)
             wanted = int(room ** (1 / still_to_choose))
             if recipe.kind != InputKind.EXTREME:
