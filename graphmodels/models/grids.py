@@ -1,28 +1,50 @@
-"""Ready models on grids, which are plain arrays."""
+"""Ready models on grids, which are plain arrays.
+
+A move does not exist where it would leave an axis. So no model tests for the border of the grid,
+or for a budget that has run out.
+"""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from graphmodels.arrays import Array
-from graphmodels.errors import ModelError, TooLargeError, unknown, warn
+from graphmodels.arrays import Array, Mask
+from graphmodels.errors import ModelError, TooLargeError, unknown
 from graphmodels.modeling.axes import Subsets
-from graphmodels.modeling.costs import is_sound_or_wall
 from graphmodels.modeling.directions import DIAGONAL, KNIGHT, ORTHOGONAL, Direction
 from graphmodels.modeling.model import Model
 from graphmodels.modeling.move import Move
 from graphmodels.modeling.numbering import Selector
 from graphmodels.modeling.state import State
 from graphmodels.modeling.trust import trusted
-from graphmodels.modeling.values import plain
+from graphmodels.models.grid_arguments import (
+    Position,
+    at,
+    boolean_grid,
+    cell_axes,
+    character_grid,
+    cost_grid,
+    goal_or_corner,
+    number_grid,
+    warn_if_in_wall,
+)
 
-Position = tuple[int, int]
+_EIGHT_DIRECTIONS = (*ORTHOGONAL, *DIAGONAL)
+#: What a turn to each side adds to a heading. ORTHOGONAL runs clockwise.
+_TURNS = {"left": -1, "right": 1}
+
+#: A set of keys is a number with a bit for each key, and an axis holds numbers below 2**62.
+_MAX_KEYS = 62
+#: A wall is a door that needs this key, which nobody can hold.
+_IMPOSSIBLE_KEY = 1 << _MAX_KEYS
+
+_DIAGONAL_RULES = ("never", "no-corners", "no-squeeze", "always")
+_CHARGE_RULES = ("entered", "mean")
 
 
 def break_walls(
@@ -49,17 +71,23 @@ def break_walls(
     >>> solve(models.break_walls([[0, 1, 1, 0]], budget=2)).cost
     3
     """
-    wall = _grid(wall, bool)
-    _mind_start(start, ~wall)
+    wall = boolean_grid(wall)
+    goal = goal_or_corner(goal, wall)
+    warn_if_in_wall(start, free=~wall)
 
     @trusted
     def moves(state: State) -> Iterator[Move]:
         for direction in ORTHOGONAL:
             to = state.step(direction)
-            yield Move(direction, to.replace(broken=state.broken + to.on(wall)))
+            walls_entered = to.on(wall)  # 0 or 1
+            yield Move(direction, to.replace(broken=state.broken + walls_entered))
 
-    axes = {"broken": budget + 1, **_plane(wall)}
-    return Model(axes, moves, _at(start, broken=0), _at(_end(goal, wall)))
+    return Model(
+        axes={"broken": budget + 1, **cell_axes(wall)},
+        moves=moves,
+        start=at(start, broken=0),
+        goal=at(goal),
+    )
 
 
 def entry_costs(
@@ -90,17 +118,21 @@ def entry_costs(
     >>> solve(models.entry_costs([[1, 9], [2, 3]])).moves
     ('down', 'right')
     """
-    cost = _grid(cost)
-    free = None if wall is None else ~_grid(wall, bool)
-    _mind_start(start, free)
+    cost = number_grid(cost)
+    goal = goal_or_corner(goal, cost)
+    free = None
+    if wall is not None:
+        free = ~boolean_grid(wall)
+        warn_if_in_wall(start, free)
 
     @trusted
     def moves(state: State) -> Iterator[Move]:
         for direction in ORTHOGONAL:
             to = state.step(direction)
-            yield Move(direction, to, when=free is None or to.on(free), cost=to.on(cost))
+            can_enter = True if free is None else to.on(free)
+            yield Move(direction, to, when=can_enter, cost=to.on(cost))
 
-    return Model(_plane(cost), moves, _at(start), _at(_end(goal, cost)))
+    return Model(axes=cell_axes(cost), moves=moves, start=at(start), goal=at(goal))
 
 
 def mirrors(wall: ArrayLike, socket: ArrayLike, *, start: Position, goal: Position) -> Model:
@@ -125,19 +157,25 @@ def mirrors(wall: ArrayLike, socket: ArrayLike, *, start: Position, goal: Positi
     >>> solve(models.mirrors([[0, 0], [1, 0]], [[0, 1], [0, 0]], start=(0, 0), goal=(1, 1))).moves
     ('straight', 'bend right')
     """
-    free, socket = ~_grid(wall, bool), _grid(socket, bool)
-    _mind_start(start, free)
+    free = ~boolean_grid(wall)
+    socket = boolean_grid(socket)
+    warn_if_in_wall(start, free)
 
     @trusted
     def moves(state: State) -> Iterator[Move]:
         ahead = state.step(state.heading)
         yield Move("straight", ahead, when=ahead.on(free), cost=0)
-        for name, turn in [("bend left", -1), ("bend right", 1)]:
-            bent = state.replace(heading=(state.heading + turn) % 4)
+        for side in ("left", "right"):
+            bent = state.replace(heading=_turned(state.heading, side))
             to = bent.step(bent.heading)
-            yield Move(name, to, when=state.on(socket) & to.on(free))
+            yield Move(f"bend {side}", to, when=state.on(socket) & to.on(free), cost=1)
 
-    return Model({"heading": ORTHOGONAL, **_plane(free)}, moves, _at(start), _at(goal))
+    return Model(
+        axes={"heading": ORTHOGONAL, **cell_axes(free)},
+        moves=moves,
+        start=at(start),
+        goal=at(goal),
+    )
 
 
 def turn_costs(
@@ -175,21 +213,31 @@ def turn_costs(
     >>> solve(models.turn_costs([[0, 0], [0, 0]], turn=10, facing="up")).cost
     22
     """
-    free = ~_grid(wall, bool)
-    _mind_start(start, free)
+    free = ~boolean_grid(wall)
+    goal = goal_or_corner(goal, free)
+    warn_if_in_wall(start, free)
 
     @trusted
     def moves(state: State) -> Iterator[Move]:
-        yield Move("turn left", state.replace(heading=(state.heading - 1) % 4), cost=turn)
-        yield Move("turn right", state.replace(heading=(state.heading + 1) % 4), cost=turn)
-        to, clear = state, np.asarray(True)
-        for cells in range(1, stride + 1):
-            to = to.step(to.heading)
-            clear = clear & to.on(free)
-            yield Move(f"forward {cells}" if stride > 1 else "forward", to, when=clear)
+        for side in ("left", "right"):
+            turned = state.replace(heading=_turned(state.heading, side))
+            yield Move(f"turn {side}", turned, cost=turn)
 
-    ends = _at(start, heading=facing), _at(_end(goal, free), heading=end_facing)
-    return Model({"heading": ORTHOGONAL, **_plane(free)}, moves, *ends)
+        # To advance several cells, every cell on the way must be free.
+        to = state
+        way_is_free: Mask = np.ones((), dtype=bool)
+        for distance in range(1, stride + 1):
+            to = to.step(to.heading)
+            way_is_free = way_is_free & to.on(free)
+            name = f"forward {distance}" if stride > 1 else "forward"
+            yield Move(name, to, when=way_is_free)
+
+    return Model(
+        axes={"heading": ORTHOGONAL, **cell_axes(free)},
+        moves=moves,
+        start=at(start, heading=facing),
+        goal=at(goal, heading=end_facing),
+    )
 
 
 def straight_runs(
@@ -221,20 +269,33 @@ def straight_runs(
     >>> solve(models.straight_runs([[1] * 5, [2] * 5], longest=3)).cost
     7
     """
-    cost = _grid(cost)
+    cost = number_grid(cost)
+    goal = goal_or_corner(goal, cost)
 
     @trusted
     def moves(state: State) -> Iterator[Move]:
         ahead = state.step(state.heading)
         yield Move("straight", ahead.replace(run=state.run + 1), cost=ahead.on(cost))
-        for name, turn in [("turn left", -1), ("turn right", 1)]:
-            turned = state.replace(heading=(state.heading + turn) % 4, run=1)
+        for side in ("left", "right"):
+            turned = state.replace(heading=_turned(state.heading, side), run=1)
             to = turned.step(turned.heading)
-            yield Move(name, to, when=state.run >= shortest, cost=to.on(cost))
+            yield Move(f"turn {side}", to, when=state.run >= shortest, cost=to.on(cost))
 
-    goals = [_at(_end(goal, cost), run=run) for run in (0, *range(shortest, longest + 1))]
-    axes = {"heading": ORTHOGONAL, "run": longest + 1, **_plane(cost)}
-    return Model(axes, moves, _at(start, run=0), goals)  # type: ignore[arg-type]
+    # The last run must be long enough too. A run of 0 ends a route that starts on its goal.
+    last_runs = [0, *range(shortest, longest + 1)]
+    goals = [at(goal, run=run) for run in last_runs]
+    return Model(
+        axes={"heading": ORTHOGONAL, "run": longest + 1, **cell_axes(cost)},
+        moves=moves,
+        start=at(start, run=0),
+        goal=goals,
+    )
+
+
+def _turned(heading: Array, side: str) -> Array:
+    """Return the heading after a quarter turn to the "left" or to the "right"."""
+    new_heading: Array = (heading + _TURNS[side]) % len(ORTHOGONAL)
+    return new_heading
 
 
 def keys_and_doors(
@@ -264,32 +325,49 @@ def keys_and_doors(
     >>> solve(models.keys_and_doors(["a.A."], start=(0, 1), goal=(0, 3))).states[-1]
     {'keys': 'a', 'row': 0, 'col': 3}
     """
-    grid = _grid(grid, "U1")
+    grid = character_grid(grid)
     letters = [letter for letter in np.unique(grid).tolist() if letter.islower()]
-    if len(letters) > 62:
-        raise TooLargeError(f"the grid has {len(letters)} kinds of key, and an axis holds 62")
-    key, lock = np.zeros((2, *grid.shape), int)
+    if len(letters) > _MAX_KEYS:
+        raise TooLargeError(
+            f"the grid has {len(letters)} kinds of key, and an axis holds {_MAX_KEYS}"
+        )
+
+    # For each cell, the bit of the key that lies on it, and of the key that is needed to enter it.
+    key_found = np.zeros(grid.shape, dtype=int)
+    key_needed = np.zeros(grid.shape, dtype=int)
     for bit, letter in enumerate(letters):
-        key[grid == letter] = lock[grid == letter.upper()] = 1 << bit
-    free = (grid != wall) & ~(np.strings.isupper(grid) & (lock == 0))
-    _mind_start(start, free)
-    sets, lock[~free] = Subsets("".join(letters)), 2**62  # no key opens a wall
+        key_found[grid == letter] = 1 << bit
+        key_needed[grid == letter.upper()] = 1 << bit
+    is_door_without_key = np.strings.isupper(grid) & (key_needed == 0)
+    free = (grid != wall) & ~is_door_without_key
+    key_needed[~free] = _IMPOSSIBLE_KEY
+    warn_if_in_wall(start, free)
 
     @trusted
     def moves(state: State) -> Iterator[Move]:
-        lacking = ~state.keys
+        keys_lacking = ~state.keys
         for direction in ORTHOGONAL:
             to = state.step(direction)
-            passable = to.on(lock) & lacking == 0
-            yield Move(direction, to.replace(keys=state.keys | to.on(key)), when=passable)
+            can_enter = (to.on(key_needed) & keys_lacking) == 0
+            yield Move(direction, to.replace(keys=state.keys | to.on(key_found)), when=can_enter)
 
-    end: Selector = {"keys": 2 ** len(letters) - 1}
-    if np.ndim(goal) == 1:  # type: ignore[arg-type]
-        end = _at(goal)
-    elif goal is not None:
-        exits = _grid(goal, bool)
-        end = trusted(lambda state: state.on(exits))
-    return Model({"keys": sets, **_plane(grid)}, moves, _at(start, keys=0), end)
+    return Model(
+        axes={"keys": Subsets("".join(letters)), **cell_axes(grid)},
+        moves=moves,
+        start=at(start, keys=0),
+        goal=_exits_or_all_keys(goal, key_count=len(letters)),
+    )
+
+
+def _exits_or_all_keys(goal: ArrayLike | None, key_count: int) -> Selector:
+    if goal is None:
+        all_keys = (1 << key_count) - 1
+        return {"keys": all_keys}
+    is_one_cell = np.ndim(goal) == 1
+    if is_one_cell:
+        return at(goal)
+    exits = boolean_grid(goal)
+    return trusted(lambda state: state.on(exits))
 
 
 def limited_jumps(
@@ -323,8 +401,9 @@ def limited_jumps(
     >>> solve(models.limited_jumps([[0, 1, 1], [1, 1, 0]], budget=1)).moves
     ('jump right-right-down',)
     """
-    free = ~_grid(wall, bool)
-    _mind_start(start, free)
+    free = ~boolean_grid(wall)
+    goal = goal_or_corner(goal, free)
+    warn_if_in_wall(start, free)
 
     @trusted
     def moves(state: State) -> Iterator[Move]:
@@ -335,8 +414,12 @@ def limited_jumps(
             to = state.step(jump)
             yield Move(jump, to.replace(jumps=state.jumps + 1), when=to.on(free))
 
-    axes = {"jumps": budget + 1, **_plane(free)}
-    return Model(axes, moves, _at(start, jumps=0), _at(_end(goal, free)))
+    return Model(
+        axes={"jumps": budget + 1, **cell_axes(free)},
+        moves=moves,
+        start=at(start, jumps=0),
+        goal=at(goal),
+    )
 
 
 def octile(terrain: ArrayLike, *, start: Position = (0, 0), goal: Position | None = None) -> Model:
@@ -359,22 +442,22 @@ def octile(terrain: ArrayLike, *, start: Position = (0, 0), goal: Position | Non
     >>> solve(models.octile([[1, 0], [1, 1]])).cost
     2.0
     """
-    terrain = _grid(terrain)
-    _mind_start(start, terrain != 0)
+    terrain = number_grid(terrain)
+    goal = goal_or_corner(goal, terrain)
+    warn_if_in_wall(start, free=terrain != 0)
 
     @trusted
     def moves(state: State) -> Iterator[Move]:
         here = state.on(terrain)
-        for direction in (*ORTHOGONAL, *DIAGONAL):
+        is_free = here != 0
+        for direction in _EIGHT_DIRECTIONS:
             to = state.step(direction)
-            swept = [to, state.replace(row=to.row), state.replace(col=to.col)]
-            clear = np.all([cell.on(terrain) == here for cell in swept], axis=0) & (here != 0)
-            yield Move(direction, to, when=clear, cost=math.hypot(direction.rows, direction.cols))
+            touched = [to, *_cells_beside(state, to)]
+            stays_on_terrain = np.all([cell.on(terrain) == here for cell in touched], axis=0)
+            length = math.hypot(direction.rows, direction.cols)
+            yield Move(direction, to, when=stays_on_terrain & is_free, cost=length)
 
-    return Model(_plane(terrain), moves, _at(start), _at(_end(goal, terrain)))
-
-
-DIAGONALS = ("never", "no-corners", "no-squeeze", "always")
+    return Model(axes=cell_axes(terrain), moves=moves, start=at(start), goal=at(goal))
 
 
 def weighted_grid(
@@ -412,71 +495,44 @@ def weighted_grid(
     >>> solve(models.weighted_grid(cost, "always", charge="mean")).moves
     ('down-right',)
     """
-    for name, given, known in [
-        ("diagonal", diagonal, DIAGONALS),
-        ("charge", charge, ("entered", "mean")),
-    ]:
-        if given not in known:
-            raise ModelError(unknown(name, given, known))
-    cost = _grid(cost)
-    for row, col in np.argwhere(~is_sound_or_wall(cost))[:1]:
-        raise ModelError(
-            f"row {row}, col {col} costs {cost[row, col]}: use 0 or more, or inf for a wall"
-        )
-    free, cost = cost < np.inf, np.where(cost < np.inf, cost, np.zeros((), cost.dtype))
-    _mind_start(start, free)
+    if diagonal not in _DIAGONAL_RULES:
+        raise ModelError(unknown("diagonal", diagonal, _DIAGONAL_RULES))
+    if charge not in _CHARGE_RULES:
+        raise ModelError(unknown("charge", charge, _CHARGE_RULES))
+    directions = ORTHOGONAL if diagonal == "never" else _EIGHT_DIRECTIONS
+
+    cost = cost_grid(cost)
+    free = cost < np.inf
+    cost[~free] = 0  # No move pays for a wall, and this keeps inf out of the arithmetic.
+    goal = goal_or_corner(goal, cost)
+    warn_if_in_wall(start, free)
 
     @trusted
     def moves(state: State) -> Iterator[Move]:
-        for direction in ORTHOGONAL if diagonal == "never" else (*ORTHOGONAL, *DIAGONAL):
+        for direction in directions:
             to = state.step(direction)
-            clear, price = state.on(free) & to.on(free), to.on(cost)
+            is_allowed = state.on(free) & to.on(free)
+            price = to.on(cost)
             if charge == "mean":
                 price = (price + state.on(cost)) / 2
             if direction in DIAGONAL:
-                beside = state.replace(row=to.row).on(free) + state.replace(col=to.col).on(free)
-                clear = clear & (
-                    beside >= {"no-corners": 2, "no-squeeze": 1, "always": 0}[diagonal]
-                )
+                is_allowed = is_allowed & _has_room(state, to, free, rule=diagonal)
                 price = price * math.sqrt(2)
-            yield Move(direction, to, when=clear, cost=price)
+            yield Move(direction, to, when=is_allowed, cost=price)
 
-    return Model(_plane(cost), moves, _at(start), _at(_end(goal, cost)))
-
-
-def _grid(values: ArrayLike, dtype: type | str | None = None) -> Array:
-    try:
-        grid = plain(values, "the grid")
-    except ModelError:
-        raise
-    except ValueError:
-        raise ModelError("the rows of a grid must all have the same length") from None
-    if dtype == "U1" and grid.ndim == 1 and len({len(row) for row in grid.tolist()}) == 1:
-        grid = np.array([list(row) for row in grid.tolist()])
-    if grid.ndim != 2 or not grid.size:
-        raise ModelError(f"a grid must have rows and columns, but its shape is {grid.shape}")
-    if dtype != "U1" and grid.dtype.kind not in "biuf":
-        raise ModelError('this grid must hold numbers or booleans; for text, pass grid == "#"')
-    return np.array(grid, dtype)  # a copy, so that later changes to `values` do not reach the model
+    return Model(axes=cell_axes(cost), moves=moves, start=at(start), goal=at(goal))
 
 
-def _plane(grid: Array) -> dict[str, int]:
-    return {"row": grid.shape[0], "col": grid.shape[1]}
+def _has_room(state: State, to: State, free: Mask, rule: str) -> Mask | bool:
+    """Say whether enough of the cells beside a diagonal move are free."""
+    one_side, other_side = _cells_beside(state, to)
+    if rule == "no-corners":
+        return one_side.on(free) & other_side.on(free)
+    if rule == "no-squeeze":
+        return one_side.on(free) | other_side.on(free)
+    return True
 
 
-def _end(goal: Position | None, grid: Array) -> Position:
-    return (grid.shape[0] - 1, grid.shape[1] - 1) if goal is None else goal
-
-
-def _at(cell: Any, **others: object) -> dict[str, Any]:
-    if np.shape(cell) != (2,):
-        raise ModelError(f"a start or goal is one cell, as (row, col), not {cell!r}")
-    fixed = {name: value for name, value in others.items() if value is not None}
-    return {"row": cell[0], "col": cell[1], **fixed}
-
-
-def _mind_start(start: Position, free: Array | None) -> None:
-    row, col = _at(start).values()
-    with suppress(IndexError):  # compiling says what is wrong with such a start
-        if free is not None and not free[row, col]:
-            warn(f"the start, row {row}, col {col}, is inside a wall: are the walls inverted?")
+def _cells_beside(state: State, to: State) -> tuple[State, State]:
+    """Return the two cells that a diagonal move passes between, or a straight move's own ends."""
+    return state.replace(row=to.row), state.replace(col=to.col)

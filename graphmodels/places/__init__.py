@@ -1,1 +1,1 @@
-"""Where a state is: on a cell of a grid, or nowhere."""
+"""Where a state is: on a cell of a grid, on a node of a network, or nowhere."""

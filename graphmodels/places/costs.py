@@ -1,72 +1,100 @@
-"""The user's numbers as costs: exact, or refused."""
+"""Convert the user's numbers to costs, and refuse any that are no sound cost.
+
+`modeling.costs` says which costs are sound. This module applies that rule to values of any type,
+and words the errors.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from decimal import Decimal
 from numbers import Integral, Real
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 
-from graphmodels.arrays import Array
+from graphmodels.arrays import Array, Mask
 from graphmodels.errors import ModelError
-from graphmodels.limits import EXACT
 from graphmodels.modeling.costs import is_sound
-from graphmodels.places.user_columns import is_blank, typed
+from graphmodels.places.missing_values import is_missing
+from graphmodels.places.user_columns import typed
 
-#: Tells of the value at a place, as in "the edge (1, 2) has weight=-3".
+#: Describes the value at an index, as in "the edge (1, 2) has weight=-3".
 Describe = Callable[[int], str]
 
 _TOO_LARGE = "is too large to be exact: keep below 2**53, or choose a larger unit"
-_NO_COST = "must be finite and not negative"
+_TEXT = "is text and no number: convert it first, as with float(text)"
 
 
 def as_costs(values: Array, describe: Describe) -> Array:
-    """Numbers that are finite and not negative, as int64 or float64."""
+    """Return the values as int64 or float64. Raise unless each is a sound cost."""
     numbers = _as_numbers(values, describe)
-    _refuse_any(~is_sound(numbers, whole=False), describe, _NO_COST)
+    # `_as_numbers` has already checked the size of those that were not given as floats.
+    _require_all(is_sound(numbers, whole=False), describe, cause="must be finite and not negative")
     return numbers
 
 
 def as_amounts(values: Array, describe: Describe) -> Array:
-    """Whole numbers of any sign, as int64."""
+    """Return the values as int64. Raise unless each is a whole number, of any sign."""
     numbers = _as_numbers(values, describe)
-    _refuse_any(~np.isfinite(numbers), describe, "must be finite")
-    _refuse_any(numbers % 1 != 0, describe, "must be whole: choose a smaller unit")
-    _refuse_any(abs(numbers) >= EXACT, describe, _TOO_LARGE)
+    _require_all(np.isfinite(numbers), describe, cause="must be finite")
+    _require_all(numbers % 1 == 0, describe, cause="must be whole: choose a smaller unit")
+    _require_all(_is_exact(numbers), describe, cause=_TOO_LARGE)
     return numbers.astype(np.int64)
 
 
 def _as_numbers(values: Array, describe: Describe) -> Array:
-    """Only a number that was given as a float may be too large for float64 to hold exactly."""
+    """Return the values as int64 or float64. Only those given as floats may be of any size."""
     numbers = typed(values)
-    if numbers.ndim != 1 or numbers.dtype.kind not in "bif":
-        converted = [_number(value, place, describe) for place, value in enumerate(values)]
-        return np.array(converted, None if converted else np.int64)
+    holds_numbers = numbers.ndim == 1 and numbers.dtype.kind in "bif"
+    if not holds_numbers:
+        return _converted_one_by_one(values, describe)
     if numbers.dtype.kind == "f":
         return numbers
-    _refuse_any((numbers >= EXACT) | (numbers <= -EXACT), describe, _TOO_LARGE)
-    return numbers.astype(np.int64, copy=False)
+    whole_numbers = numbers.astype(np.int64, copy=False)
+    _require_all(_is_exact(whole_numbers), describe, cause=_TOO_LARGE)
+    return whole_numbers
 
 
-def _number(value: Any, place: int, describe: Describe) -> int | float:
+def _converted_one_by_one(values: Array, describe: Describe) -> Array:
+    numbers = [_as_number(value, index, describe) for index, value in enumerate(values)]
+    if not numbers:
+        return np.zeros(0, np.int64)
+    return np.array(numbers)
+
+
+def _as_number(value: Any, index: int, describe: Describe) -> int | float:
     if isinstance(value, float | np.floating):
         return float(value)
     if isinstance(value, str):
-        _refuse(place, describe, "is text and no number: convert it first, as with float(text)")
-    is_number = isinstance(value, Real | Decimal | np.bool_) and not is_blank(value)
-    if not is_number or isinstance(value, np.timedelta64):
-        _refuse(place, describe, "is no number")
-    if not -EXACT < value < EXACT:
-        _refuse(place, describe, _TOO_LARGE)
-    return int(value) if isinstance(value, Integral | np.bool_) else float(value)
+        raise _error(describe(index), cause=_TEXT)
+    if not _is_number(value):
+        raise _error(describe(index), cause="is no number")
+    if isinstance(value, Integral | np.bool_):
+        value = int(value)
+    if not _is_exact(value):
+        raise _error(describe(index), cause=_TOO_LARGE)
+    return value if isinstance(value, int) else float(value)
 
 
-def _refuse_any(faults: Array, describe: Describe, cause: str) -> None:
-    if faults.any():
-        _refuse(int(faults.argmax()), describe, cause)
+def _is_number(value: object) -> bool:
+    if isinstance(value, np.timedelta64):  # numpy counts it among the integers
+        return False
+    return isinstance(value, Real | Decimal | np.bool_) and not is_missing(value)
 
 
-def _refuse(place: int, describe: Describe, cause: str) -> NoReturn:
-    raise ModelError(f"{describe(place)}, which {cause}")
+def _is_exact(number: Any) -> Any:
+    """Say whether a number of any sign is as small as a whole cost must be. It may be an array."""
+    # abs() would round a Decimal, and could overflow.
+    magnitude = number.copy_abs() if isinstance(number, Decimal) else abs(number)
+    return is_sound(magnitude, whole=True)
+
+
+def _require_all(is_valid: Mask, describe: Describe, *, cause: str) -> None:
+    if not is_valid.all():
+        first_invalid = int(is_valid.argmin())
+        raise _error(describe(first_invalid), cause=cause)
+
+
+def _error(description: str, *, cause: str) -> ModelError:
+    return ModelError(f"{description}, which {cause}")

@@ -1,6 +1,10 @@
 """States on the nodes of a network, and moves along its edges.
 
-An *edge* is the user's. A *road* is an edge in one direction, so an undirected edge makes two.
+An *edge* is the user's. A *road* is an edge in one direction, so an undirected edge makes two. A
+road leaves its *tail* and enters its *head*. A node's *fanout* is how many roads leave it.
+
+Nodes, edges and roads are each numbered from 0. Roads are sorted by their tails, so those that
+leave one node have consecutive numbers, as in a row of a CSR matrix.
 """
 
 from __future__ import annotations
@@ -26,13 +30,17 @@ from graphmodels.modeling.state import (
     trail_of,
     within,
 )
-from graphmodels.modeling.values import plain
 from graphmodels.places.attributes import REQUIRED, Attributes
+from graphmodels.places.coordinates import are_in_degrees, coordinates_in
 from graphmodels.places.costs import as_amounts, as_costs
+from graphmodels.places.missing_values import is_missing
 from graphmodels.places.node_names import checked_nodes, numbered_ends
-from graphmodels.places.node_tables import NodeTables, is_table
+from graphmodels.places.node_tables import NodeTables, is_table, node_array
 from graphmodels.places.non_numeric import values_at
-from graphmodels.places.user_columns import aligned_columns, is_blank, objects, typed
+from graphmodels.places.user_columns import aligned_columns
+
+#: Stands for a road that does not exist, where a node has fewer roads than others.
+_NO_ROAD = -1
 
 
 class Network:
@@ -63,19 +71,22 @@ class Network:
 
     def __init__(self, graph: Any) -> None:
         if not hasattr(graph, "is_multigraph"):
-            raise _no_networkx_graph(graph)
-        multi = graph.is_multigraph()
-        edges = list(graph.edges(keys=True, data=True) if multi else graph.edges(data=True))
-        nodes = Names(checked_nodes(graph, lambda place: "a node of the graph"))
-        tails, heads = (
-            np.array([nodes.numbers[edge[end]] for edge in edges], np.int64) for end in (0, 1)
-        )
-        self._build(
-            nodes, tails, heads, graph.is_directed(), [edge[2] for edge in edges] if multi else None
-        )
-        self._edge_data.gather([edge[-1] for edge in edges])
-        self._node_data.gather([graph.nodes[node] for node in nodes.names])
-        self._ordered = nodes.names == list(graph)
+            raise _not_networkx_error(graph)
+        # An edge is (source, target, attributes), or (source, target, key, attributes).
+        if graph.is_multigraph():
+            edges = list(graph.edges(keys=True, data=True))
+            keys = [key for _, _, key, _ in edges]
+        else:
+            edges = list(graph.edges(data=True))
+            keys = None
+        nodes = Names(checked_nodes(graph, what="a node of the graph"))
+        sources = np.array([nodes.numbers[edge[0]] for edge in edges], np.int64)
+        targets = np.array([nodes.numbers[edge[1]] for edge in edges], np.int64)
+
+        self._build(nodes, sources, targets, directed=graph.is_directed(), keys=keys)
+        self._edge_attributes.set_rows([edge[-1] for edge in edges])
+        self._node_attributes.set_rows([graph.nodes[node] for node in nodes.names])
+        self._nodes_kept_their_order = nodes.names == list(graph)
 
     @classmethod
     def from_edges(
@@ -87,7 +98,7 @@ class Network:
         nodes: Iterable[Hashable] | None = None,
         **attributes: ArrayLike,
     ) -> Network:
-        """Make a network of arrays. An edge's key is its place in them.
+        """Make a network of arrays. An edge's key is its position in them.
 
         If all are pandas Series, their rows are matched by index, in the order of `sources`.
 
@@ -117,51 +128,21 @@ class Network:
         >>> Network.from_edges([1, 2], [2, 3], weight=[4, 3])
         <Network: 3 nodes, 2 edges>
         """
-        listed = None if nodes is None else checked_nodes(nodes, "entry {} of nodes".format)
-        ends = {"sources": sources, "targets": targets}
-        # As in networkx, text stands for nodes of one letter each.
-        given: dict[str, Any] = {
-            name: list(end) if isinstance(end, str) else end for name, end in ends.items()
-        }
-        given |= attributes
-        source_column, target_column, *columns = aligned_columns(given)
-        names, tails, heads = numbered_ends(source_column, target_column, listed)
-        network = cls._from_numbers(names, tails, heads, directed, range(len(tails)))
-        network._edge_data.raw = dict(zip(attributes, columns, strict=True))
-        network._ordered = listed in (None, names.names)
-        return network
-
-    def _build(
-        self,
-        nodes: Names,
-        sources: Array,
-        targets: Array,
-        directed: bool,
-        keys: Sequence[Any] | None,
-    ) -> None:
-        if not len(nodes):
-            raise ModelError("the network has no nodes")
-        self._nodes, self._ends, self._directed, self._keys = (
-            nodes,
-            (sources, targets),
-            directed,
-            keys,
+        listed_nodes = None
+        if nodes is not None:
+            listed_nodes = checked_nodes(nodes, what="entry {index} of nodes")
+        columns = aligned_columns(
+            {"sources": _split_if_text(sources), "targets": _split_if_text(targets), **attributes}
         )
-        edges = np.arange(len(sources))
-        if not directed:
-            back = np.flatnonzero(sources != targets)
-            edges = np.concatenate([edges, back])
-            sources, targets = np.append(sources, targets[back]), np.append(targets, sources[back])
-        order = sources.argsort(kind="stable")
-        #: For each road, its edge, and the numbers of the nodes that it leaves and enters.
-        self._edges, self._tails, self._heads = edges[order], sources[order], targets[order]
-        self._fanouts = np.bincount(sources, minlength=len(nodes))
-        self._firsts = self._fanouts.cumsum() - self._fanouts
-        self._edge_data = Attributes(len(self._ends[0]), self._edge_name)
-        self._node_data = Attributes(len(nodes), self._node_name)
-        self._tables = NodeTables(nodes)
-        #: Whether the nodes are numbered in the order in which the user gave them.
-        self._ordered = True
+        names, source_numbers, target_numbers = numbered_ends(
+            columns["sources"], columns["targets"], listed_nodes
+        )
+        network = cls._from_numbers(
+            names, source_numbers, target_numbers, directed, keys=range(len(source_numbers))
+        )
+        network._edge_attributes.raw = {name: columns[name] for name in attributes}
+        network._nodes_kept_their_order = listed_nodes is None or listed_nodes == names.names
+        return network
 
     def leaving(self, state: State, axis: str | None = None) -> Iterator[Road]:
         """Loop over the roads that leave a state's node. Treat each by itself, as you do states.
@@ -186,19 +167,24 @@ class Network:
         >>> Model({"node": roads}, moves, {"node": 1}).compile().n_edges
         1
         """
-        own, trail = self._axis(state, axis), trail_of(state)
-        nodes = own._index(numbers_of(state)[own.name])
-        real = within(nodes, own.size) & (trail.roads is None or trail.roads >= 0)
-        counts, firsts = (
-            self._fanouts.take(nodes, mode="clip") * real,
-            self._firsts.take(nodes, mode="clip"),
-        )
-        for offsets in forked(state, int(counts.max())):
-            roads = np.where(offsets < counts, firsts + offsets, -1)
-            heads = np.asarray(self._heads[roads] + own.numbers.start)
-            yield Road(
-                placed(state, Trail(trail.forks, self, roads), **{own.name: heads}), self, roads
-            )
+        node_axis = self._node_axis(state, axis)
+        nodes = _nodes_on(node_axis, state)
+        trail = trail_of(state)
+
+        # No road leaves a state that is off the axis, or at the end of a road that does not exist.
+        exists = within(nodes, node_axis.size)
+        if trail.roads is not None:
+            exists = exists & (trail.roads != _NO_ROAD)
+        fanouts = np.where(exists, self._fanouts.take(nodes, mode="clip"), 0)
+        first_roads = self._first_roads.take(nodes, mode="clip")
+
+        # Offset 0 is each node's first road, offset 1 its second, and so on.
+        for offsets in forked(state, count=int(fanouts.max())):
+            roads = np.where(offsets < fanouts, first_roads + offsets, _NO_ROAD)
+            heads = np.asarray(self._heads[roads] + node_axis.numbers.start)
+            new_trail = Trail(trail.forks, network=self, roads=roads)
+            to = placed(state, new_trail, **{node_axis.name: heads})
+            yield Road(to, _network=self, _numbers=roads)
 
     def at(
         self, state: State, name: str, default: object = REQUIRED, *, axis: str | None = None
@@ -236,14 +222,13 @@ class Network:
         >>> solve(Model({"node": roads}, moves, {"node": 0}, {"node": 2})).cost
         9
         """
-        own = self._axis(state, axis)
-        nodes = own._index(numbers_of(state)[own.name])
-        return values_at(self._node_data.column(name, default), nodes)
+        nodes = self._nodes_of(state, axis)
+        return values_at(self._node_attributes.column(name, default), nodes)
 
     def __repr__(self) -> str:
-        return f"<Network: {len(self._nodes):,} nodes, {len(self._ends[0]):,} edges>"
+        return f"<Network: {len(self._nodes):,} nodes, {self._edge_count:,} edges>"
 
-    # The rest is for the package's own use.
+    # Building it
 
     @classmethod
     def _from_numbers(
@@ -254,130 +239,159 @@ class Network:
         directed: bool,
         keys: Sequence[Any] | None,
     ) -> Network:
-        """A network with no attributes, whose ends are places in `nodes`."""
-        network = cls.__new__(cls)
-        network._build(nodes, sources, targets, directed, keys)
+        """Return a network with no attributes, whose edges' ends are numbers among `nodes`."""
+        network = cls.__new__(cls)  # __init__ takes only a networkx graph.
+        network._build(nodes, sources, targets, directed=directed, keys=keys)
         return network
+
+    def _build(
+        self,
+        nodes: Names,
+        sources: Array,
+        targets: Array,
+        *,
+        directed: bool,
+        keys: Sequence[Any] | None,
+    ) -> None:
+        if not len(nodes):
+            raise ModelError("the network has no nodes")
+        self._nodes = nodes
+        #: Whether the nodes are numbered in the order in which the user gave them.
+        self._nodes_kept_their_order = True
+        self._directed = directed
+
+        #: For each edge: the numbers of its source and target, and its key if edges have keys.
+        self._ends = (sources, targets)
+        self._keys = keys
+        self._edge_count = len(sources)
+
+        edges, tails, heads = _roads_of(sources, targets, directed=directed)
+        by_tail = tails.argsort(kind="stable")
+        #: For each road: the numbers of its edge, its tail and its head.
+        self._edges = edges[by_tail]
+        self._tails = tails[by_tail]
+        self._heads = heads[by_tail]
+
+        #: For each node: how many roads leave it, and the number of the first.
+        self._fanouts = np.bincount(tails, minlength=len(nodes))
+        self._first_roads = self._fanouts.cumsum() - self._fanouts
+
+        self._edge_attributes: Attributes = Attributes(self._edge_count, self._describe_edge)
+        self._node_attributes: Attributes = Attributes(len(nodes), self._describe_node)
+        self._tables = NodeTables(nodes)
+
+    # As an axis of a model
 
     def _as_axis(self, name: str) -> Axis:
         # Every compile begins here, and the user may have changed a table since the last one.
         self._tables.forget()
+        # Consecutive ints need no labels, since an axis's numbers can be the nodes themselves.
         ints = self._nodes.ints
         if ints is not None and ints[-1] - ints[0] == len(ints) - 1:
-            return Axis(name, range(ints[0], ints[-1] + 1), network=self)
-        return Axis(name, range(len(self._nodes)), self._nodes, self)
+            return Axis(name, numbers=range(ints[0], ints[-1] + 1), network=self)
+        return Axis(name, numbers=range(len(self._nodes)), labels=self._nodes, network=self)
 
-    def _axis(self, state: State, name: str | None) -> Axis:
-        own = [n for n, axis in axes_of(state).items() if axis.network is self]
-        if not own:
+    def _node_axis(self, state: State, name: str | None) -> Axis:
+        """Return a state's axis over this network: that of this name, or else the obvious one."""
+        axes = axes_of(state)
+        candidates = [axis.name for axis in axes.values() if axis.network is self]
+        if not candidates:
             raise ModelError(
                 'no axis ranges over this network: declare one, as in {"node": roads}, '
                 "with the same Network object that the moves use"
             )
-        if name is None and (len(own) == 1 or "node" in own):
-            name = own[0] if len(own) == 1 else "node"
-        if name not in own:
-            raise ModelError(f"say which axis is meant, with axis={' or '.join(map(repr, own))}")
-        return axes_of(state)[name]
+        if name is None:
+            name = candidates[0] if len(candidates) == 1 else "node"
+        if name not in candidates:
+            choices = " or ".join(map(repr, candidates))
+            raise ModelError(f"say which axis is meant, with axis={choices}")
+        return axes[name]
+
+    def _nodes_of(self, state: State, axis: str | None = None) -> Array:
+        """Return the number of each state's node."""
+        return _nodes_on(self._node_axis(state, axis), state)
 
     def _table(self, given: Any, nodes: Array, outside: object) -> tuple[Array, list[Array]]:
-        """For `State.on`: an array of what is `given` by node, and where these nodes are in it."""
+        """For `State.on`: return the `given` values as an array, and each node's index in it."""
         if is_table(given):
-            present, places = np.unique(nodes, return_inverse=True)
-            return self._tables.read(given, present, outside), [np.asarray(places)]
-        if hasattr(given, "columns"):
-            raise ModelError('on() takes one column of a data frame, as in frame["height"]')
-        if hasattr(given, "indexes"):  # xarray's labels would be lost
-            raise ModelError("on() takes labelled values as a Series: pass its .to_series()")
-        array = plain(given, "the array")
-        if array.shape != (len(self._nodes),) or not self._ordered:
-            raise ModelError(
-                "on() takes a set of nodes, or a dict or a Series by node. An array needs a value "
-                f"for each of the {len(self._nodes)} nodes, which if they are ints must be in "
-                "ascending order"
-            )
-        if isinstance(given, list | tuple):  # numpy may have made floats or text of its ints
-            return typed(objects(given)), [nodes]
+            # A table is read key by key, so each node is looked up only once.
+            distinct_nodes, positions = np.unique(nodes, return_inverse=True)
+            return self._tables.read(given, distinct_nodes, outside), [np.asarray(positions)]
+        array = node_array(
+            given, len(self._nodes), nodes_kept_their_order=self._nodes_kept_their_order
+        )
         return array, [nodes]
 
-    def _weights(self, name: str | None) -> Array:
-        """An attribute of each edge that must be a cost. With None, each costs 1."""
-        if name is None:
-            return np.ones(len(self._ends[0]), np.int64)
-        data = self._edge_data
-        return as_costs(data.column(name), partial(data.describe_value, name))
-
-    def _amounts(self, name: str | None) -> Array:
-        """An attribute of each edge that must be a whole number. With None, each is 1."""
-        if name is None:
-            return self._weights(None)
-        data = self._edge_data
-        return as_amounts(data.column(name), partial(data.describe_value, name))
+    # Reading its attributes
 
     @property
     def _has_attributes(self) -> bool:
-        return bool(self._edge_data.raw)
+        """Whether any edge has an attribute."""
+        return bool(self._edge_attributes.raw)
 
-    def _named(self, road: int) -> tuple[Any, ...]:
-        """A road as networkx names edges: its nodes, and its key if there may be several."""
-        ends = self._nodes[self._tails[road]], self._nodes[self._heads[road]]
-        return ends if self._keys is None else (*ends, self._keys[self._edges[road]])
+    def _weights(self, name: str | None) -> Array:
+        """Return an attribute of each edge that must be a cost. With None, each costs 1."""
+        if name is None:
+            return np.ones(self._edge_count, np.int64)
+        attributes = self._edge_attributes
+        return as_costs(attributes.column(name), describe=partial(attributes.describe_value, name))
 
-    def _spelled(self, edge: int) -> str:
-        """An edge with its attributes, as in ``1 -> 2  weight 4``."""
-        tail, head = (self._nodes[end[edge]] for end in self._ends)
-        return (
-            f"{tail} {'->' if self._directed else '--'} {head}  {self._attributes_of(edge)}".strip()
+    def _amounts(self, name: str | None) -> Array:
+        """Return an attribute of each edge that must be a whole number. With None, each is 1."""
+        if name is None:
+            return np.ones(self._edge_count, np.int64)
+        attributes = self._edge_attributes
+        return as_amounts(
+            attributes.column(name), describe=partial(attributes.describe_value, name)
         )
 
+    @cached_property
+    def _coordinates(self) -> Floats | None:
+        """The x and y of each node, if its attributes give them."""
+        return coordinates_in(self._node_attributes.raw, node_count=len(self._nodes))
+
+    @property
+    def _in_degrees(self) -> bool:
+        """Whether its coordinates are longitudes and latitudes."""
+        return are_in_degrees(self._node_attributes.raw)
+
+    # Naming its roads, edges and nodes for the user
+
+    def _named(self, road: int) -> tuple[Any, ...]:
+        """Return a road as networkx names edges: its nodes, and its key if there may be several."""
+        tail = self._nodes[self._tails[road]]
+        head = self._nodes[self._heads[road]]
+        if self._keys is None:
+            return tail, head
+        return tail, head, self._keys[self._edges[road]]
+
+    def _spelled(self, edge: int) -> str:
+        """Return an edge with its attributes, as in ``1 -> 2  weight 4``."""
+        sources, targets = self._ends
+        source = self._nodes[sources[edge]]
+        target = self._nodes[targets[edge]]
+        arrow = "->" if self._directed else "--"
+        return f"{source} {arrow} {target}  {self._attributes_of(edge)}".strip()
+
     def _attributes_of(self, edge: int) -> str:
-        values = ((name, column[edge]) for name, column in self._edge_data.raw.items())
-        return ", ".join(f"{name} {value}" for name, value in values if not is_blank(value))
+        """Return the attributes that an edge has, as in ``weight 4, toll 2``."""
+        texts = []
+        for name, column in self._edge_attributes.raw.items():
+            if not is_missing(column[edge]):
+                texts.append(f"{name} {column[edge]}")
+        return ", ".join(texts)
 
     def _describe(self, road: int) -> str:
         return f"the edge {self._named(road)}"
 
-    def _edge_name(self, edge: int) -> str:
-        forward = (self._edges == edge) & (self._tails == self._ends[0][edge])
-        return self._describe(int(forward.argmax()))
+    def _describe_edge(self, edge: int) -> str:
+        """Describe an edge by the road that runs in the direction in which it was given."""
+        sources, _ = self._ends
+        is_forward_road = (self._edges == edge) & (self._tails == sources[edge])
+        return self._describe(road=int(is_forward_road.argmax()))
 
-    def _node_name(self, node: int) -> str:
+    def _describe_node(self, node: int) -> str:
         return f"the node {self._nodes[node]!r}"
-
-    @cached_property
-    def _coordinates(self) -> Floats | None:
-        """The x and y of each node, if all have `x` and `y`, `lon` and `lat`, or `pos`."""
-        raw = self._node_data.raw
-        pairs = [("x", "y"), ("lon", "lat"), ("longitude", "latitude")]
-        for columns in [
-            *(zip(raw[x], raw[y], strict=True) for x, y in pairs if x in raw and y in raw),
-            raw.get("pos", ()),
-        ]:
-            try:
-                points = np.array(list(columns), float)
-            except (TypeError, ValueError):
-                continue
-            if points.shape == (len(self._nodes), 2) and np.isfinite(points).all():
-                return points
-        return None
-
-    @property
-    def _in_degrees(self) -> bool:
-        """Whether its `coordinates` are longitudes and latitudes."""
-        names = self._node_data.raw.keys()
-        return not names >= {"x", "y"} and bool(names & {"lat", "latitude"})
-
-
-def _no_networkx_graph(graph: object) -> ModelError:
-    library = type(graph).__module__.partition(".")[0]
-    kind = type(graph).__name__
-    if library != "builtins":
-        kind = f"{library}.{kind}"
-    if hasattr(graph, "to_networkx"):
-        advice = "pass graph.to_networkx()"
-    else:
-        advice = "for columns or arrays, use Network.from_edges(sources, targets, weight=...)"
-    return ModelError(f"a network must be a networkx graph, not {kind}: {advice}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -388,15 +402,51 @@ class Road:
     """
 
     to: State
-    network: Network
-    numbers: Array
+    _network: Network
+    #: The number of each state's road, or _NO_ROAD.
+    _numbers: Array
 
     def __getitem__(self, name: str) -> Array:
-        return self.get(name, REQUIRED)
+        return self.get(name, default=REQUIRED)
 
     def get(self, name: str, default: object = 0) -> Array:
-        return self._of(self.network._edge_data.column(name, default))
+        return self._read(self._network._edge_attributes.column(name, default))
 
-    def _of(self, values: Array) -> Array:
-        """This road's entry among one for each edge."""
-        return values_at(values, self.network._edges[self.numbers])
+    def _read(self, by_edge: Array) -> Array:
+        """Return this road's entry in an array that has one for each edge."""
+        edges = self._network._edges[self._numbers]
+        return values_at(by_edge, edges)
+
+
+def _roads_of(sources: Array, targets: Array, *, directed: bool) -> tuple[Array, Array, Array]:
+    """Return the edge, the tail and the head of each road that some edges make."""
+    edges = np.arange(len(sources))
+    if directed:
+        return edges, sources, targets
+    # A loop is the same in both directions, so it makes only one road.
+    two_way = np.flatnonzero(sources != targets)
+    tails = np.append(sources, targets[two_way])
+    heads = np.append(targets, sources[two_way])
+    return np.append(edges, two_way), tails, heads
+
+
+def _nodes_on(axis: Axis, state: State) -> Array:
+    """Return the number of each state's node, counted from 0 wherever the axis begins."""
+    return axis._index(numbers_of(state)[axis.name])
+
+
+def _split_if_text(ends: ArrayLike) -> ArrayLike:
+    """As in networkx, text stands for nodes of one letter each."""
+    return list(ends) if isinstance(ends, str) else ends
+
+
+def _not_networkx_error(graph: object) -> ModelError:
+    library, _, _ = type(graph).__module__.partition(".")
+    type_name = type(graph).__name__
+    if library != "builtins":
+        type_name = f"{library}.{type_name}"
+    if hasattr(graph, "to_networkx"):
+        advice = "pass graph.to_networkx()"
+    else:
+        advice = "for columns or arrays, use Network.from_edges(sources, targets, weight=...)"
+    return ModelError(f"a network must be a networkx graph, not {type_name}: {advice}")

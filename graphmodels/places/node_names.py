@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+import math
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -10,93 +11,125 @@ import numpy as np
 from graphmodels.arrays import Array, positions_in
 from graphmodels.errors import ModelError, warn
 from graphmodels.modeling.axes import Names
-from graphmodels.places.user_columns import is_blank, typed
+from graphmodels.places.missing_values import are_ints_or_text, is_missing
+from graphmodels.places.user_columns import objects, typed
+
+#: The number of a value that is not among the nodes.
+NO_NODE = -1
 
 
-def checked_nodes(given: Iterable[Any], where: Callable[[int], str]) -> list[Any]:
-    """The nodes as plain Python values. `where` says in errors which one of them is meant."""
+def checked_nodes(given: Iterable[Any], what: str) -> list[Any]:
+    """Return the nodes as plain Python values. Raise if one cannot name a node.
+
+    `what` is the error's name for that value. It may hold "{index}", for the value's position.
+    """
     nodes = list(given)
-    if set(map(type, nodes)) <= {int, str}:
+    if are_ints_or_text(nodes):
         return nodes
-    for place, node in enumerate(nodes):
+    for index, node in enumerate(nodes):
         fault = _fault_of(node)
         if fault:
-            raise ModelError(f"{where(place)} is {node!s:.80}, {fault}")
+            raise ModelError(f"{what.format(index=index)} is {node!s:.80}, {fault}")
     return [node.item() if isinstance(node, np.generic) else node for node in nodes]
 
 
 def _fault_of(node: Any) -> str | None:
-    """Why a value could stand for several nodes, or for none."""
-    # None is a usual part of a tuple, but NaN is not even equal to itself.
-    parts = [part for part in node if part is not None] if isinstance(node, tuple) else [node]
-    if any(map(is_blank, parts)):
+    """Return why a value could stand for several nodes or for none, or None if it could not."""
+    if _has_missing_value(node):
         return "which stands for a missing value: drop its edges, or give the node a name"
     try:
         hash(node)
     except TypeError:
         return "which cannot be hashed: name nodes by numbers, text or tuples"
     if isinstance(node, float | np.floating):
-        bits = np.finfo(type(node)).nmant + 1
-        if 2**bits <= abs(float(node)) < np.inf:
+        exact_bits = np.finfo(type(node)).nmant + 1  # The leading bit is not stored.
+        if 2**exact_bits <= abs(float(node)) < math.inf:
             return (
-                f"a float of 2**{bits} or more, where different ids round to the same float: "
+                f"a float of 2**{exact_bits} or more, where different ids round to the same float: "
                 'read the ids as ints or as text, as with dtype="Int64" in pandas'
             )
     return None
 
 
+def _has_missing_value(node: Any) -> bool:
+    if not isinstance(node, tuple):
+        return is_missing(node)
+    # None is a usual member of a tuple, but NaN is not even equal to itself.
+    return any(member is not None and is_missing(member) for member in node)
+
+
 def numbered_ends(
-    sources: Array, targets: Array, nodes: list[Any] | None
+    sources: Array, targets: Array, listed_nodes: list[Any] | None
 ) -> tuple[Names, Array, Array]:
-    """All nodes (by default those that the edges name), and the number of each end among them."""
-    columns = [_checked_ends(sources, "source"), _checked_ends(targets, "target")]
-    # Arrays of different types would be joined as floats, or as text.
-    are_ints = all(column.dtype == np.int64 for column in columns)
-    ends = np.concatenate(columns, dtype=np.int64 if are_ints else object)
-    if nodes is not None:
-        names = Names(dict.fromkeys(nodes))
-    elif are_ints:
-        names = Names(np.unique(ends).tolist())
+    """Return all nodes, the number of each edge's source, and the number of each edge's target.
+
+    If no nodes are listed, they are those that the edges name.
+    """
+    edge_count = len(sources)
+    ends = _joined_ends(sources, targets)
+    if listed_nodes is not None:
+        nodes = Names(dict.fromkeys(listed_nodes))
+    elif ends.dtype == np.int64:
+        nodes = Names(np.unique(ends).tolist())
     else:
-        names = Names(dict.fromkeys(ends.tolist()))
-        _check_text(names, ends)
-    if are_ints and names.ints is not None and len(names):
-        numbers = positions_in(names.ints, ends)
-    else:
-        numbers = np.array([names.numbers.get(end, -1) for end in ends.tolist()], np.int64)
-    strays = np.flatnonzero(numbers < 0)
-    if strays.size:
+        nodes = Names(dict.fromkeys(ends.tolist()))
+        _refuse_blank_text(nodes, ends, edge_count)
+        _warn_of_number_as_text(nodes)
+
+    numbers = _numbers_of(ends, nodes)
+    unknown_ends = np.flatnonzero(numbers == NO_NODE)
+    if unknown_ends.size:
+        first = unknown_ends[0]
         raise ModelError(
-            f"edge {strays[0] % len(sources)} names {ends.item(strays[0])!r}, "
-            "which is not among the nodes"
+            f"edge {first % edge_count} names {ends.item(first)!r}, which is not among the nodes"
         )
-    return names, numbers[: len(sources)], numbers[len(sources) :]
+    return nodes, numbers[:edge_count], numbers[edge_count:]
 
 
-def _checked_ends(column: Array, end: str) -> Array:
-    """One end of each edge, as int64 or as plain Python values."""
-    if column.ndim == 1 and column.dtype.kind in "iu":
+def _joined_ends(sources: Array, targets: Array) -> Array:
+    """Return all sources and then all targets, as int64 or as plain Python values."""
+    sources = _checked_ends(sources, what="the source of edge {index}")
+    targets = _checked_ends(targets, what="the target of edge {index}")
+    # Left to itself, numpy would join arrays of different types as floats, or as text.
+    are_ints = sources.dtype == np.int64 and targets.dtype == np.int64
+    return np.concatenate([sources, targets], dtype=np.int64 if are_ints else object)
+
+
+def _checked_ends(column: Array, what: str) -> Array:
+    holds_ints = column.ndim == 1 and column.dtype.kind in "iu"
+    if holds_ints:
         return typed(column)
-    nodes = checked_nodes(column, lambda edge: f"the {end} of edge {edge}")
-    return np.fromiter(nodes, object, len(nodes))
+    return objects(checked_nodes(column, what))
 
 
-def _check_text(names: Names, ends: Array) -> None:
-    """Look for what a text file leaves behind: empty fields, and numbers that stayed text."""
-    texts = [name for name in names.names if isinstance(name, str)]
-    for text in texts:
-        if not text.strip():
-            edge = ends.tolist().index(text) % (len(ends) // 2)
+def _numbers_of(ends: Array, nodes: Names) -> Array:
+    """Return the number of each end among the nodes, or NO_NODE."""
+    if ends.dtype == np.int64 and nodes.ints is not None and len(nodes):
+        return positions_in(nodes.ints, ends)
+    return np.array([nodes.numbers.get(end, NO_NODE) for end in ends.tolist()], np.int64)
+
+
+# Edges that were read from a text file may have empty fields, and numbers that stayed text.
+
+
+def _refuse_blank_text(nodes: Names, ends: Array, edge_count: int) -> None:
+    for node in nodes.names:
+        if isinstance(node, str) and not node.strip():
+            edge = ends.tolist().index(node) % edge_count
             raise ModelError(
-                f"an end of edge {edge} is {text!r}, which stands for a missing value: drop the "
+                f"an end of edge {edge} is {node!r}, which stands for a missing value: drop the "
                 "edge, or if that is a node's name, list all nodes in nodes="
             )
-    if not texts:
+
+
+def _warn_of_number_as_text(nodes: Names) -> None:
+    has_text = any(isinstance(node, str) for node in nodes.names)
+    if not has_text:
         return
-    for name in names.names:
-        if type(name) is int and str(name) in names.numbers:
+    for node in nodes.names:
+        if type(node) is int and str(node) in nodes.numbers:
             warn(
-                f"the number {name} and the text '{name}' are different nodes: "
+                f"the number {node} and the text '{node}' are different nodes: "
                 "if they should be one, give all ends the same type"
             )
             return
