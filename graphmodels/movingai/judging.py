@@ -4,23 +4,18 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Callable, Iterator, Sequence
-from decimal import Decimal
-from functools import lru_cache
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
-from graphmodels.arrays import Array, Floats
+from graphmodels.arrays import Array
 from graphmodels.errors import GraphModelsError
-from graphmodels.modeling.graph import StateGraph
-from graphmodels.models import octile
-from graphmodels.movingai.scenarios import Scenario, find_map, read_map, read_scenarios
-from graphmodels.pool import cores, local_pool
-from graphmodels.solving.queries import costs_between
-
-_TASK = 500  # queries
+from graphmodels.modeling.costs import is_sound
+from graphmodels.movingai.maps import BLOCKED, find_map, read_map
+from graphmodels.movingai.precision import Precision
+from graphmodels.movingai.scenarios import Scenario, read_scenarios
+from graphmodels.movingai.true_lengths import true_lengths
+from graphmodels.pool import cores
 
 
 class Judged(NamedTuple):
@@ -80,85 +75,76 @@ def judge_scenarios(
     """
     scenarios = read_scenarios(path)
     if lengths is not None:
-        if len(lengths) != len(scenarios):
-            raise GraphModelsError(
-                f"there are {len(scenarios)} scenarios, but {len(lengths)} lengths"
-            )
-        scenarios = [s._replace(length=str(n)) for s, n in zip(scenarios, lengths, strict=True)]
-    rounding, scenarios = _rounding([s.length for s in scenarios]), scenarios[::every]
+        scenarios = _with_lengths(scenarios, lengths)
+    # All the lengths show the precision, even those that are not judged.
+    precision = Precision.of(scenario.length for scenario in scenarios)
+    chosen = scenarios[::every]
+
     judged: list[Judged] = []
-    for name in dict.fromkeys(scenario.map for scenario in scenarios):
-        terrain = read_map(map or find_map(Path(path), name))
-        faults = {s: _fault(s, terrain) for s in scenarios if s.map == name}
-        judged += [Judged(s, None, False, fault) for s, fault in faults.items() if fault]
-        sound = [scenario for scenario, fault in faults.items() if not fault]
-        for scenario, length in _solved(terrain, sound, jobs or cores()):
-            judged.append(
-                Judged(scenario, length, _agrees(scenario, length, rounding(length) + tolerance))
-            )
-            progress(len(judged) / len(scenarios))
+    for map_name, on_map in _by_map(chosen).items():
+        terrain = read_map(map or find_map(Path(path), map_name))
+        solvable, faulty = _separate_faulty(on_map, terrain)
+        judged += faulty
+        for scenario, length in true_lengths(terrain, solvable, jobs=jobs or cores()):
+            allowed_error = precision.allowed_error(length) + tolerance
+            agrees = _agrees(scenario, length, allowed_error)
+            judged.append(Judged(scenario, length=length, agrees=agrees))
+            progress(len(judged) / len(chosen))
     return sorted(judged, key=lambda row: row.scenario.line)
 
 
-def _rounding(lengths: Sequence[str]) -> Callable[[float], float]:
-    """How far a true length may be from its printed form.
-
-    Files print a number of decimals or of significant digits, and may drop trailing zeros. So the
-    longest numbers tell both, and the coarser applies. A file's √2 is inexact too: 1.414213562 in
-    some, and in some of six digits a float32, which is short by 1.7 parts in 10⁸.
-    """
-    numbers = [number.as_tuple() for number in map(Decimal, lengths) if number.is_finite()]
-    decimals = max((-int(number.exponent) for number in numbers), default=0)
-    digits = max([6, *(len(number.digits) for number in numbers)])
-    drift = 2e-8 if digits == 6 else 1e-9
-
-    def rounding(length: float) -> float:
-        if not 0 < length < math.inf:
-            return 0
-        last = max(-decimals if decimals > 0 else -6, math.floor(math.log10(length)) + 1 - digits)
-        return 0.5 * 10.0**last + drift * length
-
-    return rounding
+def _with_lengths(scenarios: list[Scenario], lengths: Sequence[str | float]) -> list[Scenario]:
+    if len(lengths) != len(scenarios):
+        raise GraphModelsError(f"there are {len(scenarios)} scenarios, but {len(lengths)} lengths")
+    pairs = zip(scenarios, lengths, strict=True)
+    return [scenario._replace(length=str(length)) for scenario, length in pairs]
 
 
-def _agrees(scenario: Scenario, length: float, allowed: float) -> bool:
-    stated = float(scenario.length)
-    if stated < 0 or (stated == 0 and scenario.start != scenario.goal):
-        stated = math.inf
-    return stated == length or abs(stated - length) <= allowed
+def _by_map(scenarios: list[Scenario]) -> dict[str, list[Scenario]]:
+    by_map: dict[str, list[Scenario]] = {}
+    for scenario in scenarios:
+        by_map.setdefault(scenario.map, []).append(scenario)
+    return by_map
 
 
-def _fault(scenario: Scenario, terrain: Array) -> str | None:
+def _separate_faulty(
+    scenarios: list[Scenario], terrain: Array
+) -> tuple[list[Scenario], list[Judged]]:
+    """Return the scenarios that fit their map, and a row for each of the others."""
+    solvable = []
+    faulty = []
+    for scenario in scenarios:
+        fault = _fault_of(scenario, terrain)
+        if fault:
+            faulty.append(Judged(scenario, length=None, agrees=False, fault=fault))
+        else:
+            solvable.append(scenario)
+    return solvable, faulty
+
+
+def _fault_of(scenario: Scenario, terrain: Array) -> str | None:
+    """Return why a scenario does not fit its map, or None if it does."""
     height, width = terrain.shape
-    if scenario.size and scenario.size != terrain.shape:
-        return f"it is for a {scenario.size[1]}×{scenario.size[0]} map, not {width}×{height}"
-    for role, (row, col) in (("start", scenario.start), ("goal", scenario.goal)):
-        if not (0 <= row < height and 0 <= col < width):
+    if scenario.size is not None and scenario.size != terrain.shape:
+        stated_height, stated_width = scenario.size
+        return f"it is for a {stated_width}×{stated_height} map, not {width}×{height}"
+    ends = {"start": scenario.start, "goal": scenario.goal}
+    for role, (row, col) in ends.items():
+        is_on_map = 0 <= row < height and 0 <= col < width
+        if not is_on_map:
             return f"its {role} x={col} y={row} is off the map"
-        if not terrain[row, col]:
+        if terrain[row, col] == BLOCKED:
             return f"its {role} x={col} y={row} is blocked"
     return None
 
 
-def _solved(
-    terrain: Array, scenarios: list[Scenario], jobs: int
-) -> Iterator[tuple[Scenario, float]]:
-    # Interleaving the bits of row and column puts nearby goals in one task, where they share hubs.
-    ordered = sorted(
-        scenarios, key=lambda s: 2 * int(f"{s.goal[0]:b}", 4) + int(f"{s.goal[1]:b}", 4)
-    )
-    tasks = [ordered[first : first + _TASK] for first in range(0, len(ordered), _TASK)]
-    spread = local_pool(jobs).map if jobs > 1 and len(tasks) > 1 else map
-    for task, lengths in zip(tasks, spread(_lengths, [terrain] * len(tasks), tasks), strict=True):
-        yield from zip(task, lengths.tolist(), strict=True)
-
-
-def _lengths(terrain: Array, scenarios: list[Scenario]) -> Floats:
-    ends = np.array([(s.start, s.goal) for s in scenarios]) @ [terrain.shape[1], 1]
-    return costs_between(_compiled(terrain.tobytes(), terrain.shape[1]), *ends.T.tolist())
-
-
-@lru_cache(maxsize=1)  # each worker compiles a map once, which is quicker than being sent it
-def _compiled(terrain: bytes, width: int) -> StateGraph:
-    grid = np.frombuffer(terrain, np.uint8).reshape(-1, width)
-    return octile(grid, start=np.argwhere(grid)[0]).compile()
+def _agrees(scenario: Scenario, true_length: float, allowed_error: float) -> bool:
+    stated = float(scenario.length)
+    if math.isnan(stated):
+        return False  # It is no length, but it does not claim that there is no route either.
+    is_zero_between_cells = stated == 0 and scenario.start != scenario.goal
+    claims_no_route = is_zero_between_cells or not is_sound(stated, whole=False)
+    if claims_no_route:
+        stated = math.inf
+    # Equality is tested by itself, since inf - inf is NaN.
+    return stated == true_length or abs(stated - true_length) <= allowed_error
