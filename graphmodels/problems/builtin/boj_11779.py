@@ -12,17 +12,19 @@ def model(case: Case) -> Model:
         for road in roads.leaving(state):
             yield Move("ride", road.to, cost=road["weight"])
 
-    return Model({"node": roads}, moves, {"node": case.start}, {"node": case.goal})
+    return Model({"node": roads}, moves, start={"node": case.start}, goal={"node": case.goal})
 
 
 def output(case: Case, solution: Solution) -> str:
-    return f"{solution.cost}\n{len(solution.nodes)}\n{' '.join(map(str, solution.nodes))}"
+    cities = " ".join(map(str, solution.nodes))
+    return f"{solution.cost}\n{len(solution.nodes)}\n{cities}"
 
 
 def route(case: Case, words: list[str]) -> list[int]:
-    if len(words) - 2 > case.nodes:
-        raise ValueError(f"it lists {len(words) - 2} cities, and there are only {case.nodes}")
-    return list(map(int, words[2:]))
+    cities = words[2:]  # The cost and the number of cities come first.
+    if len(cities) > case.nodes:
+        raise ValueError(f"it lists {len(cities)} cities, and there are only {case.nodes}")
+    return [int(city) for city in cities]
 
 
 PROBLEM = Problem(
@@ -35,8 +37,12 @@ PROBLEM = Problem(
     ),
     layout=Layout(
         fields=["nodes", "count", Edges("nodes", "count", weight=Number(0, 99_999)), "start goal"],
-        numbers={"nodes": Number(1, 1000), "count": Number(1, 100_000)}
-        | {"start": Index("nodes"), "goal": Index("nodes")},
+        numbers={
+            "nodes": Number(1, 1000),
+            "count": Number(1, 100_000),
+            "start": Index("nodes"),
+            "goal": Index("nodes"),
+        },
     ),
     model=model,
     output=output,

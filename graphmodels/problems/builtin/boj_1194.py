@@ -10,18 +10,23 @@ from graphmodels.models import keys_and_doors
 
 
 def look(case: Case, state: Mapping[str, str]) -> NDArray[np.str_]:
-    return np.where(np.isin(case.grid, list(state["keys"])), ".", case.grid)
+    is_collected = np.isin(case.grid, list(state["keys"]))
+    return np.where(is_collected, ".", case.grid)
 
 
 def marks(case: Case, solution: Solution) -> Iterator[Mark]:
     """A key may lie in several cells, and only the first counts. Each door is opened once."""
-    grid, done = case.grid.tolist(), set()
+    grid = case.grid.tolist()
+    keys_held = set()
+    doors_opened = set()
     for step, (row, col) in enumerate(solution.cells):
         symbol = grid[row][col]
-        thing, text = (symbol, "key collected") if symbol.islower() else ((row, col), "door opened")
-        if symbol.isalpha() and thing not in done:
-            done.add(thing)
-            yield Mark(row, col, symbol, text, step)
+        if symbol.islower() and symbol not in keys_held:
+            keys_held.add(symbol)
+            yield Mark(row, col, symbol, "key collected", step)
+        elif symbol.isupper() and (row, col) not in doors_opened:
+            doors_opened.add((row, col))
+            yield Mark(row, col, symbol, "door opened", step)
 
 
 PROBLEM = Problem(

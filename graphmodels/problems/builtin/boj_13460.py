@@ -18,34 +18,53 @@ from graphmodels import (
     State,
 )
 
+MAX_TILTS = 10
+
 
 def roll(case: Case, tilt: Direction) -> NDArray[np.int64]:
     """How far a lone marble rolls from each cell, before a wall stops it or it drops."""
-    free, hole = set(case.find(".ORB")), case.find("O")[0]
+    free = set(case.find(".ORB"))
+    hole = case.find("O")[0]
+
+    def height(cell: tuple[int, int]) -> int:
+        row, col = cell
+        return -row * tilt.rows - col * tilt.cols
+
+    # The lowest cells of the tilted board come first, so the cell ahead is always done already.
     far = np.zeros((case.rows, case.cols), np.int64)
-    for row, col in sorted(free, key=lambda cell: -cell[0] * tilt.rows - cell[1] * tilt.cols):
-        if (row, col) != hole and (ahead := (row + tilt.rows, col + tilt.cols)) in free:
+    for row, col in sorted(free, key=height):
+        ahead = (row + tilt.rows, col + tilt.cols)
+        if (row, col) != hole and ahead in free:
             far[row, col] = far[ahead] + 1
     return far
 
 
 def model(case: Case) -> Model:
+    """The axes `row` and `col` are those of the red marble."""
     hole = case.mask("O")
 
     def moves(red: State) -> Iterator[Move]:
         blue = red.replace(row=red.blue_row, col=red.blue_col)
         for tilt in ORTHOGONAL:
+            # First, each marble rolls as if it were alone.
             far = roll(case, tilt)
-            red_rolls, blue_rolls = red.on(far), blue.on(far)
-            red_to, blue_to = red.step(tilt, red_rolls), blue.step(tilt, blue_rolls)
-            safe = ~red.on(hole) & ~blue_to.on(hole)
-            clash = (red_to.row == blue_to.row) & (red_to.col == blue_to.col)
-            red_to = red.step(tilt, red_rolls - (clash & (red_rolls > blue_rolls)))
-            blue_to = blue.step(tilt, blue_rolls - (clash & (blue_rolls > red_rolls)))
+            red_rolls = red.on(far)
+            blue_rolls = blue.on(far)
+            red_alone = red.step(tilt, red_rolls)
+            blue_alone = blue.step(tilt, blue_rolls)
+            safe = ~red.on(hole) & ~blue_alone.on(hole)
+
+            # If both end on one cell, the one that rolled farther was behind, and stops one short.
+            clash = (red_alone.row == blue_alone.row) & (red_alone.col == blue_alone.col)
+            red_is_behind = clash & (red_rolls > blue_rolls)
+            blue_is_behind = clash & (blue_rolls > red_rolls)
+            red_to = red.step(tilt, red_rolls - red_is_behind)
+            blue_to = blue.step(tilt, blue_rolls - blue_is_behind)
             to = red_to.replace(blue_row=blue_to.row, blue_col=blue_to.col)
             yield Move(f"tilt {tilt}", to, when=safe)
 
-    [(row, col)], [(blue_row, blue_col)] = case.find("R"), case.find("B")
+    [(row, col)] = case.find("R")
+    [(blue_row, blue_col)] = case.find("B")
     return Model(
         axes={"blue_row": case.rows, "blue_col": case.cols, "row": case.rows, "col": case.cols},
         moves=moves,
@@ -82,7 +101,7 @@ PROBLEM = Problem(
         border="#",
     ),
     model=model,
-    output=lambda case, solution: solution.cost if len(solution.moves) <= 10 else -1,
+    output=lambda case, solution: solution.cost if len(solution.moves) <= MAX_TILTS else -1,
     look=look,
     memory_limit=512,
 )

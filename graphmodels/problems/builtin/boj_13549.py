@@ -13,7 +13,8 @@ def moves(state: State) -> Iterator[Move]:
 
 def model(case: Case) -> Model:
     # From beyond k, only steps back help. So no best route doubles from there, or passes 2k.
-    return Model({"x": max(case.n, 2 * case.k) + 1}, moves, {"x": case.n}, {"x": case.k})
+    farthest = max(case.n, 2 * case.k)
+    return Model({"x": farthest + 1}, moves, start={"x": case.n}, goal={"x": case.k})
 
 
 PROBLEM = Problem(

@@ -17,7 +17,7 @@ def model(case: Case) -> Model:
     wall = case.mask("1")
 
     def moves(state: State) -> Iterator[Move]:
-        later = state.replace(time=1 - state.time)
+        later = state.replace(time=1 - state.time)  # Day is 0 and night is 1.
         yield Move("wait", later)
         for direction in ORTHOGONAL:
             to = later.step(direction)

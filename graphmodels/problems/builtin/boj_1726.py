@@ -21,9 +21,13 @@ def ends_on_track(case: Case) -> str | None:
 
 def model(case: Case) -> Model:
     start, goal = ends(case)
-    first, last = HEADINGS[case.heading], HEADINGS[case.goal_heading]
     return turn_costs(
-        case.mask("1"), stride=3, start=start, goal=goal, facing=first, end_facing=last
+        case.mask("1"),
+        stride=3,
+        start=start,
+        goal=goal,
+        facing=HEADINGS[case.heading],
+        end_facing=HEADINGS[case.goal_heading],
     )
 
 

@@ -16,6 +16,7 @@ def model(case: Case) -> Model:
 
 
 def distances(case: Case, solution: Solution) -> str:
+    # An unreachable node is at "inf", which the judge writes in capitals.
     return "\n".join(f"{distance:.0f}".upper() for distance in solution.distances.tolist())
 
 

@@ -1,4 +1,4 @@
-"""boj-4485: The one in green is Zelda, right?."""
+"""boj-4485: The one in green is Zelda, right?"""
 
 from graphmodels import Cell, Layout, Number, Problem
 from graphmodels.models import entry_costs

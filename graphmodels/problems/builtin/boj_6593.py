@@ -13,6 +13,10 @@ KINDS = [
 ]
 
 
+def by_axis(values: tuple[int, ...]) -> dict[str, int]:
+    return dict(zip(AXES, values, strict=True))
+
+
 def model(case: Case) -> Model:
     free = ~case.mask("#")
 
@@ -23,10 +27,9 @@ def model(case: Case) -> Model:
         for name, to in steps.items():
             yield Move(name, to, when=to.on(free, axes=AXES))
 
-    axes, start, goal = (
-        dict(zip(AXES, v, strict=True)) for v in (free.shape, *case.find("S"), *case.find("E"))
-    )
-    return Model(axes, moves, start, goal)
+    [start] = case.find("S")
+    [goal] = case.find("E")
+    return Model(by_axis(free.shape), moves, start=by_axis(start), goal=by_axis(goal))
 
 
 PROBLEM = Problem(

@@ -1,11 +1,18 @@
 """leetcode-787: Cheapest Flights Within K Stops."""
 
-from graphmodels import Edges, Index, Layout, Number, Problem
+from graphmodels import Case, Edges, Index, Layout, Model, Number, Problem
 from graphmodels.models import budget
 
 FLIGHTS = Edges(
     "n", "count", loops=False, parallel=False, first=0, name="flights", price=Number(1, 10_000)
 )
+
+
+def model(case: Case) -> Model:
+    stops = min(case.k, case.n)  # A best route never needs more stops than there are cities.
+    flights = stops + 1
+    return budget(case.network, flights, weight="price", start=case.src, goal=case.dst)
+
 
 PROBLEM = Problem(
     "leetcode-787",
@@ -24,8 +31,6 @@ PROBLEM = Problem(
         style="json",
         rule=lambda case: "src and dst must differ" if case.src == case.dst else None,
     ),
-    model=lambda case: budget(
-        case.network, min(case.k, case.n) + 1, weight="price", start=case.src, goal=case.dst
-    ),
+    model=model,
     method="findCheapestPrice",
 )

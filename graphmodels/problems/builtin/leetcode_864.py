@@ -5,8 +5,10 @@ from graphmodels.models import keys_and_doors
 
 
 def keys_match_locks(case: Case) -> str | None:
-    letters = "".join(sorted(filter(str.isalpha, "".join(case.lines()))))
-    keys = "abcdef"[: max(1, len(letters) // 2)]
+    symbols = "".join(case.lines())
+    letters = "".join(sorted(filter(str.isalpha, symbols)))  # The locks sort before the keys.
+    key_count = max(1, len(letters) // 2)
+    keys = "abcdef"[:key_count]
     if letters != keys.upper() + keys:
         return f"the keys must be the first 1 to 6 letters, each with its lock, not {letters!r}"
     return None
