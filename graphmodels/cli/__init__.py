@@ -14,8 +14,18 @@ from typing import Any
 import click
 
 from graphmodels import __version__
-from graphmodels.cli import check, compare, export, generate, inspect, movingai, problems, solve
-from graphmodels.cli.console import note
+from graphmodels.cli import (
+    check,
+    compare,
+    export,
+    generate,
+    inspect,
+    movingai,
+    problems,
+    solve,
+    validate,
+)
+from graphmodels.cli.console import EXIT_BAD_USAGE, EXIT_INTERRUPTED, EXIT_WRONG, note
 from graphmodels.errors import GraphModelsError, VerificationError
 from graphmodels.writing import sparing_inputs
 
@@ -24,25 +34,32 @@ class _Commands(click.Group):
     """Turns every expected failure into one line and an exit status."""
 
     def invoke(self, context: click.Context) -> Any:
+        status = EXIT_BAD_USAGE
         try:
             with sparing_inputs(), warnings.catch_warnings():
-                warnings.showwarning = lambda message, *_, **__: note(str(message), "warning")
+                warnings.showwarning = _show_warning
                 return super().invoke(context)
+        except VerificationError as error:
+            cause = str(error)
+            status = EXIT_WRONG
         except GraphModelsError as error:
-            cause, status = str(error), 1 if isinstance(error, VerificationError) else 2
+            cause = str(error)
         except BrokenPipeError:
-            raise  # click ends quietly
+            raise  # Whoever read the output has gone, and click ends quietly.
         except OSError as error:
-            cause, status = (
-                f"{error.filename}: {error.strerror}" if error.filename else str(error),
-                2,
-            )
+            cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
         except MemoryError:
-            cause, status = "there is not enough memory for this graph", 2
+            cause = "there is not enough memory for this graph"
         except KeyboardInterrupt:
-            cause, status = "interrupted", 130
-        note(cause, "error")
+            cause = "interrupted"
+            status = EXIT_INTERRUPTED
+        note(cause, label="error")
         context.exit(status)
+
+
+def _show_warning(message: Warning | str, *_details: Any, **_named_details: Any) -> None:
+    """Print a warning as one line, without the file and source line that Python would add."""
+    note(str(message), label="warning")
 
 
 @click.group(
@@ -66,7 +83,7 @@ def cli() -> None:
 
 for _command in (
     solve.solve,
-    solve.validate,
+    validate.validate,
     problems.problems,
     check.check,
     generate.generate,
@@ -79,13 +96,26 @@ for _command in (
 
 
 def main() -> None:
+    """Set up the process, and run the command."""
+    _escape_unencodable_output()
+    _treat_termination_as_ctrl_c()
+    # Nothing here multiplies matrices, and starting BLAS's threads takes longer than a small solve.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A last garbage collection of scipy's objects would take a tenth of the run.
+    atexit.register(gc.freeze)
+    cli(prog_name="graphmodels")
+
+
+def _escape_unencodable_output() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    # Nothing here multiplies matrices, and starting BLAS's threads takes longer than a small solve.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    atexit.register(gc.freeze)  # a last sweep of scipy's objects would take a tenth of the run
-    for name in ("SIGTERM", "SIGHUP"):  # tidy up as after Ctrl-C, unless nohup says to go on
-        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
+
+
+def _treat_termination_as_ctrl_c() -> None:
+    """Make the signals that end a process raise KeyboardInterrupt, so that it cleans up first."""
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)  # Windows has no SIGHUP.
+        # A signal that is ignored, as under nohup, stays ignored.
+        if number is not None and signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, signal.default_int_handler)
-    cli(prog_name="graphmodels")

@@ -1,25 +1,21 @@
-"""Arguments that several commands share, and loading what they name."""
+"""What several commands share: arguments, options, and saving a counterexample."""
 
 from __future__ import annotations
 
-import re
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-import graphmodels
 from graphmodels.cli.console import note
-from graphmodels.errors import GraphModelsError, ModelError, blaming
+from graphmodels.errors import GraphModelsError
 from graphmodels.limits import MAX_CELLS, MAX_EDGES
 
 if TYPE_CHECKING:
-    from graphmodels import Case, Problem, Report, Solution, StateGraph
-    from graphmodels.problems.problem import Result
+    from graphmodels import Report
 
-F = TypeVar("F", bound=Callable[..., Any])
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 COUNT = click.IntRange(min=1)
@@ -54,87 +50,36 @@ max_edges_option = click.option(
     metavar="N",
     help=f"Refuse a model with more states × moves.  [default: {MAX_EDGES}]",
 )
+_case_option = click.option(
+    "--case",
+    "case_number",
+    type=COUNT,
+    default=1,
+    metavar="N",
+    help="Which case, if the input has several.",
+)
+_part_option = click.option(
+    "--part", type=COUNT, default=1, metavar="N", help="Which part, if the puzzle has several."
+)
 
 
-def graph_arguments(command: F) -> F:
-    """PROBLEM, FILE and the options that pick one graph, which `load_solved` takes."""
-    case = click.option(
-        "--case", type=COUNT, default=1, metavar="N", help="Which case, if the input has several."
-    )
-    part = click.option(
-        "--part", type=COUNT, default=1, metavar="N", help="Which part, if the puzzle has several."
-    )
-    return problem_argument(file_argument(case(part(max_edges_option(command)))))
-
-
-def read_bytes(file: Path | None) -> bytes:
-    if file and str(file) != "-":
-        return file.read_bytes()
-    if sys.stdin is None:
-        raise GraphModelsError("there is no input: name a FILE")
-    if sys.stdin.isatty():
-        note("reading standard input: paste the input, then press Ctrl-D")
-    return sys.stdin.buffer.read()
-
-
-def read_cases(problem: Problem, file: Path | None) -> tuple[Case, ...]:
-    with blaming(file):
-        cases, notes, excesses = problem.read(read_bytes(file))
-    for line in (*notes, *(f"{excess}; solving it anyway" for excess in excesses)):
-        note(line)
-    return cases
-
-
-def load_solved(
-    name: str, file: Path | None, case: int, part: int, max_edges: int
-) -> tuple[Solution, Result | None]:
-    """The one solved graph that the arguments name: of an input, or stored in an .npz."""
-    if name.lower().endswith(".npz"):
-        if file:
-            raise click.UsageError("a stored graph takes no input FILE")
-        return graphmodels.solve(graphmodels.load_graph(name, max_edges=max_edges)), None
-    problem = graphmodels.get_problem(name)
-    cases = read_cases(problem, file)
-    if case > len(cases):
-        raise GraphModelsError(f"the input has no case {case}: it holds {len(cases)}")
-    if len(cases) > 1 or len(problem._parts) > 1:
-        note(f"using case {case} of {len(cases)}, part {part} of {len(problem._parts)}")
-    solution = graphmodels.solve(problem.graph(cases[case - 1], part, max_edges=max_edges))
-    return solution, problem._result(cases[case - 1], solution, part, case)
-
-
-def parse_state(graph: StateGraph, text: str) -> int:
-    """A state that is typed as an id, or as ``row=1,col=2,broken=0``."""
-    import numpy as np
-
-    from graphmodels.compare.column_values import value_of
-    from graphmodels.modeling.graph import id_of
-
-    pairs = re.findall(r"(\w+)\s*=\s*(.*?)[,\s]*(?=\b\w+\s*=|$)", text)
-    try:
-        if not graph.axes and text in (
-            labels := graph._numbering.labels(np.arange(graph.n_states))
-        ):
-            return labels.index(text)
-        if not pairs and isinstance(id := value_of(text), int):
-            return id_of(graph, id)
-        if not pairs:
-            raise ModelError("it is neither an id nor values")
-        values = {
-            n: word if word in graph._numbering.axes[n].values else value_of(word)
-            for n, word in pairs
-        }
-        return id_of(graph, values)
-    except ModelError as error:
-        example = graph._numbering.label(graph.starts[0]).replace(" ", ",")
-        raise GraphModelsError(f"state {text[:80]!r}: {error.cause} (as in {example})") from None
+def graph_arguments(command: Command) -> Command:
+    """Add PROBLEM, FILE and the options that pick one graph. `loading.load_solved` takes them."""
+    in_order = [problem_argument, file_argument, _case_option, _part_option, max_edges_option]
+    # Decorators apply from the last to the first.
+    for add_to in reversed(in_order):
+        command = add_to(command)
+    return command
 
 
 def save_counterexample(report: Report, folder: Path, stem: str) -> str | None:
-    """A folder that cannot be written must not cost the user the report."""
+    """Save the report's counterexample and return its path, or None if none was saved."""
+    example = report.counterexample
+    if not example:
+        return None
     try:
-        example = report.counterexample
-        return str(example.save(folder, f"{report.problem.id}-{stem}")) if example else None
+        return str(example.save(folder, f"{report.problem.id}-{stem}"))
     except (OSError, GraphModelsError) as error:
+        # The user should still get the report.
         note(f"the counterexample was not saved in {folder}: {error}")
         return None

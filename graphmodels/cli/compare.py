@@ -1,16 +1,20 @@
-"""`compare`."""
+"""The `compare` command."""
 
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
 import graphmodels
 from graphmodels.cli import common
-from graphmodels.cli.console import say, say_json
+from graphmodels.cli.console import EXIT_OK, EXIT_WRONG, say, say_json
+from graphmodels.cli.loading import load_solved
 from graphmodels.errors import blaming
+
+if TYPE_CHECKING:
+    from graphmodels import GraphComparison, RouteComparison, TableComparison
 
 
 @click.command()
@@ -19,7 +23,7 @@ from graphmodels.errors import blaming
 @click.option("--distances", type=common.FILE, help="A table: JSON, a printed list, or .npy.")
 @click.option(
     "--graph",
-    "other",
+    "their_graph",
     type=common.FILE,
     help="An edge list, .csv, .gr, .mtx, .npz, .graphml, .gexf or .json.",
 )
@@ -46,9 +50,10 @@ from graphmodels.errors import blaming
 )
 @common.json_option
 def compare(
+    *,
     route: Path | None,
     distances: Path | None,
-    other: Path | None,
+    their_graph: Path | None,
     axes: str | None,
     unvisited: float | None,
     start_value: float,
@@ -57,7 +62,7 @@ def compare(
     ends: Literal["nodes", "ids"] | None,
     directed: bool | None,
     as_json: bool,
-    **which: Any,
+    **graph_arguments: Any,
 ) -> None:
     """Judge another program's route, distances or graph.
 
@@ -68,18 +73,19 @@ def compare(
           --axes row,col,broken --unvisited 0 --start-value 1
       graphmodels compare 2665 input.txt --graph edges.csv
     """
-    if sum(map(bool, (route, distances, other))) != 1:
+    files = [file for file in (route, distances, their_graph) if file]
+    if len(files) != 1:
         raise click.UsageError("give exactly one of --route, --distances and --graph")
+
     from graphmodels.compare.printed import read_route, read_table
 
-    graph = common.load_solved(**which)[0].graph
+    graph = load_solved(**graph_arguments).solution.graph
     order = [name.strip() for name in axes.split(",")] if axes else None
-    comparison: Any
-    with blaming(route or distances or other):
+    comparison: RouteComparison | TableComparison | GraphComparison
+    with blaming(files[0]):
         if route:
-            comparison = graphmodels.compare_route(
-                graph, read_route(route, graph, order), axes=order
-            )
+            their_route = read_route(route, graph, order)
+            comparison = graphmodels.compare_route(graph, their_route, axes=order)
         elif distances:
             comparison = graphmodels.compare_distances(
                 graph,
@@ -91,10 +97,11 @@ def compare(
             )
         else:
             comparison = graphmodels.compare_graph(
-                graph, other, axes=order, reachable=reachable, ends=ends, directed=directed
+                graph, their_graph, axes=order, reachable=reachable, ends=ends, directed=directed
             )
+
     if as_json:
         say_json(comparison.to_json())
     else:
         say(comparison)
-    raise SystemExit(0 if comparison.ok else 1)
+    raise SystemExit(EXIT_OK if comparison.ok else EXIT_WRONG)

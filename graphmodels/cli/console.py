@@ -1,4 +1,4 @@
-"""How the command speaks: results on stdout, notes and progress on stderr."""
+"""What the command gives back: results on stdout, notes and progress on stderr, and its status."""
 
 from __future__ import annotations
 
@@ -13,23 +13,34 @@ import click
 
 from graphmodels.text import printable
 
-_QUIET_SECONDS = 3  # between lines of progress, where stderr is no terminal
+EXIT_OK = 0
+#: The thing that was checked is wrong.
+EXIT_WRONG = 1
+EXIT_BAD_USAGE = 2
+#: What a shell reports after Ctrl-C.
+EXIT_INTERRUPTED = 130
+
+#: The width of a table that goes to a file or a pipe.
+_WIDTH_WITHOUT_TERMINAL = 200
+_SECONDS_BETWEEN_PROGRESS_LINES = 3
 
 
 def say(text: object) -> None:
+    """Print a result on stdout."""
     click.echo(printable(str(text)))
-
-
-def note(text: str, label: str = "note") -> None:
-    colour = "red" if label == "error" else "yellow"
-    click.echo(
-        f"{click.style(f'{label}:', fg=colour) if colourful() else f'{label}:'} {printable(text)}",
-        err=True,
-    )
 
 
 def say_json(value: object) -> None:
     click.echo(json.dumps(value, allow_nan=False, default=repr))
+
+
+def note(text: str, label: str = "note") -> None:
+    """Print a remark on stderr, after its label."""
+    prefix = f"{label}:"
+    if colourful():
+        colour = "red" if label == "error" else "yellow"
+        prefix = click.style(prefix, fg=colour)
+    click.echo(f"{prefix} {printable(text)}", err=True)
 
 
 def colourful() -> bool:
@@ -37,6 +48,7 @@ def colourful() -> bool:
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print aligned columns. If all the headings are empty, their line is left out."""
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
@@ -45,8 +57,11 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     for column in grid.columns:
         column.overflow = "fold"
     for row in rows:
-        grid.add_row(*(Text(printable(str(cell))) for cell in row))  # Text, so never markup
-    console = Console(width=None if sys.stdout.isatty() else 200)
+        # rich would take the brackets in a plain string for markup.
+        entries = [Text(printable(str(entry))) for entry in row]
+        grid.add_row(*entries)
+
+    console = Console(width=None if sys.stdout.isatty() else _WIDTH_WITHOUT_TERMINAL)
     with console.capture() as drawn:
         console.print(grid)
     click.echo("\n".join(line.rstrip() for line in drawn.get().splitlines()))
@@ -54,32 +69,46 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
 @contextmanager
 def progress(title: str) -> Iterator[Callable[[str | float], None]]:
-    """A function that shows a message or a share done: live on a terminal, else now and then."""
+    """Give a function that shows on stderr a message, or the share of the work that is done."""
+    display = _spinner(title) if sys.stderr.isatty() else _occasional_lines()
+    with display as show_text:
 
-    def worded(state: str | float) -> str:
-        return printable(state if isinstance(state, str) else f"{title}: {state:.0%}")
+        def show(status: str | float) -> None:
+            text = status if isinstance(status, str) else f"{title}: {status:.0%}"
+            show_text(printable(text))
 
-    if sys.stderr.isatty():
-        from rich.console import Console
-        from rich.text import Text
-
-        with Console(stderr=True).status(Text(printable(title))) as status:
-            yield lambda state: status.update(Text(worded(state)))
-        return
-    latest, finished = "", threading.Event()
-
-    def show(state: str | float) -> None:
-        nonlocal latest
-        latest = worded(state)
-
-    def now_and_then() -> None:
-        said = ""
-        while not finished.wait(_QUIET_SECONDS):
-            if said != (said := latest):
-                click.echo(said, err=True)
-
-    threading.Thread(target=now_and_then, daemon=True).start()
-    try:
         yield show
+
+
+@contextmanager
+def _spinner(title: str) -> Iterator[Callable[[str], None]]:
+    """Show progress on a terminal, in one line that is redrawn."""
+    from rich.console import Console
+    from rich.text import Text
+
+    with Console(stderr=True).status(Text(printable(title))) as status:
+        yield lambda text: status.update(Text(text))
+
+
+@contextmanager
+def _occasional_lines() -> Iterator[Callable[[str], None]]:
+    """Show progress in a file or a pipe: every few seconds the latest text, if it is new."""
+    latest = ""
+    finished = threading.Event()
+
+    def remember(text: str) -> None:
+        nonlocal latest
+        latest = text
+
+    def print_until_finished() -> None:
+        printed = ""
+        while not finished.wait(_SECONDS_BETWEEN_PROGRESS_LINES):
+            if latest != printed:
+                printed = latest
+                click.echo(printed, err=True)
+
+    threading.Thread(target=print_until_finished, daemon=True).start()
+    try:
+        yield remember
     finally:
         finished.set()

@@ -1,4 +1,4 @@
-"""`export`."""
+"""The `export` command."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ import click
 import graphmodels
 from graphmodels.cli import common
 from graphmodels.cli.console import note, progress
+from graphmodels.cli.loading import load_solved, parse_state
 
 
 @click.command()
@@ -43,12 +44,13 @@ from graphmodels.cli.console import note, progress
     help="The attribute for an edge's cost. Gephi drops edges whose weight is 0, so give it cost.",
 )
 def export(
+    *,
     output: Path,
     only: Literal["reachable", "best"] | None,
     around: str | None,
     radius: int,
     weight_name: Literal["weight", "cost"],
-    **which: Any,
+    **graph_arguments: Any,
 ) -> None:
     """Write the state graph, or a view of it.
 
@@ -63,25 +65,23 @@ def export(
     """
     from graphmodels.formats.exporting import format_of
 
-    format_of(output)  # before any work
+    format_of(output)  # This refuses an unknown extension before any work is done.
     notes: list[str] = []
     with progress(f"writing {output}") as show:
-        solution, result = common.load_solved(**which)
-        state = (
-            None
-            if around is None
-            else solution.graph.state(common.parse_state(solution.graph, around))
-        )
+        solution, result = load_solved(**graph_arguments)
+        centre = None
+        if around is not None:
+            centre = solution.graph.state(parse_state(solution.graph, around))
         files = graphmodels.export_graph(
             result or solution,
             output,
             only=only,
-            around=state,
+            around=centre,
             radius=radius,
             weight_name=weight_name,
             progress=show,
             note=notes.append,
         )
-    note(" and ".join(map(str, files)), "wrote")
+    note(" and ".join(map(str, files)), label="wrote")
     for text in notes:
         note(text)

@@ -1,8 +1,9 @@
-"""`generate`."""
+"""The `generate` command."""
 
 from __future__ import annotations
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -12,6 +13,9 @@ from graphmodels.cli.console import note, progress, say
 from graphmodels.errors import GraphModelsError
 from graphmodels.text import plural
 from graphmodels.writing import write_text
+
+if TYPE_CHECKING:
+    from graphmodels.generating.suite import SuiteEntry
 
 
 @click.command()
@@ -37,7 +41,9 @@ from graphmodels.writing import write_text
 )
 @common.max_cells_option
 @click.option("--force", is_flag=True, help="Overwrite files that differ.")
-def generate(name: str, output: Path, count: int, seed: int, max_cells: int, force: bool) -> None:
+def generate(
+    *, name: str, output: Path, count: int, seed: int, max_cells: int, force: bool
+) -> None:
     """Write a strong suite of .in/.out pairs.
 
     \b
@@ -47,18 +53,37 @@ def generate(name: str, output: Path, count: int, seed: int, max_cells: int, for
     from graphmodels.generating.suite import suite
 
     with progress("generating"):
-        tests = suite(graphmodels.get_problem(name), count, seed, max_cells)
-    files = {
-        output / f"{number:0{len(str(count))}}-{kind}{suffix}": text
-        for number, (kind, trial) in enumerate(tests, 1)
-        for suffix, text in ((".in", trial.text), (".out", trial.expected))
-    }
-    for path in [] if force else filter(Path.exists, list(files)):
-        if path.read_bytes() != files.pop(path).encode():
-            raise GraphModelsError(f"{path} exists and differs: choose another folder, or --force")
+        problem = graphmodels.get_problem(name)
+        tests = suite(problem, size=count, seed=seed, max_cells=max_cells)
+
+    files = _files_of(tests, output, digits=len(str(count)))
+    if not force:
+        files = _only_new(files)
     output.mkdir(parents=True, exist_ok=True)
     for path, text in files.items():
         write_text(path, text)
+
     if len(tests) < count:
         note(f"only {plural(len(tests), 'different input')} could be made within the limits")
     say(f"wrote {plural(len(tests), 'pair')} to {output}")
+
+
+def _files_of(tests: list[SuiteEntry], folder: Path, digits: int) -> dict[Path, str]:
+    """Return the text of each file. All numbers have so many `digits`, so that the names sort."""
+    files = {}
+    for number, (kind, trial) in enumerate(tests, start=1):
+        stem = f"{number:0{digits}}-{kind}"
+        files[folder / f"{stem}.in"] = trial.text
+        files[folder / f"{stem}.out"] = trial.expected
+    return files
+
+
+def _only_new(files: dict[Path, str]) -> dict[Path, str]:
+    """Return the files that do not exist yet. Raise an error if one exists with another text."""
+    new_files = {}
+    for path, text in files.items():
+        if not path.exists():
+            new_files[path] = text
+        elif path.read_bytes() != text.encode():
+            raise GraphModelsError(f"{path} exists and differs: choose another folder, or --force")
+    return new_files

@@ -1,4 +1,4 @@
-"""`inspect`."""
+"""The `inspect` command."""
 
 from __future__ import annotations
 
@@ -8,18 +8,20 @@ import click
 
 from graphmodels.cli import common
 from graphmodels.cli.console import say_json, table
+from graphmodels.cli.loading import load_solved, parse_state
 
 if TYPE_CHECKING:
     from graphmodels import StateGraph
 
-Rows = list[tuple[str, object]]
+#: The lines of a table, each a title and a value.
+_TableRows = list[tuple[str, object]]
 
 
 @click.command()
 @common.graph_arguments
 @click.option("--state", metavar="STATE", help="One state, by its id or as row=1,col=2,broken=0.")
 @common.json_option
-def inspect(state: str | None, as_json: bool, **which: Any) -> None:
+def inspect(*, state: str | None, as_json: bool, **graph_arguments: Any) -> None:
     """Describe the state graph, or one state.
 
     A stored .npz can stand in place of PROBLEM and FILE.
@@ -31,54 +33,73 @@ def inspect(state: str | None, as_json: bool, **which: Any) -> None:
     """
     from graphmodels.views.summary import graph_facts, state_facts
 
-    solution, result = common.load_solved(**which)
+    solution, result = load_solved(**graph_arguments)
     if state is None:
         facts = graph_facts(solution)
     else:
-        facts = state_facts(solution, common.parse_state(solution.graph, state), result)
+        facts = state_facts(solution, parse_state(solution.graph, state), result)
+
     if as_json:
         say_json(facts)
+    elif state is None:
+        table(["", ""], _graph_rows(solution.graph, facts))
     else:
-        table(["", ""], _graph_rows(solution.graph, facts) if state is None else _state_rows(facts))
+        table(["", ""], _state_rows(facts))
 
 
-def _graph_rows(graph: StateGraph, facts: dict[str, Any]) -> Rows:
+def _graph_rows(graph: StateGraph, facts: dict[str, Any]) -> _TableRows:
     from rich.filesize import decimal
 
-    table_size, scipy_size = (decimal(facts[f"bytes_as_{form}"]) for form in ("table", "scipy"))
-    return [
+    rows: _TableRows = [
         ("axes", " × ".join(map(str, graph.axes)) or "none"),
         ("moves", ", ".join(facts["moves"])),
-        ("states", "{states:,}, of which {reachable_states:,} reachable".format(**facts)),
-        ("edges", "{edges:,}, of which {zero_cost_edges:,} zero-cost".format(**facts)),
-        *(
-            [("partial", f"{len(graph._frontier):,} states were not expanded")]
-            if graph.partial
-            else []
-        ),
-        ("starts", f"{facts['starts']:,}"),
-        ("goals", "{goals:,}, of which {reachable_goals:,} reachable".format(**facts)),
-        ("best cost", "no route" if facts["best_cost"] is None else facts["best_cost"]),
-        ("memory", f"{table_size} compiled, {scipy_size} as a scipy CSR array"),
+        ("states", f"{facts['states']:,}, of which {facts['reachable_states']:,} reachable"),
+        ("edges", f"{facts['edges']:,}, of which {facts['zero_cost_edges']:,} zero-cost"),
     ]
+    if graph.partial:
+        rows.append(("partial", f"{len(graph._frontier):,} states were not expanded"))
+
+    best_cost = "no route" if facts["best_cost"] is None else facts["best_cost"]
+    memory_as_table = decimal(facts["bytes_as_table"])
+    memory_in_scipy = decimal(facts["bytes_as_scipy"])
+    rows += [
+        ("starts", f"{facts['starts']:,}"),
+        ("goals", f"{facts['goals']:,}, of which {facts['reachable_goals']:,} reachable"),
+        ("best cost", best_cost),
+        ("memory", f"{memory_as_table} compiled, {memory_in_scipy} as a scipy CSR array"),
+    ]
+    return rows
 
 
-def _state_rows(facts: dict[str, Any]) -> Rows:
+def _state_rows(facts: dict[str, Any]) -> _TableRows:
     from graphmodels.modeling.axes import describe
     from graphmodels.views.listing import spelled
 
     roles = [role.replace("_", " ") for role in ("start", "goal", "on_best_route") if facts[role]]
-    rows: Rows = [("state", "; ".join([describe(facts["state"]), f"id {facts['id']}", *roles]))]
+    summary = "; ".join([describe(facts["state"]), f"id {facts['id']}", *roles])
+    rows: _TableRows = [("state", summary)]
     if "look" in facts:
         rows.append(("look", "\n".join(facts["look"])))
-    rows.append(("distance", "unreachable" if facts["distance"] is None else facts["distance"]))
-    if moves := facts["reached_by"]["moves"]:
-        route = spelled(moves)
-        rows.append(("reached by", f"{route}\nfrom {describe(facts['reached_by']['states'][0])}"))
-    for title, word, end in (("moves out", "to", "target"), ("moves in", "from", "source")):
-        edges = facts[title.replace(" ", "_")]
-        lines = [f"{e['move']} {word} {describe(e[end])}, cost {e['cost']}" for e in edges]
-        rows.append((title, "\n".join(lines) or "none"))
+
+    distance = "unreachable" if facts["distance"] is None else facts["distance"]
+    rows.append(("distance", distance))
+    route = facts["reached_by"]
+    if route["moves"]:
+        start = describe(route["states"][0])
+        rows.append(("reached by", f"{spelled(route['moves'])}\nfrom {start}"))
+
+    rows.append(("moves out", _edge_lines(facts["moves_out"], preposition="to", end="target")))
+    rows.append(("moves in", _edge_lines(facts["moves_in"], preposition="from", end="source")))
     if facts["partial"]:
         rows.append(("partial", "the missing part of the graph may hold more moves"))
     return rows
+
+
+def _edge_lines(edges: list[dict[str, Any]], *, preposition: str, end: str) -> str:
+    """Describe each edge in a line, by its move, the state at one `end`, and its cost."""
+    from graphmodels.modeling.axes import describe
+
+    lines = [
+        f"{edge['move']} {preposition} {describe(edge[end])}, cost {edge['cost']}" for edge in edges
+    ]
+    return "\n".join(lines) or "none"

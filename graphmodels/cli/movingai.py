@@ -1,17 +1,20 @@
-"""`movingai`."""
+"""The `movingai` command."""
 
 from __future__ import annotations
 
 import math
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from graphmodels.cli import common
-from graphmodels.cli.console import progress, say, say_json
+from graphmodels.cli.console import EXIT_OK, EXIT_WRONG, progress, say, say_json
 
-_SHOWN = 20
+if TYPE_CHECKING:
+    from graphmodels.movingai.judging import Judged
+
+_MAX_DISAGREEMENTS_SHOWN = 20
 
 
 @click.command()
@@ -34,7 +37,7 @@ _SHOWN = 20
 )
 @common.jobs_option
 @common.json_option
-def movingai(scenarios: Path, lengths: Path | None, as_json: bool, **options: Any) -> None:
+def movingai(*, scenarios: Path, lengths: Path | None, as_json: bool, **options: Any) -> None:
     """Solve a Moving AI .scen file, and judge its lengths.
 
     \b
@@ -48,25 +51,56 @@ def movingai(scenarios: Path, lengths: Path | None, as_json: bool, **options: An
     stated = read_lengths(lengths) if lengths else None
     with progress("solving") as show:
         rows = judge_scenarios(scenarios, lengths=stated, progress=show, **options)
-    agree, faulty = sum(row.agrees for row in rows), sum(bool(row.fault) for row in rows)
     if as_json:
-        results = [
-            {
-                "line": row.scenario.line,
-                "stated": row.scenario.length,
-                "length": row.length if row.length != math.inf else None,
-                "agrees": row.agrees,
-                "fault": row.fault,
-            }
-            for row in rows
-        ]
-        say_json({"scenarios": len(rows), "agree": agree, "faulty": faulty, "results": results})
+        say_json(_facts(rows))
     else:
-        for scenario, length, _, fault in [row for row in rows if not row.agrees][:_SHOWN]:
-            found = "no route" if length == math.inf else f"{length or 0:.8f}"
-            mismatch = f"stated {scenario.length}, but the model finds {found}"
-            say(f"line {scenario.line}: {fault or mismatch}")
-        whose = f"the lengths in {lengths}" if lengths else "their published lengths"
-        unfit = f"; {faulty:,} do not fit their map" if faulty else ""
-        say(f"{agree:,} of {len(rows):,} scenarios agree with {whose}{unfit}")
-    raise SystemExit(0 if agree == len(rows) else 1)
+        _print_verdicts(rows, lengths)
+    all_agree = all(row.agrees for row in rows)
+    raise SystemExit(EXIT_OK if all_agree else EXIT_WRONG)
+
+
+def _facts(rows: list[Judged]) -> dict[str, Any]:
+    results = [
+        {
+            "line": row.scenario.line,
+            "stated": row.scenario.length,
+            "length": None if row.length == math.inf else row.length,  # JSON has no infinity.
+            "agrees": row.agrees,
+            "fault": row.fault,
+        }
+        for row in rows
+    ]
+    return {
+        "scenarios": len(rows),
+        "agree": _count_agreeing(rows),
+        "faulty": _count_faulty(rows),
+        "results": results,
+    }
+
+
+def _print_verdicts(rows: list[Judged], lengths_file: Path | None) -> None:
+    disagreeing = [row for row in rows if not row.agrees]
+    for row in disagreeing[:_MAX_DISAGREEMENTS_SHOWN]:
+        say(f"line {row.scenario.line}: {_disagreement(row)}")
+
+    judged = f"the lengths in {lengths_file}" if lengths_file else "their published lengths"
+    summary = f"{_count_agreeing(rows):,} of {len(rows):,} scenarios agree with {judged}"
+    faulty = _count_faulty(rows)
+    if faulty:
+        summary += f"; {faulty:,} do not fit their map"
+    say(summary)
+
+
+def _disagreement(row: Judged) -> str:
+    if row.fault:
+        return row.fault
+    found = "no route" if row.length == math.inf else f"{row.length or 0:.8f}"
+    return f"stated {row.scenario.length}, but the model finds {found}"
+
+
+def _count_agreeing(rows: list[Judged]) -> int:
+    return sum(1 for row in rows if row.agrees)
+
+
+def _count_faulty(rows: list[Judged]) -> int:
+    return sum(1 for row in rows if row.fault)

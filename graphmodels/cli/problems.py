@@ -1,4 +1,4 @@
-"""`problems`."""
+"""The `problems` command."""
 
 from __future__ import annotations
 
@@ -11,7 +11,11 @@ import graphmodels
 from graphmodels.cli.console import say, table
 
 if TYPE_CHECKING:
-    from graphmodels import Layout
+    from graphmodels import Layout, Problem
+
+_STATEMENT_WIDTH = 88
+#: The example is the smallest of so many generated inputs.
+_EXAMPLE_CANDIDATES = 3
 
 
 @click.command()
@@ -25,37 +29,78 @@ def problems(name: str | None) -> None:
       graphmodels problems 2151
     """
     if name is None:
-        everything = map(graphmodels.get_problem, graphmodels.problem_ids())
-        table(["id", "title"], [(problem.id, problem.title) for problem in everything])
-        return
-    from graphmodels.generating.schedule import Batch, trials
+        _list_all()
+    else:
+        _describe(graphmodels.get_problem(name))
 
-    problem = graphmodels.get_problem(name)
-    layout = problem.layout
-    say("\n".join(filter(None, [f"{problem.id}: {problem.title}", problem.source])) + "\n")
+
+def _list_all() -> None:
+    everything = map(graphmodels.get_problem, graphmodels.problem_ids())
+    table(["id", "title"], [(problem.id, problem.title) for problem in everything])
+
+
+def _describe(problem: Problem) -> None:
+    say(f"{problem.id}: {problem.title}")
+    if problem.source:
+        say(problem.source)
+    say("")
     if problem.statement:
-        say(textwrap.fill(problem.statement, 88) + "\n")
-    order = [p if isinstance(p, str) else p._describe(layout.style) for p in layout._sections]
-    kinds = layout._grid.cell_kinds if layout._grid else ()
+        say(textwrap.fill(problem.statement, _STATEMENT_WIDTH))
+        say("")
+
+    layout = problem.layout
+    limits_title = "limits" if layout.official else "real inputs"
     rows = [
-        ("input", " / ".join(order)),
-        ("limits" if layout.official else "real inputs", _limits(layout)),
-        ("cells", ", ".join(f"{cell._spelled} {cell.name}" for cell in kinds)),
+        ("input", _sections(layout)),
+        (limits_title, _limits(layout)),
+        ("cells", _cell_kinds(layout)),
         ("judged at", f"{problem.time_limit:g} s, {problem.memory_limit} MB"),
+        *_example_rows(problem),
     ]
-    examples = sorted(trials(problem, 0, Batch("guided", 1, 3)), key=lambda trial: trial.cells)
-    for example in examples[:1]:
-        graph = problem.graph(example.cases[0])
-        rows.append(("axes", " × ".join(graph._axis_names)))
-        rows.append(("moves", ", ".join(dict.fromkeys(graph._move_names))))
-        rows += [("example", example.text.rstrip()), ("answer", example.expected.rstrip())]
-    table(["", ""], [row for row in rows if row[1]])
+    table(["", ""], [(title, text) for title, text in rows if text])
+
+
+def _sections(layout: Layout) -> str:
+    """Describe the sections of an input, in their order."""
+    descriptions = []
+    for section in layout._sections:
+        if isinstance(section, str):
+            descriptions.append(section)
+        else:
+            descriptions.append(section._describe(layout.style))
+    return " / ".join(descriptions)
 
 
 def _limits(layout: Layout) -> str:
-    return ", ".join(
-        f"{name} from {n.low}, up to a limit set by the size"
-        if callable(n.high)
-        else f"{name} {n.low}..{n.high}"
-        for name, n in layout.numbers.items()
-    )
+    limits = []
+    for name, number in layout.numbers.items():
+        if callable(number.high):
+            limits.append(f"{name} from {number.low}, up to a limit set by the size")
+        else:
+            limits.append(f"{name} {number.low}..{number.high}")
+    return ", ".join(limits)
+
+
+def _cell_kinds(layout: Layout) -> str:
+    if not layout._grid:
+        return ""
+    return ", ".join(f"{kind._spelled} {kind.name}" for kind in layout._grid.cell_kinds)
+
+
+def _example_rows(problem: Problem) -> list[tuple[str, str]]:
+    """Return the rows that need an input: one that is generated, its answer, and its graph."""
+    from graphmodels.generating.schedule import Batch, trials
+
+    batch = Batch("guided", number=1, size=_EXAMPLE_CANDIDATES)
+    candidates = trials(problem, seed=0, batch=batch)
+    if not candidates:
+        return []
+    example = min(candidates, key=lambda trial: trial.cells)
+    graph = problem.graph(example.cases[0])
+    distinct_moves = dict.fromkeys(graph._move_names)
+    return [
+        ("axes", " × ".join(graph._axis_names)),
+        ("moves", ", ".join(distinct_moves)),
+        ("example", example.text.rstrip()),
+        ("answer", example.expected.rstrip()),
+    ]

@@ -1,4 +1,4 @@
-"""`solve` and `validate`."""
+"""The `solve` command."""
 
 from __future__ import annotations
 
@@ -9,11 +9,12 @@ import click
 
 import graphmodels
 from graphmodels.cli import common
-from graphmodels.cli.console import colourful, note, say, say_json
+from graphmodels.cli.console import colourful, note, say_json
+from graphmodels.cli.loading import read_cases
 from graphmodels.text import printable
 
 if TYPE_CHECKING:
-    from graphmodels.problems.problem import Result
+    from graphmodels import Result
 
 
 @click.command()
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 @common.json_option
 @common.max_edges_option
 def solve(
+    *,
     name: str,
     file: Path | None,
     backend: str,
@@ -53,65 +55,58 @@ def solve(
     from graphmodels.problems.problem import output_of
 
     problem = graphmodels.get_problem(name)
-    results = problem.solve(common.read_cases(problem, file), backend, max_edges=max_edges)
+    cases = read_cases(problem, file)
+    results = problem.solve(cases, backend, max_edges=max_edges)
     if problem.solvable and not all(result.solution.found for result in results):
         note(f"there is no route, which the statement rules out: printing {problem.no_route}")
     if verify:
         _verify(results)
+
     output = output_of(results)
     if as_json:
-        facts = [_facts(result, draw) for result in results]
+        facts = [_facts(result, with_drawing=draw) for result in results]
         say_json({"problem": problem.id, "backend": backend, "output": output, "results": facts})
         return
     click.echo(output, nl=False)
     if draw:
-        from graphmodels.views.terminal import draw as drawing
-
-        for result in results:
-            heading = printable(f"{result.line}\n") if len(results) > 1 else ""
-            click.echo(f"\n{heading}{drawing(result, colour=colourful())}")
+        _print_drawings(results)
 
 
 def _verify(results: list[Result]) -> None:
     from graphmodels.solving.backend import NETWORKX_MAX_STATES
     from graphmodels.solving.certificate import cross_verify
 
-    both_ran = [cross_verify(solution) for solution in {result.solution for result in results}]
-    if all(both_ran):
-        note("the certificate holds, and scipy and networkx agree", "verified")
+    solutions = {result.solution for result in results}  # The parts of a puzzle may share one.
+    # This is a list so that every solution is checked, even after one that only scipy can solve.
+    both_backends_ran = [cross_verify(solution) for solution in solutions]
+    if all(both_backends_ran):
+        verdict = "the certificate holds, and scipy and networkx agree"
     else:
-        note(f"the certificate holds; networkx stops at {NETWORKX_MAX_STATES:,} states", "verified")
+        verdict = f"the certificate holds; networkx stops at {NETWORKX_MAX_STATES:,} states"
+    note(verdict, label="verified")
 
 
-def _facts(result: Result, draw: bool) -> dict[str, Any]:
-    from graphmodels.views.terminal import draw as drawing
+def _print_drawings(results: list[Result]) -> None:
+    from graphmodels.views.terminal import draw
 
+    for result in results:
+        heading = printable(f"{result.line}\n") if len(results) > 1 else ""
+        drawing = draw(result, colour=colourful())
+        click.echo(f"\n{heading}{drawing}")
+
+
+def _facts(result: Result, *, with_drawing: bool) -> dict[str, Any]:
     solution = result.solution
-    return {
+    facts = {
         "answer": result.line,
         "part": result.part,
         "cost": solution.cost,
         "states": solution.states,
         "moves": solution.moves,
-        "marks": [mark._asdict() | {"step": mark.step} for mark in result.marks],
-    } | ({"drawing": drawing(result)} if draw else {})
+        "marks": [{**mark._asdict(), "step": mark.step} for mark in result.marks],
+    }
+    if with_drawing:
+        from graphmodels.views.terminal import draw
 
-
-@click.command()
-@common.problem_argument
-@common.file_argument
-def validate(name: str, file: Path | None) -> None:
-    """Say whether an input is strictly legal.
-
-    It must keep the judge's limits, guarantees and exact format. The exit status is 1 if not.
-
-    \b
-    Example:
-      graphmodels validate 2151 input.txt
-    """
-    problem = graphmodels.get_problem(name)
-    faults = problem.validate(common.read_bytes(file))
-    say(f"{'not legal' if faults else 'legal'} for {problem.id}")
-    for fault in faults:
-        say(f"  {fault}")
-    raise SystemExit(1 if faults else 0)
+        facts["drawing"] = draw(result)
+    return facts

@@ -1,4 +1,8 @@
-"""How a solution's output is held to the right one."""
+"""Compare a solution's output with the right one.
+
+A judge compares every word, and so does `Words`. But those who solve puzzles print their answers
+among labels and timings, as in "Part 2: 94 (took 3 ms)". `Parts` picks the answers out first.
+"""
 
 from __future__ import annotations
 
@@ -12,150 +16,234 @@ from graphmodels.inputs.case import Case
 
 _WORD = re.compile(r"\S+", re.ASCII)
 _NUMBER = r"-?\d+(?:\.\d+)?"
-_ORDINALS = [("one", "a", "i"), ("two", "b", "ii"), ("three", "c", "iii"), ("four", "d", "iv")]
-_PARTS = {word: part for part, words in enumerate(_ORDINALS, 1) for word in words}
-_LABEL = (
-    r"\b(?:(?:part|p|star|task)[ _#-]{0,3}(?P<part>[1-9]|" + "|".join(_PARTS) + r")\b"
-    r"|(?:answer|solution|puzzle)[ _#-]{0,3}(?P<other>[1-9](?=[ \t]*[^\s\d.])|one|two|a|b)\b)"
+
+# Labels, which say whose answer comes next.
+_PART_OF_WORD = {
+    **dict.fromkeys(["one", "a", "i"], 1),
+    **dict.fromkeys(["two", "b", "ii"], 2),
+    **dict.fromkeys(["three", "c", "iii"], 3),
+    **dict.fromkeys(["four", "d", "iv"], 4),
+}
+#: A label numbers its part with one digit.
+_MAX_PARTS = 9
+_LABEL_GAP = r"[ _#-]{0,3}"
+#: As in "Part 2", "p2" or "star two".
+_PART_LABEL = rf"(?:part|p|star|task){_LABEL_GAP}(?P<part>[1-9]|{'|'.join(_PART_OF_WORD)})\b"
+#: As in "Answer 2: 94". In "answer 2" alone the digit is the answer, so some text must follow it.
+_ANSWER_LABEL = (
+    rf"(?:answer|solution|puzzle){_LABEL_GAP}(?P<other>[1-9](?=[ \t]*[^\s\d.])|one|two|a|b)\b"
 )
-_LEAD = 200  # characters before a number that tell it from others
-_NOISE = (
-    r"\d+:\d\d:[\d.]+|(?<![\d.])[\d.]+(?:e-\d+)? ?(?:[mµμun]?s|secs?|seconds?)\b"
-    r"|\bday ?\d+|\x1b\[[\d;]*m"
-)
+_LABEL = rf"\b(?:{_PART_LABEL}|{_ANSWER_LABEL})"
+
+# Noise, which holds digits that are never an answer.
+_CLOCK_TIME = r"\d+:\d\d:[\d.]+"
+_DURATION = r"(?<![\d.])[\d.]+(?:e-\d+)? ?(?:[mµμun]?s|secs?|seconds?)\b"
+_PUZZLE_DAY = r"\bday ?\d+"
+_COLOUR_CODE = r"\x1b\[[\d;]*m"
+_NOISE = f"{_CLOCK_TIME}|{_DURATION}|{_PUZZLE_DAY}|{_COLOUR_CODE}"
+
+#: A number is told from others by the words in so many characters before it.
+_CONTEXT_LENGTH = 200
+#: Stands for the part of the answers that come before any label.
+_NO_PART = 0
+#: In an output of so few words, the user sees the wrong one without help.
+_FEW_WORDS = 3
+_MAX_SHOWN_WORD_LENGTH = 40
 
 
 class Slot(NamedTuple):
-    """Where a number stands in an output: after which words, and which of those, from the end."""
+    """Where a number stands in an output, in terms that hold for other inputs too."""
 
+    #: The letters before it on its line.
     words: str
-    place: int
+    #: Which of the numbers after such letters it is. The last is -1.
+    position: int
 
 
 @dataclass(frozen=True)
 class Words:
-    """Every word counts. The output has a line for each of `parts` parts of each case.
+    """A comparison in which every word counts."""
 
-    With a `tolerance`, numbers may differ by that much, or by that share of the right one.
-    """
-
+    #: The output has a line for each of so many parts of each case.
     parts: int
+    #: Numbers may differ by this much, or by this share of the right one. With None they are text.
     tolerance: float | None
 
     def fault(
         self, cases: Sequence[Case], expected: str, got: str, part: int | None = None
     ) -> str | None:
-        """None if the output is right. Otherwise why not, or "" where that is plain to see."""
+        """Return None if the output is right. Otherwise say why not, or "" if that is obvious."""
         wanted, answers = self.compared(expected, got, part)
         if wanted == answers:
             return None
-        pairs = enumerate(zip(wanted, answers, strict=False))
-        wrong = next((i for i, pair in pairs if not self.agree(*pair)), None)
-        if wrong is None and len(wanted) == len(answers):
-            return None
-        if wrong is None or len(wanted) <= 3:
+        wrong = self._first_disagreement(wanted, answers)
+        if wrong is None:
+            return None if len(wanted) == len(answers) else ""
+        if len(wanted) <= _FEW_WORDS:
             return ""
-        return (
-            f"word {wrong + 1:,} of the output should be {wanted[wrong]}, not {answers[wrong][:40]}"
-        )
+        wrong_word = answers[wrong][:_MAX_SHOWN_WORD_LENGTH]
+        return f"word {wrong + 1:,} of the output should be {wanted[wrong]}, not {wrong_word}"
 
     def own_fault(self, cases: Sequence[Case]) -> str | None:
-        """Why even the problem's own output would not be understood, if it would not."""
+        """Say why even the problem's own output would be refused, or return None."""
         return None
 
     def agree(self, wanted: str, got: str) -> bool:
-        try:
-            right, stated = float(wanted), float(got)
-        except ValueError:
-            return wanted == got
+        """Say whether two words are the same, or are numbers within the tolerance."""
         if self.tolerance is None:
             return wanted == got
-        return right == stated or abs(right - stated) <= self.slack(abs(right)) < math.inf
+        try:
+            right = float(wanted)
+            stated = float(got)
+        except ValueError:
+            return wanted == got
+        if right == stated:
+            return True
+        # A share of infinity is infinite, and would let any number pass.
+        slack = self.slack(abs(right))
+        return slack < math.inf and abs(right - stated) <= slack
 
     def slack(self, right: float) -> float:
+        """Return how far a number may be from the `right` one, which is not negative."""
         return (self.tolerance or 0) * max(1, right)
 
     def compared(self, expected: str, got: str, part: int | None) -> tuple[list[str], list[str]]:
-        """What counts in each output. `part` is the only one that the solution answers."""
-        return _WORD.findall(" ".join(self.lines(expected, part))), _WORD.findall(got)
+        """Return what counts in each output. `part` is the only one that the solution answers."""
+        wanted_text = " ".join(self._lines_of_part(expected, part))
+        return _WORD.findall(wanted_text), _WORD.findall(got)
 
-    def lines(self, expected: str, part: int | None) -> list[str]:
-        return expected.splitlines()[part - 1 :: self.parts] if part else expected.splitlines()
+    def _lines_of_part(self, expected: str, part: int | None) -> list[str]:
+        lines = expected.splitlines()
+        if not part:
+            return lines
+        return lines[part - 1 :: self.parts]
+
+    def _first_disagreement(self, wanted: list[str], answers: list[str]) -> int | None:
+        """Return the index of the first wrong word, as far as both lists go."""
+        for index, (right, stated) in enumerate(zip(wanted, answers, strict=False)):
+            if not self.agree(right, stated):
+                return index
+        return None
 
 
 @dataclass(frozen=True)
 class Parts(Words):
-    """Each part's answer is looked for among labels and timings, as puzzle solvers print them."""
+    """A comparison that looks for each part's answer among labels and timings."""
 
+    #: What is printed where there is no route. It is an answer, even if it is no number.
     no_route: str
 
     def compared(self, expected: str, got: str, part: int | None) -> tuple[list[str], list[str]]:
-        wanted = [sole_answer(line, self.no_route) for line in self.lines(expected, part)]
+        wanted = [sole_answer(line, self.no_route) for line in self._lines_of_part(expected, part)]
         if expected.split() == got.split():
             return wanted, wanted
-        if not all(wanted) or expected.count("\n") > self.parts:
+
+        # Answers can be picked out only if there is one case, and one answer on each of its lines.
+        has_extra_lines = expected.count("\n") > self.parts
+        if has_extra_lines or not all(wanted):
             return super().compared(expected, got, part)
+
         found = parts_in(got, self.parts, self.no_route)
         if part and len(found) > 1:
             return wanted, [found.get(part, "")]
         return wanted, [found[number] for number in sorted(found)]
 
 
-def _tokens(output: str, no_route: str) -> Iterator[re.Match[str]]:
-    answer = rf"(?<!\w){re.escape(no_route)}(?![\w.]\w|\w)|{_NUMBER}"
-    return re.finditer(f"{_NOISE}|{_LABEL}|(?P<answer>{answer})", output, re.IGNORECASE)
+# Picking answers out of an output
 
 
 def answers_in(output: str, no_route: str) -> dict[Slot, str]:
-    """All that could be an answer: the numbers that are neither in labels nor timings."""
-    alike: dict[str, list[str]] = {}
+    """Return all that could be an answer: the numbers that are neither in labels nor timings."""
+    answers_after: dict[str, list[str]] = {}
     for token in _tokens(output, no_route):
         if token["answer"]:
-            before = output[max(0, token.start() - _LEAD) : token.start()].rpartition("\n")[2]
-            words = re.sub(rf"{_NOISE}|[\W\d_]", "", before)
-            alike.setdefault(words, []).append(token[0])
-    return {
-        Slot(words, place): text
-        for words, texts in alike.items()
-        for place, text in enumerate(texts, -len(texts))
-    }
+            words = _letters_before(output, token.start())
+            answers_after.setdefault(words, []).append(token["answer"])
+
+    # Positions count from the end, since a program may print any number of steps before its answer.
+    slots = {}
+    for words, answers in answers_after.items():
+        for position, answer in enumerate(answers, start=-len(answers)):
+            slots[Slot(words, position)] = answer
+    return slots
 
 
 def labels_in(output: str) -> set[int]:
-    """The parts that the output names."""
-    return set(filter(None, map(_part_named, re.finditer(_LABEL, output, re.IGNORECASE))))
-
-
-def _part_named(token: re.Match[str]) -> int | None:
-    label = token["part"] or token["other"]
-    return (_PARTS.get(label.lower()) or int(label)) if label else None
+    """Return the parts that the output names."""
+    parts = [_part_named(label) for label in re.finditer(_LABEL, output, re.IGNORECASE)]
+    return {part for part in parts if part is not None}
 
 
 def parts_in(output: str, count: int = 2, no_route: str = "-1") -> dict[int, str]:
-    """The answer for each part: by its label, as in "Part 2: 94", or else by its position."""
-    found: dict[int, str] = {}
-    spare: dict[int, list[str]] = {0: []}  # the answers with no label, by the part before them
-    part = 0
-    for token in _tokens(output, no_route):
-        if named := _part_named(token):
-            part = named
-            found.pop(part, None)
-        elif token["answer"] and part and part not in found:
-            found[part] = token["answer"]
-        elif token["answer"]:
-            spare.setdefault(part, []).append(token["answer"])
+    """Return the answer of each part: by its label, as in "Part 2: 94", or else by its position."""
+    found, unlabelled = _group_by_label(output, no_route)
+    leading = unlabelled[_NO_PART]
     if not found:
-        return dict(enumerate(spare[0], 1))
-    if spare[0] and min(found) > 1:
-        found[min(found) - 1] = spare[0][-1]
-    for part in found.keys() & spare.keys():
-        for later, text in zip(range(part + 1, count + 1), spare[part], strict=False):
-            found.setdefault(later, text)
+        return dict(enumerate(leading, start=1))
+
+    # In "102, part 2: 94", the answer before the first label is that of the part before.
+    first_labelled = min(found)
+    if leading and first_labelled > 1:
+        found[first_labelled - 1] = leading[-1]
+
+    # In "Part 1: 102, 94", the further answers are those of the next parts.
+    for part in found.keys() & unlabelled.keys():
+        later_parts = range(part + 1, count + 1)
+        for later_part, answer in zip(later_parts, unlabelled[part], strict=False):
+            found.setdefault(later_part, answer)
     return found
 
 
 def sole_answer(line: str, no_route: str) -> str:
-    """The answer on a line of the judge's output; "" unless it ends in one and holds no other."""
-    [answer, *others] = [*parts_in(line, 9, no_route).values()] or [""]
+    """Return the answer on a line of the judge's output, such as "94" or "Cost: 94".
+
+    Return "" if the line has no answer, several, or other text than such a label.
+    """
+    answers = list(parts_in(line, _MAX_PARTS, no_route).values())
+    if len(answers) != 1:
+        return ""
+    [answer] = answers
     label = line.removesuffix(answer)
-    return answer if not others and (not label or label.rstrip().endswith((":", "="))) else ""
+    if label and not label.rstrip().endswith((":", "=")):
+        return ""
+    return answer
+
+
+def _tokens(output: str, no_route: str) -> Iterator[re.Match[str]]:
+    """Find the noise, the labels and the answers. The first two are matched to use up digits."""
+    no_route_alone = rf"(?<!\w){re.escape(no_route)}(?![\w.]\w|\w)"
+    pattern = f"{_NOISE}|{_LABEL}|(?P<answer>{no_route_alone}|{_NUMBER})"
+    return re.finditer(pattern, output, re.IGNORECASE)
+
+
+def _part_named(token: re.Match[str]) -> int | None:
+    """Return the part that a token names, or None if it is no label."""
+    name = token["part"] or token["other"]
+    if not name:
+        return None
+    return _PART_OF_WORD.get(name.lower()) or int(name)
+
+
+def _letters_before(output: str, offset: int) -> str:
+    """Return the letters before an offset on its line, without those of any noise."""
+    context = output[max(0, offset - _CONTEXT_LENGTH) : offset]
+    _, _, on_same_line = context.rpartition("\n")
+    return re.sub(rf"{_NOISE}|[\W\d_]", "", on_same_line)
+
+
+def _group_by_label(output: str, no_route: str) -> tuple[dict[int, str], dict[int, list[str]]]:
+    """Return the first answer after each label, and all other answers by the label before them."""
+    labelled: dict[int, str] = {}
+    unlabelled: dict[int, list[str]] = {_NO_PART: []}
+    part = _NO_PART
+    for token in _tokens(output, no_route):
+        named_part = _part_named(token)
+        answer = token["answer"]
+        if named_part is not None:
+            part = named_part
+            labelled.pop(part, None)  # If a part is named twice, its last label counts.
+        elif answer and part != _NO_PART and part not in labelled:
+            labelled[part] = answer
+        elif answer:
+            unlabelled.setdefault(part, []).append(answer)
+    return labelled, unlabelled

@@ -1,4 +1,8 @@
-"""Outputs that hold a route, where any best one is right."""
+"""Judge an output that lists a route, where any best route is right.
+
+The route is read from the output and followed in the graph. If it is legal and best, the problem
+prints its own output for that route. The two must agree, which checks the rest, such as the cost.
+"""
 
 from __future__ import annotations
 
@@ -18,10 +22,14 @@ if TYPE_CHECKING:
 #: From a case and the words of an output, the route: cells, nodes or states. None if it has none.
 RouteReader = Callable[[Case, list[str]], Sequence[Any] | None]
 
+#: What a RouteReader raises on an output that it cannot read.
+_READING_ERRORS = (ValueError, LookupError)
+_MAX_SHOWN_OUTPUT_LENGTH = 200
+
 
 @dataclass(frozen=True)
 class AnyRoute(Words):
-    """The route must be legal and best, and the output what we would print for that route."""
+    """A comparison that accepts the right output for any legal route of the best cost."""
 
     problem: Problem
     reader: RouteReader
@@ -29,55 +37,72 @@ class AnyRoute(Words):
     def fault(
         self, cases: Sequence[Case], expected: str, got: str, part: int | None = None
     ) -> str | None:
-        if super().fault(cases, expected, got) is None:
+        if self._words_agree(cases, expected, got):
             return None
-        lines = (line for line in got.splitlines() if line.strip())
-        for number, case in enumerate(cases, 1):
+
+        unread_lines = (line for line in got.splitlines() if line.strip())
+        for number, case in enumerate(cases, start=1):
             solution = solve(self.problem.graph(case))
-            ours = self.problem._result(case, solution, 1, number).line
-            own = "\n".join(islice(lines, None if number == len(cases) else ours.count("\n") + 1))
-            if (
-                super().fault([case], ours, own) is not None
-                and (fault := self._fault(case, number, solution, own)) is not None
-            ):
-                return f"case {number}: {fault}" if fault and len(cases) > 1 else fault
+            ours = self._output_for(case, number, solution)
+            # Each case takes as many lines as ours has, but the last takes all that are left.
+            line_count = None if number == len(cases) else ours.count("\n") + 1
+            theirs = "\n".join(islice(unread_lines, line_count))
+            if self._words_agree([case], ours, theirs):
+                continue
+            fault = self._route_fault(case, number, solution, theirs)
+            if fault and len(cases) > 1:
+                return f"case {number}: {fault}"
+            if fault is not None:
+                return fault
         return None
 
     def own_fault(self, cases: Sequence[Case]) -> str | None:
-        for number, case in enumerate(cases, 1):
+        for number, case in enumerate(cases, start=1):
             solution = solve(self.problem.graph(case))
-            ours = self.problem._result(case, solution, 1, number).line
+            ours = self._output_for(case, number, solution)
             if not solution.found or not self._lists_a_route(case, ours):
                 continue
-            fault = self._fault(case, number, solution, ours)
+            fault = self._route_fault(case, number, solution, ours)
             if fault is not None:
+                shown = ours[:_MAX_SHOWN_OUTPUT_LENGTH]
                 return (
-                    f"route= does not accept the problem's own output, {ours[:200]!r}: {fault}. It "
+                    f"route= does not accept the problem's own output, {shown!r}: {fault}. It "
                     f"must give what the graph's states are made of, as in {solution.states[0]!r}"
                 )
         return None
 
+    def printed(self, case: Case, number: int, solution: Solution, got: str) -> str:
+        """Return what the output `got` should be, given that `solution` holds its route."""
+        return self._output_for(case, number, solution)
+
+    def _output_for(self, case: Case, number: int, solution: Solution) -> str:
+        return self.problem._result(case, solution, case_number=number).line
+
+    def _words_agree(self, cases: Sequence[Case], expected: str, got: str) -> bool:
+        return super().fault(cases, expected, got) is None
+
     def _lists_a_route(self, case: Case, output: str) -> bool:
         try:
             return self.reader(case, output.split()) is not None
-        except (ValueError, LookupError):
-            return True  # it tried to read one
+        except _READING_ERRORS:
+            return True  # The reader took it for a route, and failed on it.
 
-    def _fault(self, case: Case, number: int, solution: Solution, got: str) -> str | None:
+    def _route_fault(self, case: Case, number: int, solution: Solution, got: str) -> str | None:
+        """Judge the output of one case by the route that it lists. Answer as `fault` does."""
         try:
-            if (route := self.reader(case, got.split())) is None:
+            route = self.reader(case, got.split())
+            if route is None:
                 return ""
             verdict, path = judged_route(solution, route)
-        except (ValueError, LookupError) as error:
+        except _READING_ERRORS as error:
             return f"no route can be read from the output: {error}"
-        if not verdict.legal or (verdict.excess or 0) > self.slack(verdict.best or 0):
-            return f"its route is {verdict}"
-        printed = self.printed(case, number, replace(solution, path=path), got)
-        if super().fault([case], printed, got) is None:
-            return None
-        return (
-            f"its route is a best one, but its output would be: {' '.join(printed.split())[:200]}"
-        )
 
-    def printed(self, case: Case, number: int, solution: Solution, got: str) -> str:
-        return self.problem._result(case, solution, 1, number).line
+        excess = verdict.excess or 0
+        if not verdict.legal or excess > self.slack(verdict.best or 0):
+            return f"its route is {verdict}"
+
+        right_output = self.printed(case, number, replace(solution, path=path), got)
+        if self._words_agree([case], right_output, got):
+            return None
+        shown = " ".join(right_output.split())[:_MAX_SHOWN_OUTPUT_LENGTH]
+        return f"its route is a best one, but its output would be: {shown}"

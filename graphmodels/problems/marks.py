@@ -9,8 +9,12 @@ from graphmodels.inputs.case import Case
 from graphmodels.places.locating import place_of
 from graphmodels.solving.solution import Solution
 
+_BROKEN_WALL = "X"
+
 
 class _Event(NamedTuple):
+    """The fields of a Mark that it unpacks to, and is compared by."""
+
     row: int
     col: int
     symbol: str
@@ -36,25 +40,33 @@ class Mark(_Event):
 
 
 def timed(marks: Iterable[Mark], cells: list[tuple[int, int]]) -> Iterator[Mark]:
-    """Give a step to the marks that lack one, where a route on these cells leaves no doubt."""
-    visits: dict[tuple[int, int], int | None] = {}
+    """Give a step to each mark that lacks one, if the route on `cells` is at its cell only once."""
+    only_visit: dict[tuple[int, int], int | None] = {}
     for step, cell in enumerate(cells):
-        visits[cell] = None if cell in visits else step
+        only_visit[cell] = None if cell in only_visit else step
+
     for mark in marks:
-        row, col, symbol, text = mark  # which may be a plain tuple
-        given = getattr(mark, "step", None)
-        yield Mark(row, col, symbol, text, visits.get((row, col)) if given is None else given)
+        # A problem may give plain tuples, which have no attributes.
+        row, col, symbol, text = mark
+        mark_step = getattr(mark, "step", None)
+        if mark_step is None:
+            mark_step = only_visit.get((row, col))
+        yield Mark(row, col, symbol, text, mark_step)
 
 
 def entered_marks(case: Case, solution: Solution) -> Iterator[Mark]:
-    """A mark where the route first enters a cell whose kind declares `entered`: X on walls."""
+    """Mark where the route first enters each cell whose kind declares `entered`."""
     grid = case.layout._grid
-    if grid and any(cell.entered for cell in grid.cell_kinds):
-        firsts: dict[tuple[int, int], int] = {}
-        for step, cell in enumerate(_cells(solution)):
-            code = case.codes[cell]
-            if (kind := grid._kinds[code]).entered and firsts.setdefault(cell, step) == step:
-                yield Mark(*cell, "X" if kind.wall else grid._symbols[code], kind.entered, step)
+    if not grid or not any(kind.entered for kind in grid.cell_kinds):
+        return
+    marked = set()
+    for step, cell in enumerate(_route_cells(solution)):
+        code = case.codes[cell]
+        kind = grid._kinds[code]
+        if kind.entered and cell not in marked:
+            marked.add(cell)
+            symbol = _BROKEN_WALL if kind.wall else grid._symbols[code]
+            yield Mark(*cell, symbol, kind.entered, step)
 
 
 def mirror_marks(case: Case, solution: Solution) -> Iterator[Mark]:
@@ -75,13 +87,16 @@ def mirror_marks(case: Case, solution: Solution) -> Iterator[Mark]:
     >>> print(*mirror_marks(result.case, result.solution))
     mirror / at row 0, col 0
     """
-    cells = _cells(solution)
-    for step, (before, cell, after) in enumerate(zip(cells, cells[1:], cells[2:], strict=False), 1):
-        slope = (after[0] - before[0]) * (after[1] - before[1])
-        if slope:
+    cells = _route_cells(solution)
+    for step in range(1, len(cells) - 1):
+        row_before, col_before = cells[step - 1]
+        row_after, col_after = cells[step + 1]
+        # At a bend, the cells before and after lie on a diagonal. The mirror is parallel to it.
+        slope = (row_after - row_before) * (col_after - col_before)
+        if slope != 0:
             angle = "\\" if slope > 0 else "/"
-            yield Mark(*cell, angle, f"mirror {angle}", step)
+            yield Mark(*cells[step], angle, f"mirror {angle}", step)
 
 
-def _cells(solution: Solution) -> list[tuple[int, int]]:
+def _route_cells(solution: Solution) -> list[tuple[int, int]]:
     return place_of(solution.graph).cell_indices(solution.path)

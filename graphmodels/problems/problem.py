@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import nullcontext, suppress
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import count
 from typing import Literal, NamedTuple
 
 from graphmodels.arrays import Array
@@ -34,12 +32,25 @@ from graphmodels.places.place import Place
 from graphmodels.portable import Portable
 from graphmodels.problems.answers import Parts, Words
 from graphmodels.problems.any_route import AnyRoute, RouteReader
+from graphmodels.problems.exact_format import first_difference
 from graphmodels.problems.looks import Look, Looks, looks_of
 from graphmodels.problems.marks import Mark, entered_marks, timed
 from graphmodels.solving.solution import Solution, solve
 
 Builder = Callable[[Case], Model | StateGraph]
 Printer = Callable[[Case, Solution], object]
+#: The graphs of one case, by the number of the first part that uses each.
+_CaseGraphs = dict[int, StateGraph]
+
+#: How many unpickled problems a process keeps.
+_PROBLEMS_CACHED = 8
+
+
+class PuzzlePart(NamedTuple):
+    """How one part of a puzzle is modelled and printed."""
+
+    model: Builder
+    output: Printer
 
 
 class Reading(NamedTuple):
@@ -66,8 +77,10 @@ class Result:
 
     @cached_property
     def cells(self) -> list[tuple[int, int]]:
-        """The route's cells as indices into the input's grid; none unless it is `on_grid`."""
-        return self._place.cell_indices(self.solution.path) if self._on_grid else []
+        """The route's cells as indices into the input's grid. Empty if it is not on that grid."""
+        if not self._on_grid:
+            return []
+        return self._place.cell_indices(self.solution.path)
 
     @property
     def _on_grid(self) -> bool:
@@ -82,17 +95,22 @@ class Result:
         with users_code():
             marks = tuple(timed(self.problem.marks(self.case, self.solution), self.cells))
         for mark in marks:
-            if not (0 <= mark.row < self.case.rows and 0 <= mark.col < self.case.cols):
-                raise ModelError(f"{mark} is off the grid: marks count from 0", self.problem.place)
-            if mark.step is not None and mark.step not in range(len(self.cells)):
-                steps = f"the route's steps run from 0 to {len(self.cells) - 1}"
-                raise ModelError(f"{mark} has step {mark.step!r}: {steps}", self.problem.place)
+            self._check_mark(mark)
         return marks
 
+    def _check_mark(self, mark: Mark) -> None:
+        is_inside = 0 <= mark.row < self.case.rows and 0 <= mark.col < self.case.cols
+        if not is_inside:
+            raise ModelError(f"{mark} is off the grid: marks count from 0", self.problem.place)
+        if mark.step is not None and mark.step not in range(len(self.cells)):
+            steps = f"the route's steps run from 0 to {len(self.cells) - 1}"
+            raise ModelError(f"{mark} has step {mark.step!r}: {steps}", self.problem.place)
+
     def _looks(self, ids: Array) -> Looks | None:
-        """How these states look, if the problem says."""
-        look = self.problem.look
-        return looks_of(look, self.case, self.solution.graph, ids) if look else None
+        """Return how these states look, or None if the problem does not say."""
+        if not self.problem.look:
+            return None
+        return looks_of(self.problem.look, self.case, self.solution.graph, ids)
 
     def _repr_html_(self) -> str:
         from graphmodels.views.notebook import solution_html
@@ -174,25 +192,33 @@ class Problem(Portable):
     place: str = field(default_factory=declared_at)
 
     def __post_init__(self) -> None:
+        self._check_arguments()
+        self._check_line()
+        if self.input_file is None:
+            object.__setattr__(self, "input_file", not self.layout.official)
+
+    def _check_arguments(self) -> None:
         if not isinstance(self.layout, Layout):
             raise ModelError("layout must be a Layout", self.place)
         if self.route and len(self._parts) > 1:
             raise ModelError("route= goes with a problem of one part", self.place)
-        if not (self.look is None or callable(self.look)):
+        if self.look is not None and not callable(self.look):
             raise ModelError("look must be a function of a Case and a state", self.place)
-        if self.input_file is None:
-            object.__setattr__(self, "input_file", not self.layout.official)
         if self.answers not in (None, "words", "parts"):
             raise ModelError(unknown("answers", self.answers, ["words", "parts"]), self.place)
-        if not self._parts or not all(callable(f) for part in self._parts for f in part):
+        are_functions = all(callable(part.model) and callable(part.output) for part in self._parts)
+        if not self._parts or not are_functions:
             raise ModelError("model and output must be functions, or lists of them", self.place)
+
+    def _check_line(self) -> None:
         try:
             self.line.format(answer="", case=1)
         except (LookupError, ValueError):
             raise ModelError("line may use only {answer} and {case}", self.place) from None
 
     @cached_property
-    def _parts(self) -> tuple[tuple[Builder, Printer], ...]:
+    def _parts(self) -> tuple[PuzzlePart, ...]:
+        """The parts of the puzzle. A single model, or a single output, serves them all."""
         models = list(self.model) if isinstance(self.model, Sequence) else [self.model]
         outputs = list(self.output) if isinstance(self.output, Sequence) else [self.output]
         if len(models) == 1:
@@ -201,7 +227,7 @@ class Problem(Portable):
             outputs *= len(models)
         if len(models) != len(outputs):
             raise ModelError("model and output list different numbers of parts", self.place)
-        return tuple(zip(models, outputs, strict=True))
+        return tuple(map(PuzzlePart, models, outputs))
 
     def read(self, text: str | bytes) -> Reading:
         """Read an input as people save and paste them.
@@ -226,9 +252,11 @@ class Problem(Portable):
         ('there is no size line: inferred 1×3 from the grid',)
         """
         layout = self.layout
-        paste = Paste.of(text, layout._grid, layout.style, " ".join(layout._written_numbers))
-        cases = (read_json if layout._is_json else read_lines)(paste, layout)
-        return Reading(tuple(cases), tuple(paste.notes), tuple(paste.excesses))
+        number_order = " ".join(layout._written_numbers)
+        paste = Paste.of(text, alphabet=layout._grid, style=layout.style, order=number_order)
+        read_cases = read_json if layout._is_json else read_lines
+        cases = tuple(read_cases(paste, layout))
+        return Reading(cases, notes=tuple(paste.notes), excesses=tuple(paste.excesses))
 
     def graph(self, case: Case, part: int = 1, *, max_edges: int = MAX_EDGES) -> StateGraph:
         """Build the state graph of one case.
@@ -252,23 +280,25 @@ class Problem(Portable):
         >>> problem.graph(problem.read("010").cases[0]).shape
         (2, 1, 3)
         """
-        return self._graph(case, part, max_edges, PROBES)
+        return self._graph(case, part, max_edges=max_edges, probes=PROBES)
 
-    def _graph(self, case: Case, part: int, max_edges: int, probes: int) -> StateGraph:
+    def _graph(self, case: Case, part: int, *, max_edges: int, probes: int) -> StateGraph:
+        """Build a graph, and test its model on `probes` single states, unless that is trusted."""
         if not 1 <= part <= len(self._parts):
             raise InputError(f"{self.id} has no part {part}")
-        make_model, _ = self._parts[part - 1]
+        make_model = self._parts[part - 1].model
         with users_code(), for_any_input():
             model = make_model(case)
         if isinstance(model, StateGraph):
             return model
         if not isinstance(model, Model):
             raise ModelError(f"the model function returned {model!r}, not a Model", self.place)
+
         if self.reachable:
             model = replace(model, reachable=True)
         moves_are_trusted = is_trusted(make_model) or is_trusted(model.moves)
         if is_trusted(make_model):
-            probes = 0  # its predicates are trusted too
+            probes = 0  # The trust covers the model's predicates too, so nothing is left to test.
         options = CompileOptions(max_edges, moves_are_trusted=moves_are_trusted, probes=probes)
         return compile_model(model, options)
 
@@ -305,10 +335,13 @@ class Problem(Portable):
         >>> print(*get_problem(2206).solve("010")[0].marks)
         wall broken at row 0, col 1
         """
+
+        def solve_each(graphs: list[StateGraph]) -> list[Solution]:
+            return [solve(graph, backend) for graph in graphs]
+
         cases = self.read(text).cases if isinstance(text, str | bytes) else text
-        return self._solve_all(
-            [cases], lambda graphs: [solve(g, backend) for g in graphs], max_edges, PROBES
-        )[0]
+        [results] = self._solve_all([cases], solve_each, max_edges=max_edges, probes=PROBES)
+        return results
 
     def answer(self, text: str | bytes, backend: str = "scipy") -> str:
         r"""Give exactly the judge's output for an input.
@@ -341,54 +374,84 @@ class Problem(Portable):
         self,
         inputs: Sequence[Sequence[Case]],
         solver: Callable[[list[StateGraph]], Iterable[Solution]],
+        *,
         max_edges: int = MAX_EDGES,
         probes: int = 0,
         skip_large: bool = False,
     ) -> list[list[Result]]:
-        """The Results of each input, whose graphs `solver` gets all at once.
+        """Return the Results of each input. `solver` gets the graphs of all inputs in one call.
 
-        Parts that share a model share a graph. With `skip_large`, an input past `max_edges` has no
-        Results.
+        With `skip_large`, an input past `max_edges` has no Results, instead of raising an error.
         """
-        models = [model for model, _ in self._parts]
-        graphs: list[dict[tuple[int, int], StateGraph]] = [{} for _ in inputs]
-        for own, cases in zip(graphs, inputs, strict=True):
-            with suppress(TooLargeError) if skip_large else nullcontext():
-                own |= {
-                    (i, part): self._graph(case, part + 1, max_edges, probes)
-                    for i, case in enumerate(cases)
-                    for part in sorted(set(map(models.index, models)))
-                }
-        every = [graph for own in graphs for graph in own.values()]
-        solutions = dict(zip(every, solver(every) if every else (), strict=True))
+        graphs_of_inputs: list[list[_CaseGraphs]] = []
+        all_graphs: list[StateGraph] = []
+        for cases in inputs:
+            try:
+                graphs_of_cases = [self._case_graphs(case, max_edges, probes) for case in cases]
+            except TooLargeError:
+                if not skip_large:
+                    raise
+                graphs_of_cases = []
+            graphs_of_inputs.append(graphs_of_cases)
+            for case_graphs in graphs_of_cases:
+                all_graphs.extend(case_graphs.values())
+
+        solutions = solver(all_graphs) if all_graphs else []
+        solution_of = dict(zip(all_graphs, solutions, strict=True))
         return [
-            [
-                self._result(case, solutions[own[i, models.index(model)]], part, i + 1)
-                for i, case in enumerate(cases if own else ())
-                for part, model in enumerate(models, 1)
-            ]
-            for own, cases in zip(graphs, inputs, strict=True)
+            self._results(cases, graphs_of_cases, solution_of)
+            for cases, graphs_of_cases in zip(inputs, graphs_of_inputs, strict=True)
         ]
 
-    def _result(self, case: Case, solution: Solution, part: int = 1, number: int = 1) -> Result:
-        """Print the solution of one part of the input's case `number`."""
-        with users_code():
-            answer = (
-                self._parts[part - 1][1](case, solution)
-                if solution.found or self.no_route is None
-                else self.no_route
-            )
-        return Result(self, case, part, solution, self.line.format(answer=answer, case=number))
+    def _first_part_with(self, model: Builder) -> int:
+        """Return the number of the first part that has this model."""
+        models = [part.model for part in self._parts]
+        return models.index(model) + 1
+
+    def _case_graphs(self, case: Case, max_edges: int, probes: int) -> _CaseGraphs:
+        """Build a graph for each different model. Parts that share a model share its graph."""
+        graphs: _CaseGraphs = {}
+        for part in self._parts:
+            number = self._first_part_with(part.model)
+            if number not in graphs:
+                graphs[number] = self._graph(case, number, max_edges=max_edges, probes=probes)
+        return graphs
+
+    def _results(
+        self,
+        cases: Sequence[Case],
+        graphs_of_cases: list[_CaseGraphs],
+        solution_of: dict[StateGraph, Solution],
+    ) -> list[Result]:
+        """Return a Result for each case and part of an input, or none if it has no graphs."""
+        results = []
+        for case_number, graphs in enumerate(graphs_of_cases, start=1):
+            case = cases[case_number - 1]
+            for number, part in enumerate(self._parts, start=1):
+                solution = solution_of[graphs[self._first_part_with(part.model)]]
+                results.append(self._result(case, solution, part=number, case_number=case_number))
+        return results
+
+    def _result(self, case: Case, solution: Solution, *, case_number: int, part: int = 1) -> Result:
+        """Word the solution of one part of one case as the judge does."""
+        if solution.found or self.no_route is None:
+            with users_code():
+                answer = self._parts[part - 1].output(case, solution)
+        else:
+            answer = self.no_route
+        line = self.line.format(answer=answer, case=case_number)
+        return Result(problem=self, case=case, part=part, solution=solution, line=line)
 
     @cached_property
     def _comparison(self) -> Words:
-        """How a solution's output is held to ours."""
-        count = len(self._parts)
+        """How a solution's output is compared with ours."""
+        part_count = len(self._parts)
         if self.route:
-            return AnyRoute(count, self.tolerance, self, self.route)
-        if count > 1 if self.answers is None else self.answers == "parts":
-            return Parts(count, self.tolerance, self.no_route or "-1")
-        return Words(count, self.tolerance)
+            return AnyRoute(part_count, self.tolerance, problem=self, reader=self.route)
+        default = "parts" if part_count > 1 else "words"
+        if (self.answers or default) == "parts":
+            return Parts(part_count, self.tolerance, no_route=self.no_route or "-1")
+        return Words(part_count, self.tolerance)
 
     def validate(self, text: str | bytes) -> list[InputError]:
         r"""Say why the judge would never give exactly this input.
@@ -412,29 +475,26 @@ class Problem(Portable):
             cases, _, excesses = self.read(text)
         except InputError as error:
             return [error]
+
         given = text if isinstance(text, bytes) else text.encode()
-        faults = [*_difference(given, self.layout.write(cases).encode()), *excesses]
-        promised = self.solvable and self.layout.official and not excesses
-        if promised and not all(result.solution.found for result in self.solve(cases)):
+        difference = first_difference(given, exact=self.layout.write(cases).encode())
+        faults = [] if difference is None else [difference]
+        faults.extend(excesses)
+
+        # An input past the judge's limits is not solved, since it may be of any size.
+        must_have_route = self.solvable and self.layout.official and not excesses
+        if must_have_route and not all(result.solution.found for result in self.solve(cases)):
             faults.append(InputError("there is no route, but the statement guarantees one"))
         return faults
 
-    #: Unpickling once gives each worker one object, which its caches of inputs are keyed by.
-    _unpack = staticmethod(lru_cache(maxsize=8)(Portable._unpack))
+    # A worker gets its problem again with every task. Its caches of inputs are keyed by the problem
+    # object, so the same bytes must give the same object.
+    _unpack = staticmethod(lru_cache(maxsize=_PROBLEMS_CACHED)(Portable._unpack))
 
     def __repr__(self) -> str:
         return f"<Problem {self.id}: {self.title}>"
 
 
 def output_of(results: Iterable[Result]) -> str:
+    """Return the judge's output for an input that has these results."""
     return "".join(f"{result.line}\n" for result in results)
-
-
-def _difference(given: bytes, exact: bytes) -> Iterator[InputError]:
-    if given != exact:
-        at = next(i for i in count() if given[i : i + 1] != exact[i : i + 1])
-        found, wanted = (
-            repr(text[at : at + 8])[1:] if text[at:] else "nothing" for text in (given, exact)
-        )
-        cause = f"the judge's exact format has {wanted} here, but this file has {found}"
-        yield InputError(cause, given.count(b"\n", 0, at) + 1, at - given.rfind(b"\n", 0, at))

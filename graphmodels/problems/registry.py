@@ -14,6 +14,9 @@ from graphmodels.modeling.trust import trusted
 from graphmodels.problems import builtin
 from graphmodels.problems.problem import Problem
 
+#: No number in an id has more digits.
+_MAX_ID_DIGITS = 9
+
 
 def problem_ids() -> list[str]:
     """List the built-in problems.
@@ -28,7 +31,7 @@ def problem_ids() -> list[str]:
     True
     """
     ids = [module.name.replace("_", "-") for module in pkgutil.iter_modules(builtin.__path__)]
-    return sorted(ids, key=lambda id: [part.zfill(9) for part in id.split("-")])
+    return sorted(ids, key=_numeric_order)
 
 
 def get_problem(name: str | int | os.PathLike[str] | Problem) -> Problem:
@@ -56,35 +59,55 @@ def get_problem(name: str | int | os.PathLike[str] | Problem) -> Problem:
     if isinstance(name, Problem):
         return name
     if isinstance(name, os.PathLike) or str(name).endswith(".py"):
-        return _load(Path(str(name)))
+        return _load_file(Path(str(name)))
     if str(name).lower().endswith(".npz"):
         raise GraphModelsError(
             f"{name} is a stored graph, with no judge's output or input format; "
             "`graphmodels inspect` prints its best cost, and load_graph opens it in Python"
         )
-    wanted, ids = str(name).lower().replace("_", "-"), problem_ids()
-    matches = [id for id in ids if f"-{id}".endswith(f"-{wanted}")]
+    return _load_builtin(_full_id(str(name)))
+
+
+def _numeric_order(problem_id: str) -> list[str]:
+    """Return a sort key that puts boj-2206 before boj-11779."""
+    return [word.zfill(_MAX_ID_DIGITS) for word in problem_id.split("-")]
+
+
+def _full_id(name: str) -> str:
+    """Return the one id that is `name`, or that ends in it after a hyphen."""
+    ending = name.lower().replace("_", "-")
+    ids = problem_ids()
+    matches = [known for known in ids if known == ending or known.endswith(f"-{ending}")]
     if len(matches) != 1:
-        raise GraphModelsError(unknown("problem", str(name), matches or ids))
-    module = importlib.import_module(f"{builtin.__name__}.{matches[0].replace('-', '_')}")
+        raise GraphModelsError(unknown("problem", name, matches or ids))
+    return matches[0]
+
+
+def _load_builtin(problem_id: str) -> Problem:
+    module_name = problem_id.replace("-", "_")
+    module = importlib.import_module(f"{builtin.__name__}.{module_name}")
     problem: Problem = module.PROBLEM
     # The tests verify every built-in model. That is declared here and not in the problem's file, so
     # that a user's copy of the file is checked like any other problem.
-    for model, _ in problem._parts:
-        trusted(model)
+    for part in problem._parts:
+        trusted(part.model)
     return problem
 
 
-def _load(path: Path) -> Problem:
+def _load_file(path: Path) -> Problem:
+    """Run a user's file, and return its PROBLEM, or else the only Problem that it has."""
     if not path.is_file():
         raise GraphModelsError(f"there is no problem file {path}")
-    if (folder := str(path.resolve().parent)) not in sys.path:
-        sys.path.append(folder)  # the file may import its neighbours
+    folder = str(path.resolve().parent)
+    if folder not in sys.path:
+        sys.path.append(folder)  # The file may import its neighbours.
     with users_code():
-        names = runpy.run_path(str(path), run_name="graphmodels_problem")
-    found = {value for value in names.values() if isinstance(value, Problem)}
-    if isinstance(names.get("PROBLEM"), Problem):
-        found = {names["PROBLEM"]}
-    if len(found) != 1:
+        variables = runpy.run_path(str(path), run_name="graphmodels_problem")
+
+    declared = variables.get("PROBLEM")
+    if isinstance(declared, Problem):
+        return declared
+    problems = {value for value in variables.values() if isinstance(value, Problem)}
+    if len(problems) != 1:
         raise ModelError("the file must define PROBLEM = Problem(...)", str(path))
-    return found.pop()
+    return problems.pop()
