@@ -11,11 +11,13 @@ import graphmodels
 from graphmodels.cli import cli
 
 MAZE = example("boj-2665", "example")
+USERS_PROBLEM = ROOT / "docs" / "ice.py"
 
 
 def test_solve_prints_exactly_the_answer_and_notes_go_to_stderr():
     result = run("solve", 2206, stdin="Input:\n010\n")
-    assert (result.exit_code, result.stdout) == (0, "3\n")
+    assert result.exit_code == 0
+    assert result.stdout == "3\n"
     assert "skipped the title" in result.stderr
     assert "inferred 1×3" in result.stderr
 
@@ -26,10 +28,12 @@ def test_no_route_where_one_is_promised_is_said():
     assert "rules out" in result.stderr
 
 
-def test_json_and_verify():
+def test_solve_prints_json_and_verifies_on_stderr():
     result = run("solve", 2665, MAZE, "--json", "--verify", "--backend", "networkx")
     [found] = json.loads(result.stdout)["results"]
-    assert (found["cost"], len(found["marks"]), found["states"][-1]) == (2, 2, {"row": 7, "col": 7})
+    assert found["cost"] == 2
+    assert len(found["marks"]) == 2  # Each repainted room has a mark.
+    assert found["states"][-1] == {"row": 7, "col": 7}
     assert "agree" in result.stderr
 
 
@@ -54,50 +58,76 @@ def test_json_and_verify():
 )
 def test_bad_usage_gets_a_message_and_status_2(words, cause):
     result = run(*words)
-    assert (result.exit_code, result.stdout) == (2, "")
+    assert result.exit_code == 2
+    assert result.stdout == ""
     assert cause in result.stderr
 
 
-def test_validate():
+def test_validate_accepts_a_legal_input():
     assert run("validate", 2665, MAZE).exit_code == 0
-    result = run("validate", 2151, stdin=lines("2/##/#."))
+
+
+def test_validate_says_where_an_input_is_illegal():
+    three_doors = lines("2/##/#.")
+    result = run("validate", 2151, stdin=three_doors)
     assert result.exit_code == 1
     assert "line 3, column 1" in result.stdout
 
 
-def test_inspect_counts_and_follows_one_state():
-    facts = json.loads(run("inspect", 2665, "--json", stdin=lines("2/10/11")).stdout)
-    assert (facts["states"], facts["edges"], facts["zero_cost_edges"]) == (4, 8, 6)
-    told = run("inspect", 2206, "--state", "row=0 col=2 broken=1", stdin=lines("1 3/010")).stdout
-    assert "right ×2" in told
-    assert "right from broken=1 row=0 col=1, cost 1" in told
+def test_inspect_counts_states_and_edges():
+    one_black_room = lines("2/10/11")
+    facts = json.loads(run("inspect", 2665, "--json", stdin=one_black_room).stdout)
+    assert facts["states"] == 4
+    assert facts["edges"] == 8
+    assert facts["zero_cost_edges"] == 6  # Only the two edges into the black room have a cost.
 
 
-@pytest.mark.parametrize("id", [*graphmodels.problem_ids(), ROOT / "docs" / "ice.py"], ids=str)
+def test_inspect_tells_how_one_state_is_reached():
+    result = run("inspect", 2206, "--state", "row=0 col=2 broken=1", stdin=lines("1 3/010"))
+    assert "right ×2" in result.stdout
+    assert "right from broken=1 row=0 col=1, cost 1" in result.stdout
+
+
+def inspected_without_memory(*words):
+    """Return what `inspect` prints, up to the memory, which depends on how a graph is held."""
+    return run("inspect", *words).stdout.partition("memory")[0]
+
+
+@pytest.mark.parametrize("problem", [*graphmodels.problem_ids(), USERS_PROBLEM], ids=str)
 @pytest.mark.slow
-def test_every_problem_works_with_every_command(id, tmp_path):
-    assert "example" in run("problems", id).stdout
-    assert run("generate", id, "-o", tmp_path, "--count", 12, "--max-cells", 200).exit_code == 0
-    inputs = sorted(tmp_path.glob("*.in"))
-    assert len({path.read_text() for path in inputs}) == 12
-    for path in inputs:
-        assert run("validate", id, path).exit_code == 0
-    path = inputs[6]
-    assert run("solve", id, path, "--verify", "--draw").stdout.startswith(
-        path.with_suffix(".out").read_text()
-    )
+def test_every_problem_works_with_every_command(problem, tmp_path):
+    assert "example" in run("problems", problem).stdout
+
+    count = 12
+    generated = run("generate", problem, "-o", tmp_path, "--count", count, "--max-cells", 200)
+    assert generated.exit_code == 0
+    input_files = sorted(tmp_path.glob("*.in"))
+    assert len({path.read_text() for path in input_files}) == count
+    for path in input_files:
+        assert run("validate", problem, path).exit_code == 0
+
+    middling = input_files[count // 2]
+    answer = middling.with_suffix(".out").read_text()
+    assert run("solve", problem, middling, "--verify", "--draw").stdout.startswith(answer)
+
     for suffix in ("npz", "png", "html"):
-        result = run("export", id, path, "-o", tmp_path / f"graph.{suffix}")
-        assert result.exit_code == 0 or (id, suffix) == ("boj-1525", "html"), result.output
-    stored, built = run("inspect", tmp_path / "graph.npz"), run("inspect", id, path)
-    assert stored.stdout.split("memory")[0] == built.stdout.split("memory")[0]
+        result = run("export", problem, middling, "-o", tmp_path / f"graph.{suffix}")
+        may_be_too_large = problem == "boj-1525" and suffix == "html"
+        assert result.exit_code == 0 or may_be_too_large, result.output
+
+    stored = inspected_without_memory(tmp_path / "graph.npz")
+    assert stored == inspected_without_memory(problem, middling)
 
 
 def test_generate_overwrites_nothing_unasked(tmp_path):
     words = ["generate", 2665, "-o", tmp_path, "--count", 5]
-    assert run(*words).exit_code == run(*words).exit_code == 0
-    (mine := next(tmp_path.glob("*.in"))).write_text("mine")
-    assert (run(*words).exit_code, mine.read_text()) == (2, "mine")
+    assert run(*words).exit_code == 0
+    assert run(*words).exit_code == 0  # Files that have the same text are no obstacle.
+
+    edited = next(tmp_path.glob("*.in"))
+    edited.write_text("mine")
+    assert run(*words).exit_code == 2
+    assert edited.read_text() == "mine"
 
 
 @pytest.mark.parametrize(
@@ -110,12 +140,14 @@ def test_generate_overwrites_nothing_unasked(tmp_path):
     ],
 )
 def test_a_mistake_in_a_users_problem_is_reported_at_their_line(old, new, cause, tmp_path):
-    code = (ROOT / "docs" / "ice.py").read_text()
-    (path := tmp_path / "mine.py").write_text(code.replace(old, new))
-    result = run("solve", path, stdin=lines("1 2/SG"))
-    number = code[: code.index(old)].count("\n") + 1
+    code = USERS_PROBLEM.read_text()
+    mistaken = tmp_path / "mine.py"
+    mistaken.write_text(code.replace(old, new))
+    line_number = code[: code.index(old)].count("\n") + 1
+
+    result = run("solve", mistaken, stdin=lines("1 2/SG"))
     assert result.exit_code == 2
-    assert f"mine.py, line {number}: " in result.stderr
+    assert f"mine.py, line {line_number}: " in result.stderr
     assert cause in result.stderr
 
 
@@ -133,6 +165,7 @@ def test_heavy_libraries_are_imported_only_when_used(words, unwanted):
         text=True,
         check=True,
     )
+    # Each line of the report ends in "| module".
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "click" in imported
     assert not imported & unwanted
@@ -140,4 +173,5 @@ def test_heavy_libraries_are_imported_only_when_used(words, unwanted):
 
 @pytest.mark.parametrize("name", cli.commands)
 def test_help_has_examples(name):
-    assert f"graphmodels {name}" in run(name, "--help").stdout.partition("Example")[2]
+    _, _, examples = run(name, "--help").stdout.partition("Example")
+    assert f"graphmodels {name}" in examples
