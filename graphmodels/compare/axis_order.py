@@ -1,9 +1,10 @@
-"""Another program's order of axes, and of the labels on them."""
+"""Another program's order of axes, and of the values on them."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -11,55 +12,92 @@ from graphmodels.arrays import Array
 from graphmodels.compare.column_values import value_of
 from graphmodels.errors import InputError, TooLargeError
 from graphmodels.limits import MAX_EDGES
+from graphmodels.modeling.axes import Axis
 from graphmodels.modeling.graph import StateGraph
 
 
 class AxisOrder:
-    """Names such as ``["row", "col", "heading=right/left/down/up"]``; by default, our own order."""
+    """Translates from the way that another program indexes states to ours.
+
+    `axes` is a list such as ``["row", "col", "heading=right/left/down/up"]``. It may leave axes
+    out. Without it, their order is taken to be ours.
+    """
 
     def __init__(self, graph: StateGraph, axes: Sequence[str] | None) -> None:
         self.graph = graph
-        #: Whether their tables can only go by our ids, since the axes span far more than is there.
+        #: Whether their tables go by our ids, since the graph has only some of what its axes span.
         self.by_id = not graph._numbering.dense and not axes
-        axes = axes.split(",") if isinstance(axes, str) else axes
-        pieces = [text.partition("=") for text in axes or graph._axis_names]
-        self.axes = [graph._numbering.axes[name] for name, _, _ in pieces]
+
+        if isinstance(axes, str):
+            axes = axes.split(",")
+        self.axes: list[Axis] = []
+        listings = []
+        for text in axes or graph._axis_names:
+            name, _, listing = text.partition("=")
+            self.axes.append(graph._numbering.axes[name])
+            listings.append(listing)
         self.names = [axis.name for axis in self.axes]
-        self.shape = graph.shape if self.by_id else tuple(axis.size for axis in self.axes)
         if len(set(self.names)) < len(self.names):
             raise InputError(f"an axis is named twice in {', '.join(self.names)}")
-        self._orders: list[list[int]] = []
-        for axis, (_, _, listed) in zip(self.axes, pieces, strict=True):
-            words = listed.split("/") if listed else []
-            numbers = [axis._number(w if w in axis.values else value_of(w)) for w in words]
-            if words and sorted(numbers) != list(axis.numbers):
-                raise InputError(f"list each value of {axis} exactly once, not {listed!r}")
-            self._orders.append(numbers)
 
-    def ours(self, i: int, theirs: int) -> int:
-        """Our number on their axis `i`, for their number."""
-        return self._orders[i][theirs - self.axes[i].numbers.start] if self._orders[i] else theirs
+        #: The shape of their tables.
+        self.shape = graph.shape if self.by_id else tuple(axis.size for axis in self.axes)
+        #: For each axis whose values they list, our numbers in their order.
+        self._reordered = {
+            axis.name: _listed_numbers(axis, listing)
+            for axis, listing in zip(self.axes, listings, strict=True)
+            if listing
+        }
 
-    def position(self, i: int, value: object) -> int:
-        """The place of a label, or of a number of theirs, on their axis `i`."""
-        axis = self.axes[i]
+    def our_number(self, axis: Axis, their_number: int) -> int:
+        """Return our number for the value that has this number in their program."""
+        if axis.name not in self._reordered:
+            return their_number
+        return self._reordered[axis.name][their_number - axis.numbers.start]
+
+    def their_index(self, axis: Axis, value: object) -> int:
+        """Return where their tables hold a value, which is a label or a number of theirs."""
         number = axis._number(value)
-        if self._orders[i] and isinstance(value, str):
-            return self._orders[i].index(number)
+        if axis.name in self._reordered and isinstance(value, str):
+            return self._reordered[axis.name].index(number)
         return number - axis.numbers.start
 
-    def ids(self) -> Array:
-        """Our state ids, shaped by their axes, with one more axis for all that they leave out.
+    def state_at(self, index: tuple[int, ...]) -> Any:
+        """Return the state at an index of their tables, by its values on their axes."""
+        if self.by_id:
+            return self.graph.state(index[0])
+        state = {}
+        for axis, position in zip(self.axes, index, strict=True):
+            number = self.our_number(axis, axis.numbers[position])
+            state[axis.name] = axis._spell(np.array([number]))[0]
+        return state
 
-        A state that the graph lacks is -1.
+    def ids(self) -> Array:
+        """Return our state ids, laid out as their tables are. A state that the graph lacks is -1.
+
+        The array has one more dimension at the end, which runs over all the axes that they leave
+        out. So ``ids()[index]`` lists the states that one entry of their table stands for.
         """
         if self.by_id:
             return np.arange(self.graph.n_states)[:, None]
-        others = [axis for axis in self.graph.axes if axis.name not in self.names]
         if math.prod(axis.size for axis in self.graph.axes) > MAX_EDGES:
             raise TooLargeError("the axes span too many states to lay out: go by id, with no axes")
-        orders = [*self._orders, *([] for _ in others)]
-        axes = [*self.axes, *others]
-        numbers = np.ix_(*(np.array(o or a.numbers) for o, a in zip(orders, axes, strict=True)))
-        named = {axis.name: values for axis, values in zip(axes, numbers, strict=True)}
-        return self.graph._numbering.find(named).reshape(*self.shape, -1)
+        left_out = [axis for axis in self.graph.axes if axis.name not in self.names]
+        numbers = {
+            axis.name: np.array(self._reordered.get(axis.name, axis.numbers))
+            for axis in [*self.axes, *left_out]
+        }
+        # ix_ gives each axis a dimension of its own, so that they broadcast to every combination.
+        combinations = dict(zip(numbers, np.ix_(*numbers.values()), strict=True))
+        return self.graph._numbering.find(combinations).reshape(*self.shape, -1)
+
+
+def _listed_numbers(axis: Axis, listing: str) -> list[int]:
+    """Return our number for each value in a listing such as ``right/left/down/up``."""
+    numbers = []
+    for word in listing.split("/"):
+        value = word if word in axis.values else value_of(word)
+        numbers.append(axis._number(value))
+    if sorted(numbers) != list(axis.numbers):
+        raise InputError(f"list each value of {axis} exactly once, not {listing!r}")
+    return numbers

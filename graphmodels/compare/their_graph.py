@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from graphmodels.arrays import Array, Floats
+from graphmodels.arrays import Floats, Mask
 from graphmodels.compare.axis_order import AxisOrder
-from graphmodels.compare.their_edges import EndKind, TheirEdges, interpretations
+from graphmodels.compare.edge_pairs import EdgePairs, pair_edges
+from graphmodels.compare.interpretations import EndKind, interpretations
+from graphmodels.compare.their_edges import TheirEdges
+from graphmodels.compare.tolerance import are_close
 from graphmodels.errors import InputError, unknown
 from graphmodels.modeling.axes import describe
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.model import graph_of
 from graphmodels.solving.solution import solve
 
-LISTED = 1000  # of each kind; the counts are always complete
-_SHOWN = 10
+# How many differences of each kind a comparison holds, and how many it prints. It counts them all.
+_MAX_LISTED = 1000
+_MAX_PRINTED = 10
 
 
 class Difference(NamedTuple):
@@ -30,9 +35,12 @@ class Difference(NamedTuple):
     theirs: float | None
 
     def __str__(self) -> str:
-        weights = [("the model has", self.ours), ("yours has", self.theirs)]
-        told = ", ".join(f"{who} {weight:.12g}" for who, weight in weights if weight is not None)
-        return f"{describe(self.source)} -> {describe(self.target)} ({told})"
+        weights = []
+        if self.ours is not None:
+            weights.append(f"the model has {self.ours:.12g}")
+        if self.theirs is not None:
+            weights.append(f"yours has {self.theirs:.12g}")
+        return f"{describe(self.source)} -> {describe(self.target)} ({', '.join(weights)})"
 
 
 @dataclass(frozen=True)
@@ -49,18 +57,23 @@ class GraphComparison:
     def ok(self) -> bool:
         return not (self.missing or self.extra or self.reweighted)
 
-    def _kinds(self) -> dict[str, list[Difference]]:
+    def _by_kind(self) -> dict[str, list[Difference]]:
         return {"missing": self.missing, "extra": self.extra, "reweighted": self.reweighted}
 
     def to_json(self) -> dict[str, Any]:
-        listed = {kind: [edge._asdict() for edge in edges] for kind, edges in self._kinds().items()}
+        listed = {}
+        for kind, differences in self._by_kind().items():
+            listed[kind] = [difference._asdict() for difference in differences]
         return {"ok": self.ok, "counts": self.counts, **listed, "hint": self.hint}
 
     def __str__(self) -> str:
-        lines = ["edges: " + ", ".join(f"{count:,} {kind}" for kind, count in self.counts.items())]
-        for kind, edges in self._kinds().items():
-            lines += [f"{kind}: {edge}" for edge in edges[:_SHOWN]]
-        return "\n".join([*lines, self.hint] if self.hint else lines)
+        counts = ", ".join(f"{count:,} {kind}" for kind, count in self.counts.items())
+        lines = [f"edges: {counts}"]
+        for kind, differences in self._by_kind().items():
+            lines += [f"{kind}: {difference}" for difference in differences[:_MAX_PRINTED]]
+        if self.hint:
+            lines.append(self.hint)
+        return "\n".join(lines)
 
 
 def compare_graph(
@@ -116,30 +129,55 @@ def compare_graph(
         raise InputError(f"axes must name all of {', '.join(graph._axis_names)}")
     if ends not in (None, "nodes", "ids"):
         raise InputError(unknown("kind of ends", ends, ["nodes", "ids"]))
+
     candidates = interpretations(other, order, ends)
-    distances = solve(graph)._from_start
-
-    def compared(edges: TheirEdges) -> GraphComparison:
-        return _compared(graph, distances, edges, reachable)
-
     if directed is False:
         candidates = [edges.both_ways() for edges in candidates]
-    may_be_undirected = directed is None and _is_undirected(graph)
+    distances = solve(graph)._from_start
+
+    def compare(edges: TheirEdges) -> GraphComparison:
+        return _compare_edges(graph, edges, distances, reachable=reachable)
+
+    may_be_undirected = directed is None and _has_undirected_network(graph)
+    return _compare_candidates(candidates, compare, may_be_undirected=may_be_undirected)
+
+
+def _has_undirected_network(graph: StateGraph) -> bool:
+    node_axis = graph._numbering.axes.network_axis
+    return node_axis is not None and not node_axis.network._directed
+
+
+# Choosing among the interpretations of their graph
+
+
+def _compare_candidates(
+    candidates: list[TheirEdges],
+    compare: Callable[[TheirEdges], GraphComparison],
+    *,
+    may_be_undirected: bool,
+) -> GraphComparison:
+    """Report on the interpretation that makes the graphs equal, or else on the only one.
+
+    Where the result would rest on a guess, raise an InputError that asks the user.
+    """
+    is_ambiguous = len(candidates) > 1
     for edges in candidates:
         if edges.obstacle:
             continue
-        comparison = compared(edges)
-        # With `reachable`, a wrong interpretation may leave no edge to compare.
-        if comparison.ok and (comparison.counts["equal"] or len(candidates) == 1):
+        comparison = compare(edges)
+        # With `reachable`, a wrong interpretation may leave no edge to compare, and so be `ok`.
+        is_convincing = comparison.counts["equal"] > 0 or not is_ambiguous
+        if comparison.ok and is_convincing:
             return _with_hint(comparison, edges.remark)
-        if may_be_undirected and edges.is_list and compared(edges.both_ways()).ok:
+        if may_be_undirected and edges.is_list and compare(edges.both_ways()).ok:
             raise InputError(
                 "this list has each edge of the undirected network one way only: add --undirected "
                 "if a row stands for both ways, or --directed if not (directed= in Python)"
             )
-    if len(candidates) > 1:
-        raise InputError(_question(candidates))
+    if is_ambiguous:
+        raise InputError(_question_about_ends(candidates))
 
+    # The loop has compared the only interpretation, and the graphs differ.
     [edges] = candidates
     if may_be_undirected and edges.is_list and edges.are_one_way:
         advice = "No edge of yours has its reverse: if each leads both ways, add --undirected."
@@ -147,13 +185,7 @@ def compare_graph(
     return _with_hint(comparison, edges.remark)
 
 
-def _is_undirected(graph: StateGraph) -> bool:
-    nodes = graph._numbering.axes.network_axis
-    return nodes is not None and not nodes.network._directed
-
-
-def _question(candidates: list[TheirEdges]) -> str:
-    """Ask what the ends are, where no interpretation makes the graphs equal."""
+def _question_about_ends(candidates: list[TheirEdges]) -> str:
     for edges in candidates:
         if edges.obstacle:
             return (
@@ -167,54 +199,70 @@ def _question(candidates: list[TheirEdges]) -> str:
 
 
 def _with_hint(comparison: GraphComparison, hint: str | None) -> GraphComparison:
-    hints = [text for text in (comparison.hint, hint) if text]
-    return replace(comparison, hint="\n".join(hints) or None)
+    """Add a hint below any that the comparison has."""
+    if not hint:
+        return comparison
+    if comparison.hint:
+        hint = f"{comparison.hint}\n{hint}"
+    return replace(comparison, hint=hint)
 
 
-def _compared(
-    graph: StateGraph, distances: Floats, their_edges: TheirEdges, reachable: bool
+# Comparing one interpretation
+
+
+def _compare_edges(
+    graph: StateGraph, their_edges: TheirEdges, distances: Floats, *, reachable: bool
 ) -> GraphComparison:
-    size = graph.n_states
-    sources = their_edges.sources
-    targets = their_edges.targets
-    weights = their_edges.weights
-    known = (sources >= 0) & (targets >= 0)
-    if not known[(sources >= 0) | (not reachable)].all():
-        advice = "" if reachable else "; --reachable ignores the edges out of those"
-        raise InputError(f"yours has edges at states that no start of ours reaches{advice}")
-    sources, targets, weights = sources[known], targets[known], weights[known]
-    cheapest = weights.argsort(kind="stable")
-    their_keys, first = np.unique((sources * size + targets)[cheapest], return_index=True)
-    edges = graph._edges.leaving(np.arange(size))
-    our_keys = edges.sources * size + edges.targets
-    keys = np.union1d(our_keys, their_keys)
-    ours, theirs = np.full((2, len(keys)), np.nan)
-    ours[keys.searchsorted(our_keys)] = edges.weights
-    theirs[keys.searchsorted(their_keys)] = weights[cheapest][first]
+    """Sort the edges of both graphs into kinds. `distances` are ours, from the starts."""
+    pairs = pair_edges(graph, their_edges, reachable=reachable)
+    source_distances = distances[pairs.sources]
+    is_reachable = np.isfinite(source_distances)
+    is_counted = is_reachable if reachable else np.ones_like(is_reachable)
 
-    distance = distances[keys // size]
-    counted = np.isfinite(distance) | (not reachable)
-    same = np.isclose(ours, theirs, rtol=0 if graph._costs.whole else 1e-6, atol=0)
-    kinds = {
-        "missing": np.isnan(theirs),
-        "extra": np.isnan(ours),
-        "reweighted": ~same & ~np.isnan(ours + theirs),
-    }
-    kinds = {kind: mask & counted for kind, mask in kinds.items()}
-
-    def listed(mask: Array) -> list[Difference]:
-        at = np.flatnonzero(mask)[distance[mask].argsort(kind="stable")[:LISTED]]
-        ends = map(graph._numbering.states, np.divmod(keys[at], size))
-        sides = ([None if np.isnan(w) else w for w in side[at].tolist()] for side in (ours, theirs))
-        return list(map(Difference, *ends, *sides))
+    is_close = are_close(pairs.ours, pairs.theirs, graph._costs)
+    is_equal = is_counted & is_close
+    differs = is_counted & ~is_close
+    is_missing = differs & np.isnan(pairs.theirs)
+    is_extra = differs & np.isnan(pairs.ours)
+    is_reweighted = differs & ~is_missing & ~is_extra
 
     hint = None
-    if (~same & counted).any() and not np.isfinite(distance[~same]).any():
+    if differs.any() and not is_reachable[differs].any():
         hint = (
             "All of these leave unreachable states, so no answer changes; --reachable ignores them."
         )
-    elif kinds["missing"].any() and not ours[kinds["missing"]].any():
+    elif is_missing.any() and (pairs.ours[is_missing] == 0).all():
         hint = "Every missing edge costs 0: dense arrays and matrix arithmetic lose those."
-    counts = {"equal": int((same & counted).sum())} | {k: int(m.sum()) for k, m in kinds.items()}
-    missing, extra, reweighted = map(listed, kinds.values())
-    return GraphComparison(counts, missing, extra, reweighted, hint)
+
+    return GraphComparison(
+        counts={
+            "equal": int(is_equal.sum()),
+            "missing": int(is_missing.sum()),
+            "extra": int(is_extra.sum()),
+            "reweighted": int(is_reweighted.sum()),
+        },
+        missing=_nearest_differences(graph, pairs, is_missing, source_distances),
+        extra=_nearest_differences(graph, pairs, is_extra, source_distances),
+        reweighted=_nearest_differences(graph, pairs, is_reweighted, source_distances),
+        hint=hint,
+    )
+
+
+def _nearest_differences(
+    graph: StateGraph, pairs: EdgePairs, is_selected: Mask, source_distances: Floats
+) -> list[Difference]:
+    """List the selected edges that are nearest to a start."""
+    nearest_first = source_distances[is_selected].argsort(kind="stable")
+    listed = np.flatnonzero(is_selected)[nearest_first[:_MAX_LISTED]]
+    rows = zip(
+        graph._numbering.states(pairs.sources[listed]),
+        graph._numbering.states(pairs.targets[listed]),
+        _weights_or_none(pairs.ours[listed]),
+        _weights_or_none(pairs.theirs[listed]),
+        strict=True,
+    )
+    return [Difference(*row) for row in rows]
+
+
+def _weights_or_none(weights: Floats) -> list[float | None]:
+    return [None if math.isnan(weight) else weight for weight in weights.tolist()]

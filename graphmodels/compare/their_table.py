@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from graphmodels.arrays import Floats
+from graphmodels.arrays import Array, Floats, Mask
 from graphmodels.compare.axis_order import AxisOrder
-from graphmodels.compare.printed import Entries
-from graphmodels.errors import InputError, ModelError
+from graphmodels.compare.table_layout import as_array, axes_of_table, without_keys
+from graphmodels.compare.tolerance import are_close
 from graphmodels.modeling.axes import describe
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.model import graph_of
 from graphmodels.modeling.shortest_paths import hops_from
 from graphmodels.solving.solution import Solution, solve
 
-_SHOWN = 24  # steps of the proof
+#: How many steps of a proof are printed, counted from its end.
+_MAX_PRINTED_STEPS = 24
 
 
 @dataclass(frozen=True)
@@ -44,30 +44,41 @@ class TableComparison:
         return not self.wrong
 
     def to_json(self) -> dict[str, Any]:
-        proof = self.proof and {"states": self.proof.states, "moves": self.proof.moves}
+        proof = None
+        if self.proof is not None:
+            proof = {"states": self.proof.states, "moves": self.proof.moves}
         return {"ok": self.ok, **vars(self), "proof": proof}
 
     def __str__(self) -> str:
         if self.index is None or self.proof is None:
             return f"all {self.entries:,} entries are right"
-        got, expected = (
-            "unvisited" if n is None else f"{n:.12g}" for n in (self.got, self.expected)
-        )
-        entry = "".join(f"[{i}]" for i in self.index)
+        subscripts = "".join(f"[{position}]" for position in self.index)
+        got = _distance_text(self.got)
+        expected = _distance_text(self.expected)
         lines = [
             f"{self.wrong:,} of {self.entries:,} entries are wrong. Nearest the start:",
-            f"dist{entry} ({describe(self.state)}) is {got}, but should be {expected}",
+            f"dist{subscripts} ({describe(self.state)}) is {got}, but should be {expected}",
+            *_proof_lines(self.proof),
         ]
-        if self.proof.found:
-            moves = ["start", *self.proof.moves]
-            steps = [
-                f"  {m:>12}  {describe(s)}" for m, s in zip(moves, self.proof.states, strict=True)
-            ]
-            skipped = [f"  ({len(steps) - _SHOWN:,} earlier steps)"] if len(steps) > _SHOWN else []
-            lines += ["A best route there:", *skipped, *steps[-_SHOWN:]]
-        else:
-            lines.append("No route leads there.")
-        return "\n".join([*lines, self.hint] if self.hint else lines)
+        if self.hint:
+            lines.append(self.hint)
+        return "\n".join(lines)
+
+
+def _distance_text(distance: float | None) -> str:
+    return "unvisited" if distance is None else f"{distance:.12g}"
+
+
+def _proof_lines(proof: Solution) -> list[str]:
+    if not proof.found:
+        return ["No route leads there."]
+    steps = list(zip(["start", *proof.moves], proof.states, strict=True))
+    lines = ["A best route there:"]
+    skipped = len(steps) - _MAX_PRINTED_STEPS
+    if skipped > 0:
+        lines.append(f"  ({skipped:,} earlier steps)")
+    lines += [f"  {move:>12}  {describe(state)}" for move, state in steps[-_MAX_PRINTED_STEPS:]]
+    return lines
 
 
 def compare_distances(
@@ -113,91 +124,102 @@ def compare_distances(
     """
     graph = graph_of(graph)
     graph._frontier.require_empty("the distances")
-    if isinstance(table, Mapping):
-        table = _by_key(graph, table)
-    if isinstance(table, Entries) and table:
-        axes = axes or list(table[0][0])
-    elif not (axes or graph._numbering.dense) and np.array(table, object).shape != graph.shape:
-        axes = graph._axis_names
-    order, solution = AxisOrder(graph, axes), solve(graph)
-    ids, stated = order.ids(), _numbers(table, order)
-    distances = np.append(solution._from_start, np.inf)  # the id -1 is a state that was not reached
-    ids = np.take_along_axis(ids, distances[ids].argmin(axis=-1, keepdims=True), -1)[..., 0]
-    right = distances[ids] + start_value
-    marked = (stated == unvisited) & (right != unvisited)  # the marker may be the start's value too
-    stated = np.where(marked | np.isnan(stated), np.inf, stated)
-    wrong = ~np.isclose(stated, right, rtol=0 if graph._costs.whole else 1e-6, atol=0)
+    table = without_keys(table, graph)
+    order = AxisOrder(graph, axes_of_table(table, graph, axes))
+    solution = solve(graph)
+    states_of_entries = order.ids()
+    stated = as_array(table, order)
 
-    cost = np.inf if solution.cost is None else solution.cost
-    finishes = np.isin(ids, graph.goals) & (distances[ids] == cost)
-    unfinished = (distances[ids] >= cost) & (stated > right) & ~(finishes & wrong[finishes].all())
+    ids, distances = _nearest_states(states_of_entries, solution)
+    expected = distances + start_value
+    entries = _TableEntries(
+        ids, distances, expected=expected, got=_unvisited_as_inf(stated, expected, unvisited)
+    )
+    is_wrong = ~are_close(entries.got, entries.expected, graph._costs)
+    is_unfinished = _left_unfinished(entries, is_wrong, solution)
     if stops_at_goal:
-        wrong &= ~unfinished
-    if not wrong.any():
-        return TableComparison(stated.size)
-    hops = np.append(hops_from(graph._moves.matrix, graph.starts), np.inf)
-    nearest = np.lexsort((stated[wrong], hops[ids[wrong]], right[wrong]))[0]
-    index = tuple(np.argwhere(wrong)[nearest].tolist())
+        is_wrong &= ~is_unfinished
+    if not is_wrong.any():
+        return TableComparison(entries=stated.size)
+
+    index = _first_wrong(entries, is_wrong, graph)
     hint = None
-    if unfinished[wrong].all():
+    if is_unfinished[is_wrong].all():
         hint = "All of these lie past the goal: if the search ends there, use --stops-at-goal."
     elif ids[index] in graph.starts:
         hint = "Check --start-value and --unvisited."
-    expected, got = (float(t[index]) if t[index] < np.inf else None for t in (right, stated))
-    if order.by_id:
-        named = graph.state(index[0])
-    else:
-        numbers = (order.ours(i, a.numbers[index[i]]) for i, a in enumerate(order.axes))
-        named = {
-            a.name: a._spell(np.array([n]))[0] for a, n in zip(order.axes, numbers, strict=True)
-        }
-    proof = solve(replace(graph, goals=np.array([ids[index]] if ids[index] >= 0 else [], np.int32)))
-    return TableComparison(stated.size, int(wrong.sum()), index, named, expected, got, hint, proof)
+    return TableComparison(
+        entries=stated.size,
+        wrong=int(is_wrong.sum()),
+        index=index,
+        state=order.state_at(index),
+        expected=_distance_or_none(entries.expected[index]),
+        got=_distance_or_none(entries.got[index]),
+        hint=hint,
+        proof=_best_route_to(graph, ids[index]),
+    )
 
 
-def _by_key(graph: StateGraph, table: Mapping[Any, float]) -> Any:
-    """A dict of distances, in a form that tables have."""
-    if nodes := graph._numbering.axes.network_axis:
-        return Entries(({nodes.name: node}, distance) for node, distance in table.items())
-    if graph.axes:
-        raise InputError("the table must be nested lists of numbers, or an array")
-    states = graph._numbering.states(np.arange(graph.n_states))
-    for stray in table.keys() - set(states):
-        raise InputError(f"the table has {stray!r:.80}, which no start reaches")
-    return [table.get(state) for state in states]
+@dataclass(frozen=True)
+class _TableEntries:
+    """Arrays in the shape of their table. In all of them, inf stands for unvisited."""
+
+    #: The state that each entry is about, or -1 if the graph lacks it.
+    ids: Array
+    #: That state's distance from the starts.
+    distances: Floats
+    #: What the table should hold, and what it does.
+    expected: Floats
+    got: Floats
 
 
-def _numbers(table: ArrayLike | Entries, order: AxisOrder) -> Floats:
-    try:
-        if isinstance(table, Entries):
-            numbers = _laid_out(table, order)
-        else:
-            numbers = np.ma.filled(np.asanyarray(table, np.float64), np.nan)
-    except ModelError as error:
-        raise InputError(f"a row of the table is no state: {error.cause}") from None
-    except InputError:
-        raise
-    except (ValueError, TypeError, OverflowError):
-        raise InputError("the table must be nested lists of numbers, all of equal length") from None
-    if numbers.shape != order.shape:
-        axes = ", ".join(order.names)
-        raise InputError(
-            f"the table has shape {numbers.shape}, but the axes {axes} have {order.shape}; "
-            "state the table's own order with --axes (axes= in Python)"
-        )
-    return numbers
+def _nearest_states(states_of_entries: Array, solution: Solution) -> tuple[Array, Floats]:
+    """Return the nearest of the states that each entry stands for, and its distance."""
+    distances = _with_unreached(solution._from_start)
+    nearest = distances[states_of_entries].argmin(axis=-1, keepdims=True)
+    ids = np.take_along_axis(states_of_entries, nearest, axis=-1)[..., 0]
+    return ids, distances[ids]
 
 
-def _laid_out(table: Entries, order: AxisOrder) -> Floats:
-    """Rows of states as an array."""
-    numbers = np.full(order.shape, np.nan)
-    listed = np.zeros(order.shape, bool)
-    for values, stated in table:
-        index = tuple(order.position(i, values.get(name)) for i, name in enumerate(order.names))
-        distance = np.nan if stated is None else float(stated)
-        if listed[index] and not np.array_equal(numbers[index], distance, equal_nan=True):
-            state = describe({name: values.get(name) for name in order.names})
-            raise InputError(f"the table has two different distances for {state}")
-        listed[index] = True
-        numbers[index] = distance
-    return numbers
+def _with_unreached(distances: Floats) -> Floats:
+    """Append inf, which the id -1 then selects for a state that the graph lacks."""
+    return np.append(distances, np.inf)
+
+
+def _unvisited_as_inf(stated: Floats, expected: Floats, unvisited: float | None) -> Floats:
+    # The mark may also be a true distance, as where 0 is both the mark and the start's value.
+    is_marked = (stated == unvisited) & (expected != unvisited)
+    return np.where(is_marked | np.isnan(stated), np.inf, stated)
+
+
+def _left_unfinished(entries: _TableEntries, is_wrong: Mask, solution: Solution) -> Mask:
+    """Say which entries a right search could have left too high, by ending at the first goal."""
+    best = np.inf if solution.cost is None else solution.cost
+    is_unfinished: Mask = (entries.distances >= best) & (entries.got > entries.expected)
+
+    # The search must have reached one of the nearest goals. If none is right, none is excused.
+    is_nearest_goal = np.isin(entries.ids, solution.graph.goals) & (entries.distances == best)
+    if is_wrong[is_nearest_goal].all():
+        is_unfinished &= ~is_nearest_goal
+    return is_unfinished
+
+
+def _first_wrong(entries: _TableEntries, is_wrong: Mask, graph: StateGraph) -> tuple[int, ...]:
+    """Return the index of the wrong entry nearest the start, which likely caused the others.
+
+    Free moves put many states at one distance. Of those, the one with the fewest moves comes first.
+    """
+    hops = _with_unreached(hops_from(graph._moves.matrix, graph.starts))
+    # lexsort sorts by its last key first.
+    keys = (entries.got[is_wrong], hops[entries.ids[is_wrong]], entries.expected[is_wrong])
+    first = np.lexsort(keys)[0]
+    return tuple(np.argwhere(is_wrong)[first].tolist())
+
+
+def _distance_or_none(distance: float) -> float | None:
+    return float(distance) if distance < np.inf else None
+
+
+def _best_route_to(graph: StateGraph, state_id: int) -> Solution:
+    goals = [state_id] if state_id >= 0 else []
+    return solve(replace(graph, goals=np.array(goals, np.int32)))
