@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from graphmodels.errors import GraphModelsError, TooLargeError, unknown
-from graphmodels.formats import documents, dot, npz, streams
+from graphmodels.formats import documents, dot, npz_writing, streams
 from graphmodels.formats.subgraph import Only, Subgraph, WeightName
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.model import Model
@@ -21,32 +21,37 @@ from graphmodels.views.picture import write_picture
 from graphmodels.views.scene import Scene
 from graphmodels.writing import replacing
 
-Writer = Callable[[Subgraph, Path], None]
+_Writer = Callable[[Subgraph, Path], None]
 
-#: States plus edges in a format that is built in memory. GEXF takes about 2 kB for each.
+#: The most states plus edges in a format that is built in memory. GEXF takes about 2 kB for each.
 MAX_IN_MEMORY = 500_000
 
-IN_MEMORY: dict[str, Writer] = {
+_IN_MEMORY_WRITERS: dict[str, _Writer] = {
     ".graphml": documents.write_graphml,
     ".gexf": documents.write_gexf,
     ".json": documents.write_json,
 }
-STREAMED: dict[str, Writer] = {
+_STREAMING_WRITERS: dict[str, _Writer] = {
     ".dot": dot.write_dot,
     ".gv": dot.write_dot,
     ".csv": streams.write_edges_csv,
     ".gr": streams.write_dimacs,
     ".mtx": streams.write_matrix_market,
-    ".npz": npz.write_npz,
+    ".npz": npz_writing.write_npz,
 }
-VIEWS = {".png": write_picture, ".svg": write_picture, ".html": write_page}
+_GRAPH_WRITERS = _IN_MEMORY_WRITERS | _STREAMING_WRITERS
+_VIEW_WRITERS = {".png": write_picture, ".svg": write_picture, ".html": write_page}
+
+_READ_BY_GEPHI = (".gexf", ".graphml", ".csv")
 
 
 def format_of(path: Path) -> str:
-    known = [*IN_MEMORY, *STREAMED, *VIEWS]
-    if path.suffix.lower() not in known:
+    """Return a path's extension in lower case. Raise unless it is one that can be written."""
+    suffix = path.suffix.lower()
+    known = [*_GRAPH_WRITERS, *_VIEW_WRITERS]
+    if suffix not in known:
         raise GraphModelsError(f"{path}: {unknown('format', path.suffix, known)}")
-    return path.suffix.lower()
+    return suffix
 
 
 def export_graph(
@@ -100,32 +105,57 @@ def export_graph(
     suffix = format_of(path)
     solved = graph if isinstance(graph, Solution | Result) else solve(graph)
     solution = solved.solution if isinstance(solved, Result) else solved
-    cut = Subgraph(solution, only, around, radius, progress, weight_name)
-    if suffix in VIEWS:
+    cut = Subgraph(
+        solution,
+        only=only,
+        around=around,
+        radius=radius,
+        progress=progress,
+        weight_name=weight_name,
+    )
+    if suffix in _VIEW_WRITERS:
+        write_view = _VIEW_WRITERS[suffix]
         with replacing(path) as draft:
-            VIEWS[suffix](Scene.of(solved, cut), draft)
+            write_view(Scene.of(solved, cut), draft)
         return [path]
-    if suffix in IN_MEMORY:
-        _check_size(cut, suffix)
-    writers = {path: (IN_MEMORY | STREAMED)[suffix]}
+
+    if suffix in _IN_MEMORY_WRITERS:
+        _check_fits_in_memory(cut, suffix)
+    written = _write_graph(cut, path, suffix)
+    if suffix in _READ_BY_GEPHI and weight_name == "weight":
+        _note_free_edges(cut, note)
+    return written
+
+
+def _check_fits_in_memory(cut: Subgraph, suffix: str) -> None:
+    state_count = len(cut.ids)
+    # The states are tried alone first, since it takes long to list the edges of a huge graph.
+    if state_count > MAX_IN_MEMORY or state_count + len(cut.edges) > MAX_IN_MEMORY:
+        raise TooLargeError(
+            f"{suffix} is built in memory, and takes up to {MAX_IN_MEMORY:,} states plus edges; "
+            f"this graph has {state_count:,} states. Write .npz, .csv, .gr, .mtx or .dot, "
+            "or cut the graph with --around STATE"
+        )
+
+
+def _write_graph(cut: Subgraph, path: Path, suffix: str) -> list[Path]:
+    """Write the one or two files of a format, and return their paths."""
+    writers = {path: _GRAPH_WRITERS[suffix]}
     if suffix == ".csv":
         writers[path.with_suffix(".nodes.csv")] = streams.write_nodes_csv
+    # No old file is replaced until all the new ones are complete.
     with ExitStack() as stack:
-        for draft, write in [(stack.enter_context(replacing(f)), w) for f, w in writers.items()]:
-            write(cut, draft)
-    for_gephi = suffix in (".gexf", ".graphml", ".csv") and weight_name == "weight"
-    if for_gephi and (free := len(cut.edges) - np.count_nonzero(cut.edges.weights)):
-        note(
-            f"Gephi drops edges of weight 0, which is {free:,} of these {len(cut.edges):,}: "
-            'for Gephi, add --weight-name cost (weight_name="cost" in Python)'
-        )
+        drafts = {target: stack.enter_context(replacing(target)) for target in writers}
+        for target, write in writers.items():
+            write(cut, drafts[target])
     return list(writers)
 
 
-def _check_size(cut: Subgraph, suffix: str) -> None:
-    if len(cut.ids) > MAX_IN_MEMORY or len(cut.ids) + len(cut.edges) > MAX_IN_MEMORY:
-        raise TooLargeError(
-            f"{suffix} is built in memory, and takes up to {MAX_IN_MEMORY:,} states plus edges; "
-            f"this graph has {len(cut.ids):,} states. Write .npz, .csv, .gr, .mtx or .dot, "
-            "or cut the graph with --around STATE"
+def _note_free_edges(cut: Subgraph, note: Callable[[str], None]) -> None:
+    edge_count = len(cut.edges)
+    free_count = edge_count - np.count_nonzero(cut.edges.weights)
+    if free_count:
+        note(
+            f"Gephi drops edges of weight 0, which is {free_count:,} of these {edge_count:,}: "
+            'for Gephi, add --weight-name cost (weight_name="cost" in Python)'
         )

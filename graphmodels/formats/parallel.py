@@ -16,43 +16,56 @@ from graphmodels.modeling.edges import CHUNK, EdgeBatch, EdgeTable
 
 
 def parallel_moves(cut: Subgraph) -> EdgeBatch:
-    """The moves that run beside the cut's edges: all but the first of the cheapest of each pair."""
+    """Return the moves that run beside the cut's edges."""
+    state_count = cut.graph.n_states
+    batches = []
+    for first in range(0, state_count, CHUNK):
+        end = min(first + CHUNK, state_count)
+        batches.append(_parallel_moves_from(cut, first, end))
+    return _concatenated(batches)
+
+
+def _parallel_moves_from(cut: Subgraph, first: int, end: int) -> EdgeBatch:
+    """Return those that leave the states from `first` up to `end`."""
     graph = cut.graph
-    found = []
-    for first in range(0, graph.n_states, CHUNK):
-        ids = np.arange(first, min(first + CHUNK, graph.n_states))
-        moves = graph._moves.leaving(ids)
-        edge_count = graph._edges.indptr[ids[-1] + 1] - graph._edges.indptr[first]
-        if len(moves.sources) == edge_count:
-            found.append(moves.where(ids[:0]))
-            continue
-        pairs = _pairs(moves, graph.n_states)
-        order = np.lexsort((moves.weights, pairs))
-        repeats = order[1:][np.diff(pairs[order]) == 0]
-        in_cut = np.isin(pairs[repeats], _pairs(cut.edges.leaving(ids), graph.n_states))
-        found.append(moves.where(repeats[in_cut]))
-    return _joined(found)
+    ids = np.arange(first, end)
+    moves = graph._moves.leaving(ids)
+    edge_count = graph._edges.indptr[end] - graph._edges.indptr[first]
+    every_move_is_an_edge = len(moves.sources) == edge_count
+    if every_move_is_an_edge:
+        return moves.where(np.zeros(0, np.int64))
+
+    # Of the moves between two states, the first of the cheapest is the edge. It sorts first here.
+    keys = _pair_keys(moves, graph.n_states)
+    order = np.lexsort((moves.weights, keys))
+    repeats_previous_pair = np.diff(keys[order]) == 0
+    parallel = order[1:][repeats_previous_pair]
+
+    kept_keys = _pair_keys(cut.edges.leaving(ids), graph.n_states)
+    is_in_cut = np.isin(keys[parallel], kept_keys)
+    return moves.where(parallel[is_in_cut])
 
 
 def with_parallel(edges: EdgeTable, parallel: EdgeBatch) -> EdgeTable:
-    """Canonical edges, and after each state's own, the moves that run beside them."""
-    own = edges.leaving(np.arange(edges.size))
-    beside = positions_in(_pairs(own, edges.size), _pairs(parallel, edges.size))
-    if (beside < 0).any() or (parallel.weights < own.weights[beside]).any():
+    """Return a table that has each state's stored edges, and after them its parallel moves."""
+    stored = edges.all()
+    edge_beside = positions_in(_pair_keys(stored, edges.size), _pair_keys(parallel, edges.size))
+    if (edge_beside < 0).any() or (parallel.weights < stored.weights[edge_beside]).any():
         raise ValueError("a parallel move must run beside an edge, and cost no less")
-    moves = _joined([own, parallel])
+    moves = _concatenated([stored, parallel])
     moves = moves.where(moves.sources.argsort(kind="stable"))
     return EdgeTable.of_batch(edges.size, moves._replace(weights=frozen(moves.weights)))
 
 
-def _pairs(moves: EdgeBatch, size: int) -> Array:
-    """One number for the two ends of each move."""
-    pairs: Array = moves.sources.astype(np.int64) * size + moves.targets
-    return pairs
+def _pair_keys(moves: EdgeBatch, state_count: int) -> Array:
+    """Return one number for the two ends of each move. It ascends by source, and then by target."""
+    keys: Array = moves.sources.astype(np.int64) * state_count + moves.targets
+    return keys
 
 
-def _joined(batches: list[EdgeBatch]) -> EdgeBatch:
-    columns: list[Any] = [
-        None if parts[0] is None else np.concatenate(parts) for parts in zip(*batches, strict=True)
-    ]
+def _concatenated(batches: list[EdgeBatch]) -> EdgeBatch:
+    columns: list[Any] = []
+    for pieces in zip(*batches, strict=True):
+        is_absent = pieces[0] is None  # Only a graph on a network has roads.
+        columns.append(None if is_absent else np.concatenate(pieces))
     return EdgeBatch(*columns)

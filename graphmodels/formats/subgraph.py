@@ -1,4 +1,4 @@
-"""The part of a solved graph that is exported, with the attributes that every format shares."""
+"""The *cut*: the states and edges of a solved graph that an export holds."""
 
 from __future__ import annotations
 
@@ -11,22 +11,20 @@ import numpy as np
 
 from graphmodels.arrays import Array, Mask
 from graphmodels.errors import GraphModelsError, unknown
-from graphmodels.modeling.columns import plain_state_columns
-from graphmodels.modeling.edges import CHUNK, EdgeBatch, EdgeTable
+from graphmodels.modeling.edges import EdgeBatch, EdgeTable
 from graphmodels.modeling.graph import StateGraph, id_of
 from graphmodels.modeling.shortest_paths import hops_from
-from graphmodels.places.locating import place_of
-from graphmodels.places.place import Place
 from graphmodels.solving.solution import Solution
 
 Only = Literal["reachable", "best"]
 WeightName = Literal["weight", "cost"]
-SPACING = 60.0  # between neighbouring cells, in the points or pixels of whatever draws them
+#: An edge's source, target, weight and index into the move names, as plain Python numbers.
+EdgeRow = tuple[int, int, float, int]
 
 
 @dataclass(frozen=True, eq=False)
 class Subgraph:
-    """States keep their ids in every cut. `progress` hears the share of the work that is done."""
+    """A solution, with the options of `export_graph`. States keep their ids in every cut."""
 
     solution: Solution
     only: Only | None = None
@@ -49,105 +47,61 @@ class Subgraph:
 
     @cached_property
     def centre(self) -> int | None:
-        return None if self.around is None else id_of(self.graph, self.around)
+        """The id of the state that the cut is `around`, if there is one."""
+        if self.around is None:
+            return None
+        return id_of(self.graph, self.around)
 
     @cached_property
     def kept(self) -> Mask:
+        """Whether each state of the graph is in the cut."""
         kept = np.ones(self.graph.n_states, bool)
         if self.only == "reachable":
             kept &= np.isfinite(self.solution._from_start)
         elif self.only == "best":
             kept &= self.solution.on_best_route.ravel()
-        if (centre := self.centre) is not None:
+        if self.centre is not None:
             matrix = self.graph._edges.matrix
-            hops = hops_from(matrix, np.array([centre]), directed=False, limit=self.radius)
+            hops = hops_from(matrix, np.array([self.centre]), directed=False, limit=self.radius)
             kept &= np.isfinite(hops)
         return kept
 
     @cached_property
     def ids(self) -> Array:
+        """The ascending ids of the kept states."""
         return np.flatnonzero(self.kept)
 
     @cached_property
     def edges(self) -> EdgeTable:
-        """The edges among the kept states; for the best routes, only those that they take."""
-        whole = self.graph._edges
-        if self.only is None and self.around is None:
-            return whole
-        return whole.where(self._keeps)
+        """The edges among the kept states. For the best routes, only those that they take."""
+        keeps_everything = self.only is None and self.around is None
+        if keeps_everything:
+            return self.graph._edges
+        return self.graph._edges.where(self._is_kept_edge)
 
-    def _keeps(self, batch: EdgeBatch) -> Mask:
-        keep: Mask = self.kept[batch.sources] & self.kept[batch.targets]
+    def _is_kept_edge(self, batch: EdgeBatch) -> Mask:
+        is_kept: Mask = self.kept[batch.sources] & self.kept[batch.targets]
         if self.only == "best":
-            keep &= self.graph._costs.is_tight(batch, self.solution._from_start)
-        return keep
+            # An edge between two states of best routes may still be a detour.
+            is_kept &= self.graph._costs.is_tight(batch, self.solution._from_start)
+        return is_kept
 
     def edge_batches(self) -> Iterator[EdgeBatch]:
+        """Yield the edges in batches, and report the progress."""
+        total = max(1, len(self.edges))
         done = 0
         for batch in self.edges.batches():
             yield batch
             done += len(batch.sources)
-            self.progress(done / max(1, len(self.edges)))
+            self.progress(done / total)
 
-    def edge_rows(self) -> Iterator[Iterator[tuple[int, int, float, int]]]:
-        """Source, target, weight and move number of each edge, in batches of plain values."""
-        for sources, targets, weights, moves, *_ in self.edge_batches():
-            numbers = self.graph._costs.plain_list(weights)
-            yield zip(sources.tolist(), targets.tolist(), numbers, moves.tolist(), strict=True)
-
-    @cached_property
-    def place(self) -> Place:
-        return place_of(self.graph)
-
-    @cached_property
-    def position_names(self) -> tuple[str, str]:
-        return self._xy("")
-
-    def _xy(self, prefix: str) -> tuple[str, str]:
-        """`x` and `y` after a prefix, which grows while axes have those names."""
-        while {f"{prefix}x", f"{prefix}y"} & set(self.graph._axis_names):
-            prefix += "pos_"
-        return f"{prefix}x", f"{prefix}y"
-
-    def node_columns(self) -> Iterator[dict[str, list[Any]]]:
-        """The attributes of the kept states, in batches. Unreachable ones have distance None."""
-        for first in range(0, max(1, len(self.ids)), CHUNK):
-            yield self._columns(self.ids[first : first + CHUNK])
-            self.progress(min(1, (first + CHUNK) / max(1, len(self.ids))))
-
-    def _columns(self, ids: Array) -> dict[str, list[Any]]:
-        graph = self.graph
-        columns = plain_state_columns(graph, ids)
-        ends = {name: columns.pop(name) for name in ("start", "goal")}
-        distances = self.solution.proven_distances.ravel()[ids]
-        numbers = graph._costs.plain_list(np.where(reached := np.isfinite(distances), distances, 0))
-        positions = zip(self.position_names, self.place.positions(ids), strict=True)
-        return {
-            **{name: _plain(values) for name, values in columns.items()},
-            "label": graph._numbering.labels(ids),
-            **ends,
-            "distance": [n if ok else None for n, ok in zip(numbers, reached, strict=True)],
-            "on_best_route": self.solution._on_best[ids].tolist(),
-            **{name: (values * SPACING).tolist() for name, values in positions},
-            **self._coordinates(ids),
-        }
-
-    def _coordinates(self, ids: Array) -> dict[str, list[float]]:
-        """Those of a network's nodes, exactly as they were given."""
-        coordinates = self.place.coordinates(ids)
-        if coordinates is None:
-            return {}
-        columns = coordinates.T.tolist()
-        return dict(zip(self._xy("node_"), columns, strict=True))
-
-
-def _plain(values: list[Any]) -> list[Any]:
-    """What every format can hold: a column of one plain type, or else text."""
-    kinds = set(map(type, values)) - {type(None)}
-    if (
-        kinds <= {str}
-        or kinds == {bool}
-        or (kinds == {int} and max(map(abs, filter(None, values)), default=0) < 2**63)
-    ):
-        return values
-    return [None if value is None else str(value) for value in values]
+    def edge_rows(self) -> Iterator[Iterator[EdgeRow]]:
+        """Yield the same batches, each as rows."""
+        for batch in self.edge_batches():
+            yield zip(
+                batch.sources.tolist(),
+                batch.targets.tolist(),
+                self.graph._costs.plain_list(batch.weights),
+                batch.moves.tolist(),
+                strict=True,
+            )
