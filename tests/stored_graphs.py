@@ -14,6 +14,7 @@ FOLDER = FIXTURES / "version-2"
 
 
 def reachable():
+    """It has only the states that the start reaches, and an axis for a set of keys."""
     maze = models.keys_and_doors(["a.A.", ".#b.", "..B."], start=(0, 1), goal=(2, 3))
     return maze.compile(reachable=True)
 
@@ -26,10 +27,13 @@ def wide_keys():
         yield Move("y", state.replace(y=state.y - 3), when=state.y > -6, cost=2)
 
     axes = {"x": 2**50, "y": range(-(2**40), 1)}
-    return Model(axes, moves, {"x": 0, "y": 0}, {"x": 2**41, "y": -3}).compile(reachable=True)
+    model = Model(axes, moves, start={"x": 0, "y": 0}, goal={"x": 2**41, "y": -3})
+    return model.compile(reachable=True)
 
 
 def partial():
+    """It has no end, and is grown only until its goal, so it has a frontier."""
+
     def successors(number):
         return [("add", number + 1, 1), ("double", 2 * number, 1.5)]
 
@@ -41,13 +45,15 @@ def explored():
     states = [None, True, 2.5, "text", b"\x00\xff", (1, ("a",)), frozenset([3]), 2j, 2**70]
 
     def successors(state):
+        # A jump costs the square of its length, so the best route visits every state.
         following = states[states.index(state) + 1 :]
-        return [("on", other, cost * cost) for cost, other in enumerate(following, 1)]
+        return [("on", other, length**2) for length, other in enumerate(following, start=1)]
 
     return explore(states[0], successors, goal=states[-1])
 
 
 def town():
+    """Return a network with coordinates, and with two roads from a to b."""
     roads = nx.MultiDiGraph()
     for x, name in enumerate("abcd"):
         roads.add_node(name, x=x, y=x % 2)
@@ -58,10 +64,12 @@ def town():
 
 
 def network():
+    """It has an axis over a network, and a road for each edge."""
     return models.budget(town(), 3, start="a", goal="c").compile()
 
 
 def turns():
+    """It has an axis whose labels are nodes, and end with None."""
     return models.turns(town(), banned=[("a", "b", "c")], start="a", goal="c").compile()
 
 
@@ -69,16 +77,16 @@ GRAPHS = {make.__name__: make for make in (reachable, wide_keys, partial, explor
 
 
 def contents(graph):
-    """All that a user can ask of a graph, as JSON holds it."""
+    """Return all that a user can ask of a graph, as JSON holds it."""
     solution = solve(graph)
     found = {
         "axes": [[axis.name, axis.size] for axis in graph.axes],
         "partial": graph.partial,
-        "states": [repr(graph.state(id)) for id in range(graph.n_states)],
+        "states": [repr(graph.state(state_id)) for state_id in range(graph.n_states)],
         "starts": graph.starts.tolist(),
         "goals": graph.goals.tolist(),
         "cost": solution.cost,
-        "distances": list(map(str, solution.proven_distances.ravel())),
+        "distances": list(map(str, solution.proven_distances.ravel())),  # JSON has no inf.
     }
     for name, column in graph.edge_columns().items():
         found[name] = column.tolist()
@@ -87,10 +95,14 @@ def contents(graph):
     return found
 
 
-if __name__ == "__main__":
-    FOLDER.mkdir()
+def record():
+    FOLDER.mkdir()  # This fails if the files exist, for they must never be written again.
     rows = []
     for name, make in GRAPHS.items():
         export_graph(make(), FOLDER / f"{name}.npz")
         rows.append(f"{json.dumps(name)}: {json.dumps(contents(make()))}")
     (FOLDER / "contents.json").write_text("{" + ",\n".join(rows) + "}\n")
+
+
+if __name__ == "__main__":
+    record()

@@ -10,18 +10,16 @@ import networkx as nx
 import numpy as np
 import pytest
 import scipy.io
-from helpers import FIXTURES, HOSTILE, edges_of, example, hostile_graph, run, solved, tool
+from helpers import HOSTILE, edges_of, example, hostile_graph, run, solved, tool
 from scipy import sparse
 
 from graphmodels import (
     GraphModelsError,
-    InputError,
     Model,
     Move,
     TooLargeError,
     compare_graph,
     export_graph,
-    get_problem,
     load_graph,
     models,
     solve,
@@ -29,55 +27,92 @@ from graphmodels import (
 )
 from graphmodels.formats import exporting
 
+# Other tools' readers
 
-def rows_of(path):
+
+def read_csv(path):
     with path.open(newline="", encoding="utf-8") as file:
         return list(csv.DictReader(file))
 
 
-def from_networkx(digraph):
-    assert digraph.is_directed()
-    return [(int(u), int(v), float(w)) for u, v, w in digraph.edges(data="weight")]
-
-
-def from_scipy(matrix):
-    coo = matrix.tocoo()
-    return list(zip(coo.row.tolist(), coo.col.tolist(), coo.data.tolist(), strict=True))
-
-
-def graphviz(path):
-    return json.loads(subprocess.check_output([tool("dot"), "-Kneato", "-n", "-Tjson", path]))
-
-
-def from_dot(path, name="weight"):
-    parsed = graphviz(path)
-    ids = [int(node["name"]) for node in parsed["objects"]]
-    return [(ids[e["tail"]], ids[e["head"]], float(e[name])) for e in parsed.get("edges", [])]
-
-
-def from_dimacs(path):
-    """igraph reads only the max-flow dialect, which differs in its problem line."""
-    flow = path.with_suffix(".max")
-    head, _, rest = path.read_text().partition("p sp")
-    sizes, _, arcs = rest.partition("\n")
-    flow.write_text(f"{head}p max{sizes}\nn 1 s\nn 2 t\n{arcs}")
-    graph = igraph.Graph.Read_DIMACS(str(flow), directed=True)
-    return [(*edge.tuple, edge["capacity"]) for edge in graph.es]
-
-
-def node_link(path):
+def read_node_link(path):
     return nx.node_link_graph(json.loads(path.read_text()))
 
 
-NETWORKX = {"graphml": nx.read_graphml, "gexf": nx.read_gexf, "json": node_link}
+def read_dot(path):
+    """Return what Graphviz makes of a file. The nodes are in "objects"."""
+    return json.loads(subprocess.check_output([tool("dot"), "-Kneato", "-n", "-Tjson", path]))
+
+
+NETWORKX_READERS = {"graphml": nx.read_graphml, "gexf": nx.read_gexf, "json": read_node_link}
+
+
+def read_with_networkx(path):
+    read = NETWORKX_READERS[path.suffix.removeprefix(".")]
+    return read(path)
+
+
+def networkx_edges(path):
+    digraph = read_with_networkx(path)
+    assert digraph.is_directed()
+    edges = digraph.edges(data="weight")
+    return [(int(source), int(target), float(weight)) for source, target, weight in edges]
+
+
+def dot_edges(path, weight_name="weight"):
+    parsed = read_dot(path)
+    ids = [int(node["name"]) for node in parsed["objects"]]
+    return [
+        (ids[edge["tail"]], ids[edge["head"]], float(edge[weight_name]))
+        for edge in parsed.get("edges", [])
+    ]
+
+
+def csv_edges(path):
+    return [
+        (int(row["source"]), int(row["target"]), float(row["weight"])) for row in read_csv(path)
+    ]
+
+
+def dimacs_edges(path):
+    # igraph reads only the max-flow dialect. That has another problem line, a source and a sink.
+    comments, _, rest = path.read_text().partition("p sp")
+    counts, _, arcs = rest.partition("\n")
+    flow_path = path.with_suffix(".max")
+    flow_path.write_text(f"{comments}p max{counts}\nn 1 s\nn 2 t\n{arcs}")
+    graph = igraph.Graph.Read_DIMACS(str(flow_path), directed=True)
+    return [(edge.source, edge.target, edge["capacity"]) for edge in graph.es]
+
+
+def matrix_edges(matrix):
+    entries = matrix.tocoo()
+    return list(zip(entries.row.tolist(), entries.col.tolist(), entries.data.tolist(), strict=True))
+
+
+#: For each format, a function from a path to its edges as (source, target, weight).
 READERS = {
-    **{name: lambda path, read=read: from_networkx(read(path)) for name, read in NETWORKX.items()},
-    "dot": from_dot,
-    "csv": lambda p: [(int(r["source"]), int(r["target"]), float(r["weight"])) for r in rows_of(p)],
-    "gr": from_dimacs,
-    "mtx": lambda path: from_scipy(scipy.io.mmread(path, spmatrix=False)),
-    "npz": lambda path: from_scipy(sparse.load_npz(path)),
+    "graphml": networkx_edges,
+    "gexf": networkx_edges,
+    "json": networkx_edges,
+    "dot": dot_edges,
+    "csv": csv_edges,
+    "gr": dimacs_edges,
+    "mtx": lambda path: matrix_edges(scipy.io.mmread(path, spmatrix=False)),
+    "npz": lambda path: matrix_edges(sparse.load_npz(path)),
 }
+
+
+def read_nodes(path):
+    """Return the attributes of each node, from a file of any format that has them."""
+    if path.suffix == ".dot":
+        return read_dot(path)["objects"]
+    if path.suffix == ".csv":
+        return read_csv(path)
+    return read_with_networkx(path).nodes.values()
+
+
+# What all the formats share
+
 GRAPHS = {
     "mirrors": lambda: solved(2151, "3/#.!/!!./.!#").solution.graph,
     "one-way zeros": lambda: solved(1368, "[[1,1]]").solution.graph,
@@ -86,229 +121,119 @@ GRAPHS = {
     "irrational": lambda: models.octile(np.ones((3, 3))).compile(),
     "hostile": hostile_graph,
 }
+#: An input of boj-2206 with one wall. The ids are 0 to 2 before it is broken, and 3 to 5 after.
+CORRIDOR = "1 3/010"
+
+
+def own_edges(graph):
+    return [(source, target, weight) for (source, target), weight in edges_of(graph).items()]
 
 
 @pytest.mark.parametrize("suffix", READERS)
 @pytest.mark.parametrize("name", GRAPHS)
 def test_the_same_edges_and_answer_come_back(name, suffix, tmp_path):
-    graph, path = GRAPHS[name](), tmp_path / f"graph.{suffix}"
+    graph = GRAPHS[name]()
+    path = tmp_path / f"graph.{suffix}"
     export_graph(graph, path)
     edges = READERS[suffix](path)
-    assert sorted(edges) == sorted((*pair, weight) for pair, weight in edges_of(graph).items())
+    assert sorted(edges) == sorted(own_edges(graph))
+
     digraph = nx.DiGraph()
     digraph.add_nodes_from(range(graph.n_states))
     digraph.add_weighted_edges_from(edges)
-    lengths = nx.multi_source_dijkstra_path_length(digraph, set(graph.starts.tolist()))
-    assert min(lengths.get(goal, np.inf) for goal in graph.goals) == pytest.approx(
-        solve(graph).cost
-    )
+    distances = nx.multi_source_dijkstra_path_length(digraph, set(graph.starts.tolist()))
+    nearest_goal = min(distances.get(goal, np.inf) for goal in graph.goals)
+    assert nearest_goal == pytest.approx(solve(graph).cost)
 
 
-@pytest.mark.parametrize("suffix", NETWORKX)
+@pytest.mark.parametrize("suffix", NETWORKX_READERS)
 def test_nodes_carry_their_attributes(suffix, tmp_path):
-    export_graph(solved(2206, "1 3/010"), path := tmp_path / f"graph.{suffix}")
-    nodes = {int(id): node for id, node in NETWORKX[suffix](path).nodes(data=True)}
+    [path] = export_graph(solved(2206, CORRIDOR), tmp_path / f"graph.{suffix}")
+    nodes = {int(name): node for name, node in read_with_networkx(path).nodes(data=True)}
+    start = nodes[0]
+    inside_wall = nodes[1]
+    goal = nodes[5]
+
     expected = {"broken": 1, "row": 0, "col": 2, "label": "broken=1 row=0 col=2", "distance": 2}
-    assert expected.items() <= nodes[5].items()
-    assert (nodes[0]["start"], nodes[5]["start"], nodes[5]["goal"]) == (True, False, True)
-    assert type(nodes[0]["start"]) is type(nodes[0]["goal"]) is bool
-    assert [id for id in nodes if nodes[id]["on_best_route"]] == [0, 4, 5]
-    assert "distance" not in nodes[1]
-    assert nodes[3]["x"] > nodes[2]["x"]
-
-
-def test_igraph_opens_the_graphml(tmp_path):
-    export_graph(graph := GRAPHS["mirrors"](), path := tmp_path / "graph.graphml")
-    read = igraph.Graph.Read_GraphML(str(path))
-    assert np.min(read.distances(read.vs(start=True), read.vs(goal=True), "weight")) == 1
-    assert read.ecount() == graph.n_edges
-
-
-@pytest.mark.parametrize("suffix", ["graphml", "gexf", "json", "csv", "dot"])
-def test_the_cost_can_go_by_a_name_that_gephi_leaves_alone(suffix, tmp_path):
-    graph, path, notes = GRAPHS["mirrors"](), tmp_path / f"g.{suffix}", []
-    export_graph(graph, path, weight_name="cost", note=notes.append)
-    assert "weight" not in path.read_text()
-    assert not notes
-    if suffix == "dot":
-        assert sorted(from_dot(path, "cost")) == [(*e, w) for e, w in edges_of(graph).items()]
-    else:
-        assert compare_graph(graph, path).counts["equal"] == graph.n_edges
-    with pytest.raises(GraphModelsError, match="unknown weight name 'move'"):
-        export_graph(graph, path, weight_name="move")
-
-
-def test_the_command_says_how_many_edges_gephi_would_drop(tmp_path):
-    words = "export", 2151, example("boj-2151", "example-9"), "-o", tmp_path / "g.gexf"
-    assert "257 of these 329: for Gephi, add --weight-name cost" in run(*words).stderr
-    assert "Gephi" not in run(*words, "--weight-name", "cost").stderr
-    assert "Gephi" not in run("export", 2206, example("boj-2206", "back-up"), *words[3:]).stderr
-
-
-def test_gexf_has_only_the_elements_and_attributes_of_its_schema(tmp_path):
-    export_graph(solved(2206, "1 3/010"), path := tmp_path / "graph.gexf")
-    main = "{http://www.gexf.net/1.2draft}"
-    graph = ElementTree.parse(path).find(f"{main}graph")
-    assert {(e.tag.removeprefix(main), *sorted(e.attrib)) for e in graph.iter()} == {
-        ("graph", "defaultedgetype", "mode"),
-        ("attributes", "class", "mode"),
-        ("attribute", "id", "title", "type"),
-        ("nodes",),
-        ("node", "id", "label"),
-        ("position", "x", "y", "z"),
-        ("attvalues",),
-        ("attvalue", "for", "value"),
-        ("edges",),
-        ("edge", "id", "source", "target", "weight"),
-    }
-    placed = [float(position.get("x")) for position in graph.iter(f"{main}position")]
-    assert placed == [x for _, x in nx.read_gexf(path).nodes(data="x")]
-
-
-def test_no_graphml_key_is_the_one_that_gephi_takes_for_the_label(tmp_path):
-    export_graph(GRAPHS["all zeros"](), path := tmp_path / "graph.graphml")
-    assert '"d3"' not in path.read_text()
-
-
-@pytest.mark.parametrize("name", ["mirrors", "irrational"])
-def test_the_dijkstra_of_graphviz_finds_our_distances(name, tmp_path):
-    graph = GRAPHS[name]()
-    graph = graph.with_ends(start=graph.state(graph.starts[1 % len(graph.starts)]))
-    export_graph(graph, path := tmp_path / "g.dot", only="reachable")
-    path.write_bytes(subprocess.check_output([tool("dijkstra"), "-d", str(graph.starts[0]), path]))
-    found = {int(node["name"]): float(node["dist"]) for node in graphviz(path)["objects"]}
-    assert 0 < max(found.values()) < 3
-    assert list(found.values()) == pytest.approx(solve(graph).distances.flat[list(found)], abs=1e-3)
-
-
-def test_an_axis_is_never_an_instruction_to_graphviz(tmp_path):
-    axes = {"height": range(30, 32), "shape": ["star"], "axis_shape": 1, "URL": ["x"], "row": 1}
-    model = Model(axes, lambda s: [Move("up", s.replace(height=s.height + 1))], {"height": 30})
-    export_graph(model, path := tmp_path / "g.dot")
-    node = graphviz(path)["objects"][0]
-    assert (node["shape"], float(node["height"]) < 1, "URL" in node) == ("box", True, False)
-    kept = [node[name] for name in ("axis_axis_height", "axis_axis_shape", "axis_shape", "row")]
-    assert kept == ["30", "star", "0", "0"]
+    assert expected.items() <= goal.items()
+    assert start["start"] is True
+    assert start["goal"] is False
+    assert goal["start"] is False
+    assert goal["goal"] is True
+    assert [state_id for state_id, node in nodes.items() if node["on_best_route"]] == [0, 4, 5]
+    assert "distance" not in inside_wall
+    assert nodes[3]["x"] > nodes[2]["x"]  # The second layer lies to the right of the first.
 
 
 @pytest.mark.parametrize("stored", [False, True])
 def test_a_network_keeps_its_own_names_and_coordinates(stored, tmp_path):
-    places = {"Åbo": (22.2666, 60.4518), "Oulu": (25.4651, 65.0121), "Vigo": (-8.7207, 42.2406)}
-    roads = nx.path_graph(places)
-    roads.add_nodes_from((name, {"lon": x, "lat": y}) for name, (x, y) in places.items())
+    cities = {"Åbo": (22.2666, 60.4518), "Oulu": (25.4651, 65.0121), "Vigo": (-8.7207, 42.2406)}
+    roads = nx.path_graph(cities)
+    for name, (lon, lat) in cities.items():
+        roads.add_node(name, lon=lon, lat=lat)
     graph = models.free_edges(roads, 1, weight=None, start="Åbo", goal="Vigo").compile()
     if stored:
-        graph = load_graph(export_graph(graph, tmp_path / "g.npz")[0])
-    readers = {
-        **{name: lambda p, read=read: read(p).nodes.values() for name, read in NETWORKX.items()},
-        "dot": lambda path: graphviz(path)["objects"],
-        "csv": rows_of,
-    }
-    for suffix, read in readers.items():
-        nodes = read(export_graph(graph, tmp_path / f"g.{suffix}")[-1])
-        found = [(n["node"], (float(n["node_x"]), float(n["node_y"]))) for n in nodes]
-        assert found == 2 * list(places.items()), suffix
+        [npz_path] = export_graph(graph, tmp_path / "g.npz")
+        graph = load_graph(npz_path)
+
+    in_both_layers = 2 * list(cities.items())
+    for suffix in [*NETWORKX_READERS, "dot", "csv"]:
+        *_, nodes_path = export_graph(graph, tmp_path / f"g.{suffix}")
+        found = [
+            (node["node"], (float(node["node_x"]), float(node["node_y"])))
+            for node in read_nodes(nodes_path)
+        ]
+        assert found == in_both_layers, suffix
 
 
 def test_text_stays_text(tmp_path):
     for suffix in READERS:
         export_graph(hostile_graph(), tmp_path / f"g.{suffix}")
-    for suffix, read in NETWORKX.items():
-        digraph = read(tmp_path / f"g.{suffix}")
+
+    # Each hostile text is a label on the axis `mode`, and the first five also name the moves.
+    for suffix in NETWORKX_READERS:
+        digraph = read_with_networkx(tmp_path / f"g.{suffix}")
         assert {mode for _, mode in digraph.nodes(data="mode")} == set(HOSTILE)
-        assert {move for *_, move in digraph.edges(data="move")} == set(HOSTILE[:5])
-    inert = [f"'{text}" if text[0] == "=" else text for text in HOSTILE]
-    assert {row["mode"] for row in rows_of(tmp_path / "g.nodes.csv")} == set(inert)
-    assert {row["move"] for row in rows_of(tmp_path / "g.csv")} == set(inert[:5])
-    drawn = {
-        op.get("text") for node in graphviz(tmp_path / "g.dot")["objects"] for op in node["_ldraw_"]
-    }
-    assert {f"mode={text}" for text in HOSTILE} <= drawn
+        assert {move for _, _, move in digraph.edges(data="move")} == set(HOSTILE[:5])
+
+    without_formulas = [f"'{text}" if text.startswith("=") else text for text in HOSTILE]
+    assert {row["mode"] for row in read_csv(tmp_path / "g.nodes.csv")} == set(without_formulas)
+    assert {row["move"] for row in read_csv(tmp_path / "g.csv")} == set(without_formulas[:5])
+
+    drawn_texts = set()
+    for node in read_nodes(tmp_path / "g.dot"):
+        drawn_texts.update(operation.get("text") for operation in node["_ldraw_"])
+    assert {f"mode={text}" for text in HOSTILE} <= drawn_texts
+
     assert load_graph(tmp_path / "g.npz").axes[0].values == tuple(HOSTILE)
 
 
 @pytest.mark.parametrize("suffix", READERS)
 def test_cuts_keep_ids(suffix, tmp_path):
-    result, path = solved(2206, "1 4/0100"), tmp_path / f"cut.{suffix}"
-    for cut, pairs in [
-        ({"only": "best"}, [(0, 5), (5, 6), (6, 7)]),
-        ({"only": "reachable"}, [(0, 5), (5, 4), (5, 6), (6, 7), (7, 6)]),
-        ({"around": {"broken": 1, "row": 0, "col": 3}, "radius": 1}, [(6, 7), (7, 6)]),
-    ]:
-        export_graph(result, path, **cut)
-        assert sorted(edge[:2] for edge in READERS[suffix](path)) == pairs
+    # The ids are 0 to 3 before the wall is broken, and 4 to 7 after.
+    result = solved(2206, "1 4/0100")
+    path = tmp_path / f"cut.{suffix}"
+
+    def edges_in_cut(**options):
+        export_graph(result, path, **options)
+        return sorted((source, target) for source, target, _ in READERS[suffix](path))
+
+    assert edges_in_cut(only="best") == [(0, 5), (5, 6), (6, 7)]
+    assert edges_in_cut(only="reachable") == [(0, 5), (5, 4), (5, 6), (6, 7), (7, 6)]
+    assert edges_in_cut(around={"broken": 1, "row": 0, "col": 3}, radius=1) == [(6, 7), (7, 6)]
 
 
 @pytest.mark.parametrize("suffix", [*READERS, "html", "svg"])
 def test_an_empty_cut_is_still_a_file(suffix, tmp_path):
-    export_graph(solved(2206, "1 4/0110"), path := tmp_path / f"none.{suffix}", only="best")
+    has_no_route = solved(2206, "1 4/0110")
+    path = tmp_path / f"none.{suffix}"
+    export_graph(has_no_route, path, only="best")
     assert path.stat().st_size > 0
 
 
-@pytest.mark.parametrize("name", GRAPHS)
-def test_npz_loads_as_a_full_graph(name, tmp_path):
-    export_graph(graph := GRAPHS[name](), tmp_path / "g.npz")
-    loaded = load_graph(tmp_path / "g.npz")
-    assert loaded.axes == graph.axes
-    assert nx.utils.graphs_equal(loaded.to_networkx(), graph.to_networkx())
-    assert repr(solve(loaded)) == repr(solve(graph))
-    verify(solve(loaded))
-
-
-def test_the_stored_version_1_file_still_opens():
-    loaded = load_graph(FIXTURES / "version-1.npz")
-    [result] = get_problem(2151).solve(example("boj-2151", "first-arrival-is-dearer").read_text())
-    assert nx.utils.graphs_equal(loaded.to_networkx(), result.solution.graph.to_networkx())
-    assert solve(loaded).cost == 1
-
-
-@pytest.mark.parametrize(
-    ("member", "change", "cause"),
-    [
-        ("indices", lambda a: a + 1000, "indices is out of range"),
-        ("indices", lambda a: a - 1000, "indices is out of range"),
-        ("indices", lambda a: a * 0, "no edge twice"),
-        ("indices", lambda a: a / 2, "list of integers"),
-        ("indptr", lambda a: a[:-1], "indptr does not match"),
-        ("indptr", lambda a: np.r_[0, a[-2:0:-1], a[-1]], "must not decrease"),
-        ("data", lambda a: a - 1, "not negative"),
-        ("data", lambda a: a * np.nan, "finite"),
-        ("data", lambda a: a + 0.5, "whole"),
-        ("data", lambda a: a[1:], "differ in length"),
-        ("data", lambda a: a.astype(object), "allow_pickle"),
-        ("moves", lambda a: a * 0, "one move twice"),
-        ("starts", lambda a: a[:0], "selects no state"),
-        ("goals", lambda a: a + 99, "goals is out of range"),
-        ("goals", None, "a part is missing"),
-        ("graphmodels", lambda a: a[:-5], "cannot be loaded"),
-        ("graphmodels_version", lambda a: a + 2, "format version is 3"),
-        ("graphmodels_version", None, "not written by graphmodels"),
-    ],
-)
-def test_a_tampered_npz_is_refused(member, change, cause, tmp_path):
-    members = dict(np.load(FIXTURES / "version-1.npz"))
-    original = members.pop(member)
-    np.savez(tmp_path / "bad.npz", **members, **({member: change(original)} if change else {}))
-    with pytest.raises(InputError, match=cause):
-        load_graph(tmp_path / "bad.npz")
-
-
-def test_a_truncated_or_corrupt_npz_is_refused_or_still_whole(tmp_path):
-    data, path = (FIXTURES / "version-1.npz").read_bytes(), tmp_path / "bad.npz"
-    whole = edges_of(load_graph(FIXTURES / "version-1.npz"))
-    for at in range(0, len(data), 7):
-        path.write_bytes(data[:at])
-        with pytest.raises(InputError):
-            load_graph(path)
-        path.write_bytes(data[:at] + bytes([data[at] ^ 0x55]) + data[at + 1 :])
-        try:
-            assert edges_of(load_graph(path)) == whole
-        except GraphModelsError:
-            continue
-
-
 def test_a_failed_write_leaves_the_old_file(tmp_path):
-    (path := tmp_path / "graph.csv").write_text("old")
+    path = tmp_path / "graph.csv"
+    path.write_text("old")
 
     def interrupt(share):
         raise KeyboardInterrupt
@@ -323,3 +248,120 @@ def test_a_large_document_is_refused_with_a_way_out(tmp_path, monkeypatch):
     with pytest.raises(TooLargeError, match=r"\.npz.*--around"):
         export_graph(hostile_graph(), tmp_path / "g.graphml")
     assert export_graph(hostile_graph(), tmp_path / "g.graphml", around=0, radius=1)
+
+
+@pytest.mark.parametrize("name", GRAPHS)
+def test_npz_loads_as_a_full_graph(name, tmp_path):
+    graph = GRAPHS[name]()
+    [path] = export_graph(graph, tmp_path / "g.npz")
+    loaded = load_graph(path)
+    assert loaded.axes == graph.axes
+    assert nx.utils.graphs_equal(loaded.to_networkx(), graph.to_networkx())
+    assert repr(solve(loaded)) == repr(solve(graph))
+    verify(solve(loaded))
+
+
+# igraph and Gephi
+
+
+def test_igraph_opens_the_graphml(tmp_path):
+    graph = GRAPHS["mirrors"]()
+    [path] = export_graph(graph, tmp_path / "graph.graphml")
+    theirs = igraph.Graph.Read_GraphML(str(path))
+    distances = theirs.distances(theirs.vs(start=True), theirs.vs(goal=True), weights="weight")
+    assert np.min(distances) == 1
+    assert theirs.ecount() == graph.n_edges
+
+
+@pytest.mark.parametrize("suffix", ["graphml", "gexf", "json", "csv", "dot"])
+def test_the_cost_can_go_by_a_name_that_gephi_leaves_alone(suffix, tmp_path):
+    graph = GRAPHS["mirrors"]()
+    path = tmp_path / f"g.{suffix}"
+    notes = []
+    export_graph(graph, path, weight_name="cost", note=notes.append)
+    assert "weight" not in path.read_text()
+    assert not notes
+    if suffix == "dot":
+        assert sorted(dot_edges(path, weight_name="cost")) == own_edges(graph)
+    else:
+        assert compare_graph(graph, path).counts["equal"] == graph.n_edges
+
+    with pytest.raises(GraphModelsError, match="unknown weight name 'move'"):
+        export_graph(graph, path, weight_name="move")
+
+
+def test_the_command_says_how_many_edges_gephi_would_drop(tmp_path):
+    def export(*words):
+        return run("export", *words, "-o", tmp_path / "g.gexf").stderr
+
+    with_free_moves = [2151, example("boj-2151", "example-9")]
+    without_free_moves = [2206, example("boj-2206", "back-up")]
+    assert "257 of these 329: for Gephi, add --weight-name cost" in export(*with_free_moves)
+    assert "Gephi" not in export(*with_free_moves, "--weight-name", "cost")
+    assert "Gephi" not in export(*without_free_moves)
+
+
+def test_gexf_has_only_the_elements_and_attributes_of_its_schema(tmp_path):
+    [path] = export_graph(solved(2206, CORRIDOR), tmp_path / "graph.gexf")
+    namespace = "{http://www.gexf.net/1.2draft}"
+    graph = ElementTree.parse(path).find(f"{namespace}graph")
+    tags_and_attributes = {
+        (element.tag.removeprefix(namespace), *sorted(element.attrib)) for element in graph.iter()
+    }
+    assert tags_and_attributes == {
+        ("graph", "defaultedgetype", "mode"),
+        ("attributes", "class", "mode"),
+        ("attribute", "id", "title", "type"),
+        ("nodes",),
+        ("node", "id", "label"),
+        ("position", "x", "y", "z"),
+        ("attvalues",),
+        ("attvalue", "for", "value"),
+        ("edges",),
+        ("edge", "id", "source", "target", "weight"),
+    }
+    drawn_at = [float(position.get("x")) for position in graph.iter(f"{namespace}position")]
+    assert drawn_at == [node["x"] for node in read_nodes(path)]
+
+
+def test_no_graphml_key_is_the_one_that_gephi_takes_for_the_label(tmp_path):
+    [path] = export_graph(GRAPHS["all zeros"](), tmp_path / "graph.graphml")
+    assert '"d3"' not in path.read_text()
+
+
+# Graphviz
+
+
+@pytest.mark.parametrize(("name", "which_start"), [("mirrors", 1), ("irrational", 0)])
+def test_the_dijkstra_of_graphviz_finds_our_distances(name, which_start, tmp_path):
+    # It searches from one node only, and the mirrors have a start for each heading.
+    graph = GRAPHS[name]()
+    start = graph.starts[which_start]
+    graph = graph.with_ends(start=graph.state(start))
+    [path] = export_graph(graph, tmp_path / "g.dot", only="reachable")
+    with_distances = subprocess.check_output([tool("dijkstra"), "-d", str(start), path])
+    path.write_bytes(with_distances)
+
+    nodes = read_nodes(path)
+    ids = [int(node["name"]) for node in nodes]
+    distances = [float(node["dist"]) for node in nodes]
+    assert 0 < max(distances) < 3
+    assert distances == pytest.approx(solve(graph).distances.flat[ids], abs=1e-3)
+
+
+def test_an_axis_is_never_an_instruction_to_graphviz(tmp_path):
+    def moves(state):
+        yield Move("up", state.replace(height=state.height + 1))
+
+    axes = {"height": range(30, 32), "shape": ["star"], "axis_shape": 1, "URL": ["x"], "row": 1}
+    [path] = export_graph(Model(axes, moves, start={"height": 30}), tmp_path / "g.dot")
+    node = read_nodes(path)[0]
+    assert node["shape"] == "box"
+    assert float(node["height"]) < 1
+    assert "URL" not in node
+
+    # An axis has the name `axis_shape` already, so the prefix is doubled.
+    assert node["axis_axis_height"] == "30"
+    assert node["axis_axis_shape"] == "star"
+    assert node["axis_shape"] == "0"
+    assert node["row"] == "0"
