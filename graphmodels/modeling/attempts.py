@@ -76,9 +76,10 @@ def _plain_values(move: Move, names: Iterable[str], own_entry: OwnEntry) -> Iter
     """
     arrays: list[Any] = [move.when, move.cost, *(exact_numbers(move.to, name) for name in names)]
     trail = trail_of(move.to)
-    if not trail.forks.ndim:
+    if not trail.forks.has_road_dimensions:
         yield [own_entry(array) for array in arrays]
         return
+    # A move that follows no road counts as real, so it is given road 0.
     roads = 0 if trail.roads is None else trail.roads
     each_road, *columns = np.broadcast_arrays(roads, *arrays)
     is_real_road = each_road >= 0

@@ -6,6 +6,9 @@ Two mistakes in a moves function give a wrong graph with no error, and each has 
    other edges than the graph has.
 2. A whole number wraps around. A copy of the function that computes in exact numbers then gives
    other edges.
+
+In the names below, `given` is what the function gives when it is asked again, and `built` is what
+the graph holds.
 """
 
 from __future__ import annotations
@@ -33,9 +36,9 @@ from graphmodels.modeling.keys import KeyPacking
 from graphmodels.modeling.move import Successors
 from graphmodels.modeling.numbering import Numbering
 from graphmodels.modeling.single_state import (
-    ADVICE,
     BATCH_PROBES,
     FLOAT32_TOLERANCE,
+    MIXES_STATES,
     MovesAlone,
     sample,
 )
@@ -61,7 +64,7 @@ def audit(graph: StateGraph, ids: Iterable[int]) -> bool:
     if moves_alone is None:
         return True
     ids = list(ids)
-    advice = ADVICE if graph.axes else _ADVICE_FOR_EXPLORE
+    advice = MIXES_STATES if graph.axes else _ADVICE_FOR_EXPLORE
     tried_all = all(
         _compare_state(graph, moves_alone, source, how="alone", advice=advice) for source in ids
     )
@@ -73,7 +76,10 @@ def audit(graph: StateGraph, ids: Iterable[int]) -> bool:
 def _compare_state(
     graph: StateGraph, moves_alone: MovesAlone, source: int, *, how: str, advice: str
 ) -> bool:
-    """Raise ModelError if one state's edges differ. Return whether it could be tried."""
+    """Raise ModelError if one state's edges differ. Return whether it could be tried.
+
+    `how` tells the user in which way the function was run, and `advice` ends the message.
+    """
     if source in graph._frontier:
         return True
     attempts = moves_alone(source)
@@ -154,7 +160,7 @@ def _audit_exactness(graph: StateGraph, moves_alone: ModelMovesAlone, ids: list[
     expanded = batch[~graph._frontier.includes(batch)]
     for source in _states_that_differ(graph, exact_successors, expanded)[:_SUSPECTS]:
         # The first mistake would show here too, so it is ruled out before wrapping is blamed.
-        _compare_state(graph, moves_alone, source, how="alone", advice=ADVICE)
+        _compare_state(graph, moves_alone, source, how="alone", advice=MIXES_STATES)
         _compare_state(graph, exact_moves_alone, source, how="in exact numbers", advice=WRAPPED)
 
 
@@ -170,7 +176,9 @@ def _states_that_differ(graph: StateGraph, successors: Successors, ids: Array) -
         try:
             with np.errstate(all="ignore"):
                 expansion = expander.expand(numbering.numbers(sources), sources)
-        except GraphModelsError:  # perhaps over a cost that is exact at last: try some alone
+        except GraphModelsError:
+            # The copy may fail where the original did not, as on a cost that is too large unless
+            # it wraps around. We do not know in which state, so some are tried alone.
             differing += sample(sources, _SUSPECTS)
             continue
         targets = numbering.find(expander.packing.unpack(expansion.target_keys))

@@ -33,7 +33,8 @@ Value = Any
 
 #: No axis may have the name of a method of State, or of an attribute that exported nodes carry.
 RESERVED = ("replace", "step", "on", "id", "label", "start", "goal", "distance", "on_best_route")
-#: States hold int64 numbers. An axis may be wider than this either way, but no state may go there.
+#: The numbers that states hold stay between -LARGEST and LARGEST, well inside int64. An axis may be
+#: declared wider than that, but it is an error if a state reaches either limit.
 LARGEST = 2**62
 
 #: If an axis has more subsets than this, each label is spelled only when it is asked for.
@@ -83,7 +84,7 @@ class Axis:
 
     @cached_property
     def _span(self) -> range:
-        """The numbers that a state can really hold."""
+        """The numbers that a state can really hold: all of them, unless the axis passes LARGEST."""
         start = max(self.numbers.start, -LARGEST)
         stop = min(self.numbers.stop, LARGEST)
         return range(start, stop)

@@ -2,7 +2,11 @@
 
 *Compact* arrays have a dimension for each axis, and only broadcast to all states. They are the
 fastest, but suit only code that works entry by entry. *Flat* arrays have one entry for each state,
-as in a reachable graph, so any numpy code means the same in both kinds of graph.
+as in a reachable graph, so any numpy code means the same in both kinds of graph. With 2 rows and
+3 columns, compact `row` and `col` have the shapes (2, 1) and (1, 3). Flat ones both have (6,).
+
+A large space is cut into *blocks*, and the code is called once for each. A `Tiling` is one choice
+of blocks and of shapes. We cannot know which one suits the code, so they are tried in turn.
 """
 
 from __future__ import annotations
@@ -61,20 +65,24 @@ class Blocks:
                 if not may_be_about_shapes(error):
                     raise
                 errors.append(error)
-        # The last but one suits the most code, so its error is the least likely to mislead.
-        raise errors[-2]
+        # Full arrays suit the most code, so their error is the least likely to mislead.
+        *_, error_on_full_arrays, _last_error = errors
+        raise error_on_full_arrays
 
     def _tilings(self, block: int, *, compact: bool) -> Iterator[Tiling]:
+        """Yield the tilings to try. `run` relies on the full arrays being the last but one."""
         if self.size < min(FEW, block):
             yield self._shared_tiling
         else:
             if compact:
                 yield Tiling(self.shape, self._compact(block), entry_by_entry_only=True)
             yield Tiling((self.size,), self._flat(block))
-        # The code may mix in arrays of the whole space's shape, which fit no block.
+        # The code may use an array of its own that has the whole space's shape, and so fits no
+        # block. The remaining tilings therefore give it all states in one call.
         yield Tiling(self.shape, self._compact(self.size), entry_by_entry_only=True)
         yield Tiling(self.shape, self._full())
-        # It may even count on the compact shapes. Only the audit can then tell if it is sound.
+        # The code may even need compact shapes, and not work entry by entry. As a last resort that
+        # is allowed, and only the audit can tell whether the result is right.
         yield Tiling(self.shape, self._compact(self.size))
 
     @cached_property
@@ -138,6 +146,7 @@ class Blocks:
             if window_size <= block:
                 break
             length = shape[dimension]
+            # Shrink the window along this dimension, by the factor by which it is too large.
             width = max(1, block * length // window_size)
             slices[dimension] = [slice(first, first + width) for first in range(0, length, width)]
             window_size = window_size // length * width

@@ -137,9 +137,11 @@ class _MoveTable:
     ) -> Array:
         """Compute ``(id - sink) * exists + sink``, with few operations at full size.
 
-        To multiply by the mask is several times faster than np.where, whose branches are
-        mispredicted. An id is a sum with a term for each axis, and most terms are small arrays that
-        only broadcast to the states. Those are added up first.
+        That is the target's id where the move exists, and the sink's elsewhere. It is several
+        times faster than np.where, whose branches the processor mispredicts.
+
+        An id is a sum with a term for each axis, and most terms are small arrays that only
+        broadcast to the states. Those are added up first.
         """
         masks = list(conditions)
         sum_of_small_terms: Any = np.int32(-self.sink)
@@ -154,6 +156,7 @@ class _MoveTable:
                 full_size_terms.append(term)
             else:
                 sum_of_small_terms = sum_of_small_terms + term
+        # The sum is made in place, in one of the full-size terms if there is any.
         ids = full_size_terms.pop() if full_size_terms else np.zeros(shape, np.int32)
         for term in [sum_of_small_terms, *full_size_terms]:
             ids += term
@@ -163,6 +166,7 @@ class _MoveTable:
         return ids
 
     def _write_costs(self, move: Move, entries: Entries) -> None:
+        """Write the move's costs, unless every edge so far, with these, costs `first_cost`."""
         repeats_first_cost = type(move.cost) is int and move.cost == self.first_cost
         if repeats_first_cost and self.costs is None:
             return
@@ -172,12 +176,13 @@ class _MoveTable:
         if self.costs is None:
             least = costs.least
             most = costs.most
-            if least != most:  # they may differ only where there is no move
-                real = np.broadcast_to(costs.values, targets.shape)[targets != self.sink]
-                if not len(real):
+            if least != most:
+                # The costs may still be equal in the states where the move exists.
+                edge_costs = np.broadcast_to(costs.values, targets.shape)[targets != self.sink]
+                if not len(edge_costs):
                     return
-                least = real.min().item()
-                most = real.max().item()
+                least = edge_costs.min().item()
+                most = edge_costs.max().item()
             if self.first_cost is None:
                 self.first_cost = float(least)
             if least == most == self.first_cost:

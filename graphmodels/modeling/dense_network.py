@@ -1,7 +1,7 @@
 """Run a moves function on all states, where one axis holds the nodes of a network.
 
 Nodes differ in their number of roads, so a table of states × moves would be mostly empty. Only the
-edges that exist are kept.
+edges that exist are kept. A node's *fanout* is the number of roads that leave it.
 """
 
 from __future__ import annotations
@@ -27,7 +27,10 @@ def compile_on_network(
     max_edges: int,
     may_pad: bool,
 ) -> CompiledMoves:
-    """Compute every move from every state: for each batch of nodes, in each block of layers."""
+    """Compute every move from every state: for each batch of nodes, in each block of layers.
+
+    For `may_pad`, see `batches_by_fanout`.
+    """
     fanouts = node_axis.network._fanouts
     mean_fanout = math.ceil(int(fanouts.sum()) / node_axis.size)
     check_size(numbering.size, mean_fanout, max_edges)
@@ -38,8 +41,9 @@ def compile_on_network(
     along_node_axis = [-1 if name == node_axis.name else 1 for name in numbering.axes]
     for nodes in batches_by_fanout(fanouts, roads_in_batch=BLOCK // layers.size, may_pad=may_pad):
         node_numbers = frozen(nodes.reshape(along_node_axis) + node_axis.numbers.start)
-        roads = len(nodes) * max(1, fanouts[nodes].max())
-        for window in layers.windows(max(1, BLOCK // roads)):
+        roads_in_a_layer = len(nodes) * max(1, fanouts[nodes].max())
+        layers_in_a_block = max(1, BLOCK // roads_in_a_layer)
+        for window in layers.windows(layers_in_a_block):
             numbers = layers.numbers_in(window) | {node_axis.name: node_numbers}
             expansion = expander.expand(numbers, sources=numbering.find(numbers))
             # A key counts all combinations in C order, just as an id does here.

@@ -126,12 +126,12 @@ class EdgeTable:
 
     @property
     def move_of_each_entry(self) -> Array:
-        if self._lists_every_move:
+        if self._stores_move_of_each_entry:
             return self.moves
         return np.tile(self.moves, self.size)
 
     @property
-    def _lists_every_move(self) -> bool:
+    def _stores_move_of_each_entry(self) -> bool:
         return len(self.moves) == len(self.targets)
 
     def leaving(self, ids: Array) -> EdgeBatch:
@@ -157,6 +157,7 @@ class EdgeTable:
         steps = steps[leads_to_next]
         has_one_edge_a_step = np.array_equal(steps, np.arange(len(path) - 1))
         if not has_one_edge_a_step:
+            # Sort by step and then by cost, and keep the first entry of each step.
             cheapest_first = np.lexsort((self.weights[entries], steps))
             steps_found, firsts = np.unique(steps[cheapest_first], return_index=True)
             is_before_any_gap = steps_found == np.arange(len(steps_found))
@@ -177,8 +178,10 @@ class EdgeTable:
         firsts = self.indptr[ids]
         counts = self.indptr[ids + 1] - firsts
         owners = np.repeat(np.arange(len(ids)), counts)
-        # The result lists the rows one after another. Each is that far from where it is stored.
-        shifts = firsts - (counts.cumsum() - counts)
+        # The result lists the rows one after another. To get from a position in the result to the
+        # entry, add the shift of its row.
+        firsts_in_result = counts.cumsum() - counts
+        shifts = firsts - firsts_in_result
         return np.arange(len(owners)) + shifts[owners], owners
 
     def _batch(self, sources: Array, entries: Array) -> EdgeBatch:
@@ -187,7 +190,7 @@ class EdgeTable:
             weights = self.weights[entries]
         else:
             weights = np.full(len(entries), uniform_cost)
-        if self._lists_every_move:
+        if self._stores_move_of_each_entry:
             moves = self.moves[entries]
         else:
             moves = self.moves[entries % len(self.moves)]
@@ -231,20 +234,20 @@ class EdgeTable:
     @cached_property
     def canonical(self) -> EdgeTable:
         """The same graph with no sink, rows sorted, and only the cheapest of parallel edges."""
-        moves = self._sorted(self.move_of_each_entry)
+        move_matrix = self._sorted(self.move_of_each_entry)
         if self.uniform_cost is None:
             weights = self._sorted(self.weights).data
         else:
-            weights = self.weights[: moves.nnz]
+            weights = self.weights[: move_matrix.nnz]
         edges = EdgeTable(
             self.size,
-            indptr=frozen(moves.indptr),
-            targets=frozen(moves.indices),
+            indptr=frozen(move_matrix.indptr),
+            targets=frozen(move_matrix.indices),
             weights=frozen(weights),
-            moves=frozen(moves.data),
+            moves=frozen(move_matrix.data),
             roads=None if self.roads is None else self._sorted(self.roads).data,
         )
-        has_parallel_edges = not moves.has_canonical_format
+        has_parallel_edges = not move_matrix.has_canonical_format
         return edges.where(_is_cheapest) if has_parallel_edges else edges
 
     def _sorted(self, values: Array) -> Any:
@@ -260,7 +263,10 @@ class EdgeTable:
 
 
 def _is_cheapest(batch: EdgeBatch) -> Mask:
-    """Select the first of the cheapest edges in each group of parallel ones. They are sorted."""
+    """Select the first of the cheapest edges in each group of parallel ones.
+
+    The batch is sorted by source and target, so the edges of a group stand together.
+    """
     opens_group = np.ones(len(batch.sources), bool)
     opens_group[1:] = (np.diff(batch.sources) != 0) | (np.diff(batch.targets) != 0)
     group = opens_group.cumsum() - 1

@@ -1,9 +1,14 @@
-"""The starts and goals of questions on a ready graph: what they stand for, and what misleads.
+"""Read the *ends*, that is the starts and goals, which a user names on a compiled graph.
 
-`models.turns` has a *history axis*, `last`, for the node that a route came from. Its last label is
-None, which means that no rule asks where the route came from. That is so at every start, but only
-at some arrivals. We know such an axis by that label, so that a stored graph behaves as the one
-that was compiled.
+An end is a state's id, or values by axis name. One that leaves an axis out is *open*, and stands
+for several states. This module finds those states, and warns of two easy mistakes:
+
+1. On a network, the user gives a node where a state's id is expected.
+2. The user gives ``last=None`` in a goal, and so misses some ways to arrive at its node.
+
+`last` is the *history axis* of `models.turns`. It holds the node that a route came from if a turn
+rule asks for that, and otherwise None. So it is None at a start, but only at some arrivals. We know
+such an axis by its final label, None, because that works for a graph from a file too.
 """
 
 from __future__ import annotations
@@ -22,7 +27,7 @@ from graphmodels.modeling.reachable_numbering import ReachableNumbering
 
 
 def as_start(axes: Axes, selector: Any) -> Any:
-    """Return the selector such that a start which leaves `last` out has no road behind it."""
+    """Add ``last=None`` to each start that leaves `last` out, since no road leads up to a start."""
     history = _history_axis(axes)
     if history is None:
         return selector
@@ -77,6 +82,7 @@ def _matching_each(numbering: Numbering, ends: Sequence[Mapping[str, object]]) -
     groups = ReachableNumbering(axes)
     group_of_end = groups.add({name: np.array(column) for name, column in numbers.items()})
     group_of_state = groups.find(numbering.numbers(np.arange(numbering.size)))
+    # Sort the states that belong to any end by their group, and cut where each group begins.
     wanted = np.flatnonzero(group_of_state >= 0)
     wanted = wanted[group_of_state[wanted].argsort(kind="stable")]
     group_starts = group_of_state[wanted].searchsorted(np.arange(1, groups.size))
@@ -116,6 +122,7 @@ def check_arrivals(numbering: Numbering, goals: Array) -> None:
         return
     no_history = numbering.axes[history]._number(None)
     goals_without_history = goals[numbering.numbers(goals)[history] == no_history]
+    # With `last` left out, a goal stands for every way to arrive at its node.
     open_goals = numbering.states(np.unique(goals_without_history))
     for goal in open_goals:
         del goal[history]

@@ -3,6 +3,9 @@
 The moves are first written into a table with a row for each state. A move has one *slot* in the
 row, or on a network one for each road that it could follow. The slots in which the move exists
 are then taken out, in order, as the edges.
+
+A target may be a state that has no id yet. So it is given as a key (see `keys`), and the caller
+turns the keys into ids.
 """
 
 from __future__ import annotations
@@ -38,10 +41,11 @@ from graphmodels.modeling.state import (
     within,
 )
 
-#: A table is refused if this share of its slots would be too many edges, before memory is spent.
-_SLOTS_FOR_AN_EDGE = 4
+#: A table is refused before memory is spent on it, and so before its edges can be counted. For
+#: that, we assume that one slot in this many holds an edge.
+_ASSUMED_SLOTS_PER_EDGE = 4
 #: Up to this many slots, one padded batch is quicker than a batch for each fanout.
-_MOST_PADDED_ROADS = 2000
+_MOST_PADDED_SLOTS = 2000
 
 
 class Expansion(NamedTuple):
@@ -88,12 +92,15 @@ class Expander:
             for name, array in numbers.items()
         }
         try:
-            return self._run(flat_state(self.axes, flat_numbers, singly=math.inf), sources.ravel())
+            return self._run(
+                flat_state(self.axes, flat_numbers, max_one_by_one=math.inf), sources.ravel()
+            )
         except ModelError as error:
             if not may_be_about_shapes(error):
                 raise
             flat_error = error
-        # The code may count on the first shapes. Only the audit can then tell if it is sound.
+        # The code may even need all roads at once, and not work entry by entry. As a last resort
+        # that is allowed, and only the audit can tell whether the result is right.
         try:
             return self._run(State(self.axes, numbers), sources)
         except ModelError:
@@ -104,11 +111,12 @@ class Expander:
 
     def _edges(self, moves: list[Move], state: State, sources: Array) -> Expansion:
         layout = _SlotLayout(moves, sources.shape)
-        self.builder.require_room(sources.size * layout.width // _SLOTS_FOR_AN_EDGE)
+        self.builder.require_room(sources.size * layout.width // _ASSUMED_SLOTS_PER_EDGE)
         table = _SlotTable(layout, self.packing, moves, state)
         move_costs = []
         for index, move in enumerate(moves):
             exists = table.write(index, move)
+            # `checked_costs` takes a function that gives the mask, and seldom calls it.
             costs = checked_costs(move, exists.shape, exists=exists.copy)
             self.builder.costs_are_whole &= costs.are_whole
             move_costs.append(costs)
@@ -132,6 +140,7 @@ class _SlotLayout:
     def __init__(self, moves: list[Move], states_shape: tuple[int, ...]) -> None:
         self._states_shape = states_shape
         self._fork_shapes = [_fork_shape(move, len(states_shape)) for move in moves]
+        #: How many slots of a row each move has.
         self.widths = [math.prod(shape) for shape in self._fork_shapes]
         self._bounds = [0, *accumulate(self.widths)]
         self.width = self._bounds[-1]
@@ -149,7 +158,7 @@ class _SlotLayout:
 def _fork_shape(move: Move, state_dimensions: int) -> tuple[int, ...]:
     """Return the dimensions that a move's arrays gained: one for each time roads were followed."""
     trail = trail_of(move.to)
-    if not trail.forks.ndim:
+    if not trail.forks.has_road_dimensions:
         return ()
     arrays: list[Any] = [move.when, move.cost, trail.roads, *numbers_of(move.to).values()]
     return np.broadcast_shapes(*(np.shape(array)[:-state_dimensions] for array in arrays))
@@ -209,7 +218,8 @@ def _where_it_exists(
     for name, numbers in changed.items():
         axis = axes[name]
         checked_shape(move, name, numbers, shape)
-        if axis._span == axis.numbers:
+        states_can_hold_all = axis._span == axis.numbers
+        if states_can_hold_all:
             masks.append(within(axis._index(numbers), axis.size))
         else:
             masks.append(_stays_on_wide_axis(move, axis))
@@ -225,7 +235,8 @@ def _where_it_exists(
 def _stays_on_wide_axis(move: Move, axis: Axis) -> Mask:
     """Say where a move stays on an axis that goes on past the numbers that a state can hold."""
     numbers = exact_numbers(move.to, axis.name)
-    if numbers.dtype == object:  # where a number is UNKNOWN, the move is ruled out otherwise
+    if numbers.dtype == object:
+        # Move has already refused any UNKNOWN that matters, so the others count as off the axis.
         numbers = np.where(unknown_in(numbers), axis.numbers.stop, numbers)
     inside: Mask = (numbers >= axis.numbers.start) & (numbers < axis.numbers.stop)
     return inside
@@ -236,10 +247,13 @@ def batches_by_fanout(
 ) -> Iterator[Array]:
     """Group nodes by their number of roads, and yield each batch as indices into `fanouts`.
 
-    Then no node gets a slot for a road that it lacks, so time and memory follow the edges. If the
-    moves function is one that allows such slots, a few nodes are quicker in one batch.
+    In a batch, every node gets as many slots as the one with the most roads. Where the fanouts are
+    equal no slot is wasted, so time and memory are in proportion to the edges.
+
+    `may_pad` says that the moves function also accepts roads that do not exist (see `trusted`).
+    A few nodes are then put in one batch whatever their fanouts, which is quicker.
     """
-    if may_pad and len(fanouts) * fanouts.max() <= min(roads_in_batch, _MOST_PADDED_ROADS):
+    if may_pad and len(fanouts) * fanouts.max() <= min(roads_in_batch, _MOST_PADDED_SLOTS):
         yield np.arange(len(fanouts))
         return
     by_fanout = fanouts.argsort(kind="stable")

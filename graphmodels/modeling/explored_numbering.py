@@ -1,4 +1,8 @@
-"""Ids for the user's own values, in the order in which `explore` found them."""
+"""Ids for the user's own values, in the order in which `explore` found them.
+
+Users name a state by its value or by its id, so an int could mean either. It is read as an id
+unless some state, or some goal, is itself a number.
+"""
 
 from __future__ import annotations
 
@@ -46,7 +50,7 @@ class ExploredNumbering(Numbering):
         return self.ids.get(state, -1)
 
     def lookup(self, state: Any) -> int:
-        # A number that is no id either can only be a state that was not reached.
+        # A number outside the range of ids is taken for a state, which was then not reached.
         if self._is_read_as_id(state) and 0 <= state < self.size:
             return int(state)
         return self.id_if_reached(state)

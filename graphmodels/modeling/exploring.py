@@ -1,4 +1,9 @@
-"""A graph from an ordinary successor function, over any hashable states."""
+"""A graph from an ordinary successor function, over any hashable states.
+
+To check each move as it comes would be slow. So moves are collected unchecked, and a whole batch is
+checked at once. If anything fails, the batch's states are asked for their moves again, and each
+move is checked by itself. That finds the faulty move, and the user's line that yields it.
+"""
 
 from __future__ import annotations
 
@@ -26,8 +31,7 @@ MAX_STATES = 5_000_000  # of the user's own objects, at some hundreds of bytes e
 _MAX_MOVES = 200_000  # from one state, so that a generator that never ends is refused
 _BATCH_EDGES = 1 << 16  # edges held as Python objects, before they are turned into arrays
 _MOVE_FIELDS = 3  # a name, the next state and a cost
-#: A batch was faulty, so its states are asked again one by one, to find the move and its line.
-#: The user sees this message only if that finds no fault.
+#: The error for any faulty batch. The user sees it only if asking again finds no faulty move.
 _MOVE_CHANGED = "a move changed when it was asked for again"
 
 
@@ -146,7 +150,7 @@ class _Explorer(Grower):
             sources.append(source)
             for name, state, cost in islice(successors(states[source]), _MAX_MOVES):
                 target = id_or_default(state, size)
-                if target == size:
+                if target == size:  # the state is new, and has just been given the next id
                     size += 1
                     states.append(state)
                     if distance + cost <= radius:

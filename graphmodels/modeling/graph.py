@@ -64,7 +64,8 @@ class StateGraph(Portable):
 
     # The members with an underscore are for the rest of the package, and not for users.
     _numbering: Numbering
-    #: Every move that exists, parallel ones included. Searches run on these as they are.
+    #: Every move from every state, parallel ones included. Searches run on these as they are.
+    #: Users see `_edges`, which keeps only the cheapest move from one state to another.
     _moves: EdgeTable
     _move_names: tuple[str, ...]
     _costs: CostRules

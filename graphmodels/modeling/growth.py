@@ -109,8 +109,9 @@ class Grower(ABC):
             if nearest >= measured.best:
                 tie_rounds += 1
             is_too_large = size > self.max_states
-            if tie_rounds > _TIE_ROUNDS or (tie_rounds and is_too_large):
-                return  # the best cost is proven, though not every route of that cost is known
+            best_cost_is_proven = tie_rounds > 0
+            if best_cost_is_proven and (tie_rounds > _TIE_ROUNDS or is_too_large):
+                return  # not every route of the best cost is known
             if is_too_large:
                 raise TooLargeError(
                     f"the graph has grown past the limit of {self.max_states:,} states, and no "
@@ -119,7 +120,8 @@ class Grower(ABC):
             stop_at_size = min(2 * size + _EXTRA_STATES_IN_A_ROUND, self.max_states + 1)
             radius = min(measured.farthest_useful, nearest + reach)
             self._expand_nearest_first(measured, radius=radius, stop_at_size=stop_at_size)
-            if self.numbering.size < stop_at_size:
+            radius_was_too_small = self.numbering.size < stop_at_size
+            if radius_was_too_small:
                 reach = _widened(reach, measured.distances)
             else:
                 reach /= 2

@@ -161,35 +161,40 @@ class KeyTable:
                 slots = self._next_slots(slots[has_no_slot])
 
     def _probe(self, keys: Sequence[Array], *, adding: bool) -> Array:
+        """Return the id of each key. Each round leaves in `keys` and `slots` those not yet done."""
         slots = self._home_slots(keys)
         ids = np.empty(len(slots), np.int32)
         # Where in `ids` the keys belong that are still probing.
         pending = np.arange(len(slots))
         while len(pending):
-            held = self._slots.take(slots)
+            ids_in_slots = self._slots.take(slots)
             if adding:
-                self._claim_empty_slots(keys, slots, held)
+                self._claim_empty_slots(keys, slots, ids_in_slots)
             if len(pending) == len(ids):  # the first round, which finds most keys, needs no copy
-                ids = held
+                ids = ids_in_slots
             else:
-                ids[pending] = held
-            must_go_on = self._differs(held, keys)
+                ids[pending] = ids_in_slots
+            must_go_on = self._differs(ids_in_slots, keys)
             if not adding:
-                must_go_on &= held >= 0  # an empty slot shows that the key is absent
+                must_go_on &= ids_in_slots >= 0  # an empty slot shows that the key is absent
             going_on = np.flatnonzero(must_go_on)
             pending = pending[going_on]
             keys = [word[going_on] for word in keys]
             slots = self._next_slots(slots[going_on])
         return ids
 
-    def _claim_empty_slots(self, keys: Sequence[Array], slots: Array, held: Array) -> None:
-        """Give each empty slot to one of the keys that want it, and write the id into `held`."""
-        claimants = np.flatnonzero(held < 0)
+    def _claim_empty_slots(self, keys: Sequence[Array], slots: Array, ids_in_slots: Array) -> None:
+        """Give each empty slot to one of the keys that want it, and update `ids_in_slots`.
+
+        A key that loses finds the winner's id in the slot. It is done if it equals the winner, and
+        otherwise goes on, as at any other full slot.
+        """
+        claimants = np.flatnonzero(ids_in_slots < 0)
         if not len(claimants):
             return
         table = self._slots
         wanted = slots[claimants]
-        # Of the keys that want one slot, whichever is written last gets it.
+        # Each key writes its position in the batch into the slot, and the last to write wins.
         table[wanted] = claimants
         winners = claimants[table.take(wanted) == claimants]
         first_id = self.size
@@ -197,10 +202,10 @@ class KeyTable:
         table[slots[winners]] = np.arange(first_id, self.size)
         for stored, word in zip(self._keys, keys, strict=True):
             stored[first_id : self.size] = word[winners]
-        held[claimants] = table.take(wanted)
+        ids_in_slots[claimants] = table.take(wanted)
 
     def _differs(self, ids: Array, keys: Sequence[Array]) -> Array:
-        """Say where the key that has an id is not the given one."""
+        """Say where the key that is stored for an id differs from the given key."""
         differs: Array = self._keys[0].take(ids) != keys[0]
         for stored, word in zip(self._keys[1:], keys[1:], strict=True):
             differs |= stored.take(ids) != word

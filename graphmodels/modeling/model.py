@@ -62,7 +62,8 @@ class Model(Portable):
     _: KW_ONLY
     reachable: bool = False
     until_goal: bool = False
-    #: Further states to grow from, by their numbers, where a ready model knows them all.
+    #: States that a reachable graph holds even if no start reaches them, as an array of numbers
+    #: for each axis. A ready model lists them so that its graph also serves other starts.
     seeds: Mapping[str, Array] | None = field(default=None, repr=False)
     #: The file and line that declared it, for errors.
     place: str = field(default_factory=declared_at, repr=False)
@@ -174,15 +175,17 @@ def _reachable_graph(model: Model, options: CompileOptions) -> StateGraph:
 
 
 def _audited_dense_graph(model: Model, options: CompileOptions) -> StateGraph:
+    """Build the graph on compact arrays, and if it fails its audit, on flat ones. See `blocks`."""
     numbering = ProductNumbering.declare(model.axes)
     graph = _dense_graph(model, numbering, options, compact=True)
     try:
         return _audited(graph, options)
     except ModelError:
-        has_no_other_layout = numbering.size < FEW or numbering.axes.network_axis is not None
-        if has_no_other_layout:
+        # A small model has flat arrays already, and `compile_on_network` takes no such option.
+        retry_is_useless = numbering.size < FEW or numbering.axes.network_axis is not None
+        if retry_is_useless:
             raise
-    # Code can depend on the compact shapes unnoticed, by way of plain arrays. So try flat ones.
+    # `shapes` cannot watch plain numpy arrays, so the code may have depended on the compact shapes.
     del graph  # its memory is freed before the next is built
     return _audited(_dense_graph(model, numbering, options, compact=False), options)
 

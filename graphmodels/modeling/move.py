@@ -99,7 +99,7 @@ Successors = Callable[[State], Iterable[Move]]
 
 def moves_of(successors: Successors, state: State) -> list[Move]:
     """Call the user's moves function, and return its moves. Raise if it gives anything else."""
-    follows_roads_one_by_one = trail_of(state).forks.singly == math.inf
+    follows_roads_one_by_one = trail_of(state).forks.max_one_by_one == math.inf
     limit = MAX_ROAD_MOVES if follows_roads_one_by_one else MAX_MOVES
     with users_code(explain=array_advice):
         result = successors(state)

@@ -32,7 +32,7 @@ class MoveCosts(NamedTuple):
 def check_size(states: int, moves: int, max_edges: int) -> None:
     """Refuse a table of `states` × `moves` that is past the limit, or past int32 indices."""
     size = states * max(moves, 1)
-    # The table's row pointers run on for two more rows.
+    # `EdgeTable.of_table` counts row pointers up to two rows past the table's end.
     fits_int32 = size + 2 * moves + 2 < _INT32_LIMIT
     if fits_int32 and size <= max_edges:
         return
@@ -91,6 +91,7 @@ def checked_costs(move: Move, shape: tuple[int, ...], exists: Callable[[], Mask]
     whole = cost.dtype.kind != "f"
     least, most = _least_and_most(cost)
     if not (is_sound(least, whole=whole) and is_sound(most, whole=whole)):
+        # Look again, with 0 in place of the cost wherever the move does not exist.
         cost = np.where(exists(), cost, np.zeros((), cost.dtype))
         is_bad = ~is_sound(cost, whole=whole)
         if is_bad.any():

@@ -23,11 +23,12 @@ from graphmodels.modeling.product_numbering import ProductNumbering
 from graphmodels.modeling.reachable_numbering import ReachableNumbering
 
 BATCH = 1 << 15  # states per call of the moves function
-#: A call takes as long as some thousand states do. So that an endless corridor is refused in
-#: a minute and not in hours, each wave counts for this many states against the limit.
+#: Even a wave of one state takes as long as a few thousand states do in a large wave. An endless
+#: chain of states would thus take hours to reach `max_states`. To refuse it within a minute,
+#: only one wave is allowed for this many of `max_states`.
 _STATES_FOR_A_WAVE = 100
-#: The depth that is allowed however low `max_states` is, counted in the same way.
-_LEAST_LIMIT_ON_WAVES = 1_000_000
+#: This many waves are allowed however low `max_states` is.
+_WAVES_ALWAYS_ALLOWED = 10_000
 _START_TOO_LARGE = "start: a number reaches 2**62; explore() takes numbers of any size"
 
 
@@ -55,7 +56,10 @@ class ModelGrower(Grower):
         self._waves = 0
 
     def add_starts(self, selector: Selector) -> Array:
-        """Add all the states that a selector stands for, and return their ids."""
+        """Add all the states that a selector stands for, and return their ids.
+
+        An axis is *open* if the selector gives it no value. For a predicate, all axes are open.
+        """
         if isinstance(selector, Iterable) and not isinstance(selector, Mapping | str):
             no_ids = np.zeros(0, int)
             return np.unique(np.concatenate([no_ids, *map(self.add_starts, selector)]))
@@ -66,7 +70,8 @@ class ModelGrower(Grower):
         )
         self._require_listable(open_axes)
         if open_axes:
-            # Values leave every combination of the open axes. A predicate chooses among them.
+            # A predicate chooses among the combinations of the open axes. Given values, all of the
+            # combinations are starts, and the empty selector stands for all.
             among_open = {} if values else selector
             combinations = ProductNumbering(open_axes)
             numbers |= combinations.numbers(combinations.select(among_open, "start", self._probes))
@@ -110,6 +115,7 @@ class ModelGrower(Grower):
                     new_ids = range(first_new, numbering.size)
                     next_distances.append(_arrival_costs(chunk, distances[batch], new_ids))
                 self.progress(numbering.size)
+            # New states get the next ids, so those found in this wave are consecutive.
             wave = np.arange(first_of_next_wave, numbering.size)
             if has_radius:
                 distances = np.concatenate(next_distances)
@@ -119,7 +125,8 @@ class ModelGrower(Grower):
 
     def _count_wave(self) -> None:
         self._waves += 1
-        if self._waves * _STATES_FOR_A_WAVE > max(self.max_states, _LEAST_LIMIT_ON_WAVES):
+        max_waves = max(self.max_states // _STATES_FOR_A_WAVE, _WAVES_ALWAYS_ALLOWED)
+        if self._waves > max_waves:
             raise TooLargeError(
                 f"the states lie more than {self._waves - 1:,} moves deep: raise max_states= by "
                 f"{_STATES_FOR_A_WAVE} for each further move, or use explore(), which suits "

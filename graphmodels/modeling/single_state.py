@@ -1,4 +1,8 @@
-"""Run a user's function on one state alone, to see what it means without numpy's broadcasting."""
+"""Run a user's function on one state alone, to see what it means without numpy's broadcasting.
+
+A sound function gives a state the same result alone as among all states. `audit` and
+`user_functions` test that on a few states, the *probes*, which `sample` chooses.
+"""
 
 from __future__ import annotations
 
@@ -16,13 +20,14 @@ from graphmodels.modeling.state import State, flat_state
 
 T = TypeVar("T")
 
-#: States that every compile tries alone. That catches a mistake that is common, at no felt cost.
+#: How many states a compile tries alone. So few take little time, and catch the common mistakes.
 PROBES = 8
-#: States that are tried together, in one call.
+#: How many states are tried in the tests that run them together, in one call.
 BATCH_PROBES = 4096
 #: float32 holds seven digits. A matrix product may add them up in another order for one state.
 FLOAT32_TOLERANCE = 1e-5
-ADVICE = (
+#: The advice for a function whose result for a state alone is not the one among all states.
+MIXES_STATES = (
     "Treat each state by itself: np.any, max, sum or roll across states, `+=` on a plain array "
     "that has two names, random numbers and data that changes all make the two differ"
 )
@@ -75,8 +80,10 @@ def run_alone(
 ) -> T | None:
     """Call `run` on the one state that holds these numbers.
 
-    The state holds plain numbers if `run` accepts that, and else arrays of one number. The result
-    is None if `run` works only on the whole space at once.
+    `run` also gets a function that takes this state's own entry from any array that it computes.
+
+    The state's arrays have no dimensions if `run` accepts that. Otherwise they have one, or one for
+    each axis, of length 1. The result is None if `run` works only on the whole space at once.
     """
 
     def own_entry(value: Any) -> Any:
@@ -88,16 +95,17 @@ def run_alone(
         index = tuple(axis._index(numbers[name]) for name, axis in axes.items())
         return whole_space[index].item()
 
-    def state_in(shape: tuple[int, ...], singly: float) -> State:
+    def state_in(shape: tuple[int, ...], max_one_by_one: float) -> State:
         arrays = {name: frozen(np.full(shape, number)) for name, number in numbers.items()}
-        return flat_state(axes, arrays, singly)
+        return flat_state(axes, arrays, max_one_by_one)
 
     # Every ModelError is a ValueError, so a failure of either kind moves on to the next form.
     with np.errstate(divide="ignore", invalid="ignore"):
         if axes.network_axis is not None:
+            # A node may have thousands of roads, so first try to follow them all at once.
             with suppress(ValueError):
-                return entry_by_entry(run, state_in((), singly=_FEW_ROADS), own_entry)
+                return entry_by_entry(run, state_in((), max_one_by_one=_FEW_ROADS), own_entry)
         for shape in ((), (1,), (1,) * len(axes)):
             with suppress(ValueError):
-                return run(state_in(shape, singly=math.inf), own_entry)
+                return run(state_in(shape, max_one_by_one=math.inf), own_entry)
     return None

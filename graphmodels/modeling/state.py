@@ -3,6 +3,10 @@
 A State holds one read-only int64 array for each axis. `replace` and `step` make a new State that
 shares the arrays of the axes that did not change.
 
+On a network, ``for road in roads.leaving(state)`` *forks* each state into one for each of its
+roads. The loop may run once for every node's first road, once for the second, and so on. Or it may
+run only once, on arrays that have a new first dimension for the roads. `Forks` decides which.
+
 Every public attribute name of a State belongs to the user's axes. So the rest of the package
 reaches its insides through the functions of this module, and not through methods.
 """
@@ -63,17 +67,22 @@ class Forks:
     """How one call of a model's code follows the roads out of a node. All its States share this."""
 
     #: Up to this many roads are followed one by one. More are followed all at once, along a new
-    #: dimension in front of the others.
-    singly: float = 0
+    #: dimension in front of the others. So 0 means always at once, and inf always one by one.
+    max_one_by_one: float = 0
     #: How many dimensions the arrays have had since roads were last followed all at once, or 0 if
     #: they never were.
     ndim: int = 0
     #: The shape that every array of a State must have, if they have a common one.
     shape: tuple[int, ...] | None = None
 
+    @property
+    def has_road_dimensions(self) -> bool:
+        """Whether roads have been followed all at once, so that arrays may have more dimensions."""
+        return self.ndim > 0
+
 
 class Trail(NamedTuple):
-    """How a State came from the one that the moves function was given."""
+    """Which roads led to a State from the one that the moves function was given."""
 
     forks: Forks
     #: The network whose roads were followed last, if any were.
@@ -128,7 +137,8 @@ class State:
             labelled = numbers.view(Labelled)
             labelled.axis = axis
             return labelled
-        # OffAxis can warn only for a single number. numpy calls no hook of an array of indexes.
+        # As an index, a negative number would read a grid from its far side, so OffAxis warns.
+        # It can do so only for a single number: numpy calls no hook of an array of indexes.
         is_single_number = numbers.ndim == 0 and numbers.dtype is INT64
         if is_single_number and axis.numbers.start == 0 and numbers < 0:
             return numbers.view(OffAxis)
@@ -251,17 +261,17 @@ class State:
         7
         """
         names = self._names_to_read(axes)
-        over = [self._axes[name] for name in names]
-        if len(over) == 1 and over[0].network:
-            return self._on_nodes(over[0], grid, outside)
+        grid_axes = [self._axes[name] for name in names]
+        if len(grid_axes) == 1 and grid_axes[0].network:
+            return self._on_nodes(grid_axes[0], grid, outside)
         if has_labels(grid):
             numbers = [self._numbers[name] for name in names]
-            entries, positions, found = look_up(grid, over, numbers)
+            entries, positions, found = look_up(grid, grid_axes, numbers)
             return take_entries(entries, positions, inside=found, outside=outside)
 
-        grid = grid_over(over, grid)
+        grid = grid_over(grid_axes, grid)
         if _is_large_block(self, names):
-            rows, cols = (axis._index(self._numbers[axis.name]) for axis in over)
+            rows, cols = (axis._index(self._numbers[axis.name]) for axis in grid_axes)
             return take_block(grid, rows, cols, outside=outside)
         positions, inside = flat_positions(self, tuple(names))
         return take_entries(grid, positions, inside=inside, outside=outside)
@@ -326,13 +336,13 @@ class State:
 # Making States
 
 
-def flat_state(axes: Axes, numbers: dict[str, Array], singly: float = 0) -> State:
+def flat_state(axes: Axes, numbers: dict[str, Array], max_one_by_one: float = 0) -> State:
     """Return a State whose arrays have one common shape, as will every State made from it.
 
-    Up to `singly` roads out of a node are followed one by one.
+    Up to `max_one_by_one` roads out of a node are followed one by one.
     """
     any_array = next(iter(numbers.values()))
-    forks = Forks(singly=singly, shape=any_array.shape)
+    forks = Forks(max_one_by_one=max_one_by_one, shape=any_array.shape)
     return State(axes, numbers, Trail(forks))
 
 
@@ -412,7 +422,7 @@ def forked(state: State, count: int) -> Iterator[Array]:
     They come one by one, or as a single array along a new dimension, as the State's Forks decide.
     """
     forks = state._trail.forks
-    if count <= forks.singly:
+    if count <= forks.max_one_by_one:
         yield from map(np.array, range(count))
         return
     old_ndim = max(forks.ndim, *(numbers.ndim for numbers in state._numbers.values()))
@@ -437,8 +447,9 @@ def _numbers_for(axis: Axis, value: object) -> Array:
         raise ModelError(f"{axis.name}: {INVERTED_NUMBER}")
     elif axis.labels:
         value = label_numbers(axis, value)
-    # A copy guards against later writes, but takes a tenth of the time of a large compile. None is
-    # needed if a write would be noticed, and would make the compiler discard this call.
+    # The user's code may write into its array later. A copy guards against that, but takes a tenth
+    # of the time of a large compile. So it is skipped where `shapes` would notice such a write,
+    # since the compiler then discards this call of the moves function.
     writes_are_noticed = type(value) is Values and is_watched()
     numbers = plain(value, what=axis.name, copy=None if writes_are_noticed else True)
     return _require_whole(axis, numbers)

@@ -13,7 +13,10 @@ from graphmodels.modeling.graph import StateGraph
 
 
 class DisjointUnion:
-    """The states of graph `i` are the nodes from ``firsts[i]`` on. Any sink follows them."""
+    """The states of graph `i` are the nodes from ``firsts[i]`` on.
+
+    If that graph's `EdgeTable` has a sink, the sink is one more node after its states.
+    """
 
     def __init__(self, graphs: Sequence[StateGraph]) -> None:
         self.graphs = graphs

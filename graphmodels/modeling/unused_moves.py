@@ -12,7 +12,7 @@ from graphmodels.errors import warn
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.single_state import BATCH_PROBES, PROBES, MoveAttempt, sample
 
-#: Cells. A grid may well be too small for a jump of up to this length, such as a knight's.
+#: A sound model may get a grid too small for a jump of up to this many cells, such as a knight's.
 _LONGEST_JUMP = 8
 
 _is_for_any_input = ContextVar("is_for_any_input", default=False)

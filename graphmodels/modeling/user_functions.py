@@ -18,9 +18,9 @@ from graphmodels.modeling.advice import array_advice
 from graphmodels.modeling.exact_copy import WRAPPED, exact_copy
 from graphmodels.modeling.integers import NOT_EXACT, unknown_in
 from graphmodels.modeling.single_state import (
-    ADVICE,
     BATCH_PROBES,
     FLOAT32_TOLERANCE,
+    MIXES_STATES,
     OwnEntry,
     run_alone,
     sample,
@@ -40,6 +40,7 @@ def satisfying(numbering: Numbering, predicate: Predicate, probes: int) -> Array
     with users_code():
         ids = numbering.where(partial(_mask_of, predicate))
     if probes and not is_trusted(predicate):
+        # Few states may meet the predicate, so the samples take some of those and some of all.
         for state_id in sample(ids, probes) + sample(numbering.size, probes):
             _require_same_alone(numbering, predicate, state_id, among_all=state_id in ids)
         batch = np.array(sample(numbering.size, BATCH_PROBES) + sample(ids, BATCH_PROBES))
@@ -48,7 +49,10 @@ def satisfying(numbering: Numbering, predicate: Predicate, probes: int) -> Array
 
 
 def apply(numbering: Numbering, function: Callable[..., Any], arguments: Sequence[Array]) -> Any:
-    """Call a function with a State for each of the `arguments`, which are arrays of ids."""
+    """Call a function with a State for each of the `arguments`, which are arrays of ids.
+
+    If it gives one result for each state, a sample of those is tested for numbers that wrapped.
+    """
     with users_code(array_advice):
         result = function(*_states_of(numbering, arguments))
     count = len(arguments[0])
@@ -83,7 +87,7 @@ def _require_same_alone(
     if alone is not None and alone != among_all:
         raise ModelError(
             f"the predicate is {alone} for {numbering.label(state_id)} alone, "
-            f"but {not alone} among all states. {ADVICE}"
+            f"but {not alone} among all states. {MIXES_STATES}"
         )
 
 
@@ -99,8 +103,9 @@ def _require_exact(
         with users_code(), np.errstate(all="ignore"):
             exact = np.asarray(exact_function(*_states_of(numbering, arguments)), results.dtype)
             again = np.asarray(function(*_states_of(numbering, arguments)), results.dtype)
-            # A function whose results change from call to call shows nothing here.
-            is_wrong = (again == results) & ~np.isclose(exact, results, rtol=tolerance, atol=0)
+            # If a second call gives another result, a difference from the exact one proves nothing.
+            is_repeatable = again == results
+            is_wrong = is_repeatable & ~np.isclose(exact, results, rtol=tolerance, atol=0)
     except ModelError:
         return
     if is_wrong.any():
