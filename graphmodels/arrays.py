@@ -36,6 +36,15 @@ def positions_in(ascending: Array, values: Array) -> Array:
     return np.where(is_present, positions, -1)
 
 
+def pair_keys(first: Array | int, second: Array | int, count: int) -> Array:
+    """Return one number for each pair, where `second` is below `count`. They sort as the pairs do.
+
+    Ids are often stored in 32 bits, where this product would wrap around from 46,341 on.
+    """
+    keys: Array = np.multiply(first, count, dtype=np.int64) + second
+    return keys
+
+
 def widened(dtype: np.dtype[Any]) -> np.dtype[Any]:
     """Return the 64-bit type for a type of number, so that arithmetic does not wrap around.
 

@@ -166,6 +166,13 @@ def test_missing_extra_and_reweighted_edges_are_named():
     assert [(edge.ours, edge.theirs) for edge in found.reweighted] == [(1, 2)]
 
 
+def test_a_graph_equals_itself_where_a_pair_of_ids_does_not_fit_in_32_bits():
+    model = models.entry_costs(np.ones((250, 250), int))
+    reachable = model.compile(reachable=True)
+    their_matrix = model.compile().to_scipy()
+    assert compare_graph(reachable, their_matrix, axes=["row", "col"]).ok
+
+
 def test_a_node_that_is_off_the_axes_is_refused():
     theirs = contest_digraph()
     theirs.add_edge((0, 0, 0), (9, 9, 9))

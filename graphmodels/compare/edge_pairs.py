@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from graphmodels.arrays import Array, Floats
+from graphmodels.arrays import Array, Floats, pair_keys
 from graphmodels.compare.their_edges import TheirEdges
 from graphmodels.errors import InputError
 from graphmodels.modeling.graph import StateGraph
@@ -31,7 +31,7 @@ def pair_edges(graph: StateGraph, their_edges: TheirEdges, *, reachable: bool) -
     state_count = graph.n_states
     their_keys, their_weights = _cheapest_by_key(their_edges, state_count, reachable=reachable)
     our_edges = graph._edges.all()
-    our_keys = our_edges.sources * state_count + our_edges.targets
+    our_keys = pair_keys(our_edges.sources, our_edges.targets, state_count)
 
     keys = np.union1d(our_keys, their_keys)
     ours = np.full(len(keys), np.nan)
@@ -53,7 +53,7 @@ def _cheapest_by_key(
         advice = "" if reachable else "; --reachable ignores the edges out of those"
         raise InputError(f"yours has edges at states that no start of ours reaches{advice}")
 
-    keys = edges.sources[is_known] * state_count + edges.targets[is_known]
+    keys = pair_keys(edges.sources[is_known], edges.targets[is_known], state_count)
     weights = edges.weights[is_known]
     cheapest_first = weights.argsort(kind="stable")
     distinct_keys, firsts = np.unique(keys[cheapest_first], return_index=True)

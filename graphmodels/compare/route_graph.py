@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from graphmodels.arrays import Array, Floats, positions_in
+from graphmodels.arrays import Array, Floats, pair_keys, positions_in
 from graphmodels.compare.route_entries import Entry
 from graphmodels.errors import ModelError
 from graphmodels.modeling.edges import as_matrix
@@ -82,8 +82,8 @@ class RouteGraph:
     def _find_nodes(self, steps: Array, states: Array) -> Array:
         """Return the node for each step and state, or -1 where the state does not match."""
         state_count = self._graph.n_states
-        ascending_keys = self.steps * state_count + self.states
-        return positions_in(ascending_keys, steps * state_count + states)
+        ascending_keys = pair_keys(self.steps, self.states, state_count)
+        return positions_in(ascending_keys, pair_keys(steps, states, state_count))
 
 
 def _matching_states(graph: StateGraph, entry: Entry) -> Array:

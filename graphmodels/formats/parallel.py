@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from graphmodels.arrays import Array, frozen, positions_in
+from graphmodels.arrays import Array, frozen, pair_keys, positions_in
 from graphmodels.formats.subgraph import Subgraph
 from graphmodels.modeling.edges import CHUNK, EdgeBatch, EdgeTable
 
@@ -36,12 +36,12 @@ def _parallel_moves_from(cut: Subgraph, first: int, end: int) -> EdgeBatch:
         return moves.where(np.zeros(0, np.int64))
 
     # Of the moves between two states, the first of the cheapest is the edge. It sorts first here.
-    keys = _pair_keys(moves, graph.n_states)
+    keys = _keys_of(moves, graph.n_states)
     order = np.lexsort((moves.weights, keys))
     repeats_previous_pair = np.diff(keys[order]) == 0
     parallel = order[1:][repeats_previous_pair]
 
-    kept_keys = _pair_keys(cut.edges.leaving(ids), graph.n_states)
+    kept_keys = _keys_of(cut.edges.leaving(ids), graph.n_states)
     is_in_cut = np.isin(keys[parallel], kept_keys)
     return moves.where(parallel[is_in_cut])
 
@@ -49,7 +49,7 @@ def _parallel_moves_from(cut: Subgraph, first: int, end: int) -> EdgeBatch:
 def with_parallel(edges: EdgeTable, parallel: EdgeBatch) -> EdgeTable:
     """Return a table that has each state's stored edges, and after them its parallel moves."""
     stored = edges.all()
-    edge_beside = positions_in(_pair_keys(stored, edges.size), _pair_keys(parallel, edges.size))
+    edge_beside = positions_in(_keys_of(stored, edges.size), _keys_of(parallel, edges.size))
     if (edge_beside < 0).any() or (parallel.weights < stored.weights[edge_beside]).any():
         raise ValueError("a parallel move must run beside an edge, and cost no less")
     moves = _concatenated([stored, parallel])
@@ -57,10 +57,9 @@ def with_parallel(edges: EdgeTable, parallel: EdgeBatch) -> EdgeTable:
     return EdgeTable.of_batch(edges.size, moves._replace(weights=frozen(moves.weights)))
 
 
-def _pair_keys(moves: EdgeBatch, state_count: int) -> Array:
+def _keys_of(moves: EdgeBatch, state_count: int) -> Array:
     """Return one number for the two ends of each move. It ascends by source, and then by target."""
-    keys: Array = moves.sources.astype(np.int64) * state_count + moves.targets
-    return keys
+    return pair_keys(moves.sources, moves.targets, state_count)
 
 
 def _concatenated(batches: list[EdgeBatch]) -> EdgeBatch:

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from graphmodels.arrays import Array, Mask, positions_in
+from graphmodels.arrays import Array, Mask, pair_keys, positions_in
 from graphmodels.errors import ModelError
 from graphmodels.modeling.axes import Names
 from graphmodels.modeling.state import State, numbers_of
@@ -125,7 +125,7 @@ class TurnRules:
         return self._last_after_road[road._numbers]
 
     def _packed(self, first: Any, node: Any) -> Any:
-        return first * self._node_count + node
+        return pair_keys(first, node, self._node_count)
 
     def _unpacked(self, keys: Array) -> tuple[Array, Array]:
         return np.divmod(keys, self._node_count)
