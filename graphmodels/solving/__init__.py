@@ -1,1 +1,13 @@
-"""Best routes through a state graph, found only by scipy's and networkx's own routines."""
+"""Best routes through a state graph, found only by scipy's and networkx's own routines.
+
+To read this package, start with `solution`, which holds `solve`:
+
+- `backend` chooses `with_scipy` or `with_networkx` for the search. `together` solves many small
+  graphs at once, and `exactness` refuses a cost that float64 cannot hold.
+- `counting`, `ranking` and `ties` answer questions about several routes.
+- `queries` finds the costs between many pairs of ends, on large maps with `hubs`.
+- `certificate` proves that a solution is right.
+
+The *ends* of a route are its start and its goal. A move or a cycle is *free* if it costs nothing.
+An edge is *tight* if the distance of its source, plus its cost, is the distance of its target.
+"""

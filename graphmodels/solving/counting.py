@@ -3,6 +3,8 @@
 The graph here holds the best routes alone. Its only cycles are free ones, and those lie within its
 strongly connected components. Between the components it is acyclic, so the number of paths to each
 state is the sum of the numbers to the states before it.
+
+A *way* is a path inside one component, from the state at which a route enters it to another.
 """
 
 from __future__ import annotations
@@ -20,19 +22,21 @@ from graphmodels.modeling.digraph import NETWORKX_MAX_EDGES
 from graphmodels.modeling.edges import EdgeBatch
 from graphmodels.modeling.graph import StateGraph
 
-#: Ways through free cycles. Counting those is #P-hard, so networkx lists them one by one.
+#: The most ways that are listed. To count them is #P-hard, so networkx lists them one by one.
 MAX_WAYS = 200_000
-#: networkx takes longer for each way in a large component: one counts again for so many states.
+#: A way takes longer to list in a large component. So it counts towards MAX_WAYS once more for
+#: every so many states of its component.
 _STATES_FOR_A_WAY = 100
 
 
 def count_paths(graph: StateGraph) -> int:
-    edges = _edges_but_loops(graph)
+    edges = _edges_without_loops(graph)
     component_of = _components(graph)
     is_inside = component_of[edges.sources] == component_of[edges.targets]
     cycles = _FreeCycles(edges.where(is_inside), component_of)
     between = edges.where(~is_inside)
     # csgraph numbers components so that every edge leads to a lower one, which a test pins down.
+    # So to go from the highest component to the lowest is to go in topological order.
     between = between.where((-component_of[between.sources]).argsort(kind="stable"))
 
     # Python's ints, since the counts soon pass 64 bits.
@@ -79,16 +83,17 @@ class _FreeCycles:
 def all_paths(graph: StateGraph) -> Iterator[Array]:
     import networkx as nx
 
-    edges = _edges_but_loops(graph)
+    edges = _edges_without_loops(graph)
     if len(edges.sources) > NETWORKX_MAX_EDGES:
         raise TooLargeError(f"the best routes have more than {NETWORKX_MAX_EDGES:,} edges to list")
+    # networkx takes one pair of ends, so two more nodes stand for all starts and for all goals.
     digraph: Any = nx.DiGraph(_pairs(edges))
     digraph.add_edges_from(("start", state) for state in graph.starts.tolist())
     digraph.add_edges_from((state, "goal") for state in graph.goals.tolist())
     component_of = _components(graph)
     has_cycles = (component_of[edges.sources] == component_of[edges.targets]).any()
     if has_cycles:
-        # Yen's algorithm is slower for each path, but cannot lose itself among dead ends.
+        # Yen's algorithm is slower for each path, but wastes no time on those that reach no goal.
         paths = nx.shortest_simple_paths(digraph, "start", "goal")
     else:
         # With every weight 0, every path is a shortest one.
@@ -96,7 +101,7 @@ def all_paths(graph: StateGraph) -> Iterator[Array]:
     return (np.array(path[1:-1], np.int32) for path in paths)
 
 
-def _edges_but_loops(graph: StateGraph) -> EdgeBatch:
+def _edges_without_loops(graph: StateGraph) -> EdgeBatch:
     edges = graph._edges.all()
     return edges.where(edges.sources != edges.targets)
 

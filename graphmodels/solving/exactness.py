@@ -54,6 +54,7 @@ def require_exact(
     if graph._costs.whole and (costs[~is_infinite] >= EXACT).any():
         raise TooLargeError("a route costs 2**53 or more, past which float64 sums are not exact")
     if is_infinite.any() and not sums_are_safe(graph):
+        # An inf may be an overflow. A search that ignores costs shows whether there is a route.
         matrix = reversed_edges(graph._edges.matrix) if backward else graph._moves.matrix
         reached = breadth_first_tree(matrix, sources).order
         if np.isin(targets[is_infinite], reached).any():

@@ -31,19 +31,28 @@ from graphmodels.solving.exactness import sums_are_safe
 if TYPE_CHECKING:
     from graphmodels.modeling.edges import Matrix
 
-_MOST_HUB_DISTANCES = 1 << 25  # to keep over all hubs: 270 MB
+#: How many distances are kept for all hubs together. They take 270 MB.
+_MOST_HUB_DISTANCES = 1 << 25
 #: Reweighting subtracts distances, in whose rounding an edge this many times smaller would be lost.
 _WIDEST_RANGE_OF_FRACTIONS = 1e5
 
-# These were tuned on Moving AI's maps. They decide the speed, and never a result.
-_FEWEST_SEARCHES = 90  # to spare, or finding the hubs costs more than it saves
-_FEWEST_STATES = 8000  # in reach, or a call's fixed cost outweighs the search
-_LEAST_DEPTH = 100  # in moves, or a corridor holds most of the graph
-_LEAST_SHARE = 0.8  # of the ends in reach: a goal out of reach wastes every try
-_OVERSHOOT = 1.05  # a hub is worth a little less for every step that it lies beyond the goal
-_DETOUR_EDGES = 6  # the first limit allows a detour of so many edges of the mean cost,
-_DETOUR_SHARE = 0.004  # and of this share of the cost that the hub promises
-_WIDENINGS = (1, 3, 9, 27)  # tripling keeps the failed tries cheaper than the last
+# The numbers below were tuned on Moving AI's maps. They decide the speed, and never a result.
+
+#: If hubs replace fewer full searches than this, finding them costs more than it saves.
+_FEWEST_SEARCHES = 90
+#: If a start reaches fewer states than this, the fixed cost of a call outweighs its search.
+_FEWEST_STATES = 8000
+#: If the farthest state is fewer moves away than this, a corridor holds most of the graph.
+_LEAST_DEPTH = 100
+#: A start must reach this share of all ends, since a goal out of reach wastes every try.
+_LEAST_SHARE = 0.8
+#: This is above 1, so a hub is worth a little less for every step that it lies beyond the goal.
+_OVERSHOOT = 1.05
+#: The first limit is the cost of so many mean edges, plus this share of what the hub promises.
+_DETOUR_EDGES = 6
+_DETOUR_SHARE = 0.004
+#: The multiples of it that are tried. As they triple, the failed tries cost less than the last one.
+_WIDENINGS = (1, 3, 9, 27)
 
 
 def are_hubs_faster(graph: StateGraph, sources: Array, targets: Array) -> bool:
@@ -80,14 +89,14 @@ def costs_by_hubs(graph: StateGraph, sources: Array, targets: Array) -> Floats:
 
     merits = _merits(to_hubs, sources, targets)
     best_hub = merits.argmax(axis=0)
-    # A start that cannot reach a hub cannot reach a goal that can.
+    # A merit of inf means that the goal reaches a hub and the start does not. So there is no route.
     costs[np.isposinf(merits.max(axis=0))] = np.inf
-    is_open = np.isnan(costs)
+    is_unanswered = np.isnan(costs)
     mean_cost = float((matrix.data / max(1, matrix.nnz)).sum())  # the plain sum could overflow
-    for hub in np.unique(best_hub[is_open]):
+    for hub in np.unique(best_hub[is_unanswered]):
         to_hub = to_hubs[hub]
         reweighted = _reweighted(matrix, to_hub)
-        for query in np.flatnonzero(is_open & (best_hub == hub)):
+        for query in np.flatnonzero(is_unanswered & (best_hub == hub)):
             source = sources[query]
             target = targets[query]
             promised = to_hub[source] - to_hub[target]
@@ -119,7 +128,11 @@ def _would_lose_edges(matrix: Matrix, to_hubs: Floats) -> bool:
 
 
 def _merits(to_hubs: Floats, sources: Array, targets: Array) -> Floats:
-    """Rate each hub for each query. It should promise much, and lie not far beyond the goal."""
+    """Rate each hub for each query, in a table with a row for each hub.
+
+    A good hub promises much, and lies not far beyond the goal. One that the goal cannot reach is of
+    no use, and gets -inf.
+    """
     beyond_goal = to_hubs[:, targets]
     with np.errstate(invalid="ignore"):
         merits = to_hubs[:, sources] - _OVERSHOOT * beyond_goal
@@ -127,10 +140,12 @@ def _merits(to_hubs: Floats, sources: Array, targets: Array) -> Floats:
 
 
 def _reweighted(matrix: Matrix, to_hub: Floats) -> Matrix:
+    """Return the matrix in which each edge u → v weighs ``w + to_hub[v] - to_hub[u]``."""
     # An edge into a state that cannot reach the hub gets the weight inf, which csgraph skips.
     weights = matrix.data + to_hub.take(matrix.indices)
     finite_to_hub = np.where(np.isfinite(to_hub), to_hub, 0)
-    weights -= np.repeat(finite_to_hub, np.diff(matrix.indptr))
+    out_degrees = np.diff(matrix.indptr)
+    weights -= np.repeat(finite_to_hub, out_degrees)
     np.maximum(weights, 0, out=weights)  # rounding can leave a free edge just below 0
     return as_matrix(weights, matrix.indices, matrix.indptr)
 

@@ -1,4 +1,9 @@
-"""Many queries on one graph, in as few searches as they allow."""
+"""Many queries on one graph, in as few searches as they allow.
+
+A *query* is a start and a goal. Each may stand for several states, whose ids are the query's
+*sources* and *targets*. Queries that share a start share one search, and so can those that share a
+goal, if the search runs backwards.
+"""
 
 from __future__ import annotations
 
@@ -106,12 +111,13 @@ def _targets(graph: StateGraph, goals: list[Any]) -> list[Array]:
     """Return those of each goal's states that the graph holds."""
     numbering = graph._numbering
     targets = states_of(numbering, goals)
-    whole_states = [
+    # A goal that gives every axis may leave out some ways to arrive at its node, so we warn.
+    single_targets = [
         ids[0]
         for goal, ids in zip(goals, targets, strict=True)
         if len(ids) and not leaves_axes_open(numbering.axes, goal)
     ]
-    check_arrivals(numbering, np.array(whole_states, int))
+    check_arrivals(numbering, np.array(single_targets, int))
     return targets
 
 
@@ -139,11 +145,12 @@ def _least_costs(graph: StateGraph, sources: list[Array], targets: list[Array]) 
 
 
 def _between_states(graph: StateGraph, sources: Array, targets: Array) -> Floats:
+    """Answer queries whose ends are single states: by hubs if that pays, and the rest in full."""
     costs = np.full(len(sources), np.nan)
     if are_hubs_faster(graph, sources, targets):
         costs = costs_by_hubs(graph, sources, targets)
-    is_open = np.isnan(costs)
-    costs[is_open] = _by_full_searches(graph, sources[is_open], targets[is_open])
+    is_unanswered = np.isnan(costs)
+    costs[is_unanswered] = _by_full_searches(graph, sources[is_unanswered], targets[is_unanswered])
     return costs
 
 
@@ -159,16 +166,16 @@ def _by_full_searches(graph: StateGraph, sources: Array, targets: Array) -> Floa
     for first in range(0, len(roots), roots_in_a_call):
         batch = roots[first : first + roots_in_a_call]
         distances = distances_from_each(matrix, batch)
-        is_answered = (batch[0] <= sources) & (sources <= batch[-1])
-        rows = batch.searchsorted(sources[is_answered])
-        costs[is_answered] = distances[rows, targets[is_answered]]
+        is_in_batch = (batch[0] <= sources) & (sources <= batch[-1])
+        rows = batch.searchsorted(sources[is_in_batch])
+        costs[is_in_batch] = distances[rows, targets[is_in_batch]]
     return costs
 
 
 def _between_groups(
     graph: StateGraph, sources: Sequence[Array], targets: Sequence[Array]
 ) -> Floats:
-    """Do the same for ends of several states. One search leaves from all of an end's states."""
+    """Answer queries whose ends hold several states. A search leaves from all those of one end."""
     matrix = graph._moves.matrix
     searches = _queries_by_end(sources)
     backward_searches = _queries_by_end(targets)

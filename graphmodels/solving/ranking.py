@@ -61,6 +61,7 @@ def k_best(graph: StateGraph | Model, k: int, *, max_work: int = MAX_WORK) -> li
         raise GraphModelsError(f"k is a number of routes, 0 or more; not {k!r}")
     solution = solve(graph)
     routes = _cheapest_routes(solution, int(k), max_work) if solution.found else []
+    # A partial graph may lack further routes, or one that is cheaper than the last of these.
     are_too_few = len(routes) < k
     if are_too_few or (routes and solution._could_be_beaten(_cost(routes[-1]))):
         solution.graph._frontier.require_empty(f"the {k} best routes")
@@ -68,6 +69,7 @@ def k_best(graph: StateGraph | Model, k: int, *, max_work: int = MAX_WORK) -> li
 
 
 def _cheapest_routes(solution: Solution, k: int, max_work: int) -> list[Route]:
+    """Ask for more and more routes, until there are `k`, or fewer come back than were asked for."""
     routes: list[Route] = []
     asked = 0
     while asked < k and len(routes) == asked:

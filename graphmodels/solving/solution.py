@@ -262,7 +262,8 @@ def solve(
     path, measure = get_backend(backend).search(graph)
     cost = cost_of(graph, path)
     solution = Solution(graph, cost, frozen(path), backend=backend, _measure=measure)
-    # Growth proves the route between a graph's first ends, but `with_ends` may have changed them.
+    # A partial graph was built far enough to prove the route between the ends that it had then.
+    # But `with_ends` may have changed them since.
     if cost is None or solution._could_be_beaten(cost):
         graph._frontier.require_empty("the best route between these ends")
     if tie_break is None or not solution.found:
@@ -274,7 +275,8 @@ def _with_tie_broken(first: Solution, tie_break: TieBreak) -> Solution:
     """Search again, on the moves of the best routes alone and by their second cost."""
     graph = first.graph
     second = _solve_again(first, second_costs(graph, first._best_moves, tie_break))
-    # Only a cost by name can tell the moves between the same two states apart.
+    # A graph from a file may have lost parallel moves. That matters only to costs by move name,
+    # since nothing else tells two moves between the same states apart.
     if graph._may_lack_parallel and isinstance(tie_break, Mapping) and second.cost:
         bound = _solve_again(first, least_possible_costs(graph, first._best_moves, tie_break))
         if second.graph._costs.exceeds(second.cost, bound.cost):

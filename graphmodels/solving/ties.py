@@ -43,13 +43,18 @@ def least_possible_costs(
 ) -> Array:
     """Return a lower bound on the second costs, for a graph whose file lost its parallel moves.
 
-    Each edge is given the cost of the best move that could have run beside it.
+    Where several moves joined the same two states, the file kept one. A lost one may have had a
+    lower second cost. So each edge gets the least cost of its own move and of any that its source
+    may have lost. If the best route is no cheaper by these costs, the lost moves do not matter.
     """
     cost_by_move = _by_name(graph, tie_break)
     numbering = graph._numbering
-    if not numbering.dense or numbering.axes.network_axis:
+    could_have_lost_any_move = not numbering.dense or numbering.axes.network_axis
+    if could_have_lost_any_move:
         return np.full(len(moves.sources), cost_by_move.min())
-    # Here a state makes each move at most once, so a move that it still has was not lost.
+
+    # Here a state makes each move at most once, so a move that it still has was not lost. In a
+    # table of states by moves, those get the highest cost, so that they do not lower a minimum.
     states, state_of_move = np.unique(moves.sources, return_inverse=True)
     kept = graph._moves.leaving(states)
     cost_if_lost = np.tile(cost_by_move, (len(states), 1))
@@ -90,7 +95,8 @@ def _by_attribute(place: Nodes, sources: Array, roads: Array, name: str) -> Arra
             f"tie_break: the network's edges have no attributes, and so no {name!r}. A .npz file "
             "keeps none: break ties on the graph that the model compiles"
         )
-    # A move remembers only the last road that it followed, which must then be its only one.
+    # A move remembers only the last road that it followed, which must then be its only one. So the
+    # road must be one of this network's, and must leave the node at which the move began.
     follows_road = roads >= 0
     are_own_roads = roads.max() < len(network._tails)
     if not are_own_roads or (network._tails[roads] != place.spots(sources))[follows_road].any():

@@ -16,7 +16,8 @@ from graphmodels.modeling.shortest_paths import (
 )
 from graphmodels.solving.backend import SearchResult
 
-#: For up to this many values, np.isin's "sort" only compares with each, which beats its table.
+#: For up to this many goals, np.isin is faster with kind="sort", which then only compares with
+#: each goal in turn, than with kind="table".
 _FEW_GOALS = 16
 
 
@@ -63,6 +64,8 @@ def _depths(tree: BreadthFirstTree, root_count: int) -> Array:
     """
     order, parents = tree
     child_counts = np.bincount(parents[order[root_count:]], minlength=len(parents))
+    # For each position in the order, the position just past that node's last child. A memoryview
+    # gives plain ints, which the loop reads faster than an array's.
     end_of_children = memoryview(root_count + child_counts[order].cumsum())
     level_ends = [0, root_count]
     while level_ends[-1] < len(order):
