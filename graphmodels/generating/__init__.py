@@ -8,6 +8,11 @@ To read this package, start from the top:
   of its arrays. Grids are filled by `painting`, from `patterns`.
 - `trial` drops the cases that are not legal, and solves the rest.
 
+Three words come from layouts. A *size* of a layout is a number that says how large an array is,
+such as its rows, while the size of an input is the total of its cells, entries, nodes and edges. A
+number is *firm* if it means nothing outside its range, as a position does. A grid is *typical* if
+it has the form that all real inputs share, where the layout declares one.
+
 A seed must always stand for the same inputs. So the order of the random draws matters everywhere
 in this package, and even a draw whose result is not used cannot be removed without changing them.
 """

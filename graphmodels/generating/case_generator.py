@@ -73,12 +73,12 @@ class CaseGenerator(RandomChoices):
     def choose_sizes(self, recipe: Recipe) -> Sizes:
         """Return sizes for all fields, each of which gets an equal share of the input's size.
 
-        Where fields share a size, the one with the most sizes chooses it.
+        Where fields share a size, the field that has the most sizes chooses it.
         """
         share = recipe._replace(max_size=max(1, recipe.max_size // len(self.size_choosers)))
         proposals = [generator.choose_sizes(share) for generator in self.size_choosers]
         sizes: Sizes = {}
-        for proposal in sorted(proposals, key=len):
+        for proposal in sorted(proposals, key=len):  # a later one overwrites an earlier one
             sizes |= proposal
         return sizes
 
@@ -101,7 +101,11 @@ class CaseGenerator(RandomChoices):
         return sorted((sizes for sizes in choices if size_of(sizes) <= max_size), key=size_of)
 
     def fitted(self, arrays: Mapping[str, Array], numbers: Numbers) -> Case:
-        """Return the case of these arrays, with their own sizes and with parameters in range."""
+        """Return the case of these arrays, with all else made to agree with them.
+
+        The arrays are made typical, the sizes are read from their shapes, and the parameters are
+        brought into the ranges that those sizes allow.
+        """
         arrays = dict(arrays)
         numbers = dict(numbers)
         for name, generator in self._generators.items():
@@ -112,7 +116,11 @@ class CaseGenerator(RandomChoices):
         return self.layout._make_case(arrays, numbers)
 
     def _with_parameters(self, sizes: Sizes, recipe: Recipe) -> dict[str, int]:
-        """Return the sizes, together with a value for each other number."""
+        """Return the sizes, together with a value for each other number.
+
+        Each gets a random value, with two exceptions. An Index often goes to an end of its range,
+        so that a start and a goal lie far apart. In an extreme input, a budget does so too.
+        """
         ranges = self.layout._ranges
         missing = [name for name in self.layout.numbers if name not in sizes]
         missing.sort(key=lambda name: len(ranges[name]._depends_on))  # independent ones first
@@ -250,7 +258,8 @@ def _numbers_after_cut(
         new_numbers[size] = new_length(renumbering)
     for name, number in layout._ranges.items():
         if isinstance(number, Index) and number.of in renumberings:
-            up_to_it = renumberings[number.of][: numbers[name] - number.low + 1]
+            old_index = numbers[name] - number.low
+            up_to_it = renumberings[number.of][: old_index + 1]
             new_index = up_to_it[-1]
             if new_index == REMOVED:
                 new_index = up_to_it.max()  # the nearest earlier one that is left
@@ -267,7 +276,7 @@ def _with_positions_shifted(
     If it lies past the start of the cut, it is lowered by as much as its range shrank.
     """
     cut_starts = [
-        int(renumbering.argmin())
+        int(renumbering.argmin())  # the first index that was removed
         for renumbering in renumberings.values()
         if renumbering.min() == REMOVED
     ]
@@ -277,7 +286,7 @@ def _with_positions_shifted(
     for name, number in layout._ranges.items():
         may_be_position = number.firm and not isinstance(number, Index)
         if may_be_position and old_numbers[name] - number.low > cut_start:
-            shifted[name] -= len(number._values_given(old_numbers)) - len(
-                number._values_given(new_numbers)
-            )
+            old_range = number._values_given(old_numbers)
+            new_range = number._values_given(new_numbers)
+            shifted[name] -= len(old_range) - len(new_range)
     return shifted

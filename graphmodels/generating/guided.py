@@ -71,6 +71,7 @@ def guided(
             if child.score >= best[lineage].score:
                 best[lineage] = child
 
+    # Callers keep only the first few, so later generations come before earlier ones.
     trials = [Trial.of(scored.results) for scored in [*best, *reversed(descendants), *founders]]
     distinct = {trial.text: trial for trial in trials}
     return list(distinct.values())

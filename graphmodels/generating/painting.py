@@ -6,6 +6,9 @@ and a goal. Last come the cells that the field fixes: its border and corners.
 
 A kind of cell may have several symbols, which are called its *letters* here. Letters with the same
 index belong together, as key b and door B do.
+
+A field's `cell_kinds` lists each kind once, while its `_kinds` has the kind of each code. A kind
+says how often each of its symbols occurs: from `_least` to `_most`, which is None for no limit.
 """
 
 from __future__ import annotations
@@ -74,14 +77,14 @@ def border_margin(grid: Cells) -> int:
     return 0 if grid.border is None else 1
 
 
-def open_cells(grid: Cells, shape: tuple[int, ...]) -> Mask:
+def unfixed_cells(grid: Cells, shape: tuple[int, ...]) -> Mask:
     """Return which cells may hold any symbol: all but a fixed border and fixed corners."""
-    is_open = np.ones(shape, bool)
+    is_unfixed = np.ones(shape, bool)
     if grid.border is not None:
-        is_open[[0, -1]] = is_open[:, [0, -1]] = False
+        is_unfixed[[0, -1]] = is_unfixed[:, [0, -1]] = False
     if grid.corners is not None:
-        is_open.flat[0] = is_open.flat[-1] = False
-    return is_open
+        is_unfixed.flat[0] = is_unfixed.flat[-1] = False
+    return is_unfixed
 
 
 def with_fixed_cells(grid: Cells, codes: Array) -> Array:
@@ -150,6 +153,7 @@ class Painter(RandomChoices):
             col = shape[1] // 2
             return self.solid(shape, palette.solid, ends=[(row, col), (row, col - 1)])
 
+        # The other forms start from one filler. A blank pattern has one role, and needs one code.
         pattern = self._blank_pattern(inner_shape)
         if form == GridForm.SOLID:
             return self._paint(pattern, [palette.solid])
@@ -163,7 +167,7 @@ class Painter(RandomChoices):
     ) -> Array:
         """Return a grid of fillers with the counted symbols and the fixed cells put in.
 
-        The first counted symbols go to `ends`, where those are open, and the rest to random cells.
+        The first counted symbols go to `ends`, unless those are fixed, and the rest anywhere.
         """
         if n_letters is None:
             n_letters = self._choose_letter_count()
@@ -266,7 +270,7 @@ class Painter(RandomChoices):
             if kind._least:
                 count = kind._least
             elif kind._most is None or self._letter_of[code] >= n_letters:
-                count = 0
+                count = 0  # a filler, or a letter that this grid does not use
             elif len(kind.symbols) > 1:
                 count = kind._most  # a letter in use is there in every kind: key and door
             else:
@@ -275,15 +279,15 @@ class Painter(RandomChoices):
         return codes
 
     def _choose_cells(self, shape: Shape, ends: Sequence[Position], count: int) -> list[int]:
-        """Return the flat positions of distinct open cells, starting with the `ends`.
+        """Return the flat positions of distinct cells that are not fixed, starting with the `ends`.
 
         There are at least `count`, if the grid has so many.
         """
-        is_open = open_cells(self.grid, shape)
-        candidates = np.flatnonzero(is_open)
+        is_unfixed = unfixed_cells(self.grid, shape)
+        candidates = np.flatnonzero(is_unfixed)
         n_drawn = min(len(candidates), count + 2)  # two may be the same as the ends
         drawn = self.rng.choice(candidates, size=n_drawn, replace=False).tolist()
-        at_ends = [row * shape[1] + col for row, col in ends if is_open[row, col]]
+        at_ends = [row * shape[1] + col for row, col in ends if is_unfixed[row, col]]
         return list(dict.fromkeys(at_ends + drawn))
 
 

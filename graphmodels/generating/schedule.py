@@ -25,7 +25,7 @@ from graphmodels.inputs.layout import Layout
 from graphmodels.limits import MAX_CELLS
 from graphmodels.problems.problem import Problem
 
-#: Below this size, the tiny inputs are all that there are.
+#: With a limit on size below this, no inputs are bred, since the tiny ones are all that there are.
 CELLS_FOR_ALL_KINDS = 9
 
 #: How many of the very smallest inputs come before all others.
@@ -41,7 +41,7 @@ _MEDIUM_BATCH = 3
 _EXTREMES_IN_FIRST_ROUND = 2
 #: After the second round, one round in this many has an extreme input.
 _EXTREME_PERIOD = 5
-#: These rounds hold about 140 small inputs.
+#: FLOOR holds the small batches of this many first rounds, which is about 140 inputs.
 _FLOOR_ROUNDS = 2
 
 #: How often a batch is topped up, since an input may miss a guarantee such as that of a route.
@@ -49,8 +49,9 @@ _ATTEMPTS = 8
 _ATTEMPTS_IF_ESSENTIAL = 60
 #: Where an input holds several cases, it gets up to this many, unless its layout demands more.
 _MAX_CASES = 3
-#: Only the layout limits this recipe. Its number gives a form that is as large as can be in every
-#: kind of field: a grid that is not thin, a network with all its edges, numbers at their highest.
+#: Only the layout limits this recipe. Its `number` picks the one extreme form that is as large as
+#: can be in every kind of field: a grid that is not thin, a network with all its edges, and
+#: numbers at their highest.
 _LARGEST_RECIPE = Recipe(InputKind.EXTREME, max_size=10**15, number=3)
 
 
@@ -85,7 +86,7 @@ def mixed() -> Iterator[Batch]:
     yield Batch(InputKind.TINY, number=0, size=_FIRST_TINY_INPUTS)
     next_tiny = _FIRST_TINY_INPUTS
     extreme_numbers = count()
-    size = LINEAGES
+    size = LINEAGES  # so the first guided batches hold only the best input of each lineage
     for round_number in count():
         for turn in range(len(SCORES)):
             yield Batch(InputKind.GUIDED, round_number * len(SCORES) + turn, size)

@@ -62,7 +62,7 @@ class Terrain:
         return self._least_on_best_route(is_late[self._edges.targets])
 
     def decoys(self) -> Floats:
-        """Return how many costlier edges enter a best route from states no more moves away.
+        """Return how many edges enter a best route at a higher cost, but after no more moves.
 
         A solution that trusts its first visit to a state may take such an edge.
         """
@@ -71,6 +71,7 @@ class Terrain:
         moves_by_any_route = hops_from(self._union.matrix, self._union.starts)
         moves_by_best_route = self._distances_with(np.where(self._is_best_edge, 1.0, np.inf))
         is_costlier_entry = self._is_best_node[targets] & ~self._is_best_edge
+        # A breadth-first search would come by such an edge no later than by the best route.
         is_in_time = moves_by_any_route[sources] < moves_by_best_route[targets]
         return self._count_per_graph(targets[is_costlier_entry & is_in_time])
 
@@ -145,7 +146,7 @@ class Terrain:
         """Return a number for each node that is the same for the states of one spot."""
         spots = []
         for graph, n_nodes in zip(self._union.graphs, self._union.sizes, strict=True):
-            # After a graph's states comes the sink of its edge table, which keeps its own number.
+            # A graph may have one more node than states, its sink, which is a spot of its own.
             ids = np.arange(n_nodes)
             ids[: graph.n_states] = place_of(graph).spots(ids[: graph.n_states])
             spots.append(ids)

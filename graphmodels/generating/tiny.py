@@ -57,6 +57,7 @@ class Tiny:
             if not group.is_complete:
                 self.proven = min(self.proven, group.input_size)
         if layout._has_several_cases and size_choices:
+            # Every candidate has one case, so the inputs of two cases or more are all missing.
             smallest_case = layout._size_of(size_choices[0])
             needs_several_cases = layout.cases is not None and layout.cases.low > 1
             self.proven = 0 if needs_several_cases else min(self.proven, 2 * smallest_case)
@@ -105,7 +106,12 @@ class _CandidateGroup:
         self.is_complete = self.total == 0 or all(listing.complete for listing in listings)
 
     def case(self, index: int) -> Case:
-        """Return one candidate. Its index has a digit for each array and for each parameter."""
+        """Return one candidate.
+
+        Its index is read as a number with a digit for each array and for each parameter. The base
+        of a digit is the count of choices for it. The index is scattered first, so that a batch of
+        consecutive ones is varied.
+        """
         index = index * _STRIDE % self.total
         arrays = {}
         # A layout with no array has one listing all the same, which `zip` leaves out.

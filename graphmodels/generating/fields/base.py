@@ -14,7 +14,8 @@ from graphmodels.generating.randomness import RandomChoices
 from graphmodels.inputs.fields import Numbers
 from graphmodels.inputs.layout import Layout
 
-#: How many of the largest inputs a search runs, even past its budget.
+#: How many of the largest inputs a search runs, even past its budget. Grids and networks have this
+#: many extreme forms.
 EXTREMES = 7
 
 #: The numbers that say how large the arrays are, by name, as in ``{"rows": 3, "cols": 5}``.

@@ -101,7 +101,7 @@ class GridGenerator(FieldGenerator):
         if recipe.kind == InputKind.GUIDED:
             return self._between_capped(_GUIDED_SIDES, cap=max_side)
         if recipe.kind == InputKind.MEDIUM:
-            inside_border = max(1, max_side - 2)
+            inside_border = max(1, max_side - 2)  # a border would add a cell at each end
             return self._between_capped(_MEDIUM_SIDES, cap=inside_border)
         if self.chance(1 / 3):
             return self.between(*_SHORT_SIDES)
@@ -115,6 +115,7 @@ class GridGenerator(FieldGenerator):
         """Return the largest shape: as thin as can be if its form asks for that, or else square."""
         form = self.extreme_form(recipe.number)
         if form in (GridForm.WIDEST, GridForm.TALLEST):
+            # Take the smallest legal shape, and stretch one of its sides.
             sides = list(self.between(least=1, most=1))
             long_axis = -1 if form == GridForm.WIDEST else 0
             cross_section = math.prod(sides) // sides[long_axis]

@@ -15,7 +15,7 @@ import numpy as np
 
 from graphmodels.arrays import Array
 from graphmodels.generating.fields.base import Listing, nth_combination
-from graphmodels.generating.painting import open_cells, with_fixed_cells
+from graphmodels.generating.painting import unfixed_cells, with_fixed_cells
 from graphmodels.inputs.grid_field import Cells
 
 #: A shape with more placements than this is not listed.
@@ -27,7 +27,7 @@ _Placement = dict[int, int]
 
 def list_grids(grid: Cells, shape: tuple[int, ...]) -> Listing | None:
     """Return every grid of this shape, or None if there are too many placements."""
-    cells = np.flatnonzero(open_cells(grid, shape)).tolist()
+    cells = np.flatnonzero(unfixed_cells(grid, shape)).tolist()
     counted = [code for code, kind in enumerate(grid._kinds) if kind._most is not None]
     fillers = [code for code, kind in enumerate(grid._kinds) if kind._most is None] or [0]
 
@@ -37,6 +37,7 @@ def list_grids(grid: Cells, shape: tuple[int, ...]) -> Listing | None:
     filling_counts = [len(fillers) ** (len(cells) - len(placement)) for placement in placements]
 
     def get(index: int) -> Array:
+        # Skip whole placements. What is left of the index chooses the filling.
         which = 0
         while index >= filling_counts[which]:
             index -= filling_counts[which]

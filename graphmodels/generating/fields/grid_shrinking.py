@@ -10,7 +10,7 @@ import numpy as np
 
 from graphmodels.arrays import Array
 from graphmodels.generating.fields.shrinking import REMOVED, chunks, chunks_by_width
-from graphmodels.generating.painting import open_cells, with_fixed_cells
+from graphmodels.generating.painting import unfixed_cells, with_fixed_cells
 from graphmodels.inputs.grid_field import Cells
 
 #: In a square, each chunk of rows is paired with each chunk of columns if they are at most so many.
@@ -67,11 +67,12 @@ def cut_grid(grid: Cells, array: Array, renumberings: list[Array]) -> Array:
     for code in required:
         n_missing = max(0, grid._kinds[code]._least - int(np.count_nonzero(codes == code)))
         for old_cell in np.argwhere(is_removed & (array == code))[:n_missing]:
-            # `kept` has the old indices along each axis, so they add up to a grid of distances.
+            # `kept` has the old indices along each axis, shaped so that they broadcast. So this sum
+            # is a grid with the Manhattan distance from the old cell to each cell that is left.
             distances: Any = sum(
                 abs(indices - index) for indices, index in zip(kept, old_cell, strict=True)
             )
-            is_taken = np.isin(codes, required) | ~open_cells(grid, codes.shape)
+            is_taken = np.isin(codes, required) | ~unfixed_cells(grid, codes.shape)
             nearest = np.where(is_taken, distances.max() + 1, distances).argmin()
             codes.flat[nearest] = code
     return with_fixed_cells(grid, codes)
@@ -103,7 +104,7 @@ def _without_letter(grid: Cells, array: Array, letter: int) -> Array:
 
     For letter 1, key b and door B are cleared, and key c and door C become b and B.
     """
-    new_codes: list[int] = []
+    new_codes: list[int] = []  # for each old code
     for kind in grid.cell_kinds:
         first_code = len(new_codes)
         codes = list(range(first_code, first_code + len(kind.symbols)))

@@ -19,6 +19,7 @@ from graphmodels.generating.fields.base import (
     nth_combination,
 )
 from graphmodels.generating.fields.shrinking import (
+    REMOVED,
     Reduction,
     Renumberings,
     chunks,
@@ -60,7 +61,8 @@ class RowsGenerator(FieldGenerator):
     """The generator for Rows.
 
     If the entries must be distinct, as on the board of a sliding puzzle, then they are mutated and
-    simplified by swaps, which keep them so.
+    simplified by swaps, which keep them so. The least entry is taken for the puzzle's blank: a
+    mutation swaps it with a neighbour, as a move of the puzzle would.
     """
 
     field: Rows
@@ -150,6 +152,7 @@ class RowsGenerator(FieldGenerator):
             else:
                 column_values.append([*allowed[: _MAX_LISTED_VALUES - 1], allowed[-1]])
                 has_all_values = False
+        # The values that each entry may take, row after row.
         entry_values = column_values * (math.prod(shape) // len(column_values))
 
         def get(index: int) -> Array:
@@ -194,7 +197,8 @@ class RowsGenerator(FieldGenerator):
         """Yield the array without all of its rows, then without fewer; and so for its columns."""
         for name in self.field._sizes:
             length = numbers[name]
-            if name not in self.field.shape or length == 0:
+            is_side = name in self.field.shape  # a network's count of nodes is a size, but no side
+            if not is_side or length == 0:
                 continue
             for chunk in [slice(None), *chunks(length)]:
                 renumberings = {name: removing(length, chunk)}
@@ -209,7 +213,7 @@ class RowsGenerator(FieldGenerator):
             if isinstance(column, Index) and column.of in renumberings:
                 new_indices = renumberings[column.of][array[:, col] - column.low]
                 array[:, col] = column.low + new_indices
-                array = array[new_indices >= 0]
+                array = array[new_indices != REMOVED]
         return array
 
     def plainer(self, array: Array, numbers: Numbers) -> Iterator[Array]:
