@@ -345,7 +345,7 @@ def keys_and_doors(
 
     @trusted
     def moves(state: State) -> Iterator[Move]:
-        keys_lacking = ~state.keys
+        keys_lacking = ~state.keys  # every bit is flipped, so it includes _IMPOSSIBLE_KEY
         for direction in ORTHOGONAL:
             to = state.step(direction)
             can_enter = (to.on(key_needed) & keys_lacking) == 0

@@ -95,6 +95,7 @@ class TurnRules:
         tails, heads = self._unpacked(self._arrival_keys[self._is_remembered])
         lasts = np.append(np.full(self._node_count, self._no_last), tails)
         nodes = np.append(np.arange(self._node_count), heads)
+        # Where the nodes are consecutive ints, the axis holds those, and need not begin at 0.
         first_number = self._roads._as_axis("node").numbers.start
         return {"last": lasts, "node": nodes + first_number}
 
@@ -108,16 +109,17 @@ class TurnRules:
         """Return the rule for following a road after an arrival."""
         head = self._roads._heads[road._numbers]
         key = self._packed(arrival.position, head)
-        rule = self._turn_keys[:-1].searchsorted(key)
-        has_own_rule = self._turn_keys[rule] == key
+        # The search leaves out the extra last entry, since _NO_TURN would break the sorted order.
+        entry = self._turn_keys[:-1].searchsorted(key)
+        has_own_rule = self._turn_keys[entry] == key
 
         # A turn with no rule of its own is free, unless it is a U-turn.
         is_u_turn = arrival.last == head
         default_cost = np.where(is_u_turn, self._u_turn.cost, 0)
         is_allowed_by_default = ~is_u_turn | self._u_turn.is_allowed
         return TurnRule(
-            cost=np.where(has_own_rule, self._turn_costs[rule], default_cost),
-            is_allowed=np.where(has_own_rule, self._turn_is_allowed[rule], is_allowed_by_default),
+            cost=np.where(has_own_rule, self._turn_costs[entry], default_cost),
+            is_allowed=np.where(has_own_rule, self._turn_is_allowed[entry], is_allowed_by_default),
         )
 
     def last_after(self, road: Road) -> Array:
@@ -125,6 +127,7 @@ class TurnRules:
         return self._last_after_road[road._numbers]
 
     def _packed(self, first: Any, node: Any) -> Any:
+        """Return the key of an arrival if `first` is a node, or of a turn if it is an arrival."""
         return first * self._node_count + node
 
     def _unpacked(self, keys: Array) -> tuple[Array, Array]:

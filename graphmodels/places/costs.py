@@ -29,7 +29,7 @@ _TEXT = "is text and no number: convert it first, as with float(text)"
 def as_costs(values: Array, describe: Describe) -> Array:
     """Return the values as int64 or float64. Raise unless each is a sound cost."""
     numbers = _as_numbers(values, describe)
-    # `_as_numbers` has already checked the size of those that were not given as floats.
+    # `whole=True` would add the limit of 2**53, which `_as_numbers` has applied to all but floats.
     _require_all(is_sound(numbers, whole=False), describe, cause="must be finite and not negative")
     return numbers
 
@@ -44,7 +44,7 @@ def as_amounts(values: Array, describe: Describe) -> Array:
 
 
 def _as_numbers(values: Array, describe: Describe) -> Array:
-    """Return the values as int64 or float64. Only those given as floats may be of any size."""
+    """Return the values as int64 or float64. Unless given as floats, they must be below 2**53."""
     numbers = typed(values)
     holds_numbers = numbers.ndim == 1 and numbers.dtype.kind in "bif"
     if not holds_numbers:

@@ -178,7 +178,10 @@ class Network:
         fanouts = np.where(exists, self._fanouts.take(nodes, mode="clip"), 0)
         first_roads = self._first_roads.take(nodes, mode="clip")
 
-        # Offset 0 is each node's first road, offset 1 its second, and so on.
+        # Offset 0 is each node's first road, offset 1 its second, and so on. `forked` yields the
+        # offsets one by one, or all at once along a new dimension of the state's arrays. A node
+        # that has too few roads gets _NO_ROAD. As an index that reads the last road, but the trail
+        # records it, so no edge is made of it.
         for offsets in forked(state, count=int(fanouts.max())):
             roads = np.where(offsets < fanouts, first_roads + offsets, _NO_ROAD)
             heads = np.asarray(self._heads[roads] + node_axis.numbers.start)

@@ -16,7 +16,8 @@ from graphmodels.places.missing_values import missing_in
 from graphmodels.places.node_names import NO_NODE, checked_nodes
 from graphmodels.places.user_columns import as_column, has_index, is_data_frame, objects, typed
 
-#: This many keys take less time to check than the rest of a call of the moves function.
+#: A table of up to this many keys is checked on every call, since that takes less time than the
+#: rest of a call of the moves function.
 _FEW_KEYS = 200
 #: How many dicts and sets are remembered, and how many indexes.
 _MAX_REMEMBERED = 32
@@ -157,7 +158,8 @@ class NodeTables:
         if NO_NODE not in numbers:
             return numbers
         key = names[numbers.index(NO_NODE)]
-        is_text_of_node = key in self._nodes  # Unlike its `numbers`, Names also finds by text.
+        # `in` also finds the node 7 by the text "7", which the lookup above does not.
+        is_text_of_node = key in self._nodes
         if is_text_of_node:
             node = self._nodes[self._nodes.index(key)]
             raise ModelError(f"on(): the key {key!r} is text, but the node is {node!r}")

@@ -31,9 +31,14 @@ def values_at(column: Array, rows: Array) -> Array:
 
 
 class NonNumeric(Values):
-    """Text, or values of any types."""
+    """An array of text, or of values of any types.
+
+    It replaces those of numpy's operations that would give a wrong result for such values, or an
+    error that does not help: `==`, `in`, hashing, `np.isin`, `np.where` and arithmetic.
+    """
 
     def __eq__(self, other: object) -> Any:
+        # Values can compare plain text, and the values of an axis that has labels.
         if self.dtype != object or isinstance(other, Labelled):
             return self.view(Values) == other
         return _test_each(_are_equal, self, other)
@@ -56,7 +61,7 @@ class NonNumeric(Values):
     def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
         if function is np.isin and args[0] is self and self.dtype == object:
             return _is_in(*args, **kwargs)
-        if function is np.where:
+        if function is np.where:  # Its result must stay NonNumeric, to compare as these values do.
             choices = args[1:]
             if any(map(_holds_objects, choices)):
                 return np.where(*map(np.asarray, args)).view(NonNumeric)

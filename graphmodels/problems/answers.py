@@ -31,7 +31,8 @@ _LABEL_GAP = r"[ _#-]{0,3}"
 _PART_LABEL = rf"(?:part|p|star|task){_LABEL_GAP}(?P<part>[1-9]|{'|'.join(_PART_OF_WORD)})\b"
 #: As in "Answer 2: 94". In "answer 2" alone the digit is the answer, so some text must follow it.
 _ANSWER_LABEL = (
-    rf"(?:answer|solution|puzzle){_LABEL_GAP}(?P<other>[1-9](?=[ \t]*[^\s\d.])|one|two|a|b)\b"
+    rf"(?:answer|solution|puzzle){_LABEL_GAP}"
+    r"(?P<answer_part>[1-9](?=[ \t]*[^\s\d.])|one|two|a|b)\b"
 )
 _LABEL = rf"\b(?:{_PART_LABEL}|{_ANSWER_LABEL})"
 
@@ -72,7 +73,10 @@ class Words:
     def fault(
         self, cases: Sequence[Case], expected: str, got: str, part: int | None = None
     ) -> str | None:
-        """Return None if the output is right. Otherwise say why not, or "" if that is obvious."""
+        """Return None if the output is right. Otherwise say why not, or "" if that is obvious.
+
+        So an empty text is a fault too: compare the result with None.
+        """
         wanted, answers = self.compared(expected, got, part)
         if wanted == answers:
             return None
@@ -144,6 +148,7 @@ class Parts(Words):
             return super().compared(expected, got, part)
 
         found = parts_in(got, self.parts, self.no_route)
+        # Where only one part is judged, a lone answer counts for it, whatever its label says.
         if part and len(found) > 1:
             return wanted, [found.get(part, "")]
         return wanted, [found[number] for number in sorted(found)]
@@ -176,22 +181,22 @@ def labels_in(output: str) -> set[int]:
 
 def parts_in(output: str, count: int = 2, no_route: str = "-1") -> dict[int, str]:
     """Return the answer of each part: by its label, as in "Part 2: 94", or else by its position."""
-    found, unlabelled = _group_by_label(output, no_route)
+    answer_of, unlabelled = _group_by_label(output, no_route)
     leading = unlabelled[_NO_PART]
-    if not found:
+    if not answer_of:
         return dict(enumerate(leading, start=1))
 
     # In "102, part 2: 94", the answer before the first label is that of the part before.
-    first_labelled = min(found)
+    first_labelled = min(answer_of)
     if leading and first_labelled > 1:
-        found[first_labelled - 1] = leading[-1]
+        answer_of[first_labelled - 1] = leading[-1]
 
     # In "Part 1: 102, 94", the further answers are those of the next parts.
-    for part in found.keys() & unlabelled.keys():
+    for part in answer_of.keys() & unlabelled.keys():
         later_parts = range(part + 1, count + 1)
         for later_part, answer in zip(later_parts, unlabelled[part], strict=False):
-            found.setdefault(later_part, answer)
-    return found
+            answer_of.setdefault(later_part, answer)
+    return answer_of
 
 
 def sole_answer(line: str, no_route: str) -> str:
@@ -211,6 +216,7 @@ def sole_answer(line: str, no_route: str) -> str:
 
 def _tokens(output: str, no_route: str) -> Iterator[re.Match[str]]:
     """Find the noise, the labels and the answers. The first two are matched to use up digits."""
+    # It must not be a piece of a longer word or number, as -1 is of -12 and of -1.5.
     no_route_alone = rf"(?<!\w){re.escape(no_route)}(?![\w.]\w|\w)"
     pattern = f"{_NOISE}|{_LABEL}|(?P<answer>{no_route_alone}|{_NUMBER})"
     return re.finditer(pattern, output, re.IGNORECASE)
@@ -218,7 +224,7 @@ def _tokens(output: str, no_route: str) -> Iterator[re.Match[str]]:
 
 def _part_named(token: re.Match[str]) -> int | None:
     """Return the part that a token names, or None if it is no label."""
-    name = token["part"] or token["other"]
+    name = token["part"] or token["answer_part"]
     if not name:
         return None
     return _PART_OF_WORD.get(name.lower()) or int(name)

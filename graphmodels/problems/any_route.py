@@ -41,28 +41,29 @@ class AnyRoute(Words):
             return None
 
         unread_lines = (line for line in got.splitlines() if line.strip())
-        for number, case in enumerate(cases, start=1):
+        for case_number, case in enumerate(cases, start=1):
             solution = solve(self.problem.graph(case))
-            ours = self._output_for(case, number, solution)
+            ours = self._output_for(case, case_number, solution)
             # Each case takes as many lines as ours has, but the last takes all that are left.
-            line_count = None if number == len(cases) else ours.count("\n") + 1
+            line_count = None if case_number == len(cases) else ours.count("\n") + 1
             theirs = "\n".join(islice(unread_lines, line_count))
             if self._words_agree([case], ours, theirs):
                 continue
-            fault = self._route_fault(case, number, solution, theirs)
+            fault = self._route_fault(case, case_number, solution, theirs)
+            # A fault may be "", which gives no reason and so names no case.
             if fault and len(cases) > 1:
-                return f"case {number}: {fault}"
+                return f"case {case_number}: {fault}"
             if fault is not None:
                 return fault
         return None
 
     def own_fault(self, cases: Sequence[Case]) -> str | None:
-        for number, case in enumerate(cases, start=1):
+        for case_number, case in enumerate(cases, start=1):
             solution = solve(self.problem.graph(case))
-            ours = self._output_for(case, number, solution)
+            ours = self._output_for(case, case_number, solution)
             if not solution.found or not self._lists_a_route(case, ours):
                 continue
-            fault = self._route_fault(case, number, solution, ours)
+            fault = self._route_fault(case, case_number, solution, ours)
             if fault is not None:
                 shown = ours[:_MAX_SHOWN_OUTPUT_LENGTH]
                 return (
@@ -72,11 +73,14 @@ class AnyRoute(Words):
         return None
 
     def printed(self, case: Case, number: int, solution: Solution, got: str) -> str:
-        """Return what the output `got` should be, given that `solution` holds its route."""
+        """Return what the output `got` should be, given that `solution` holds its route.
+
+        A subclass whose outputs hold nothing but the route may return `got` itself.
+        """
         return self._output_for(case, number, solution)
 
-    def _output_for(self, case: Case, number: int, solution: Solution) -> str:
-        return self.problem._result(case, solution, case_number=number).line
+    def _output_for(self, case: Case, case_number: int, solution: Solution) -> str:
+        return self.problem._result(case, solution, case_number=case_number).line
 
     def _words_agree(self, cases: Sequence[Case], expected: str, got: str) -> bool:
         return super().fault(cases, expected, got) is None
@@ -87,7 +91,9 @@ class AnyRoute(Words):
         except _READING_ERRORS:
             return True  # The reader took it for a route, and failed on it.
 
-    def _route_fault(self, case: Case, number: int, solution: Solution, got: str) -> str | None:
+    def _route_fault(
+        self, case: Case, case_number: int, solution: Solution, got: str
+    ) -> str | None:
         """Judge the output of one case by the route that it lists. Answer as `fault` does."""
         try:
             route = self.reader(case, got.split())
@@ -101,7 +107,7 @@ class AnyRoute(Words):
         if not verdict.legal or excess > self.slack(verdict.best or 0):
             return f"its route is {verdict}"
 
-        right_output = self.printed(case, number, replace(solution, path=path), got)
+        right_output = self.printed(case, case_number, replace(solution, path=path), got)
         if self._words_agree([case], right_output, got):
             return None
         shown = " ".join(right_output.split())[:_MAX_SHOWN_OUTPUT_LENGTH]

@@ -39,8 +39,9 @@ class Mark(_Event):
         return f"{self.text} at row {self.row}, col {self.col}"
 
 
-def timed(marks: Iterable[Mark], cells: list[tuple[int, int]]) -> Iterator[Mark]:
+def with_steps(marks: Iterable[Mark], cells: list[tuple[int, int]]) -> Iterator[Mark]:
     """Give a step to each mark that lacks one, if the route on `cells` is at its cell only once."""
+    # The step at which the route is on each cell, or None if it comes there again.
     only_visit: dict[tuple[int, int], int | None] = {}
     for step, cell in enumerate(cells):
         only_visit[cell] = None if cell in only_visit else step

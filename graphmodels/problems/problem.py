@@ -34,7 +34,7 @@ from graphmodels.problems.answers import Parts, Words
 from graphmodels.problems.any_route import AnyRoute, RouteReader
 from graphmodels.problems.exact_format import first_difference
 from graphmodels.problems.looks import Look, Looks, looks_of
-from graphmodels.problems.marks import Mark, entered_marks, timed
+from graphmodels.problems.marks import Mark, entered_marks, with_steps
 from graphmodels.solving.solution import Solution, solve
 
 Builder = Callable[[Case], Model | StateGraph]
@@ -93,7 +93,7 @@ class Result:
         if not (self.solution.found and self._on_grid):
             return ()
         with users_code():
-            marks = tuple(timed(self.problem.marks(self.case, self.solution), self.cells))
+            marks = tuple(with_steps(self.problem.marks(self.case, self.solution), self.cells))
         for mark in marks:
             self._check_mark(mark)
         return marks
