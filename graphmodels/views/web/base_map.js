@@ -3,6 +3,7 @@
 // The rest of the page treats the two kinds alike, through the interface `BaseMap`.
 
 import { ChartMap } from "./chart_map.js";
+import { NO_SPOT, spots } from "./graph.js";
 import { GridMap } from "./grid_map.js";
 import { data } from "./payload.js";
 
@@ -15,14 +16,14 @@ import { data } from "./payload.js";
 /**
  * @typedef {object} BaseMap
  * @property {Camera} camera
- * @property {string} noun What the page calls a place, such as "cell".
- * @property {boolean} round Whether places are drawn as discs, and not as squares.
- * @property {number} readableScale A scale at which what is on a place can be read.
- * @property {() => number} placeRadius Return half the width of a place, in pixels.
- * @property {(spot: number) => Point} pointOf Return the middle of a place, on the map.
+ * @property {string} noun What the page calls a spot, such as "cell".
+ * @property {boolean} round Whether spots are drawn as discs, and not as squares.
+ * @property {number} readableScale A scale at which what is on a spot can be read.
+ * @property {() => number} spotRadius Return half the width of a spot, in pixels.
+ * @property {(spot: number) => Point} pointOf Return the middle of a spot, on the map.
  * @property {(screenPoint: Point) => number} spotAt Return the spot under a point, or NO_SPOT.
- * @property {(spot: number) => string} placeName
- * @property {(spot: number) => string} symbolAt Return the symbol drawn on a place, or "".
+ * @property {(spot: number) => string} spotName
+ * @property {(spot: number) => string} symbolAt Return the symbol drawn on a spot, or "".
  * @property {(pen: Pen, shown: StateBySpot) => void} drawBackground Draw what is under the route.
  * @property {(pen: Pen, shown: StateBySpot) => void} drawDetails Draw what is over the route.
  * @property {(pen: Pen) => void} drawFrame Draw what is over everything else.
@@ -36,4 +37,24 @@ function makeBaseMap() {
   if (data.grid) return new GridMap(data.grid);
   if (data.chart) return new ChartMap(data.chart);
   return undefined;
+}
+
+/**
+ * Return a state's point on the map, or undefined if its spot is not drawn.
+ * @param {BaseMap} map
+ * @param {number} state
+ */
+export function mapPointOf(map, state) {
+  if (spots[state] === NO_SPOT) return undefined;
+  return map.pointOf(spots[state]);
+}
+
+/**
+ * Return a state's point on the screen, or undefined if its spot is not drawn.
+ * @param {BaseMap} map
+ * @param {number} state
+ */
+export function screenPointOf(map, state) {
+  const point = mapPointOf(map, state);
+  return point && map.camera.toScreen(point);
 }

@@ -7,7 +7,7 @@ import { clamp } from "./geometry.js";
 
 /** @import { Box, Point } from "./geometry.js" */
 
-/** How many times closer the reader can zoom than Fit ever does. */
+/** The reader can zoom in to this many times the largest scale that Fit uses. */
 const MAX_ZOOM_BEYOND_FIT = 4;
 
 export class Camera {
@@ -58,7 +58,7 @@ export class Camera {
 
   /**
    * @param {Point} screenPoint
-   * @param {number} slack How far outside the view it may be, or inside it must be if negative.
+   * @param {number} slack The pixels to add to each side of the view. It may be negative.
    */
   isInView([x, y], slack = 0) {
     return x >= -slack && y >= -slack && x <= this.width + slack && y <= this.height + slack;

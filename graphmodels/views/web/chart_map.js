@@ -2,14 +2,19 @@
 
 import { Camera } from "./camera.js";
 import { colourOf, colours } from "./colours.js";
-import { boundingBox, clamp, lengthBetween } from "./geometry.js";
+import { boundingBox, lengthBetween, scaled } from "./geometry.js";
 import { distance, hasProvenDistance, NO_SPOT } from "./graph.js";
+import { LabelWriter } from "./label_writer.js";
+import { groupBy } from "./lists.js";
 import { formatNumber, truncate } from "./text.js";
 
 /** @import { BaseMap, StateBySpot } from "./base_map.js" */
 /** @import { Point } from "./geometry.js" */
 /** @import { Chart } from "./payload.js" */
 /** @import { Pen } from "./pen.js" */
+
+/** A node's radius in pixels: a share of a usual link's length, within limits. */
+const NODE_RADIUS = { share: 0.17, min: 1.5, max: 17 };
 
 // Each of these details is drawn once a node has a radius of so many pixels.
 const MIN_RADIUS_FOR_DISCS = 4;
@@ -24,6 +29,15 @@ const MAX_CAPTION_LENGTH = 28;
 
 /** With more links in view than this, each is only one pixel of the device wide. */
 const MAX_WIDE_LINKS = 3000;
+const LINK_WIDTH = 1.3;
+
+// A loop is a circle at the top right of its node, and its caption is beyond that. These lengths
+// are multiples of the node's radius.
+const LOOP_RADIUS = 0.8;
+const LOOP_CAPTION_OFFSET = { right: 2, up: 2.3 };
+
+/** The space round the outermost nodes. Without it, a straight chart would have no area. */
+const BOUNDS_PADDING = 0.05;
 
 /** How many pixels outside a node a click may be, and still pick it. */
 const CLICK_TOLERANCE = 12;
@@ -35,12 +49,17 @@ const VIEW_SLACK = 40;
 const ARROW_LENGTH = 9;
 const ARROW_ANGLE = 0.4;
 
+/** How many pixels before a node its arrowheads stop. */
+const ARROW_GAP = 2;
+
 /** How far along a directed link its caption is: nearer to the arrow that it belongs to. */
 const DIRECTED_CAPTION_SHARE = 0.62;
 const CAPTION_LINE_HEIGHT = 13;
 
-/** Two labels whose middles are fewer pixels above one another than this can overlap. */
-const LABEL_HEIGHT = 12;
+// The pixels from a node to the nearer end of a name beside it, or to the middle of one above or
+// below it. A name is not measured, so its width is estimated from its length.
+const NAME_GAP = { beside: 9, aboveOrBelow: 13 };
+const NAME_CHARACTER_WIDTH = 6.8;
 
 /** @implements {BaseMap} */
 export class ChartMap {
@@ -52,12 +71,12 @@ export class ChartMap {
     this.chart = chart;
     this.noun = chart.noun;
     this.captionGroups = groupCaptionedLinks(chart);
-    const bounds = boundingBox(chart.points, 0.05);
+    const bounds = boundingBox(chart.points, BOUNDS_PADDING);
     this.camera = new Camera({ bounds, margin: 44, maxFitScale: 220 });
   }
 
-  placeRadius() {
-    return clamp(this.camera.scale * 0.17, 1.5, 17);
+  spotRadius() {
+    return scaled(this.camera.scale, NODE_RADIUS);
   }
 
   /** @param {number} spot */
@@ -69,12 +88,12 @@ export class ChartMap {
   spotAt(screenPoint) {
     const gaps = this.#screenPoints().map((point) => lengthBetween(point, screenPoint));
     const leastGap = gaps.reduce((least, gap) => Math.min(least, gap));
-    const isNearEnough = leastGap <= this.placeRadius() + CLICK_TOLERANCE;
+    const isNearEnough = leastGap <= this.spotRadius() + CLICK_TOLERANCE;
     return isNearEnough ? gaps.indexOf(leastGap) : NO_SPOT;
   }
 
   /** @param {number} spot */
-  placeName(spot) {
+  spotName(spot) {
     return this.chart.names[spot];
   }
 
@@ -92,19 +111,19 @@ export class ChartMap {
     const links = this.chart.links.filter(([from, to]) =>
       this.camera.mayShowLine(points[from], points[to]),
     );
-    const width = links.length > MAX_WIDE_LINKS ? 1 / devicePixelRatio : 1.3;
+    const width = links.length > MAX_WIDE_LINKS ? 1 / devicePixelRatio : LINK_WIDTH;
     const style = { stroke: colours.link, width };
     const lines = links.map(([from, to]) => [points[from], points[to]]);
     pen.lines(lines, style);
 
-    const radius = this.placeRadius();
+    const radius = this.spotRadius();
     if (radius < MIN_RADIUS_FOR_ARROWS) return;
     const arrowheads = [];
     for (const [from, to] of links) {
       const isLoop = from === to;
       if (isLoop) {
         const [x, y] = points[from];
-        pen.disc([x + radius, y - radius], radius * 0.8, style);
+        pen.disc([x + radius, y - radius], radius * LOOP_RADIUS, style);
       } else if (this.chart.directed) {
         arrowheads.push(arrowhead(points[from], points[to], radius));
       }
@@ -119,11 +138,13 @@ export class ChartMap {
    */
   drawDetails(pen, shown) {
     const points = this.#screenPoints();
-    const radius = this.placeRadius();
+    const radius = this.spotRadius();
     const spots = [...points.keys()].filter((spot) =>
       this.camera.isInView(points[spot], VIEW_SLACK),
     );
-    for (const spot of spots) drawNode(pen, points[spot], radius, colourOf(shown.get(spot)));
+    for (const spot of spots) {
+      drawNode(pen, points[spot], { radius, fill: colourOf(shown.get(spot)) });
+    }
     if (radius < MIN_RADIUS_FOR_NAMES) return;
 
     const showsNumbers = radius >= MIN_RADIUS_FOR_NUMBERS;
@@ -131,7 +152,7 @@ export class ChartMap {
     for (const spot of spots) labels.reserve(points[spot], radius);
     for (const spot of spots) {
       this.#writeName(labels, spot, points[spot]);
-      if (showsNumbers) writeDistance(pen, points[spot], radius, shown.get(spot));
+      if (showsNumbers) writeDistance(pen, points[spot], { radius, state: shown.get(spot) });
     }
     if (showsNumbers) this.#writeCaptions(labels, points);
   }
@@ -152,9 +173,9 @@ export class ChartMap {
   #writeName(labels, spot, [x, y]) {
     const name = truncate(this.chart.names[spot], MAX_NAME_LENGTH);
     const [right, down] = this.chart.sides[spot];
-    const halfWidth = name.length * 3.4;
-    const offsetX = right * (this.placeRadius() + 9 + halfWidth);
-    const offsetY = down * (this.placeRadius() + 13);
+    const halfWidth = (name.length * NAME_CHARACTER_WIDTH) / 2;
+    const offsetX = right * (this.spotRadius() + NAME_GAP.beside + halfWidth);
+    const offsetY = down * (this.spotRadius() + NAME_GAP.aboveOrBelow);
     labels.write(name, [x + offsetX, y + offsetY], { size: 12, fill: colours.ink });
   }
 
@@ -183,48 +204,12 @@ export class ChartMap {
     const [from, to] = this.chart.links[link];
     const [x, y] = points[from];
     if (from === to) {
-      const radius = this.placeRadius();
-      return [x + 2 * radius, y - 2.3 * radius];
+      const radius = this.spotRadius();
+      return [x + LOOP_CAPTION_OFFSET.right * radius, y - LOOP_CAPTION_OFFSET.up * radius];
     }
     const [toX, toY] = points[to];
     const share = this.chart.directed ? DIRECTED_CAPTION_SHARE : 0.5;
     return [x + (toX - x) * share, y + (toY - y) * share];
-  }
-}
-
-/** Writes labels, and leaves out each that would overlap a node or an earlier label. */
-class LabelWriter {
-  /** @type {{x: number, y: number, halfWidth: number}[]} */
-  #reserved = [];
-
-  /** @param {Pen} pen */
-  constructor(pen) {
-    this.pen = pen;
-  }
-
-  /**
-   * Keep later labels away from the area round a point.
-   * @param {Point} centre
-   * @param {number} halfWidth
-   */
-  reserve([x, y], halfWidth) {
-    this.#reserved.push({ x, y, halfWidth });
-  }
-
-  /**
-   * @param {string} text
-   * @param {Point} centre
-   * @param {{size: number, fill: string}} style
-   */
-  write(text, [x, y], { size, fill }) {
-    const halfWidth = text.length * size * 0.28; // This is an estimate: the text is not measured.
-    const overlaps = this.#reserved.some(
-      (other) =>
-        Math.abs(other.y - y) < LABEL_HEIGHT && Math.abs(other.x - x) < halfWidth + other.halfWidth,
-    );
-    if (overlaps) return;
-    this.reserve([x, y], halfWidth);
-    this.pen.text(text, [x, y], { size, fill, halo: colours.paper });
   }
 }
 
@@ -233,15 +218,8 @@ class LabelWriter {
  * @param {Chart} chart
  */
 function groupCaptionedLinks({ links, texts }) {
-  /** @type {Map<string, number[]>} */
-  const groups = new Map();
-  for (const [link, text] of texts.entries()) {
-    if (!text) continue;
-    const ends = String(links[link].toSorted());
-    const group = groups.get(ends) ?? [];
-    group.push(link);
-    groups.set(ends, group);
-  }
+  const captioned = [...texts.keys()].filter((link) => texts[link] !== "");
+  const groups = groupBy(captioned, (link) => String(links[link].toSorted()));
   return [...groups.values()];
 }
 
@@ -253,7 +231,7 @@ function groupCaptionedLinks({ links, texts }) {
  */
 function arrowhead([fromX, fromY], [toX, toY], nodeRadius) {
   const angle = Math.atan2(toY - fromY, toX - fromX);
-  const tip = stepBack([toX, toY], angle, nodeRadius + 2);
+  const tip = stepBack([toX, toY], angle, nodeRadius + ARROW_GAP);
   return [
     stepBack(tip, angle + ARROW_ANGLE, ARROW_LENGTH),
     tip,
@@ -262,7 +240,7 @@ function arrowhead([fromX, fromY], [toX, toY], nodeRadius) {
 }
 
 /**
- * Return the point that lies some length before another, for one who moves at an angle.
+ * Return the point that lies some length before another, on a line that arrives at an angle.
  * @param {Point} point
  * @param {number} angle
  * @param {number} length
@@ -276,10 +254,9 @@ function stepBack([x, y], angle, length) {
  * Draw a node as a disc, or as a plain square if it is very small.
  * @param {Pen} pen
  * @param {Point} point
- * @param {number} radius
- * @param {string} fill
+ * @param {{radius: number, fill: string}} options
  */
-function drawNode(pen, point, radius, fill) {
+function drawNode(pen, point, { radius, fill }) {
   if (radius >= MIN_RADIUS_FOR_DISCS) {
     pen.disc(point, radius, { fill, stroke: colours.soft });
   } else {
@@ -293,10 +270,9 @@ function drawNode(pen, point, radius, fill) {
  * Write the distance of a node's state inside the node.
  * @param {Pen} pen
  * @param {Point} point
- * @param {number} radius
- * @param {number | undefined} state
+ * @param {{radius: number, state: number | undefined}} options
  */
-function writeDistance(pen, point, radius, state) {
+function writeDistance(pen, point, { radius, state }) {
   if (state === undefined || !hasProvenDistance(state)) return;
   const text = truncate(formatNumber(distance(state)), MAX_DISTANCE_LENGTH);
   pen.text(text, point, { size: 11, maxWidth: radius * 1.8 });

@@ -58,7 +58,7 @@ function shadesThrough(stops) {
 }
 
 /**
- * Return the colour of a place that holds a state, or that holds none.
+ * Return the colour of a spot that holds a state, or that holds none.
  * @param {number | undefined} state
  */
 export function colourOf(state) {

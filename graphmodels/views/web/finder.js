@@ -40,7 +40,7 @@ export function setUpFinder() {
  * @param {string} query
  */
 function findState(query) {
-  // An explored graph has one axis, which has no name and holds the label of each state in turn.
+  // An explored graph has one axis, with no name. Its texts are the labels, indexed by state.
   const [firstAxis] = data.axes;
   if (!firstAxis.name && firstAxis.texts.includes(query)) return firstAxis.texts.indexOf(query);
 

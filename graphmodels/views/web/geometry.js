@@ -14,6 +14,15 @@ export function clamp(value, low, high) {
 }
 
 /**
+ * Return a share of a length, kept within limits. Sizes on the map follow the zoom in this way.
+ * @param {number} length
+ * @param {{share: number, min: number, max: number}} rule
+ */
+export function scaled(length, { share, min, max }) {
+  return clamp(length * share, min, max);
+}
+
+/**
  * Return the length of the straight line between two points.
  * @param {Point} from
  * @param {Point} to

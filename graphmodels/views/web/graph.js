@@ -10,7 +10,7 @@ import { formatNumber } from "./text.js";
 export const states = data.states;
 export const everyState = [...states.id.keys()];
 
-/** A spot is the number of a place on the map. This one stands for a place that is not drawn. */
+/** Stands for a spot that is not on the map. */
 export const NO_SPOT = -1;
 
 /** The spot of each state. */
@@ -31,21 +31,6 @@ function groupByLayer() {
     if (!states.outside[state]) groups[layer].push(state);
   }
   return groups;
-}
-
-/**
- * Return every index at which a column holds a value.
- * @param {number[]} column
- * @param {number} value
- */
-export function indicesOf(column, value) {
-  const indices = [];
-  let index = column.indexOf(value);
-  while (index >= 0) {
-    indices.push(index);
-    index = column.indexOf(value, index + 1);
-  }
-  return indices;
 }
 
 /**

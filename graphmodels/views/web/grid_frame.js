@@ -19,10 +19,15 @@ const LABEL_CHARACTER_WIDTH = 8;
 const COLUMN_LABEL_GAP = 14;
 const ROW_LABEL_SPACING = 22;
 
+// How far outside the grid the middle of a column's label is, and the end of a row's.
+const COLUMN_LABEL_OFFSET = 9;
+const ROW_LABEL_OFFSET = 5;
+
 const MIN_CELLS_FOR_MINIMAP = 900;
 /** The minimap is shown once the grid has this many times the cells that are in view. */
 const MIN_ZOOM_FOR_MINIMAP = 3;
 const MAX_MINIMAP_SIDE = 110;
+const MAX_MINIMAP_SHARE_OF_VIEW = 0.25;
 const MINIMAP_MARGIN = 8;
 
 /**
@@ -46,18 +51,18 @@ export function drawRulers(pen, camera, cells, [rowLabels, colLabels]) {
   }, paper);
 
   const style = { size: LABEL_SIZE, fill: colours.soft };
-  const colSpacing = columnLabelSpacing(colLabels);
-  for (const col of labelledIndices(cells.left, cells.right, colSpacing, camera.scale)) {
+  const cols = { first: cells.left, end: cells.right, spacing: columnLabelSpacing(colLabels) };
+  const rows = { first: cells.top, end: cells.bottom, spacing: ROW_LABEL_SPACING };
+  for (const col of labelledIndices(cols, camera.scale)) {
     const [x] = camera.toScreen([col + 0.5, 0]);
     const text = truncate(colLabels[col], MAX_LABEL_LENGTH);
-    if (x > cornerX) pen.text(text, [x, cornerY - 9], style);
+    if (x > cornerX) pen.text(text, [x, cornerY - COLUMN_LABEL_OFFSET], style);
   }
-  for (const row of labelledIndices(cells.top, cells.bottom, ROW_LABEL_SPACING, camera.scale)) {
+  for (const row of labelledIndices(rows, camera.scale)) {
     const [, y] = camera.toScreen([0, row + 0.5]);
     const text = truncate(rowLabels[row], MAX_LABEL_LENGTH);
-    if (y > cornerY) {
-      pen.text(text, [cornerX - 5, y], { ...style, align: "right", maxWidth: cornerX - 6 });
-    }
+    const x = cornerX - ROW_LABEL_OFFSET;
+    if (y > cornerY) pen.text(text, [x, y], { ...style, align: "right", maxWidth: x - 1 });
   }
 }
 
@@ -73,12 +78,13 @@ function columnLabelSpacing(labels) {
 
 /**
  * Return the rows or columns to label: round numbers that are far enough apart on the screen.
- * @param {number} first
- * @param {number} end The one after the last.
- * @param {number} spacing The fewest pixels from one label to the next.
+ * @param {object} ruler
+ * @param {number} ruler.first
+ * @param {number} ruler.end The one after the last.
+ * @param {number} ruler.spacing The fewest pixels from one label to the next.
  * @param {number} scale
  */
-function labelledIndices(first, end, spacing, scale) {
+function labelledIndices({ first, end, spacing }, scale) {
   const interval = LABEL_INTERVALS.find((cells) => cells * scale >= spacing);
   if (interval === undefined) return [];
   const indices = [];
@@ -102,7 +108,7 @@ export function drawMinimap(pen, camera, cells, image) {
   const isZoomedIn = colsInView * rowsInView * MIN_ZOOM_FOR_MINIMAP <= cellCount;
   if (!isZoomedIn || cellCount < MIN_CELLS_FOR_MINIMAP) return;
 
-  const longSide = Math.min(MAX_MINIMAP_SIDE, camera.width / 4);
+  const longSide = Math.min(MAX_MINIMAP_SIDE, camera.width * MAX_MINIMAP_SHARE_OF_VIEW);
   const scale = longSide / Math.max(image.width, image.height);
   const width = image.width * scale;
   const height = image.height * scale;

@@ -3,7 +3,7 @@
 import { lookOf, looksAreOnGrid, styleOf } from "./boards.js";
 import { Camera } from "./camera.js";
 import { colours, WHITE } from "./colours.js";
-import { clamp } from "./geometry.js";
+import { clamp, scaled } from "./geometry.js";
 import { distance, hasProvenDistance, isReached, NO_SPOT } from "./graph.js";
 import { drawMinimap, drawRulers } from "./grid_frame.js";
 import { GridImage } from "./grid_image.js";
@@ -21,6 +21,20 @@ import { formatNumber, truncate } from "./text.js";
 const MIN_SCALE_FOR_SYMBOLS = 11;
 const MIN_SCALE_FOR_LINES = 12;
 const MIN_SCALE_FOR_DISTANCES = 30;
+
+// Sizes in pixels. Each is a share of a cell's width, within limits.
+const SYMBOL_SIZE = { share: 0.5, min: 9, max: 22 };
+const DISTANCE_SIZE = { share: 0.2, min: 9, max: 12 };
+const TOKEN_RADIUS = { share: 0.34, min: 7, max: 22 };
+const CROWDED_TOKEN_RADIUS = { ...TOKEN_RADIUS, min: 0 };
+
+// A distance starts so many pixels from its cell's left side. Its middle is above the cell's bottom
+// by a share of its size.
+const DISTANCE_PADDING = 3;
+const DISTANCE_RISE = 0.7;
+
+/** A faint grey, which shows in either theme. */
+const GRID_LINE_STYLE = { stroke: "#808080", alpha: 0.25 };
 
 const MIN_RADIUS_FOR_TOKEN_SYMBOL = 4;
 const MAX_DISTANCE_LENGTH = 8;
@@ -42,7 +56,7 @@ export class GridMap {
     this.camera = new Camera({ bounds, margin: 28, maxFitScale: 96 });
   }
 
-  placeRadius() {
+  spotRadius() {
     return this.camera.scale / 2;
   }
 
@@ -64,7 +78,7 @@ export class GridMap {
   }
 
   /** @param {number} spot */
-  placeName(spot) {
+  spotName(spot) {
     const [rowAxis, colAxis] = this.grid.names;
     const [rowLabels, colLabels] = this.grid.rulers;
     const words = [];
@@ -117,8 +131,8 @@ export class GridMap {
   /** Return the selected state's look where the grid can show it, and else the input's grid. */
   #boardToShow() {
     const input = this.grid.board;
-    // With no input beneath them, layers may share no walls, like the floors of a dungeon. One
-    // layer's look would then be wrong for a map of all layers.
+    // If the input has no grid, each layer may have its own walls, like the floors of a building.
+    // One layer's look would then be wrong for a map of all layers.
     const mergesUnlikeLayers = !input && selection.merged && data.inPhases;
     if (!looksAreOnGrid || mergesUnlikeLayers) return input;
     return lookOf(selection.state) ?? input;
@@ -149,8 +163,11 @@ export class GridMap {
     return spots;
   }
 
-  /** @param {number} spot */
-  #screenPointOf(spot) {
+  /**
+   * Return the point of the screen in the middle of a cell.
+   * @param {number} spot
+   */
+  #middleOf(spot) {
     return this.camera.toScreen(this.pointOf(spot));
   }
 
@@ -177,7 +194,7 @@ export class GridMap {
     for (let col = left; col <= right; col++) {
       lines.push([camera.toScreen([col, top]), camera.toScreen([col, bottom])]);
     }
-    pen.lines(lines, { stroke: "#808080", alpha: 0.25 });
+    pen.lines(lines, GRID_LINE_STYLE);
   }
 
   /**
@@ -189,9 +206,9 @@ export class GridMap {
     for (const spot of this.#spotsInView()) {
       const state = shown.get(spot);
       const isEntered = state !== undefined && isReached(state);
-      if (isEntered && styleOf(this.symbolAt(spot)).wall) points.push(this.#screenPointOf(spot));
+      if (isEntered && styleOf(this.symbolAt(spot)).wall) points.push(this.#middleOf(spot));
     }
-    drawHatching(pen, points, { radius: this.placeRadius() });
+    drawHatching(pen, points, { radius: this.spotRadius() });
   }
 
   /**
@@ -204,8 +221,8 @@ export class GridMap {
     const { wall, bare, token } = styleOf(symbol);
     if (wall || bare || token) return;
     const { scale } = this.camera;
-    const size = clamp(scale / 2, 9, 22);
-    pen.text(symbol, this.#screenPointOf(spot), { size, bold: true, maxWidth: scale });
+    const size = scaled(scale, SYMBOL_SIZE);
+    pen.text(symbol, this.#middleOf(spot), { size, bold: true, maxWidth: scale });
   }
 
   /**
@@ -220,24 +237,22 @@ export class GridMap {
     if (state === undefined || !hasProvenDistance(state)) return;
     const text = truncate(formatNumber(distance(state)), MAX_DISTANCE_LENGTH);
     const fill = styleOf(this.symbolAt(spot)).wall ? WHITE : colours.ink;
-    const size = clamp(scale / 5, 9, 12);
-    const padding = 3;
-    const [centreX, centreY] = this.#screenPointOf(spot);
-    const x = centreX - scale / 2 + padding;
-    const y = centreY + scale / 2 - size * 0.7;
-    pen.text(text, [x, y], { size, fill, align: "left", maxWidth: scale - 2 * padding });
+    const size = scaled(scale, DISTANCE_SIZE);
+    const [centreX, centreY] = this.#middleOf(spot);
+    const x = centreX - scale / 2 + DISTANCE_PADDING;
+    const y = centreY + scale / 2 - size * DISTANCE_RISE;
+    pen.text(text, [x, y], { size, fill, align: "left", maxWidth: scale - 2 * DISTANCE_PADDING });
   }
 
   /** @param {Pen} pen */
   #drawTokens(pen) {
     const { tokens } = this.image.contents;
-    // A few tokens stay legible however far out the view is.
-    const minRadius = tokens.length <= MAX_LARGE_MARKERS ? 7 : 0;
-    const radius = clamp(this.camera.scale * 0.34, minRadius, 22);
+    const isCrowded = tokens.length > MAX_LARGE_MARKERS;
+    const radius = scaled(this.camera.scale, isCrowded ? CROWDED_TOKEN_RADIUS : TOKEN_RADIUS);
     if (radius < 1) return;
     const symbolFits = radius >= MIN_RADIUS_FOR_TOKEN_SYMBOL;
     for (const { spot, symbol, fill } of tokens) {
-      const point = this.#screenPointOf(spot);
+      const point = this.#middleOf(spot);
       if (!this.camera.isInView(point, radius)) continue;
       drawToken(pen, point, { radius, fill, symbol: symbolFits ? symbol : "" });
     }

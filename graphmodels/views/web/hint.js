@@ -39,7 +39,7 @@ export function showSpotHint(map, spot) {
     return;
   }
   const state = stateAt(spot);
-  const name = state === undefined ? map.placeName(spot) : label(state);
+  const name = state === undefined ? map.spotName(spot) : label(state);
   const kindOfCell = styleOf(map.symbolAt(spot)).name;
   const phrases = [name, kindOfCell, describeDistance(state)];
   byId("hint").textContent = phrases.filter(Boolean).join(" · ");

@@ -1,4 +1,4 @@
-// The selected state: its label, what is known of it, and the states on its place in other layers.
+// The selected state: its label, what is known of it, and the states on its spot in other layers.
 
 import { baseMap } from "./base_map.js";
 import { chipLabel, chipList } from "./chips.js";
@@ -7,7 +7,6 @@ import {
   byDistance,
   distanceText,
   hasProvenDistance,
-  indicesOf,
   isLayered,
   isReached,
   label,
@@ -15,6 +14,7 @@ import {
   spots,
   states,
 } from "./graph.js";
+import { indicesOf } from "./lists.js";
 import { SMALL_THUMBNAIL_SIDE, thumbnail } from "./looks.js";
 import { data } from "./payload.js";
 import { eventsAt, stepOf } from "./route.js";
@@ -103,12 +103,12 @@ function drawStateBox(state) {
 }
 
 /**
- * List the states on the same place in other layers.
+ * List the states on the same spot in other layers.
  * @param {number} state
- * @param {string} noun What to call the place.
+ * @param {string} noun What to call the spot.
  */
 function drawOtherLayers(state, noun) {
-  const others = othersOnSamePlace(state);
+  const others = othersOnSameSpot(state);
   const children = [];
   if (others.length > 0) {
     children.push(element("h2", {}, `This ${noun} in other layers`));
@@ -118,10 +118,10 @@ function drawOtherLayers(state, noun) {
 }
 
 /**
- * Return the other states on a state's place that have a proven distance, nearest first.
+ * Return the other states on a state's spot that have a proven distance, nearest first.
  * @param {number} state
  */
-function othersOnSamePlace(state) {
+function othersOnSameSpot(state) {
   if (spots[state] === NO_SPOT) return [];
   return indicesOf(spots, spots[state])
     .filter((other) => other !== state && hasProvenDistance(other))

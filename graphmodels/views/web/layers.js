@@ -112,7 +112,7 @@ function layerChip(layer) {
 
 /**
  * Return the state at which a layer opens. That is where the route enters it. Off the route, it is
- * the state on the selected place, unless only some other state of the layer has a distance.
+ * the state on the selected spot, unless that has no distance and another state of the layer has.
  * @param {number} layer
  */
 function stateToOpen(layer) {
@@ -120,10 +120,10 @@ function stateToOpen(layer) {
   if (step !== undefined) return route[step];
 
   const nearest = nearestOf(layers[layer]);
-  const onSamePlace = layers[layer].find((state) => spots[state] === spots[selection.state]);
-  if (onSamePlace === undefined) return nearest;
-  if (hasProvenDistance(nearest) && !hasProvenDistance(onSamePlace)) return nearest;
-  return onSamePlace;
+  const onSameSpot = layers[layer].find((state) => spots[state] === spots[selection.state]);
+  if (onSameSpot === undefined) return nearest;
+  if (hasProvenDistance(nearest) && !hasProvenDistance(onSameSpot)) return nearest;
+  return onSameSpot;
 }
 
 function markCurrentChip() {

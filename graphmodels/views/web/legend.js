@@ -6,8 +6,9 @@ import { colours, mix } from "./colours.js";
 import { byId, element, fill } from "./dom.js";
 import { everyState, isLayered, isReached, spots, states } from "./graph.js";
 import { ENTERED_WALL_SHARE } from "./grid_image.js";
+import { groupBy } from "./lists.js";
 import {
-  drawBestPlace,
+  drawBestSpot,
   drawEvent,
   drawGoal,
   drawHatching,
@@ -32,6 +33,7 @@ const SAMPLE_SIZE = { width: 22, height: 18 };
 const MIDDLE = [SAMPLE_SIZE.width / 2, SAMPLE_SIZE.height / 2];
 
 const SWATCH_RADIUS = 7;
+const LINE_WIDTH = 4;
 const MAX_SYMBOL_LIST_LENGTH = 20;
 
 // Each of these looks at every state or cell, so it is found once and not for each drawing.
@@ -41,7 +43,7 @@ const hasUnproven = states.unproven.includes(1);
 const hasEnteredWall = isAnyWallEntered();
 const symbolsByKind = groupSymbolsOnMap();
 
-/** Whether places are drawn as discs, and not as squares. */
+/** Whether spots are drawn as discs, and not as squares. */
 const round = baseMap?.round ?? false;
 
 export function drawLegend() {
@@ -112,13 +114,13 @@ function routeEntries() {
   const routeHasMoves = lastStep > 0;
   const hidesLayers = isLayered && !selection.merged;
   const detourText = hasRoute ? "way to a state off the route" : "way to the selected state";
-  const bestPlace = { radius: round ? 4 : 8, round };
+  const bestSpot = { radius: round ? 4 : 8, round };
   return [
     routeHasMoves && lineEntry("route so far", "done"),
     routeHasMoves && lineEntry("still to go", "ahead"),
     routeHasMoves && hidesLayers && lineEntry("in other layers", "elsewhere"),
     lineEntry(detourText, "detour"),
-    selection.best && entry("on a best route", (pen) => drawBestPlace(pen, MIDDLE, bestPlace)),
+    selection.best && entry("on a best route", (pen) => drawBestSpot(pen, MIDDLE, bestSpot)),
   ];
 }
 
@@ -131,7 +133,7 @@ function eventEntries() {
 }
 
 /**
- * Make an entry for the colour of a place.
+ * Make an entry for the colour of a spot.
  * @param {string} text
  * @param {string} colour
  */
@@ -153,7 +155,7 @@ function lineEntry(text, kind) {
   const from = [2, y];
   /** @type {Point} */
   const to = [SAMPLE_SIZE.width - 2, y];
-  return entry(text, (pen) => pen.lines([[from, to]], lineStyles(4)[kind]));
+  return entry(text, (pen) => pen.lines([[from, to]], lineStyles(LINE_WIDTH)[kind]));
 }
 
 /**
@@ -176,15 +178,9 @@ function isAnyWallEntered() {
 /** Return, for each kind of cell except floor, those of its symbols that the map can show. */
 function groupSymbolsOnMap() {
   const onMap = symbolsOnMap();
-  /** @type {Map<string, string[]>} */
-  const groups = new Map();
-  for (const [symbol, { name, bare }] of declaredSymbols) {
-    if (bare || !onMap.has(symbol)) continue;
-    const group = groups.get(name) ?? [];
-    group.push(symbol);
-    groups.set(name, group);
-  }
-  return groups;
+  const declared = [...declaredSymbols.keys()];
+  const listed = declared.filter((symbol) => onMap.has(symbol) && !styleOf(symbol).bare);
+  return groupBy(listed, (symbol) => styleOf(symbol).name);
 }
 
 /** Return every symbol of the input's grid, and of the looks that are drawn in place of it. */

@@ -2,10 +2,12 @@
 //
 // The modules form four groups, and each imports only from its own group and those above it:
 //
-//   helpers    dom, text, geometry, shortcuts
+//   helpers    dom, text, lists, geometry, shortcuts
 //   data       payload, graph, route, boards
 //   selection  selection, address
-//   panels     all others. The map's start at map_controls (input) and map (drawing).
+//   panels     all others
+//
+// The map is the largest panel. map.js draws it, and map_controls.js takes its input.
 //
 // bundle.py joins the modules into one script. It says which forms of import and export it accepts.
 
@@ -31,7 +33,7 @@ showRemarks();
 showPanelsThatApply();
 
 // After a change of selection, the panels are drawn in this order. It matters where one measures
-// another: the wires to the neighbours are drawn to the box that the inspector fills.
+// another: the arrows to the neighbours are drawn to the box that the inspector fills.
 setUpAddress();
 setUpSwitches();
 setUpSteps();

@@ -1,11 +1,12 @@
 // Drawing the map: the base map, and on it the route, the selected state and the markers.
 
+import { screenPointOf } from "./base_map.js";
 import { styleOf } from "./boards.js";
-import { clamp } from "./geometry.js";
-import { NO_SPOT, pathTo, spots } from "./graph.js";
+import { scaled } from "./geometry.js";
+import { pathTo } from "./graph.js";
 import { mapContents } from "./map_contents.js";
 import {
-  drawBestPlace,
+  drawBestSpot,
   drawEvent,
   drawGoal,
   drawSelection,
@@ -26,12 +27,30 @@ import { isInShownLayer, isOnRoute, selection } from "./selection.js";
 /** Nodes with a smaller radius would hide the route, so they are drawn under it. */
 const MIN_RADIUS_OVER_ROUTE = 7;
 
+// Sizes in pixels. Each is a share of a spot's radius, within limits.
+const ROUTE_WIDTH = { share: 0.3, min: 3.5, max: 6 };
+const MARKER_RADIUS = { share: 0.42, min: 5, max: 11 };
+const EVENT_RADIUS = { share: 0.6, min: 6, max: 16 };
+const CROWDED_EVENT_RADIUS = { ...EVENT_RADIUS, min: 2 };
+const CELL_CORNER_OFFSET = { share: 0.6, min: 6, max: 22 };
+const NODE_CORNER_OFFSET = { ...CELL_CORNER_OFFSET, share: 0.85 };
+
+/** Where starts and goals are many, a marker's radius is at most this share of a spot's. */
+const CROWDED_MARKER_SHARE = 0.6;
+
+/** The radius of an event in the corner of a cell, as a share of a marker's. */
+const CORNER_EVENT_SHARE = 0.7;
+
+// How many pixels outside a spot the selection's outline is.
+const SELECTION_GAP_ON_GRID = 2;
+const SELECTION_GAP_ON_CHART = 4;
+
 const MIN_SELECTION_RADIUS = 9;
 const MIN_RADIUS_FOR_EVENT_SYMBOL = 5;
 
 // How many pixels outside the view these may be, and still be drawn.
 const MARKER_SLACK = 20;
-const BEST_PLACE_SLACK = 50;
+const BEST_SPOT_SLACK = 50;
 
 /** @type {Point} */
 const TOP_LEFT = [-1, -1];
@@ -48,10 +67,10 @@ const LINES_FROM_BOTTOM_TO_TOP = ["elsewhere", "ahead", "done", "detour"];
 export function drawMap(canvas, map) {
   const pen = new Pen(canvas, map.camera);
   const { shown } = mapContents();
-  const routeIsOnTop = map.round && map.placeRadius() < MIN_RADIUS_OVER_ROUTE;
+  const routeIsOnTop = map.round && map.spotRadius() < MIN_RADIUS_OVER_ROUTE;
 
   map.drawBackground(pen, shown);
-  if (selection.best) markBestPlaces(pen, map);
+  if (selection.best) markBestSpots(pen, map);
   if (routeIsOnTop) map.drawDetails(pen, shown);
   drawPath(pen, map, route, kindOfRouteStep);
   if (!isOnRoute()) drawPath(pen, map, pathTo(selection.state), () => "detour");
@@ -60,26 +79,6 @@ export function drawMap(canvas, map) {
   markStartsAndGoals(pen, map);
   if (data.grid) markEvents(pen, map, data.grid);
   map.drawFrame(pen);
-}
-
-/**
- * Return a state's point on the map, or undefined if its place is not drawn.
- * @param {BaseMap} map
- * @param {number} state
- */
-export function mapPointOf(map, state) {
-  if (spots[state] === NO_SPOT) return undefined;
-  return map.pointOf(spots[state]);
-}
-
-/**
- * Return a state's point on the screen, or undefined if its place is not drawn.
- * @param {BaseMap} map
- * @param {number} state
- */
-export function screenPointOf(map, state) {
-  const point = mapPointOf(map, state);
-  return point && map.camera.toScreen(point);
 }
 
 /**
@@ -120,7 +119,7 @@ function drawPath(pen, map, path, kindOf) {
     currentLine.points.push(to);
   }
 
-  const styles = lineStyles(clamp(map.placeRadius() * 0.3, 3.5, 6));
+  const styles = lineStyles(scaled(map.spotRadius(), ROUTE_WIDTH));
   for (const kind of LINES_FROM_BOTTOM_TO_TOP) pen.lines(lines[kind], styles[kind]);
 }
 
@@ -128,11 +127,11 @@ function drawPath(pen, map, path, kindOf) {
  * @param {Pen} pen
  * @param {BaseMap} map
  */
-function markBestPlaces(pen, map) {
-  const options = { radius: map.placeRadius(), round: map.round };
+function markBestSpots(pen, map) {
+  const options = { radius: map.spotRadius(), round: map.round };
   for (const spot of mapContents().bestSpots) {
     const point = middleOf(map, spot);
-    if (map.camera.isInView(point, BEST_PLACE_SLACK)) drawBestPlace(pen, point, options);
+    if (map.camera.isInView(point, BEST_SPOT_SLACK)) drawBestSpot(pen, point, options);
   }
 }
 
@@ -143,8 +142,8 @@ function markBestPlaces(pen, map) {
 function markSelectedState(pen, map) {
   const point = screenPointOf(map, selection.state);
   if (!point) return;
-  const gap = map.round ? 4 : 2;
-  const radius = Math.max(map.placeRadius() + gap, MIN_SELECTION_RADIUS);
+  const gap = map.round ? SELECTION_GAP_ON_CHART : SELECTION_GAP_ON_GRID;
+  const radius = Math.max(map.spotRadius() + gap, MIN_SELECTION_RADIUS);
   drawSelection(pen, point, { radius, round: map.round });
 }
 
@@ -154,16 +153,16 @@ function markSelectedState(pen, map) {
  */
 function markStartsAndGoals(pen, map) {
   const { startSpots, goalSpots } = mapContents();
-  let radius = markerRadius(map);
+  let radius = scaled(map.spotRadius(), MARKER_RADIUS);
   if (startSpots.size + goalSpots.size > MAX_LARGE_MARKERS) {
-    radius = Math.min(radius, map.placeRadius() * 0.6);
+    radius = Math.min(radius, map.spotRadius() * CROWDED_MARKER_SHARE);
   }
   for (const point of markerPointsInView(map, startSpots)) drawStart(pen, point, { radius });
   for (const point of markerPointsInView(map, goalSpots)) drawGoal(pen, point, { radius });
 }
 
 /**
- * Return where to mark some spots. On a place that already shows something, that is a corner.
+ * Return where to mark some spots. On a spot that already shows something, that is a corner.
  * @param {BaseMap} map
  * @param {Set<number>} markedSpots
  */
@@ -178,13 +177,15 @@ function markerPointsInView(map, markedSpots) {
 }
 
 /**
+ * Mark each event with its symbol. If the input's cell has that symbol, mark only its corner.
  * @param {Pen} pen
  * @param {BaseMap} map
  * @param {Grid} grid
  */
 function markEvents(pen, map, { shape: [, cols], board }) {
-  const minRadius = data.marks.length > MAX_LARGE_MARKERS ? 2 : 6;
-  const fullRadius = clamp(map.placeRadius() * 0.6, minRadius, 16);
+  const isCrowded = data.marks.length > MAX_LARGE_MARKERS;
+  const fullRadius = scaled(map.spotRadius(), isCrowded ? CROWDED_EVENT_RADIUS : EVENT_RADIUS);
+  const cornerRadius = scaled(map.spotRadius(), MARKER_RADIUS) * CORNER_EVENT_SHARE;
   const symbolFits = fullRadius >= MIN_RADIUS_FOR_EVENT_SYMBOL;
 
   for (const { row, col, symbol, step } of data.marks) {
@@ -195,18 +196,13 @@ function markEvents(pen, map, { shape: [, cols], board }) {
     if (!map.camera.isInView(point, MARKER_SLACK)) continue;
 
     const happened = step === null || !isOnRoute() || step <= selection.step;
-    if (cellShowsSymbol) drawEvent(pen, point, { radius: markerRadius(map) * 0.7, happened });
+    if (cellShowsSymbol) drawEvent(pen, point, { radius: cornerRadius, happened });
     else drawEvent(pen, point, { radius: fullRadius, happened, symbol: symbolFits ? symbol : "" });
   }
 }
 
-/** @param {BaseMap} map */
-function markerRadius(map) {
-  return clamp(map.placeRadius() * 0.42, 5, 11);
-}
-
 /**
- * Return the point of the screen in the middle of a place.
+ * Return the point of the screen in the middle of a spot.
  * @param {BaseMap} map
  * @param {number} spot
  */
@@ -215,7 +211,7 @@ function middleOf(map, spot) {
 }
 
 /**
- * Return the point of the screen for a marker in a corner of a place.
+ * Return the point of the screen for a marker in a corner of a spot.
  * @param {BaseMap} map
  * @param {number} spot
  * @param {Point} direction
@@ -223,7 +219,6 @@ function middleOf(map, spot) {
  */
 function cornerOf(map, spot, [right, down]) {
   const [x, y] = middleOf(map, spot);
-  const share = map.round ? 0.85 : 0.6;
-  const shift = clamp(map.placeRadius() * share, 6, 22);
-  return [x + right * shift, y + down * shift];
+  const offset = scaled(map.spotRadius(), map.round ? NODE_CORNER_OFFSET : CELL_CORNER_OFFSET);
+  return [x + right * offset, y + down * offset];
 }

@@ -1,10 +1,10 @@
 // The controls of the map: its buttons, the mouse, fingers and the arrow keys.
 
+import { mapPointOf } from "./base_map.js";
 import { byId, byIdAs } from "./dom.js";
 import { clamp, lengthBetween } from "./geometry.js";
 import { NO_SPOT } from "./graph.js";
 import { clearHint, showSelectionHint, showSpotHint } from "./hint.js";
-import { mapPointOf } from "./map.js";
 import { mapContents, stateAt } from "./map_contents.js";
 import { onSelectionChange, selection, selectState } from "./selection.js";
 import { addShortcut } from "./shortcuts.js";
@@ -16,15 +16,19 @@ import { Viewport } from "./viewport.js";
 /** A pointer that moves fewer pixels than this while it is down has clicked, and not dragged. */
 const MIN_DRAG_PIXELS = 5;
 
-// The wheel doubles the scale in so many pixels, of which one event may give only some.
+/** Scrolling by this many pixels doubles or halves the scale. */
 const WHEEL_PIXELS_TO_DOUBLE = 250;
+
+/** One event of the wheel counts as at most this many pixels. */
 const MAX_WHEEL_PIXELS = 150;
+
+/** Some browsers measure the wheel in lines. */
 const WHEEL_PIXELS_PER_LINE = 30;
 
 /** How far Shift and an arrow key pan. */
 const PAN_PIXELS = 80;
 
-// An arrow key selects the nearest place in its direction. A distance to the side counts so many
+// An arrow key selects the nearest spot in its direction. A distance to the side counts so many
 // times as much as one straight ahead. On a grid, that keeps to the row or column if it can.
 const SIDEWAYS_WEIGHT_ON_CHART = 2;
 const SIDEWAYS_WEIGHT_ON_GRID = 1e5;
@@ -114,6 +118,7 @@ function setUpPointers(viewport) {
  * @param {{from: Point, to: Point, otherFinger: Point}} pinch
  */
 function pinchFactor({ from, to, otherFinger }) {
+  // Two fingers on one point count as a pixel apart, so that the factor is finite and not 0.
   const oldGap = lengthBetween(from, otherFinger) || 1;
   const newGap = lengthBetween(to, otherFinger) || 1;
   return newGap / oldGap;

@@ -83,19 +83,19 @@ export function drawEvent(pen, point, { radius, happened, symbol = "" }) {
 }
 
 /**
- * Mark a place on a best route, with a ring round a node or a frame inside a cell.
+ * Mark a spot on a best route, with a ring round a node or a frame inside a cell.
  * @param {Pen} pen
  * @param {Point} point
  * @param {{radius: number, round: boolean}} options
  */
-export function drawBestPlace(pen, point, { radius, round }) {
+export function drawBestSpot(pen, point, { radius, round }) {
   const style = { stroke: colours.route, width: Math.min(radius, 3), alpha: 0.6 };
   if (round) pen.disc(point, radius + 3, style);
   else pen.square(point, Math.max(radius - 2, radius / 2), style);
 }
 
 /**
- * Mark the selected place. A dark line on a light one stands out from walls and floor alike.
+ * Mark the selected spot. A dark line on a light one stands out from walls and floor alike.
  * @param {Pen} pen
  * @param {Point} point
  * @param {{radius: number, round: boolean}} options

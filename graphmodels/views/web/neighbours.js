@@ -1,5 +1,6 @@
 // The selected state's neighbours: its moves in, above it, and its moves out, below it.
 
+import { drawArrows, setUpArrows } from "./arrows.js";
 import { lookOf } from "./boards.js";
 import { button, byId, element, fillKeepingFocus, softText, span } from "./dom.js";
 import {
@@ -7,17 +8,16 @@ import {
   differenceLabel,
   distance,
   distanceText,
-  indicesOf,
   isReached,
   label,
   states,
 } from "./graph.js";
+import { indicesOf } from "./lists.js";
 import { SMALL_THUMBNAIL_SIDE, thumbnail } from "./looks.js";
 import { data } from "./payload.js";
 import { moveInto, route, stepOf } from "./route.js";
 import { onSelectionChange, selection, selectState } from "./selection.js";
 import { formatNumber, plural, truncate } from "./text.js";
-import { drawWires, setUpWires } from "./wires.js";
 
 /** @typedef {"in" | "out"} Side It is also the id of the list that holds those moves. */
 /** @typedef {"route" | "tight" | "slack"} MoveKind */
@@ -45,11 +45,11 @@ const KINDS = {
 };
 
 export function setUpNeighbours() {
-  setUpWires();
+  setUpArrows();
   onSelectionChange(() => {
     drawSide("in");
     drawSide("out");
-    drawWires();
+    drawArrows();
   });
 }
 
@@ -62,6 +62,7 @@ function drawSide(side, requested) {
   const { state } = selection;
   const moves = movesOf(state, side);
   // A reachable state's moves from unreachable ones explain nothing, so they are hidden at first.
+  // They come last in the list, which is in order of distance.
   const useful = moves.filter((move) => isReached(move.neighbour) || !isReached(state));
   const limit = requested ?? Math.min(MOVES_AT_FIRST, useful.length);
   const items = moves.slice(0, limit).map(moveItem);
@@ -86,7 +87,7 @@ function drawSide(side, requested) {
 function showMore(side, listed) {
   drawSide(side, listed + MOVES_ON_REQUEST);
   byId(side).children[listed].querySelector("button")?.focus();
-  drawWires();
+  drawArrows();
 }
 
 /**
@@ -105,17 +106,23 @@ function notesOnMissingMoves(state, side) {
 }
 
 /**
- * Return the moves on one side of a state, ordered by kind and then by the neighbour's distance.
+ * Return the moves on one side of a state, in the order in which they are listed.
  * @param {number} state
  * @param {Side} side
  */
 function movesOf(state, side) {
   const ownEnds = side === "in" ? data.edges.target : data.edges.source;
   const moves = indicesOf(ownEnds, state).map((edge) => moveAlong(edge, side));
-  return moves.sort(
-    (one, other) =>
-      KINDS[one.kind].rank - KINDS[other.kind].rank || byDistance(one.neighbour, other.neighbour),
-  );
+  return moves.sort(byKindThenDistance);
+}
+
+/**
+ * @param {Move} one
+ * @param {Move} other
+ */
+function byKindThenDistance(one, other) {
+  if (one.kind !== other.kind) return KINDS[one.kind].rank - KINDS[other.kind].rank;
+  return byDistance(one.neighbour, other.neighbour);
 }
 
 /**

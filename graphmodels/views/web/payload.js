@@ -1,7 +1,8 @@
 // The data that payload.py writes into the page, and its types.
 //
 // The page may hold only some of the graph's states. In every script, a `state` is an index into
-// the columns of `data.states`, and not the state's id in the graph.
+// the columns of `data.states`, and not the state's id in the graph. A `spot` is one cell or node
+// of the map. A `layer` stands for a state's values on the axes that do not give its spot.
 
 import { byId } from "./dom.js";
 
@@ -38,7 +39,7 @@ import { byId } from "./dom.js";
  * @property {string} name It is empty for an explored graph, whose only axis holds whole labels.
  * @property {string[]} texts The values that occur.
  * @property {number[]} of The value of each state, as an index into `texts`.
- * @property {boolean} [layered] Whether the axis belongs to the layer, and not to the place.
+ * @property {boolean} [layered] Whether the axis belongs to the layer, and not to the spot.
  */
 
 /** @typedef {0 | 1} Flag */

@@ -1,7 +1,10 @@
 // Looking up the route: its steps, and what happens at each. Step 0 is the start.
 
 import { states } from "./graph.js";
+import { groupBy } from "./lists.js";
 import { data } from "./payload.js";
+
+/** @import { Mark } from "./payload.js" */
 
 /** The symbol of a mark on a cell that was changed, such as a broken wall. */
 const CHANGED_CELL = "X";
@@ -15,8 +18,7 @@ export const everyStep = [...route.keys()];
 /** The step of each state that is on the route. */
 export const stepOf = new Map(route.map((state, step) => [state, step]));
 
-/** The descriptions of the events at each step that has any. */
-const eventsByStep = describeEvents();
+const marksByStep = groupBy(data.marks, (mark) => mark.step);
 
 /** The steps at which something happens: the two ends, each event, and each change of layer. */
 export const milestones = everyStep.filter(
@@ -42,7 +44,7 @@ export function changesLayer(step) {
 
 /** @param {number} step */
 export function hasEvents(step) {
-  return eventsByStep.has(step);
+  return marksByStep.has(step);
 }
 
 /**
@@ -50,18 +52,12 @@ export function hasEvents(step) {
  * @param {number} step
  */
 export function eventsAt(step) {
-  return eventsByStep.get(step) ?? [];
+  const marks = marksByStep.get(step) ?? [];
+  return marks.map(describeEvent);
 }
 
-function describeEvents() {
-  /** @type {Map<number, string[]>} */
-  const events = new Map();
-  for (const { step, text, symbol } of data.marks) {
-    if (step === null) continue;
-    const textSaysAll = text.includes(symbol) || symbol === CHANGED_CELL;
-    const descriptions = events.get(step) ?? [];
-    descriptions.push(textSaysAll ? text : `${text}: ${symbol}`);
-    events.set(step, descriptions);
-  }
-  return events;
+/** @param {Mark} mark */
+function describeEvent({ text, symbol }) {
+  const textSaysAll = text.includes(symbol) || symbol === CHANGED_CELL;
+  return textSaysAll ? text : `${text}: ${symbol}`;
 }

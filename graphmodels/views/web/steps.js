@@ -8,7 +8,6 @@ import {
   distanceText,
   everyState,
   hasProvenDistance,
-  indicesOf,
   isLayered,
   label,
   layerLabel,
@@ -16,6 +15,7 @@ import {
   spots,
   states,
 } from "./graph.js";
+import { indicesOf } from "./lists.js";
 import { data } from "./payload.js";
 import {
   changesLayer,
@@ -42,7 +42,7 @@ const BOTTOM_SCROLL_MARGIN = 60;
 /** With no route, the list has up to so many starts, and as many goals. */
 const MAX_ENDS_LISTED = 8;
 
-const MAX_PLACE_NAME_LENGTH = 60;
+const MAX_SPOT_NAME_LENGTH = 60;
 const MAX_LABEL_LENGTH = 200;
 
 const STEPS_BY_KEY = new Map([
@@ -136,7 +136,7 @@ function stepRow(step) {
 function arrivalNote(step) {
   const spot = spots[route[step]];
   if (!data.chart || !baseMap || spot === NO_SPOT) return undefined;
-  const name = truncate(baseMap.placeName(spot), MAX_PLACE_NAME_LENGTH);
+  const name = truncate(baseMap.spotName(spot), MAX_SPOT_NAME_LENGTH);
   if (step === 0) return softText(` at ${name}`);
   if (spot === spots[route[step - 1]]) return undefined;
   return softText(` → ${name}`);

@@ -1,6 +1,6 @@
 // The controls that move along the route: the buttons, the slider, Play and their keys.
 
-import { setUpCostChart } from "./cost_chart.js";
+import { setUpCostPlot } from "./cost_plot.js";
 import { byId, byIdAs } from "./dom.js";
 import { layerLabel } from "./graph.js";
 import { data } from "./payload.js";
@@ -38,11 +38,11 @@ export function setUpTimeline() {
   addShortcut(["["], selectPreviousMilestone);
   addShortcut(["]"], selectNextMilestone);
   if (!hasRoute) {
-    byId("transport").hidden = true;
+    byId("timeline").hidden = true;
     return;
   }
 
-  setUpCostChart();
+  setUpCostPlot();
   slider.max = String(lastStep);
   slider.oninput = () => selectStep(Number(slider.value));
   byId("back").onclick = () => stepBy(-1);
@@ -67,7 +67,7 @@ function updateControls() {
   slider.value = String(selection.step);
   slider.ariaValueText = description;
   byId("step-text").textContent = description;
-  byId("transport").classList.toggle("off-route", !isOnRoute());
+  byId("timeline").classList.toggle("off-route", !isOnRoute());
   byId("back").ariaDisabled = String(isOnRoute() && selection.step === 0);
   byId("next").ariaDisabled = String(isOnRoute() && selection.step === lastStep);
 }

@@ -3,10 +3,11 @@
 // The camera moves when the reader asks, when the canvas changes size, and when the selected state
 // would be out of view.
 
+import { mapPointOf, screenPointOf } from "./base_map.js";
 import { byId } from "./dom.js";
 import { boundingBox, intersection } from "./geometry.js";
 import { layers } from "./graph.js";
-import { drawMap, mapPointOf, screenPointOf } from "./map.js";
+import { drawMap } from "./map.js";
 import { data } from "./payload.js";
 import { onSelectionChange, selection } from "./selection.js";
 
@@ -16,8 +17,12 @@ import { onSelectionChange, selection } from "./selection.js";
 /** How much one press of a button or a key zooms. */
 const ZOOM_STEP = 1.6;
 
-/** A map is too fine to read if it opens at this many times less than its readable scale. */
+/** A map is too small to read if its readable scale is over this many times its opening scale. */
 const UNREADABLE_RATIO = 3;
+
+// The space that Fit leaves round a cut or a partial graph, in units of the map.
+const CUT_PADDING_ON_GRID = 2.5;
+const CUT_PADDING_ON_CHART = 0.4;
 
 export class Viewport {
   /** Whether the view stays close to the selected state. */
@@ -125,7 +130,7 @@ export class Viewport {
     camera.height = this.canvas.clientHeight;
     if (this.#fitted) camera.fit(this.areaToFit);
     if (!this.#hasSize) {
-      // A map that is too fine to read opens whole, and zooms in once a state is selected.
+      // A map that is too small to read opens whole, and zooms in once a state is selected.
       this.#following = camera.scale < this.map.readableScale / UNREADABLE_RATIO;
       this.#hasSize = true;
     }
@@ -153,6 +158,6 @@ function areaToFit(map) {
     .map((state) => mapPointOf(map, state))
     .filter((point) => point !== undefined);
   if (points.length === 0) return bounds;
-  const padding = map.round ? 0.4 : 2.5;
+  const padding = map.round ? CUT_PADDING_ON_CHART : CUT_PADDING_ON_GRID;
   return intersection(boundingBox(points, padding), bounds);
 }

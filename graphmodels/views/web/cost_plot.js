@@ -1,19 +1,19 @@
-// The chart above the slider: the running cost, a band for each layer, and a dot for each event.
+// The plot above the slider: the running cost, a band for each layer, and a dot for each event.
 
 import { byId, byIdAs, fill, svgPath } from "./dom.js";
 import { data } from "./payload.js";
 import { changesLayer, everyStep, hasEvents, lastStep, milestones } from "./route.js";
 import { onSelectionChange, selection, selectStep } from "./selection.js";
 
-// The chart's `viewBox` in page.html has this size.
+// The plot's `viewBox` in page.html has this size.
 const WIDTH = 1000;
 const HEIGHT = 100;
 
 /** The space below a cost of 0, and above the route's whole cost. */
 const PADDING = 4;
 
-export function setUpCostChart() {
-  const chart = byIdAs("profile", SVGSVGElement);
+export function setUpCostPlot() {
+  const plot = byIdAs("cost-plot", SVGSVGElement);
   const layerChanges = oneForEachX(milestones.filter(changesLayer));
   const curve = oneForEachX(everyStep).map(pointOf).join("L");
   // A line of no length is drawn as a dot, since page.css gives it round ends.
@@ -21,7 +21,7 @@ export function setUpCostChart() {
     .map((step) => `M${pointOf(step)}h0`)
     .join("");
   const cursor = svgPath("cursor", "");
-  fill(chart, [
+  fill(plot, [
     svgPath("band", bands(layerChanges)),
     svgPath("total", `M${curve}`),
     svgPath("rim", dots),
@@ -31,10 +31,10 @@ export function setUpCostChart() {
 
   const hasBands = layerChanges.length > 0;
   const title = hasBands ? "running cost, a band for each layer" : "running cost";
-  byId("profile-name").textContent = title;
+  byId("cost-plot-title").textContent = title;
 
-  chart.onclick = (event) => {
-    const { left, width } = chart.getBoundingClientRect();
+  plot.onclick = (event) => {
+    const { left, width } = plot.getBoundingClientRect();
     selectStep(Math.round((lastStep * (event.clientX - left)) / width));
   };
   onSelectionChange(() => cursor.setAttribute("d", `M${xOf(selection.step)} 0V${HEIGHT}`));
@@ -55,7 +55,7 @@ function bands(layerChanges) {
 }
 
 /**
- * Keep only the last of the steps that share an x, so that a long route still makes a small chart.
+ * Keep only the last of the steps that share an x, so that a long route still makes a small plot.
  * @param {number[]} steps
  */
 function oneForEachX(steps) {

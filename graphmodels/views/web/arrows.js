@@ -1,8 +1,8 @@
-// The wires: the arrows that join the selected state to its neighbours.
+// The arrows that join the selected state to its neighbours.
 //
-// The browser lays out the boxes, and the wires are then drawn to wherever the boxes are. A wire in
-// goes right and then down to the state. A wire out goes down from the state and then right. Each
-// has its own vertical lane, and the lanes are spread over the padding that page.css leaves.
+// The browser lays out the boxes, and the arrows are then drawn to wherever the boxes are. An arrow
+// in goes right and then down to the state. An arrow out goes down from the state and then right.
+// Each has its own vertical lane, and the lanes are spread over the padding that page.css leaves.
 
 import { byId, byIdAs, element, fill, svgImage, svgPath } from "./dom.js";
 import { hasRoute } from "./route.js";
@@ -16,7 +16,7 @@ const LANE_MARGIN = 16;
 const LANES_WIDTH = 36;
 const MAX_LANE_GAP = 12;
 
-/** The radius of a wire's corner. */
+/** The radius of an arrow's corner. */
 const BEND = 12;
 
 // An arrowhead has this length and half-width, and stops this far before the box that it points at.
@@ -24,14 +24,14 @@ const HEAD_LENGTH = 7;
 const HEAD_SPREAD = 4;
 const HEAD_GAP = 2;
 
-export function setUpWires() {
-  fill(byId("wire-legend"), [
+export function setUpArrows() {
+  fill(byId("arrow-legend"), [
     hasRoute && legendEntry("route", "the route"),
     legendEntry("tight", "tight: a cheapest way to its target"),
     legendEntry("slack", "not tight: (+2) is 2 dearer than the cheapest"),
     element("li", {}, element("b", {}, "bold:"), "distance from the start"),
   ]);
-  new ResizeObserver(drawWires).observe(byId("neighbours"));
+  new ResizeObserver(drawArrows).observe(byId("neighbours"));
 }
 
 /**
@@ -39,10 +39,10 @@ export function setUpWires() {
  * @param {string} text
  */
 function legendEntry(kind, text) {
-  return element("li", {}, svgImage(svgPath(`wire ${kind}`, "M0 9H22")), text);
+  return element("li", {}, svgImage(svgPath(`arrow ${kind}`, "M0 9H22")), text);
 }
 
-export function drawWires() {
+export function drawArrows() {
   const panel = byId("neighbours").getBoundingClientRect();
   const stateBox = boxWithin(panel, byId("state"));
   const paths = [];
@@ -58,7 +58,7 @@ export function drawWires() {
     const laneX = LANE_MARGIN + laneGap(movesOut.length) * (movesOut.length - 1 - index);
     paths.push(...pathsOf(arrowOut({ from: stateBox, laneX, to: box }), kind));
   }
-  fill(byIdAs("wires", SVGSVGElement), paths);
+  fill(byIdAs("arrows", SVGSVGElement), paths);
 }
 
 /**
@@ -132,5 +132,5 @@ function arrowOut({ from, laneX, to }) {
  * @param {string} kind
  */
 function pathsOf({ line, head }, kind) {
-  return [svgPath(`wire ${kind}`, line), svgPath(`wire ${kind} head`, head)];
+  return [svgPath(`arrow ${kind}`, line), svgPath(`arrow ${kind} head`, head)];
 }
