@@ -47,7 +47,7 @@ _UNSUPPORTED = re.compile(
 
 
 @dataclass(frozen=True)
-class _Script:
+class _Module:
     """One module, rewritten as a block."""
 
     block: str
@@ -64,27 +64,27 @@ def bundle(entry: str, read: Callable[[str], str]) -> str:
 
     Raise ValueError for unsupported syntax, an import of a name that is not exported, or a cycle.
     """
-    scripts = _load(entry, read)
-    _check_imported_names(scripts)
-    dependencies = {file: list(script.imports) for file, script in scripts.items()}
+    modules = _load(entry, read)
+    _check_imported_names(modules)
+    dependencies = {file: list(module.imports) for file, module in modules.items()}
     order = TopologicalSorter(dependencies).static_order()  # Its CycleError is a ValueError.
-    blocks = [scripts[file].block for file in order]
+    blocks = [modules[file].block for file in order]
     return "\n".join(["const __modules__ = {};", *blocks])
 
 
-def _load(entry: str, read: Callable[[str], str]) -> dict[str, _Script]:
+def _load(entry: str, read: Callable[[str], str]) -> dict[str, _Module]:
     """Return the entry module and all that it imports, directly or not, by file name."""
-    scripts: dict[str, _Script] = {}
+    modules: dict[str, _Module] = {}
     pending = [entry]
     while pending:
         file = pending.pop()
-        if file not in scripts:
-            scripts[file] = _rewrite(file, read(file))
-            pending.extend(scripts[file].imports)
-    return scripts
+        if file not in modules:
+            modules[file] = _rewrite(file, read(file))
+            pending.extend(modules[file].imports)
+    return modules
 
 
-def _rewrite(file: str, source: str) -> _Script:
+def _rewrite(file: str, source: str) -> _Module:
     """Rewrite a module as a block, and note what it imports and exports."""
     imports: dict[str, list[str]] = {}
     for statement in _IMPORT.finditer(source):
@@ -98,7 +98,7 @@ def _rewrite(file: str, source: str) -> _Script:
 
     export_statement = f'__modules__["{file}"] = {{ {", ".join(exports)} }};'
     block = f"{{ // {file}\n{body}\n{export_statement}\n}}\n"
-    return _Script(block=block, imports=imports, exports=exports)
+    return _Module(block=block, imports=imports, exports=exports)
 
 
 def _check_syntax(file: str, body: str) -> None:
@@ -109,12 +109,12 @@ def _check_syntax(file: str, body: str) -> None:
         raise ValueError(f"{file}, line {line_number}: cannot bundle this {found[0].strip()!r}")
 
 
-def _check_imported_names(scripts: dict[str, _Script]) -> None:
+def _check_imported_names(modules: dict[str, _Module]) -> None:
     """Raise if a module imports a name that is not exported, which would be `undefined`."""
-    for file, script in scripts.items():
-        for imported_file, names in script.imports.items():
+    for file, module in modules.items():
+        for imported_file, names in module.imports.items():
             for name in names:
-                if name not in scripts[imported_file].exports:
+                if name not in modules[imported_file].exports:
                     raise ValueError(
                         f"{file} imports {name}, which {imported_file} does not export"
                     )
