@@ -1,10 +1,17 @@
+"""Settings for every test."""
+
 import os
 import signal
 
 from hypothesis import HealthCheck, settings
 
+# The tests start many processes, and each would start a BLAS thread for every core.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits it ignored
+
+# Some tests interrupt a command. A background job ignores SIGINT, and so would its children.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# Hypothesis tries the same examples on every run, however slow the machine is.
 settings.register_profile(
     "quick",
     derandomize=True,

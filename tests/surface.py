@@ -10,7 +10,7 @@ import tempfile
 from contextlib import chdir
 from pathlib import Path
 
-from helpers import example, run, solution_file
+from helpers import example, run, solution_file, write_files
 
 import graphmodels
 from graphmodels import models, movingai
@@ -18,6 +18,8 @@ from graphmodels.cli import cli
 
 #: Classes that users never construct.
 RETURNED = {"State", "StateGraph", "Solution", "Route", "Result", "Report", "Road"}
+
+#: The public attributes of each kind of object. `sample_objects` gives one object of each kind.
 ATTRIBUTES = {
     "model": "axes moves start goal compile",
     "graph": "axes shape n_states n_edges starts goals id state moves_from moves_into with_ends "
@@ -41,57 +43,88 @@ ATTRIBUTES = {
     "State": "step replace on",
 }
 
-
-def parameters(function):
-    def default(value):
-        if value is inspect.Parameter.empty:
-            return "required"
-        return repr(value) if isinstance(value, int | float | str | None) else "optional"
-
-    listed = inspect.signature(function).parameters.values()
-    return [[p.name, p.kind.name, default(p.default)] for p in listed if p.name != "self"]
-
-
-def a_road_of(network):
-    roads = []
-
-    def moves(state):
-        roads.extend(network.leaving(state))
-        return []
-
-    graphmodels.Model({"node": network}, moves, {}).compile()
-    return roads[0]
+#: The files that the commands of `json_commands` read.
+INPUT_FILES = {
+    "route.txt": "0 0\n",
+    "table.json": "[[9, 9], [9, 9], [9, 9], [9, 9]]",
+    "edges.txt": "0 15 1\n0 1 7\n",
+    "m.map": "type octile\nheight 1\nwidth 2\nmap\n..\n",
+    "m.scen": "version 1\n0 m.map 2 1 0 0 1 0 1\n",
+}
+MAZE = example("boj-2206", "later-arrival-wins")
+WRONG_SOLUTION = solution_file("boj-2206/always_breaks.py")
 
 
 def names():
-    """Each public name, with its parameters if it is called, or its bases if it is raised."""
+    """Return each public name, with its parameters if it is called or its bases if it is raised."""
+    return names_in_modules() | attributes_of_objects()
+
+
+def names_in_modules():
     found = {}
     for module in (graphmodels, models, movingai):
         for name in module.__all__:
-            value, key = getattr(module, name), f"{module.__name__}.{name}"
+            value = getattr(module, name)
+            full_name = f"{module.__name__}.{name}"
             if isinstance(value, type) and issubclass(value, Exception):
-                found[key] = {"bases": [base.__name__ for base in value.__mro__]}
+                found[full_name] = {"bases": [base.__name__ for base in value.__mro__]}
             elif callable(value) and name not in RETURNED:
-                found[key] = {"parameters": parameters(value)}
+                found[full_name] = {"parameters": parameters(value)}
             else:
-                found[key] = {}
-    model, problem = models.break_walls([[0, 1]]), graphmodels.get_problem(2206)
-    [result] = problem.solve("1 2\n00\n")
+                found[full_name] = {}
+    return found
+
+
+def attributes_of_objects():
+    objects = sample_objects()
+    found = {}
+    for kind, attributes in ATTRIBUTES.items():
+        for name in attributes.split():
+            value = getattr(objects[kind], name)
+            full_name = f"{kind}.{name}"
+            # A model's moves function is the user's own, so its parameters are no promise of ours.
+            is_method = inspect.isroutine(value) and full_name != "model.moves"
+            found[full_name] = {"parameters": parameters(value)} if is_method else {}
+    return found
+
+
+def parameters(function):
+    """Return the name, the kind and the default of each parameter."""
+    return [
+        [parameter.name, parameter.kind.name, default_in_words(parameter.default)]
+        for parameter in inspect.signature(function).parameters.values()
+        if parameter.name != "self"
+    ]
+
+
+def default_in_words(default):
+    if default is inspect.Parameter.empty:
+        return "required"
+    if isinstance(default, int | float | str | None):
+        return repr(default)
+    return "optional"
+
+
+def sample_objects():
+    """Return one object of each kind in ATTRIBUTES."""
+    problem = graphmodels.get_problem(2206)
+    two_cells = "1 2\n00\n"
+    [result] = problem.solve(two_cells)
     graph = result.solution.graph
     report = graphmodels.check(problem, lambda text: "wrong", seed=0, cases=1)
-    [trip] = graphmodels.get_problem(11779).solve("2\n1\n1 2 5\n1 2\n")
-    owners = {
-        "network": trip.case.network,
-        "road": a_road_of(trip.case.network),
-        "route": next(trip.solution.routes()),
-        "case of edges": trip.case,
-        "model": model,
+    [bus_trip] = graphmodels.get_problem(11779).solve("2\n1\n1 2 5\n1 2\n")
+    return {
+        "network": bus_trip.case.network,
+        "road": a_road_of(bus_trip.case.network),
+        "route": next(bus_trip.solution.routes()),
+        "case of edges": bus_trip.case,
+        "model": models.break_walls([[0, 1]]),
         "graph": graph,
         "axis": graph.axes[0],
         "edge": graph.moves_from(0)[0],
         "solution": result.solution,
         "problem": problem,
-        "reading": problem.read("1 2\n00\n"),
+        "reading": problem.read(two_cells),
         "result": result,
         "layout": problem.layout,
         "case": result.case,
@@ -99,80 +132,102 @@ def names():
         "counterexample": report.counterexample,
         "State": graphmodels.State,
     }
-    for owner, attributes in ATTRIBUTES.items():
-        for name in attributes.split():
-            value = getattr(owners[owner], name)
-            method = inspect.isroutine(value) and (owner, name) != ("model", "moves")
-            found[f"{owner}.{name}"] = {"parameters": parameters(value)} if method else {}
-    return found
+
+
+def a_road_of(network):
+    """Return a Road. Only a moves function is given one, so a model is compiled for it."""
+    roads = []
+
+    def moves(state):
+        roads.extend(network.leaving(state))
+        return []
+
+    graphmodels.Model({"node": network}, moves, start={}).compile()
+    return roads[0]
 
 
 def flags():
-    return {
-        name: sorted(flag for p in command.params for flag in p.opts if flag.startswith("-"))
-        for name, command in cli.commands.items()
-    }
+    """Return the flags of each command."""
+    return {name: flags_of(command) for name, command in cli.commands.items()}
 
 
-def keys_of(value, path=""):
-    if isinstance(value, list):
-        return {key for item in value for key in keys_of(item, path)}
-    if not isinstance(value, dict):
-        return set()
-    below = (keys_of(item, f"{path}{key}.") for key, item in value.items() if key != "coverage")
-    return {path + key for key in value}.union(*below)
+def flags_of(command):
+    spellings = [spelling for parameter in command.params for spelling in parameter.opts]
+    return sorted(spelling for spelling in spellings if spelling.startswith("-"))
 
 
 def json_keys():
-    maze, wrong = (
-        example("boj-2206", "later-arrival-wins"),
-        solution_file("boj-2206/always_breaks.py"),
-    )
-    brief = ["--seed", 1, "--cases", 40, "-j", 1]
-    files = {
-        "route.txt": "0 0\n",
-        "table.json": "[[9, 9], [9, 9], [9, 9], [9, 9]]",
-        "edges.txt": "0 15 1\n0 1 7\n",
-        "m.map": "type octile\nheight 1\nwidth 2\nmap\n..\n",
-        "m.scen": "version 1\n0 m.map 2 1 0 0 1 0 1\n",
-    }
-    commands = {
+    """Return the keys that each use of a command prints with --json."""
+    found = {}
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        write_inputs()
+        for name, words in json_commands().items():
+            printed = run(*words, "--json").stdout
+            found[name] = sorted(keys_of(json.loads(printed)))
+    return found
+
+
+def write_inputs():
+    """Fill the current folder with what `json_commands` read."""
+    write_files(Path(), INPUT_FILES)
+    Path("class").mkdir()
+    shutil.copy(WRONG_SOLUTION, "class")
+    Path("pairs").mkdir()
+    shutil.copy(MAZE, "pairs")
+    shutil.copy(MAZE.with_suffix(".out"), "pairs")
+
+
+def json_commands():
+    briefly = ["--seed", 1, "--cases", 40, "-j", 1]
+    compare = ["compare", 2206, MAZE]
+    return {
         "solve": ["solve", 2206, example("boj-2206", "turn-inside-wall"), "--draw"],
-        "inspect": ["inspect", 2206, maze],
-        "inspect --state": ["inspect", 2206, maze, "--state", 1],
-        "check": ["check", 2206, wrong, *brief],
-        "check a class": ["check", 2206, "class", *brief],
+        "inspect": ["inspect", 2206, MAZE],
+        "inspect --state": ["inspect", 2206, MAZE, "--state", 1],
+        "check": ["check", 2206, WRONG_SOLUTION, *briefly],
+        "check a class": ["check", 2206, "class", *briefly],
         "check answers": ["check", 2206, "pairs"],
-        "compare --route": ["compare", 2206, maze, "--route", "route.txt"],
-        "compare --distances": [
-            "compare",
-            2206,
-            maze,
-            "--distances",
-            "table.json",
-            "--axes=row,col",
-        ],
-        "compare --graph": ["compare", 2206, maze, "--graph", "edges.txt"],
+        "compare --route": [*compare, "--route", "route.txt"],
+        "compare --distances": [*compare, "--distances", "table.json", "--axes=row,col"],
+        "compare --graph": [*compare, "--graph", "edges.txt"],
         "movingai": ["movingai", "m.scen"],
     }
-    with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        for name, text in files.items():
-            Path(name).write_text(text)
-        for name, copied in {"class": [wrong], "pairs": [maze, maze.with_suffix(".out")]}.items():
-            Path(name).mkdir()
-            for path in copied:
-                shutil.copy(path, name)
-        printed = {name: run(*words, "--json").stdout for name, words in commands.items()}
-    return {name: sorted(keys_of(json.loads(text))) for name, text in printed.items()}
+
+
+def keys_of(value, prefix=""):
+    """Return every key in a JSON value, a nested one as "outer.inner"."""
+    keys = set()
+    if isinstance(value, list):
+        for item in value:
+            keys |= keys_of(item, prefix)
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            keys.add(prefix + key)
+            # The keys below "coverage" depend on the inputs that were tried.
+            if key != "coverage":
+                keys |= keys_of(item, prefix=f"{prefix}{key}.")
+    return keys
+
+
+def as_json(sections):
+    """Return JSON with one entry on each line, so that two releases are easy to compare."""
+    texts = []
+    for title, entries in sections.items():
+        lines = [f" {json.dumps(key)}: {json.dumps(value)}" for key, value in entries.items()]
+        body = ",\n".join(lines)
+        texts.append(f'"{title}": {{\n{body}\n}}')
+    return "{" + ",\n".join(texts) + "}"
+
+
+def main():
+    sections = {
+        "names": names(),
+        "flags": flags(),
+        "json": json_keys(),
+        "problems": dict.fromkeys(graphmodels.problem_ids()),
+    }
+    print(as_json(sections))
 
 
 if __name__ == "__main__":
-    surface = {"names": names(), "flags": flags(), "json": json_keys()}
-    surface["problems"] = dict.fromkeys(graphmodels.problem_ids())
-    sections = (
-        f'"{title}": {{\n'
-        + ",\n".join(f" {json.dumps({k: v})[1:-1]}" for k, v in rows.items())
-        + "\n}"
-        for title, rows in surface.items()
-    )
-    print("{" + ",\n".join(sections) + "}")
+    main()
