@@ -23,71 +23,134 @@ import graphmodels
 from graphmodels import models, movingai
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+DOCTEST_FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+#: A block of code. The groups are the name of its file, if it has one, its language and its text.
 BLOCK = re.compile(r"(?:<!-- file: (\S+) -->\n)?^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
-FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+#: In a console block, a command and the lines up to the next command.
+COMMAND_AND_OUTPUT = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+#: How the output of a command begins if it found something wrong.
+FINDING = re.compile(r"WA|illegal|not legal|line \d|solution |\d+ of \d+ ent")
+#: A link to a file of ours. The group is its path, without the anchor.
+LOCAL_LINK = re.compile(r"\]\(([^)#:]+)(?:#[^)]*)?\)")
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """The current folder for the examples, which holds a copy of fixtures/."""
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(FIXTURES, "fixtures")
+    return tmp_path
+
+
+def assert_same_as_shipped_file(path, text):
+    """Some of the files that a page shows are also in the repository, beside the page."""
+    if path.exists():
+        assert path.read_text() == text
+
+
+def run_doctest(block, variables, page):
+    """Run a pycon block, and add the variables that it sets to `variables`."""
+    test = doctest.DocTestParser().get_doctest(block, variables, page.name, filename=None, lineno=0)
+    result = doctest.DocTestRunner(optionflags=DOCTEST_FLAGS).run(test, clear_globs=False)
+    assert not result.failed
+    variables.update(test.globs)
+
+
+def run_commands(block):
+    for command, shown in COMMAND_AND_OUTPUT.findall(block):
+        done = subprocess.run(command, shell=True, capture_output=True, text=True)
+        expected_status = 1 if FINDING.match(shown) else 0
+        assert done.returncode == expected_status, done
+        assert "Traceback" not in done.stderr, done
+        assert doctest.OutputChecker().check_output(shown, done.stdout, DOCTEST_FLAGS), done.stdout
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 @pytest.mark.slow
-def test_examples_and_links(page, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_the_examples_of_a_page_print_what_it_shows(page, folder, monkeypatch):
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
-    shutil.copytree(FIXTURES, "fixtures")
-    text, names = page.read_text("utf-8"), {}
-    for file, language, body in BLOCK.findall(text):
-        if file:
-            (tmp_path / file).write_text(body)
-            assert not (page.parent / file).exists() or (page.parent / file).read_text() == body
+    variables = {}  # The Python blocks of a page share these.
+    for filename, language, block in BLOCK.findall(page.read_text("utf-8")):
+        if filename:
+            (folder / filename).write_text(block)
+            assert_same_as_shipped_file(page.parent / filename, block)
         elif language == "python":
-            exec(body, names)
+            exec(block, variables)
         elif language == "pycon":
-            test = doctest.DocTestParser().get_doctest(body, names, page.name, None, 0)
-            assert not doctest.DocTestRunner(optionflags=FLAGS).run(test, clear_globs=False).failed
-            names = test.globs
+            run_doctest(block, variables, page)
         elif language == "console":
-            for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", body, re.MULTILINE):
-                done = subprocess.run(command, shell=True, capture_output=True, text=True)
-                wrong = re.match(r"WA|illegal|not legal|line \d|solution |\d+ of \d+ ent", shown)
-                assert (done.returncode, "Traceback" in done.stderr) == (bool(wrong), False), done
-                assert doctest.OutputChecker().check_output(shown, done.stdout, FLAGS), done.stdout
-    for target in re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", BLOCK.sub("", text)):
+            run_commands(block)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_links_of_a_page_lead_to_files(page):
+    prose = BLOCK.sub("", page.read_text("utf-8"))
+    for target in LOCAL_LINK.findall(prose):
         assert (page.parent / target).exists()
 
 
-def public():
-    """Every public function, and every method that the reference lists."""
+def public_functions():
+    """Return every public function, and every method that the reference lists, each once."""
     reference = (ROOT / "docs" / "reference.md").read_text("utf-8")
+    functions = []
     for module in (graphmodels, models, movingai):
         for name in module.__all__:
-            if inspect.isfunction(value := getattr(module, name)):
-                yield value
+            value = getattr(module, name)
+            if inspect.isfunction(value):
+                functions.append(value)
             elif inspect.isclass(value):
-                row = re.search(rf"(?m)^\| `{name}\b.*", reference)
-                listed = re.findall(r"\.(\w+)\(", row[0]) if row else []
-                yield from (getattr(value, method) for method in listed if hasattr(value, method))
+                listed = methods_listed(reference, class_name=name)
+                functions += [getattr(value, method) for method in listed if hasattr(value, method)]
+    return list(dict.fromkeys(functions))
 
 
-@pytest.mark.parametrize("function", dict.fromkeys(public()), ids=lambda f: f.__qualname__)
+def methods_listed(reference, class_name):
+    """Return the names that are written as ".name(" in a class's row of the reference."""
+    row = re.search(rf"^\| `{class_name}\b.*", reference, re.MULTILINE)
+    if not row:
+        return []
+    return re.findall(r"\.(\w+)\(", row[0])
+
+
+def our_classes_returned_by(function):
+    """Yield the name and the class of each class of ours in the return annotation."""
+    annotation = inspect.signature(function).return_annotation
+    for name in re.findall(r"\b[A-Z]\w+", annotation):
+        value = function.__globals__.get(name)
+        if inspect.isclass(value) and value.__module__.startswith("graphmodels"):
+            yield name, value
+
+
+@pytest.mark.parametrize("function", public_functions(), ids=lambda function: function.__qualname__)
 def test_a_public_function_says_what_it_takes_and_gives(function):
-    text, signature = inspect.getdoc(function), inspect.signature(function)
-    described = text.partition("Parameters\n---")[2].partition("Examples\n---")[0]
+    docstring = inspect.getdoc(function)
+    signature = inspect.signature(function)
+
+    _, _, from_parameters = docstring.partition("Parameters\n---")
+    described, _, _ = from_parameters.partition("Examples\n---")
     for name in signature.parameters.keys() - {"self"}:
-        assert re.search(rf"(?m)^(\w+, |\*)*{name}(, \w+)*$", described), name
-    assert ("Returns\n---" in text) == (signature.return_annotation != "None")
-    assert "Examples\n--------\n>>> " in text
-    for name in re.findall(r"\b[A-Z]\w+", signature.return_annotation):
-        kind = function.__globals__.get(name)
-        if inspect.isclass(kind) and kind.__module__.startswith("graphmodels"):
-            assert getattr(graphmodels, name) is kind
+        # A line may name several parameters, as in "start, goal", or have a star, as in "*words".
+        assert re.search(rf"^(\w+, |\*)*{name}(, \w+)*$", described, re.MULTILINE), name
+
+    returns_something = signature.return_annotation != "None"
+    assert ("Returns\n---" in docstring) == returns_something
+    assert "Examples\n--------\n>>> " in docstring
+
+    # A user must be able to import the class of what they are given.
+    for name, returned_class in our_classes_returned_by(function):
+        assert getattr(graphmodels, name) is returned_class
 
 
-def test_docstring_examples(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    shutil.copytree(FIXTURES, "fixtures")
-    names = {name: getattr(graphmodels, name) for name in graphmodels.__all__}
-    results = [
-        doctest.testmod(importlib.import_module(found.name), extraglobs=names | {"nx": nx})
-        for found in pkgutil.walk_packages(graphmodels.__path__, "graphmodels.")
-    ]
+@pytest.mark.usefixtures("folder")
+def test_the_examples_in_docstrings_print_what_they_show():
+    # The examples use these names without importing them.
+    variables = {name: getattr(graphmodels, name) for name in graphmodels.__all__}
+    variables["nx"] = nx
+
+    results = []
+    for found in pkgutil.walk_packages(graphmodels.__path__, prefix="graphmodels."):
+        module = importlib.import_module(found.name)
+        results.append(doctest.testmod(module, extraglobs=variables))
     assert sum(result.attempted for result in results) > 50
     assert not any(result.failed for result in results)
