@@ -14,21 +14,24 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+from markdown_table import print_header, print_row
 
 from graphmodels import check, get_problem
-from graphmodels.checking.search import search
+from graphmodels.checking.search import no_progress, search
 from graphmodels.checking.session import session
 from graphmodels.checking.settings import Settings
 from graphmodels.checking.workers import Workers
 from graphmodels.generating.case_generator import CaseGenerator
 from graphmodels.generating.trial import answered
+from graphmodels.limits import DEFAULT_SECONDS
 from graphmodels.pool import cores
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 
-#: Each fault, with the fewest cells of any counterexample that is known (None: more than 25).
+#: Each fault, with the least size of any counterexample that is known. None means over 25.
 FAULTS = {
     "boj-2206/one_visited_flag.py": 8,
     "boj-2206/hops_over_wall.py": 4,
@@ -78,126 +81,253 @@ FAULTS = {
     "boj-6593/blank_lines.py": 2,
     "boj-6593/state_left_over.py": 4,
 }
-RIGHT = [f"{id}/right.py" for id in dict.fromkeys(name.split("/")[0] for name in FAULTS)]
-RARE = [
-    f"boj-2151/{name}"
-    for name in ("heap_append_rare.py", "heap_append_rarest.py", "HeapAppendRarest.java")
+RARE_FAULTS = [
+    "boj-2151/heap_append_rare.py",
+    "boj-2151/heap_append_rarest.py",
+    "boj-2151/HeapAppendRarest.java",
 ]
+#: Right solutions of one problem. The others are compared with the first.
 LANGUAGES = [
-    *("right.py", "right.cpp", "Right.java", "Threaded.java"),
-    *("right.kt", "right.js", "right.go", "right.rs"),
+    "boj-2665/right.py",
+    "boj-2665/right.cpp",
+    "boj-2665/Right.java",
+    "boj-2665/Threaded.java",
+    "boj-2665/right.kt",
+    "boj-2665/right.js",
+    "boj-2665/right.go",
+    "boj-2665/right.rs",
 ]
-BUDGETS = {"boj-2206/slow.py": 10, "aoc-2023-17/right.py": 4}
+#: Solutions that are right but slow, each with the --time that its check gets.
+SLOW_SOLUTIONS = {"boj-2206/slow.py": 10, "aoc-2023-17/right.py": 4}
+
+FIRST_SEED = 100
+
+#: The table `baseline` gives up on a fault after so many runs.
+MAX_RUNS = 1500
+MAX_RUNS_IF_RARE = 20_000
+#: Most stress testers try uniform random grids with sides up to about this.
+MAX_UNIFORM_SIDE = 8
+
+#: How the observations of a report give the time of its longest run.
+RUN_SECONDS = re.compile(r"(?:took|after) ([\d.]+) s")
 
 
-def located(name):
-    id, file = name.split("/")
-    return get_problem(id), FIXTURES / id / "solutions" / file
+class Options(NamedTuple):
+    """What the command line asks for."""
+
+    #: The seeds of searches, which stop at the first failure and do not shrink it.
+    search_seeds: range
+    #: The seeds of whole checks.
+    check_seeds: range
+    #: Only solutions whose name holds this text are run.
+    only: str
+
+    def chosen(self, names):
+        return [name for name in names if self.only in name]
 
 
-def runs_to_failure(name, seeds, **budget):
-    """For each seed, how many runs were made and whether the last failed. No shrinking."""
+class SearchResult(NamedTuple):
+    """How many runs a search made, and whether the last one failed."""
+
+    runs: int
+    failed: bool
+
+
+class CommandResult(NamedTuple):
+    """The JSON report of `graphmodels check`, and the seconds of its whole process."""
+
+    report: dict
+    seconds: float
+
+
+# Running the checker. A solution's name is such as "boj-2206/right.py".
+
+
+def problem_of(name):
+    problem_id, _ = name.split("/")
+    return get_problem(problem_id)
+
+
+def path_of(name):
+    problem_id, filename = name.split("/")
+    return FIXTURES / problem_id / "solutions" / filename
+
+
+def our_searches(name, seeds, **budget):
+    """Search for a first failure as `check` does, once for each seed."""
     workers = Workers(cores())
-    with session(*located(name), Settings()) as (judge, _):
+    results = []
+    with session(problem_of(name), path_of(name), Settings()) as (judge, _):
         for seed in seeds:
-            found = search(workers, judge, Settings(seed, **budget), lambda _: None)
-            runs = found.cases_to_slow if found.slow and not found.failure else found.cases
-            yield runs, bool(found.failure or found.slow)
+            found = search(workers, judge, Settings(seed=seed, **budget), no_progress)
+            if found.failure:
+                results.append(SearchResult(found.cases, failed=True))
+            elif found.slow:
+                # The search goes on after a slow run, but the fault was found by then.
+                results.append(SearchResult(found.cases_to_slow, failed=True))
+            else:
+                results.append(SearchResult(found.cases, failed=False))
+    return results
 
 
-def uniform_runs(name, seeds, cap):
-    """The same for what most stress testers try: uniform grids with sides of 1 to 8."""
-    problem, path = located(name)
-    with session(problem, path, Settings()) as (judge, _):
-        for seed in seeds:
-            maker, runs, failed = (
-                CaseGenerator(problem.layout, np.random.default_rng(seed)),
-                0,
-                False,
-            )
-            [grids] = maker.supplies
-            while runs < cap and not failed:
-                codes = grids.painter.furnish(
-                    maker.rng.choice(grids.painter.fillers, grids.between(1, 8))
-                )
-                for trial in answered(problem, [(maker.fitted({"grid": codes}, {}),)]):
-                    runs, failed = runs + 1, judge(trial).failed
-            yield runs, failed
+def uniform_searches(name, seeds, max_runs):
+    """Search for a first failure among uniform random grids, once for each seed."""
+    problem = problem_of(name)
+    with session(problem, path_of(name), Settings()) as (judge, _):
+        return [uniform_search(problem, judge, seed, max_runs) for seed in seeds]
 
 
-def whole_command(name, seed, seconds=10):
-    """The report, and the seconds from the start of the process to its end."""
-    problem, path = located(name)
-    words = ["check", problem.id, path, "--json", f"--seed={seed}", f"--time={seconds}"]
+def uniform_search(problem, judge, seed, max_runs):
+    generator = CaseGenerator(problem.layout, np.random.default_rng(seed))
+    runs = 0
+    while runs < max_runs:
+        one_input = (uniform_case(generator),)
+        # An input that is not legal gives no trial, and does not count as a run.
+        for trial in answered(problem, [one_input]):
+            runs += 1
+            if judge(trial).failed:
+                return SearchResult(runs, failed=True)
+    return SearchResult(runs, failed=False)
+
+
+def uniform_case(generator):
+    """Return a case with random cells, and with the symbols that it needs, such as doors."""
+    [grids] = generator.supplies
+    shape = grids.between(least=1, most=MAX_UNIFORM_SIDE)
+    random_codes = generator.rng.choice(grids.painter.fillers, size=shape)
+    return generator.fitted({"grid": grids.painter.furnish(random_codes)}, numbers={})
+
+
+def whole_checks(name, seeds):
+    return [check(problem_of(name), path_of(name), seed=seed) for seed in seeds]
+
+
+def run_command(name, seed, budget_seconds=DEFAULT_SECONDS):
+    command = [sys.executable, "-m", "graphmodels", "check", problem_of(name).id, path_of(name)]
+    flags = ["--json", f"--seed={seed}", f"--time={budget_seconds}"]
     began = time.perf_counter()
-    done = subprocess.run([sys.executable, "-m", "graphmodels", *words], capture_output=True)
-    return json.loads(done.stdout), time.perf_counter() - began
+    done = subprocess.run([*command, *flags], capture_output=True)
+    seconds = time.perf_counter() - began
+    return CommandResult(json.loads(done.stdout), seconds)
 
 
-def languages(seeds, repeats, chosen):
-    yield "boj-2665 solution", "cases in 10 s", "÷ Python's", "seconds in all"
-    names = chosen(f"boj-2665/{name}" for name in LANGUAGES)
-    rounds = [[whole_command(name, seed) for name in names] for seed in repeats]
-    cases = np.array([[report["cases"] for report, _ in each] for each in rounds])
-    assert all(report["verdict"] == "OK" for each in rounds for report, _ in each)
-    seconds = np.median([[seconds for _, seconds in each] for each in rounds], axis=0)
-    shares = np.median(cases / cases[:, :1], axis=0)
-    for name, count, share, took in zip(names, np.median(cases, 0), shares, seconds, strict=True):
-        yield name.partition("/")[2], f"{count:,.0f}", f"{share:.2f}", f"{took:.1f}"
+def median_runs(searches):
+    return statistics.median(result.runs for result in searches)
 
 
-def budgets(seeds, repeats, chosen):
-    yield "solution", "--time", "verdict", "cases", "largest run, s", "overtime ÷ that run"
-    for name in chosen(BUDGETS):
-        for seed in repeats:
-            report, took = whole_command(name, seed, BUDGETS[name])
-            run = float(re.search(r"(?:took|after) ([\d.]+) s", str(report["observations"]))[1])
-            over = f"{(took - BUDGETS[name]) / run:.1f}"
-            yield name, BUDGETS[name], report["verdict"], f"{report['cases']:,}", run, over
+def share_found(searches):
+    """Return how many of the searches found the fault, as in "19/20"."""
+    failed = [result for result in searches if result.failed]
+    return f"{len(failed)}/{len(searches)}"
 
 
-def rare(seeds, repeats, chosen):
-    yield "rare fault", "found in 10 s", "runs: median", "most"
-    for name in chosen(RARE):
-        runs, failed = zip(*runs_to_failure(name, seeds), strict=True)
-        yield name, f"{sum(failed)}/{len(seeds)}", f"{statistics.median(runs):g}", max(runs)
+# The tables
 
 
-def faults(seeds, repeats, chosen):
-    yield "fault", "found", "runs", "smallest reached"
-    for name in chosen(FAULTS):
-        (problem, path), known, smallest = located(name), FAULTS[name], ""
-        runs, failed = zip(*runs_to_failure(name, seeds if known else repeats), strict=True)
-        if known:
-            reports = [check(problem, path, seed=seed) for seed in repeats]
-            sizes = [report.counterexample.cells for report in reports if not report.ok]
-            assert min(sizes) >= known, f"{name} has a counterexample of size {min(sizes)}"
-            smallest = (
-                f"{sizes.count(known)}/{len(repeats)} ({problem.layout._size_in_words(known)})"
+def print_languages(options):
+    print_header("boj-2665 solution", "cases in 10 s", "÷ Python's", "seconds in all")
+    names = options.chosen(LANGUAGES)
+    cases = {name: [] for name in names}
+    seconds = {name: [] for name in names}
+    # The languages take turns, since the machine's speed drifts.
+    for seed in options.check_seeds:
+        for name in names:
+            result = run_command(name, seed)
+            assert result.report["verdict"] == "OK"
+            cases[name].append(result.report["cases"])
+            seconds[name].append(result.seconds)
+
+    for name in names:
+        shares = np.divide(cases[name], cases[names[0]])
+        print_row(
+            path_of(name).name,
+            f"{np.median(cases[name]):,.0f}",
+            f"{np.median(shares):.2f}",
+            f"{np.median(seconds[name]):.1f}",
+        )
+
+
+def print_budgets(options):
+    print_header("solution", "--time", "verdict", "cases", "largest run, s", "overtime ÷ that run")
+    for name in options.chosen(SLOW_SOLUTIONS):
+        budget_seconds = SLOW_SOLUTIONS[name]
+        for seed in options.check_seeds:
+            report, seconds = run_command(name, seed, budget_seconds)
+            longest_run = float(RUN_SECONDS.search(str(report["observations"]))[1])
+            overtime = seconds - budget_seconds
+            print_row(
+                name,
+                budget_seconds,
+                report["verdict"],
+                f"{report['cases']:,}",
+                longest_run,
+                f"{overtime / longest_run:.1f}",
             )
-        yield name, f"{sum(failed)}/{len(failed)}", f"{statistics.median(runs):g}", smallest
 
 
-def right(seeds, repeats, chosen):
-    yield "right solution", "false alarms", "cases in 10 s"
-    for name in chosen(RIGHT):
-        reports = [check(*located(name), seed=seed) for seed in repeats]
+def print_rare_faults(options):
+    print_header("rare fault", "found in 10 s", "runs: median", "most")
+    for name in options.chosen(RARE_FAULTS):
+        searches = our_searches(name, options.search_seeds)
+        most_runs = max(result.runs for result in searches)
+        print_row(name, share_found(searches), f"{median_runs(searches):g}", most_runs)
+
+
+def print_faults(options):
+    print_header("fault", "found", "runs", "smallest reached")
+    for name in options.chosen(FAULTS):
+        if FAULTS[name] is None:
+            # Only large inputs show this fault, so a search takes about as long as a whole check.
+            searches = our_searches(name, options.check_seeds)
+            smallest = ""
+        else:
+            searches = our_searches(name, options.search_seeds)
+            smallest = share_smallest(name, options.check_seeds)
+        print_row(name, share_found(searches), f"{median_runs(searches):g}", smallest)
+
+
+def share_smallest(name, seeds):
+    """Return how many checks shrink the fault to its least known size, as in "1/2 (8 cells)"."""
+    least_known = FAULTS[name]
+    sizes = [report.counterexample.cells for report in whole_checks(name, seeds) if not report.ok]
+    assert min(sizes) >= least_known, f"{name} has a counterexample of size {min(sizes)}"
+    size_in_words = problem_of(name).layout._size_in_words(least_known)
+    return f"{sizes.count(least_known)}/{len(seeds)} ({size_in_words})"
+
+
+def print_right_solutions(options):
+    print_header("right solution", "false alarms", "cases in 10 s")
+    problems_with_faults = dict.fromkeys(problem_of(name).id for name in FAULTS)
+    names = [f"{problem_id}/right.py" for problem_id in problems_with_faults]
+    for name in options.chosen(names):
+        reports = whole_checks(name, options.check_seeds)
+        false_alarms = [report for report in reports if not report.ok]
         cases = statistics.median(report.cases for report in reports)
-        yield name, f"{sum(not report.ok for report in reports)}/{len(repeats)}", f"{cases:,.0f}"
+        print_row(name, f"{len(false_alarms)}/{len(reports)}", f"{cases:,.0f}")
 
 
-def baseline(seeds, repeats, chosen):
-    """Runs to the first failure, ours beside those of uniform grids. Only on request."""
-    yield "fault", "our runs", "uniform runs", "ratio"
-    for name in chosen(name for name in FAULTS if located(name)[0].layout.cells):
-        cap = 20_000 if name in RARE else 1500
-        sides = runs_to_failure(name, seeds, time=None, cases=cap), uniform_runs(name, seeds, cap)
-        ours, theirs = (statistics.median(runs for runs, _ in side) for side in sides)
-        over = ">" if theirs >= cap else ""
-        yield name, f"{ours:g}", f"{over}{theirs:g}", f"{over}{theirs / ours:.1f}"
+def print_baseline(options):
+    """Compare our runs to the first failure with those that uniform random grids need."""
+    print_header("fault", "our runs", "uniform runs", "ratio")
+    seeds = options.search_seeds
+    faults_on_grids = [name for name in FAULTS if problem_of(name).layout.cells]
+    for name in options.chosen(faults_on_grids):
+        max_runs = MAX_RUNS_IF_RARE if name in RARE_FAULTS else MAX_RUNS
+        ours = median_runs(our_searches(name, seeds, time=None, cases=max_runs))
+        uniform = median_runs(uniform_searches(name, seeds, max_runs))
+        more_than = ">" if uniform >= max_runs else ""
+        print_row(name, f"{ours:g}", f"{more_than}{uniform:g}", f"{more_than}{uniform / ours:.1f}")
 
 
-TABLES = {table.__name__: table for table in (languages, budgets, rare, faults, right, baseline)}
+USUAL_TABLES = {
+    "languages": print_languages,
+    "budgets": print_budgets,
+    "rare": print_rare_faults,
+    "faults": print_faults,
+    "right": print_right_solutions,
+}
+#: The baseline is printed only if it is named.
+TABLES = USUAL_TABLES | {"baseline": print_baseline}
 
 
 def main():
@@ -207,16 +337,14 @@ def main():
     parser.add_argument("--only", default="", help="only solutions whose name holds this")
     parser.add_argument("tables", nargs="*", help=f"among {', '.join(TABLES)}")
     arguments = parser.parse_args()
-    seeds, repeats = (range(100, 100 + count) for count in (arguments.seeds, arguments.repeats))
 
-    def chosen(names):
-        return [name for name in names if arguments.only in name]
-
-    for table in arguments.tables or [*TABLES][:-1]:
-        for number, row in enumerate(TABLES[table](seeds, repeats, chosen)):
-            print("|", " | ".join(map(str, row)), "|", flush=True)
-            if number == 0:
-                print("|---" * len(row) + "|")
+    options = Options(
+        search_seeds=range(FIRST_SEED, FIRST_SEED + arguments.seeds),
+        check_seeds=range(FIRST_SEED, FIRST_SEED + arguments.repeats),
+        only=arguments.only,
+    )
+    for name in arguments.tables or USUAL_TABLES:
+        TABLES[name](options)
         print()
 
 

@@ -1,4 +1,10 @@
-"""Time one contender on one input, in a process of its own so that its peak memory is its own."""
+"""Time one contender on one input, in a process of its own so that its peak memory is its own.
+
+`measure` starts this file as a script, which prints a Measurement as JSON. A *contender* is "ours"
+or a name in `peers.PEERS`. The *kind* of an input is the id of a problem, or "movingai".
+
+graphmodels is imported only where it is used, so that it does not count towards a peer's memory.
+"""
 
 import json
 import os
@@ -6,104 +12,144 @@ import re
 import subprocess
 import sys
 import time
-from collections import Counter
+from collections import defaultdict
 from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
+import numpy as np
+from peers import PEERS, read_map_and_queries
+from timing import peak_megabytes
 
-def heading(title, *cells):
-    """Begin a Markdown table, under the title of its section in the docs."""
-    print(f"\n## {title}\n")
-    row(*cells)
-    print("|---" * len(cells) + "|")
+OURS = "ours"
 
-
-def row(*cells):
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def measured(who, kind, path, *options):
-    """The fastest of a few runs: its answers, seconds and stages, and the peak megabytes."""
-    words = [sys.executable, __file__, who, kind, path, *options]
-    return json.loads(
-        subprocess.check_output(words, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"})
-    )
+#: The first run pays for imports. So it is repeated, until one of these limits is reached.
+MAX_RUNS = 5
+ENOUGH_SECONDS = 4
 
 
-@contextmanager
-def stage(facts, name):
-    began = time.perf_counter()
-    yield
-    facts[name] += time.perf_counter() - began
+@dataclass
+class Measurement:
+    """What one contender did with one input."""
+
+    answers: list[float]
+    #: The time from the input's text in memory to the answers.
+    seconds: float
+    #: The peak memory of the whole process.
+    megabytes: float
+
+    # Only graphmodels has the rest.
+    #: The seconds to "read", "compile" and "solve", and after the answer to name the "route".
+    stages: dict[str, float] = field(default_factory=dict)
+    states: int = 0
+    edges: int = 0
+    #: The time to make the canonical CSR matrix, which the answer does not need.
+    canonical_seconds: float = 0
 
 
-def ours(kind, text, facts, backend="scipy"):
+def measure(contender, kind, path, backend="scipy"):
+    """Return the fastest of a few runs on the input at `path`, made in a new process."""
+    command = [sys.executable, __file__, contender, kind, path, backend]
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    output = subprocess.check_output(command, env=environment)
+    return Measurement(**json.loads(output))
+
+
+class Stopwatch:
+    """Adds up the seconds that are spent in named stages."""
+
+    def __init__(self):
+        self.seconds = defaultdict(float)
+
+    @contextmanager
+    def stage(self, name):
+        began = time.perf_counter()
+        yield
+        self.seconds[name] += time.perf_counter() - began
+
+
+def solve_problem(problem_id, text, backend, stopwatch):
+    """Return the answers to a built-in problem's input, and the solutions behind them."""
     import graphmodels as gm
 
-    if kind == "movingai":
-        return ours_octile(text, facts)
-    problem = gm.get_problem(kind)
-    with stage(facts, "read"):
+    problem = gm.get_problem(problem_id)
+    with stopwatch.stage("read"):
         cases = problem.read(text).cases
 
     def solver(graphs):
-        with stage(facts, "solve"):
+        with stopwatch.stage("solve"):
             return [gm.solve(graph, backend) for graph in graphs]
 
-    with stage(facts, "compile"):
+    # This one call compiles and solves, so the solver's time is taken off afterwards.
+    with stopwatch.stage("compile"):
         [results] = problem._solve_all([cases], solver)
-    facts["compile"] -= facts["solve"]
-    facts["results"] = results
-    return [re.findall(r"-?\d+", f"-1 {result.line}")[-1] for result in results]
+    stopwatch.seconds["compile"] -= stopwatch.seconds["solve"]
+
+    answers = [last_number(result.line) for result in results]
+    solutions = {result.solution for result in results}  # Two parts may share one.
+    return answers, solutions
 
 
-def ours_octile(text, facts):
-    import numpy as np
-    from peers import octile_parts
+def last_number(line):
+    """Return the last number in a line of output, or -1 if it has only words."""
+    numbers = re.findall(r"-?\d+", line)
+    return numbers[-1] if numbers else -1
 
+
+def solve_queries(text, stopwatch):
+    """Return the costs of the queries on a Moving AI map."""
     import graphmodels as gm
 
-    with stage(facts, "read"):
-        rows, queries = octile_parts(text)
-        free = np.array(rows).view("U1").reshape(len(rows), -1) == "."
-        starts, goals = (np.array(queries) @ [free.shape[1], 1]).T.tolist()
-    with stage(facts, "compile"):
-        graph = gm.models.octile(free).compile()
-    with stage(facts, "solve"):
+    with stopwatch.stage("read"):
+        rows, queries = read_map_and_queries(text)
+        is_free = np.array(rows).view("U1").reshape(len(rows), -1) == "."
+        width = is_free.shape[1]
+        ids = np.array(queries) @ [width, 1]  # The id of a cell is row * width + col.
+        starts, goals = ids.T.tolist()
+    with stopwatch.stage("compile"):
+        graph = gm.models.octile(is_free).compile()
+    with stopwatch.stage("solve"):
         return gm.costs_between(graph, starts, goals).tolist()
 
 
-def peak_megabytes():
-    status = Path("/proc/self/status").read_text()
-    return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
+def run_once(contender, kind, text, backend, *, counts_edges):
+    stopwatch = Stopwatch()
+    solutions = set()
+    began = time.perf_counter()
+    if contender != OURS:
+        answers = PEERS[contender](kind, text)
+    elif kind == "movingai":
+        answers = solve_queries(text, stopwatch)
+    else:
+        answers, solutions = solve_problem(kind, text, backend, stopwatch)
+    seconds = time.perf_counter() - began
+    run = Measurement([float(answer) for answer in answers], seconds, peak_megabytes())
+
+    # The rest is computed only on demand, so it counts towards neither the time nor the memory.
+    with stopwatch.stage("route"):
+        for solution in solutions:
+            _ = solution.states
+            _ = solution.moves
+    run.stages = dict(stopwatch.seconds)
+    if counts_edges:
+        run.states = sum(solution.graph.n_states for solution in solutions)
+        began = time.perf_counter()
+        run.edges = sum(solution.graph.n_edges for solution in solutions)
+        run.canonical_seconds = time.perf_counter() - began
+    return run
 
 
-def one_run(who, kind, text, options, first):
-    import peers
+def main(contender, kind, path, backend="scipy"):
+    text = Path(path).read_text()
+    first = run_once(contender, kind, text, backend, counts_edges=True)
+    runs = [first]
+    while len(runs) < MAX_RUNS and sum(run.seconds for run in runs) < ENOUGH_SECONDS:
+        runs.append(run_once(contender, kind, text, backend, counts_edges=False))
 
-    facts = Counter()
-    with stage(facts, "seconds"):
-        if who == "ours":
-            answers = ours(kind, text, facts, *options)
-        else:
-            answers = getattr(peers, who)(kind, text)
-    solutions = {result.solution for result in facts.pop("results", [])}
-    megabytes = peak_megabytes()
-    with stage(facts, "route"):
-        facts["steps"] = sum(len(solution.states) + len(solution.moves) for solution in solutions)
-    if first:
-        facts["megabytes"] = megabytes
-        facts["states"] = sum(solution.graph.n_states for solution in solutions)
-        with stage(facts, "canonical"):
-            facts["edges"] = sum(solution.graph.n_edges for solution in solutions)
-    return {**facts, "answers": list(map(float, answers))}
-
-
-def main(who, kind, path, *options):
-    text, runs = Path(path).read_text(), []
-    while len(runs) < 5 and sum(run["seconds"] for run in runs) < 4:  # the first pays for imports
-        runs.append(one_run(who, kind, text, options, first=not runs))
-    print(json.dumps(runs[0] | min(runs, key=lambda run: run["seconds"])))
+    # Only the first run's memory is right. Later peaks include the counting of its edges.
+    fastest = min(runs, key=lambda run: run.seconds)
+    result = replace(first, seconds=fastest.seconds, stages=fastest.stages)
+    print(json.dumps(asdict(result)))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,7 @@
-"""What people would use instead. Each peer goes from an input's text to a list of answers."""
+"""What people would use instead. Each peer goes from an input's kind and text to a list of answers.
+
+A peer imports its own library, so that the others do not count towards its memory.
+"""
 
 import contextlib
 import io
@@ -11,114 +14,225 @@ from pathlib import Path
 import numpy as np
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
+
+#: The change of (row, col) for each heading: up, right, down and left.
 STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1))
+N_HEADINGS = len(STEPS)
+
+#: In boj-2151, the quarter turns that light can make in a wall, at a mirror, and anywhere else.
+TURNS_AT = {"*": (), "!": (-1, 0, 1)}
+STRAIGHT_ON = (0,)
+
+#: The shortest and the longest straight run in each part of aoc-2023-17.
+CRUCIBLE_RUNS = ((1, 3), (4, 10))
 
 
-def parsed(text):
-    """The numbers of the first line (none for aoc-2023-17), and the grid's digits."""
-    first, *rows = text.splitlines()
-    numbers = [] if len(first) > 100 else list(map(int, first.split()))
-    rows = rows if numbers else [first, *rows]
-    return numbers, np.frombuffer("".join(rows).encode(), np.uint8).reshape(len(rows), -1) - 48
+# Reading inputs
 
 
-def octile_parts(text):
-    height, *lines = text.splitlines()
-    queries = [tuple(map(int, line.split())) for line in lines[int(height) :]]
-    return lines[: int(height)], [(q[:2], q[2:]) for q in queries]
+def digit_grid(rows):
+    characters = np.frombuffer("".join(rows).encode(), np.uint8)
+    return characters.reshape(len(rows), -1) - ord("0")
 
 
-def octile_moves(free, r, c):
-    for a, b in product((-1, 0, 1), repeat=2):
-        if (a or b) and (r + a, c + b) in free and (r + a, c) in free and (r, c + b) in free:
-            yield (r + a, c + b), math.hypot(a, b)
+def read_header_and_grid(text):
+    """Return the numbers of the first line, and the digits of the other lines."""
+    header, *rows = text.splitlines()
+    return [int(word) for word in header.split()], digit_grid(rows)
 
 
-def cells(rows, wanted):
-    return {(r, c) for r, row in enumerate(rows) for c, ch in enumerate(row) if ch in wanted}
+def read_map_and_queries(text):
+    """Return the rows of a "movingai" input, and the (start, goal) cells of its queries."""
+    header, *lines = text.splitlines()
+    height = int(header)
+    queries = []
+    for line in lines[height:]:
+        start_row, start_col, goal_row, goal_col = map(int, line.split())
+        queries.append(((start_row, start_col), (goal_row, goal_col)))
+    return lines[:height], queries
 
 
-def python(kind, text):
-    """The plain solutions in fixtures/."""
+def cells_with(symbol, rows):
+    return {
+        (row, col)
+        for row, line in enumerate(rows)
+        for col, character in enumerate(line)
+        if character == symbol
+    }
+
+
+# Plain Python
+
+
+def with_python(kind, text):
+    """Run the plain solution in fixtures/. Some read stdin, and some open an input file."""
+    script = FIXTURES / kind / "solutions" / "right.py"
     sys.stdin = io.StringIO(text)
-    with contextlib.redirect_stdout(io.StringIO()) as out:
-        runpy.run_path(FIXTURES / kind / "solutions" / "right.py", {"open": lambda _: sys.stdin})
-    return [line.split()[-1] for line in out.getvalue().splitlines()]
+    with contextlib.redirect_stdout(io.StringIO()) as output:
+        runpy.run_path(script, init_globals={"open": lambda path: sys.stdin})
+    return [line.split()[-1] for line in output.getvalue().splitlines()]
 
 
-def networkx(kind, text):
-    """A DiGraph built in loops, and its Dijkstra."""
+# networkx
+
+
+def with_networkx(kind, text):
+    """Build a DiGraph in loops, and run its Dijkstra."""
+    solvers = {"movingai": networkx_octile, "boj-2151": networkx_mirrors}
+    return solvers[kind](text)
+
+
+def networkx_octile(text):
     import networkx as nx
 
-    if kind == "movingai":
-        rows, queries = octile_parts(text)
-        free, graph = cells(rows, "."), nx.DiGraph()
-        graph.add_weighted_edges_from(
-            (at, *move) for at in free for move in octile_moves(free, *at)
-        )
-        return [nx.dijkstra_path_length(graph, *query) for query in queries]
-    assert kind == "boj-2151"
-    rows, graph = text.splitlines()[1:], nx.DiGraph()
-    graph.add_weighted_edges_from(
-        (((r, c), d), ((r + a, c + b), (d + turn) % 4), abs(turn))
-        for r, c in product(range(len(rows)), repeat=2)
-        for d, (a, b) in enumerate(STEPS)
-        if 0 <= r + a < len(rows) and 0 <= c + b < len(rows)
-        for turn in {"*": (), "!": (-1, 0, 1)}.get(rows[r + a][c + b], (0,))
-    )
-    starts, goals = ({(door, d) for d in range(4)} for door in sorted(cells(rows, "#")))
+    rows, queries = read_map_and_queries(text)
+    graph = nx.DiGraph()
+    graph.add_weighted_edges_from(octile_edges(free=cells_with(".", rows)))
+    return [nx.dijkstra_path_length(graph, start, goal) for start, goal in queries]
+
+
+def octile_edges(free):
+    """Yield the steps in eight directions between free cells. A step may not cut a corner."""
+    steps = [step for step in product((-1, 0, 1), repeat=2) if step != (0, 0)]
+    for cell in free:
+        row, col = cell
+        for down, right in steps:
+            target = (row + down, col + right)
+            if target in free and (row + down, col) in free and (row, col + right) in free:
+                yield cell, target, math.hypot(down, right)
+
+
+def networkx_mirrors(text):
+    import networkx as nx
+
+    _, *rows = text.splitlines()
+    graph = nx.DiGraph()
+    graph.add_weighted_edges_from(mirror_edges(rows))
+
+    first_door, second_door = sorted(cells_with("#", rows))
+    starts = {(first_door, heading) for heading in range(N_HEADINGS)}
     graph.add_nodes_from(starts)
-    graph.add_weighted_edges_from((goal, "end", 0) for goal in goals)
-    return [nx.multi_source_dijkstra(graph, starts, "end")[0]]
+    # The search takes one target, so every heading at the second door leads to it for free.
+    for heading in range(N_HEADINGS):
+        graph.add_edge((second_door, heading), "end", weight=0)
+    mirrors, _ = nx.multi_source_dijkstra(graph, starts, target="end")
+    return [mirrors]
 
 
-def tcod(kind, text):
-    """CustomGraph. Zero means blocked there, so it cannot express free moves."""
-    from tcod.path import CustomGraph, Pathfinder
-
-    numbers, grid = parsed(text)
-
-    def least(graph, starts, goals):
-        finder = Pathfinder(graph)
-        for start in starts:
-            finder.add_root(start)
-        finder.resolve()
-        return int(finder.distance[goals].min())
-
-    if kind != "aoc-2023-17":
-        shape = ([*numbers, 1][2] + 1, *grid.shape)
-        graph = CustomGraph(shape)
-        for broken, entered in enumerate((grid == 0, grid == 1)):
-            cost = np.broadcast_to(entered.astype(np.int8), shape)
-            for step in STEPS:
-                graph.add_edge((broken, *step), cost=cost)
-        return [1 + least(graph, [(0, 0, 0)], np.s_[:, -1, -1])]
-    answers = []
-    for shortest, longest in ((1, 3), (4, 10)):
-        shape = (4, longest + 1, *grid.shape)
-        graph, cost = CustomGraph(shape), np.broadcast_to(grid.astype(np.int8), shape)
-        for d, k in product(range(4), range(longest + 1)):
-            here = np.zeros((4, longest + 1, 1, 1), np.int8)
-            here[d, k] = 1
-            here = np.broadcast_to(here, shape)
-            graph.add_edge((0, 1, *STEPS[d]), cost=cost, condition=here)
-            for to in ((d + 1) % 4, (d + 3) % 4) if k >= shortest else ():
-                graph.add_edge((to - d, 1 - k, *STEPS[to]), cost=cost, condition=here)
-        answers.append(least(graph, [(d, 0, 0, 0) for d in range(4)], np.s_[:, shortest:, -1, -1]))
-    return answers
+def mirror_edges(rows):
+    """Yield the edges between (cell, heading) states. A turn costs one mirror."""
+    side = len(rows)
+    for row, col in product(range(side), repeat=2):
+        for heading, (down, right) in enumerate(STEPS):
+            to_row = row + down
+            to_col = col + right
+            if not (0 <= to_row < side and 0 <= to_col < side):
+                continue
+            for turn in TURNS_AT.get(rows[to_row][to_col], STRAIGHT_ON):
+                new_heading = (heading + turn) % N_HEADINGS
+                yield ((row, col), heading), ((to_row, to_col), new_heading), abs(turn)
 
 
-def mcp(kind, text):
+# python-tcod
+
+
+def with_tcod(kind, text):
+    """Describe the moves to a CustomGraph, in which an edge is a change of the index on each axis.
+
+    A cost of zero means blocked there, so it cannot express free moves.
+    """
+    if kind == "aoc-2023-17":
+        heat_loss = digit_grid(text.splitlines())
+        return [tcod_crucible(heat_loss, shortest, longest) for shortest, longest in CRUCIBLE_RUNS]
+    header, grid = read_header_and_grid(text)
+    budget = header[2] if kind == "boj-14442" else 1
+    return [tcod_break_walls(grid, budget)]
+
+
+def tcod_break_walls(grid, budget):
+    """Return the cells on a shortest route. The axes are (walls broken, row, col)."""
+    from tcod.path import CustomGraph
+
+    shape = (budget + 1, *grid.shape)
+    graph = CustomGraph(shape)
+    for walls_broken in (0, 1):
+        # A cell's digit is the number of walls that a step into it breaks.
+        may_enter = grid == walls_broken
+        cost = np.broadcast_to(may_enter.astype(np.int8), shape)
+        for step in STEPS:
+            graph.add_edge((walls_broken, *step), cost=cost)
+    moves = tcod_least_cost(graph, starts=[(0, 0, 0)], goals=np.s_[:, -1, -1])
+    return moves + 1
+
+
+def tcod_crucible(heat_loss, shortest, longest):
+    """Return the least heat loss. The axes are (heading, length of the run, row, col)."""
+    from tcod.path import CustomGraph
+
+    layers = (N_HEADINGS, longest + 1)
+    shape = (*layers, *heat_loss.shape)
+    graph = CustomGraph(shape)
+    cost = np.broadcast_to(heat_loss.astype(np.int8), shape)
+    for heading, run in np.ndindex(layers):
+        is_this_layer = np.zeros((*layers, 1, 1), np.int8)
+        is_this_layer[heading, run] = 1
+        condition = np.broadcast_to(is_this_layer, shape)
+
+        straight_on = (0, 1, *STEPS[heading])
+        graph.add_edge(straight_on, cost=cost, condition=condition)
+        if run < shortest:
+            continue
+        for turn in (1, -1):
+            new_heading = (heading + turn) % N_HEADINGS
+            into_new_run = (new_heading - heading, 1 - run, *STEPS[new_heading])
+            graph.add_edge(into_new_run, cost=cost, condition=condition)
+
+    starts = [(heading, 0, 0, 0) for heading in range(N_HEADINGS)]
+    return tcod_least_cost(graph, starts, goals=np.s_[:, shortest:, -1, -1])
+
+
+def tcod_least_cost(graph, starts, goals):
+    from tcod.path import Pathfinder
+
+    finder = Pathfinder(graph)
+    for start in starts:
+        finder.add_root(start)
+    finder.resolve()
+    return int(finder.distance[goals].min())
+
+
+# Libraries that know only a cost for each cell. They solve boj-2665, where a 0 costs one.
+
+
+def with_mcp(kind, text):
     from skimage.graph import MCP
 
-    black = 1.0 - parsed(text)[1]
-    last = tuple(np.subtract(black.shape, 1))
-    return [MCP(black, fully_connected=False).find_costs([(0, 0)], [last])[0][last]]
+    _, grid = read_header_and_grid(text)
+    cost = 1.0 - grid
+    goal = last_cell(grid)
+    distances, _ = MCP(cost, fully_connected=False).find_costs(starts=[(0, 0)], ends=[goal])
+    return [distances[goal]]
 
 
-def dijkstra3d(kind, text):
+def with_dijkstra3d(kind, text):
     from dijkstra3d import dijkstra
 
-    black = 1 - parsed(text)[1]
-    path = dijkstra(black, (0, 0), tuple(np.subtract(black.shape, 1)), connectivity=4)
-    return [black[path[:, 0], path[:, 1]].sum()]
+    _, grid = read_header_and_grid(text)
+    cost = 1 - grid
+    path = dijkstra(cost, (0, 0), last_cell(grid), connectivity=4)
+    rows, cols = path.T
+    return [cost[rows, cols].sum()]
+
+
+def last_cell(grid):
+    height, width = grid.shape
+    return height - 1, width - 1
+
+
+PEERS = {
+    "python": with_python,
+    "networkx": with_networkx,
+    "tcod": with_tcod,
+    "mcp": with_mcp,
+    "dijkstra3d": with_dijkstra3d,
+}
