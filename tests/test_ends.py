@@ -248,12 +248,12 @@ def test_a_number_that_is_an_unreached_goal_is_no_id(goal, tmp_path):
 
 def test_where_no_explored_state_is_a_number_a_number_may_be_an_id():
     graph = explore("a", from_a_to_b)
-    # From a start that is an id, the goal is an id too.
+    # If all the ends are numbers, each must be an id.
     assert costs_between(graph, [0], [1]).tolist() == [1]
     with pytest.raises(ModelError, match="ids run from 0 to 1"):
         costs_between(graph, [0], [5])
 
-    # From a start that is a state, 5 is a state that was not reached, and 1 is unclear.
+    # Beside an end that is a state, 5 is a state that was not reached, and 1 is unclear.
     assert costs_between(graph, ["a"], [5]).tolist() == [math.inf]
     with pytest.warns(UserWarning, match="1 is read as the id of the state 'b'"):
         costs_between(graph, ["a"], [1])
