@@ -58,11 +58,19 @@ def require_writable(path: Path) -> None:
 
 def _was_read(path: Path) -> bool:
     """Return whether the file has been read, under this name or any other."""
-    for source in list(_files_read.get() or ()):
+    files_read = _files_read.get() or ()
+    for source in list(files_read):  # This is a copy, since any open() adds to the set.
         with suppress(OSError):
-            if os.path.samefile(path, source):
+            if os.path.samestat(path.stat(), _status_of(source)):
                 return True
     return False
+
+
+def _status_of(source: str | bytes | int) -> os.stat_result:
+    """Return the status of a file that is given by its path or by its descriptor."""
+    if isinstance(source, int):
+        return os.fstat(source)
+    return Path(os.fsdecode(source)).stat()
 
 
 @contextmanager
@@ -91,5 +99,8 @@ def _record_read(event: str, arguments: tuple[Any, ...]) -> None:
         return
     path, _mode, flags = arguments
     is_descriptor = isinstance(path, int)
-    if not is_descriptor and not flags & (os.O_WRONLY | os.O_RDWR):
+    if is_descriptor:
+        return
+    is_for_writing = flags & (os.O_WRONLY | os.O_RDWR)
+    if not is_for_writing:
         files_read.add(os.fspath(path))

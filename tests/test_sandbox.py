@@ -37,8 +37,9 @@ def teachers_machine(tmp_path, monkeypatch):
 
 @pytest.fixture
 def server():
+    """A listening socket whose `accept` raises at once if no connection is waiting."""
     with socket.create_server(("127.0.0.1", 0)) as listening:
-        listening.setblocking(False)
+        listening.settimeout(0)
         yield listening
 
 

@@ -222,17 +222,17 @@ def _delimiter_of(text: str) -> str:
 
 def _split(lines: list[_Line], delimiter: str) -> Iterator[Row]:
     """Yield the rows that have a field which is not empty. A quoted field may span lines."""
-    if delimiter == " ":
-        texts = (line.strip() for _, line in lines)
-    else:
-        texts = (line for _, line in lines)
+    texts = (line for _, line in lines)
+    if delimiter == " ":  # A space at the end of a line would make an empty field.
+        texts = (text.strip() for text in texts)
     reader = csv.reader(texts, delimiter=delimiter, skipinitialspace=True)
 
     start = 0  # The position in `lines` at which the next row begins.
     try:
         for fields in reader:
             number, _ = lines[start]
-            if reader.line_num - start > 1:
+            spans_several_lines = reader.line_num - start > 1
+            if spans_several_lines:
                 _require_closed_quotes(lines[start : reader.line_num])
             start = reader.line_num
             row = [Item(number, field.strip()) for field in fields]
