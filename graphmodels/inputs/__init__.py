@@ -8,8 +8,11 @@ Declaring
 Using
     ``case`` holds an input, ``breaches`` says how it is illegal, and ``write_case`` spells it.
 Reading
-    Start at ``read_lines`` or ``read_json``. They leave each field to ``read_grid`` or
-    ``read_rows``, and ``assembly`` makes a Case of the results. Under them, ``pasted`` holds the
-    text, ``lines`` steps through it, ``tokenizer`` splits a line, and ``remarks`` says which lines
-    are not data.
+    Start at ``read_lines`` or ``read_json``. Through ``read_field``, they leave each field to
+    ``read_grid`` or ``read_rows``. ``assembly`` makes a Case of the results, and ``skip_answers``
+    deals with the lines that are left.
+The text under the readers
+    ``pasted`` holds it, and ``spans`` are its pieces. ``lines`` steps through it, with
+    ``number_lines`` to take many lines at once. ``tokenizer`` splits a line, and ``remarks`` says
+    which lines are not data.
 """

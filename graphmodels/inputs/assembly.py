@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from graphmodels.arrays import Array
 from graphmodels.inputs.breaches import Breach
 from graphmodels.inputs.case import Case
-from graphmodels.inputs.fields import Field
+from graphmodels.inputs.fields import Field, Numbers
 from graphmodels.inputs.layout import Layout
 from graphmodels.inputs.pasted import Paste
 from graphmodels.inputs.spans import LocatedArray, Stated, values_of
@@ -19,11 +20,10 @@ def assemble(
 
     Raise if it breaks a guarantee. If it only passes a limit, record that in `paste.excesses`.
     """
-    numbers = values_of(stated)
     arrays = {name: located.array for name, located in found.items()}
+    numbers = _all_numbers(layout, stated, arrays)
     for field in layout._arrays:
-        shape = arrays[field.name].shape
-        mismatch = _take_sizes(field, shape, numbers, stated)
+        mismatch = _wrong_side(field, arrays[field.name].shape, numbers, stated)
         if mismatch:
             raise paste.error(mismatch.cause, _offset_of(mismatch, stated, found))
 
@@ -38,13 +38,23 @@ def assemble(
     return case
 
 
-def _take_sizes(
-    field: Field, shape: tuple[int, ...], numbers: dict[str, int], stated: Stated
+def _all_numbers(layout: Layout, stated: Stated, arrays: Mapping[str, Array]) -> Numbers:
+    """Return the stated numbers. Any other is the length of the first side that has its name."""
+    numbers = values_of(stated)
+    for field in layout._arrays:
+        for side, length in zip(field.shape, arrays[field.name].shape, strict=True):
+            if isinstance(side, str):
+                numbers.setdefault(side, length)
+    return numbers
+
+
+def _wrong_side(
+    field: Field, shape: tuple[int, ...], numbers: Numbers, stated: Stated
 ) -> Breach | None:
-    """Add to `numbers` the sizes that a field's shape gives. Return a breach if one disagrees."""
+    """Return a breach if a side of a field's array does not have the length that it should."""
     for side, length in zip(field.shape, shape, strict=True):
         if isinstance(side, str):
-            wanted = numbers.setdefault(side, length)
+            wanted = numbers[side]
             claim = f"{side} is {wanted}"
         else:
             wanted = side

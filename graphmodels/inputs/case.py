@@ -16,7 +16,7 @@ import numpy as np
 from graphmodels.arrays import Array, Mask, frozen
 from graphmodels.errors import ModelError, unknown
 from graphmodels.inputs.fields import Field
-from graphmodels.inputs.grid_field import Cells, spell_rows, symbols_of
+from graphmodels.inputs.grid_field import Cells, is_whole_number, spell_rows, symbols_of
 from graphmodels.inputs.row_fields import Edges, network_of
 
 if TYPE_CHECKING:
@@ -62,9 +62,8 @@ class Case:
     @property
     def values(self) -> Array:
         """The cells as an array of integers. A symbol that is no number counts as 0."""
-        value_of_code = [
-            int(symbol) if symbol.lstrip("-").isdecimal() else 0 for symbol in self._cells._symbols
-        ]
+        symbols = self._cells._symbols
+        value_of_code = [int(symbol) if is_whole_number(symbol) else 0 for symbol in symbols]
         return np.array(value_of_code).take(self.codes)
 
     def mask(self, symbols: str) -> Mask:
@@ -144,7 +143,7 @@ class Case:
 
     def _array(self, field: Field) -> Array:
         """Return the array of a field. That of a grid holds codes."""
-        return self.arrays.get(field.name, self.codes)
+        return self.arrays.get(field.name, self.codes)  # Only the first grid is not in `arrays`.
 
     @cached_property
     def _all_numbers(self) -> dict[str, int]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -91,9 +92,9 @@ class Field(ABC):
         sides = zip(self.shape, shape, strict=True)
         return {side: length for side, length in sides if isinstance(side, str)}
 
-    @abstractmethod
     def _input_size(self, numbers: Numbers) -> int:
         """Return what it adds to the size of an input with these numbers."""
+        return math.prod(self._shape_in(numbers))
 
     @abstractmethod
     def _argument(self, array: Array, style: str) -> list[Any]:

@@ -6,7 +6,6 @@ symbols that the field declares.
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
@@ -16,7 +15,7 @@ import numpy as np
 
 from graphmodels.arrays import Array
 from graphmodels.errors import ModelError, unknown
-from graphmodels.inputs.fields import Field, Numbers
+from graphmodels.inputs.fields import Field
 
 #: The dimensions of a plain grid, and of one that has several floors.
 FLAT = 2
@@ -129,9 +128,6 @@ class Cells(Field):
             raise ModelError(unknown("symbol", symbol, self._symbols))
         return self._symbols.index(symbol)
 
-    def _input_size(self, numbers: Numbers) -> int:
-        return math.prod(self._shape_in(numbers))
-
     def _argument(self, array: Array, style: str) -> list[Any]:
         if array.ndim == WITH_FLOORS:
             return [self._argument(floor, style) for floor in array]
@@ -152,7 +148,11 @@ class Cells(Field):
 
 def is_numeric(grid: Cells) -> bool:
     """Return whether every symbol of the grid is a whole number."""
-    return all(symbol.lstrip("-").isdecimal() for symbol in grid._symbols)
+    return all(is_whole_number(symbol) for symbol in grid._symbols)
+
+
+def is_whole_number(symbol: str) -> bool:
+    return symbol.lstrip("-").isdecimal()
 
 
 def symbols_of(grid: Cells, codes: Array) -> Array:

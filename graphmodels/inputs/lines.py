@@ -43,40 +43,23 @@ class Lines:
             yield rest._ahead.popleft()
 
     def has(self, count: int) -> bool:
-        """Return whether at least `count` lines are left, splitting off as many as that needs."""
-        paste = self._paste
-        while len(self._ahead) < count and self._offset <= len(paste.text):
-            start = self._offset
-            end = paste.end_of_line(start)
-            self._offset = end + 1
-
-            text = paste.text[start:end]
-            label = INPUT_LABEL.match(text)
-            if label:
-                paste.skip(Span(start, label[0].strip()), "the title")
-                text = text[label.end() :]
-            text = text.lstrip()
-            line = Span(end - len(text), text.rstrip())
-
-            if FENCE.fullmatch(line.text) and line.text[0] not in paste.tokenizer.symbols:
-                paste.skip(line, "the code fence")
-            elif paste.tokenizer.has_words(line):
-                self._ahead.append(line)
+        """Return whether at least `count` lines are left."""
+        self._split_off(count)
         return len(self._ahead) >= count
 
     def peek(self) -> Span:
         """Return the next line without taking it. There must be one."""
-        self.has(1)
+        self._split_off(1)
         return self._ahead[0]
 
     def take_one(self) -> Span:
         """Take the next line. There must be one."""
-        self.has(1)
+        self._split_off(1)
         return self._ahead.popleft()
 
     def take(self, count: int) -> list[Span]:
         """Take `count` lines, or all of them if there are fewer."""
-        self.has(count)
+        self._split_off(count)
         return [self._ahead.popleft() for _ in range(min(count, len(self._ahead)))]
 
     def put_back(self, line: Span) -> None:
@@ -93,8 +76,32 @@ class Lines:
         rows = self._paste.number_lines.read(start, width=width, most=most, spare=spare)
         if rows is None:
             return None
+
+        # Move past the rows, some of which may already have been split off.
         end = self._paste.end_of_line(rows.last_offset)
         while self._ahead and self._ahead[0].offset < end:
             self._ahead.popleft()
         self._offset = max(self._offset, end + 1)
         return rows
+
+    def _split_off(self, count: int) -> None:
+        """Split lines off the text until `count` of them are ahead, or the text ends."""
+        paste = self._paste
+        while len(self._ahead) < count and self._offset <= len(paste.text):
+            start = self._offset
+            end = paste.end_of_line(start)
+            self._offset = end + 1
+
+            text = paste.text[start:end]
+            label = INPUT_LABEL.match(text)
+            if label:
+                paste.skip(Span(start, label[0].strip()), "the title")
+                text = text[label.end() :]
+            text = text.lstrip()
+            line = Span(end - len(text), text.rstrip())
+
+            # "~~~" is a row, and no fence, in a grid that has the symbol "~".
+            if FENCE.fullmatch(line.text) and line.text[0] not in paste.tokenizer.symbols:
+                paste.skip(line, "the code fence")
+            elif paste.tokenizer.has_words(line):
+                self._ahead.append(line)

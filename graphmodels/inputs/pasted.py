@@ -43,10 +43,10 @@ class Paste:
     excesses: list[InputError] = field(default_factory=list)
 
     @classmethod
-    def of(cls, data: str | bytes, alphabet: Cells | None, style: str, order: str) -> Paste:
-        """Decode an input. `alphabet` is the grid whose symbols decide what could be a row."""
+    def of(cls, data: str | bytes, grid: Cells | None, style: str, order: str) -> Paste:
+        """Decode an input. The symbols of the `grid` decide what could be a row."""
         text, encoding = decode(data)
-        paste = cls(text.rstrip(_DOS_END_OF_FILE), Tokenizer(alphabet, style), order)
+        paste = cls(text.rstrip(_DOS_END_OF_FILE), Tokenizer(grid, style), order)
         if encoding != "UTF-8":
             paste.note(f"read the file as {encoding}")
         if not text.isascii():

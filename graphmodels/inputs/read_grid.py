@@ -151,9 +151,10 @@ class GridReader:
         smallest, so a text with a blank line after every row is fine.
         """
         paste = self._paste
+        # The gap between two rows is the number of line breaks from one to the next.
         gaps = [paste.text.count("\n", row.offset, below.offset) for row, below in pairwise(rows)]
         usual_gap = min(gaps, default=0)
-        block_starts = [row for row, gap in enumerate(gaps, start=1) if gap > usual_gap]
+        block_starts = [index for index, gap in enumerate(gaps, start=1) if gap > usual_gap]
         if not block_starts:
             return
 
@@ -161,8 +162,8 @@ class GridReader:
         if all(stop - start == width for start, stop in blocks):
             cause = "a second grid begins here: give one at a time, or remove the blank line"
             raise paste.error(cause, rows[block_starts[0]].offset)
-        for row in block_starts[:_MAX_GAP_NOTES]:
-            line = paste.line_number(rows[row].offset)
+        for index in block_starts[:_MAX_GAP_NOTES]:
+            line = paste.line_number(rows[index].offset)
             paste.note(f"line {line}: read on past a blank line, taking it all for one grid")
 
     # From rows to codes

@@ -114,16 +114,21 @@ def _starts_with_size_line(paste: Paste, layout: Layout, lines: Lines) -> bool:
 
 def _starts_with_row(paste: Paste, lines: Lines, could_be_size_line: bool) -> bool:
     """Return whether the next line is a row of the grid, though perhaps a damaged one."""
-    # The form of a line is its spacing and punctuation: "3 4" and "0 1" both have the form "x x".
-    first_two_forms = {re.sub(r"\w", "x", line.text) for line in islice(lines, 2)}
+    first_two_forms = {_form_of(line) for line in islice(lines, 2)}
     cells = paste.tokenizer.cells(lines.peek().text)
     valid_cells = [cell for cell in cells if cell in paste.tokenizer.code_of]
-    if len(valid_cells) <= len(cells) / 2:
+    is_mostly_valid = len(valid_cells) > len(cells) / 2
+    if not is_mostly_valid:
         return False
     if could_be_size_line:
         # It could be either. It is a row only if a line of the same form follows.
         return len(first_two_forms) == 1 and lines.has(2)
     return True
+
+
+def _form_of(line: Span) -> str:
+    """Return a line's spacing and punctuation: "3 4" and "0 1" both have the form "x x"."""
+    return re.sub(r"\w", "x", line.text)
 
 
 # Inputs of several cases

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -51,14 +50,11 @@ class Rows(Field):
         self._columns = list(values) if isinstance(values, Sequence) else [values]
 
     def _bounds(self, numbers: Numbers) -> tuple[Array, Array]:
-        """Return the lowest and the highest value of each of `columns`."""
+        """Return the lowest and the highest value of each of `_columns`."""
         ranges = [column._values_given(numbers) for column in self._columns]
         lows = np.array([allowed.start for allowed in ranges])
         highs = np.array([allowed.stop - 1 for allowed in ranges])
         return lows, highs
-
-    def _input_size(self, numbers: Numbers) -> int:
-        return math.prod(self._shape_in(numbers))
 
     def _argument(self, array: Array, style: str) -> list[Any]:
         count, _ = self.shape
