@@ -93,7 +93,8 @@ def _plain_program(words: Sequence[str], project: Project, confinement: Confinem
         raise CannotRun(f"no such program as {name!r} is on the PATH")
     path = Path(found)
 
-    language = _INTERPRETERS.get(path.stem.rstrip("0123456789."), "")
+    name_without_version = path.stem.rstrip("0123456789.")
+    language = _INTERPRETERS.get(name_without_version, "")
     is_given_as_a_path = Path(name).name != name
     is_users_program = is_given_as_a_path and not language
     if not is_users_program:
@@ -203,8 +204,8 @@ def _python_program(program: Program, job: BuildJob | None) -> Program:
 
     The command may name a pyenv shim, which would cost 0.3 s on every run.
     """
-    launcher, *arguments = program.argv
-    probed = _probe_python(launcher)
+    given_python, *arguments = program.argv
+    probed = _probe_python(given_python)
     program = replace(
         program,
         argv=(probed.executable, *arguments),
@@ -226,9 +227,10 @@ def _python_program(program: Program, job: BuildJob | None) -> Program:
     )
 
 
-def _probe_python(launcher: str) -> _ProbedPython:
-    result = subprocess.run([launcher, "-c", _PYTHON_PROBE], capture_output=True, text=True)
+def _probe_python(executable: str) -> _ProbedPython:
+    result = subprocess.run([executable, "-c", _PYTHON_PROBE], capture_output=True, text=True)
     if result.returncode != 0:
-        raise CannotRun(f"{launcher!r} does not start: {result.stderr.strip()}")
-    executable, can_supervise = result.stdout.splitlines()[-2:]
-    return _ProbedPython(executable=executable, can_supervise=can_supervise == "True")
+        raise CannotRun(f"{executable!r} does not start: {result.stderr.strip()}")
+    # A shim may print lines of its own first.
+    real_executable, can_supervise = result.stdout.splitlines()[-2:]
+    return _ProbedPython(executable=real_executable, can_supervise=can_supervise == "True")

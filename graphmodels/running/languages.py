@@ -57,12 +57,16 @@ def language_of(name: str) -> Language | None:
 
 
 def build(
-    source: Source, problem: Problem, project: Project, input: Path | None, confinement: Confinement
+    source: Source,
+    problem: Problem,
+    project: Project,
+    input_file: Path | None,
+    confinement: Confinement,
 ) -> tuple[Program, list[str]]:
     """Build a source file in the copy of its project, and return the program and any notes.
 
-    `input` is the file that the user says is the puzzle's input. Code that does not compile may
-    have been damaged by pasting. If a repair makes it compile, the notes say so.
+    `input_file` is the file that the user says is the puzzle's input. Code that does not compile
+    may have been damaged by pasting. If a repair makes it compile, the notes say so.
     """
     language = _require_language(source.path.name)
     try:
@@ -77,7 +81,7 @@ def build(
         path=_with_plain_suffix(source.path),
         code=code,
         encoding=encoding,
-        input_file=input,
+        input_file=input_file,
     )
     _adapt_project(job)
     try:
@@ -175,9 +179,9 @@ def _raise_explained(job: BuildJob, compiler_errors: str, damage: list[str]) -> 
     for folder in (project.copy_of(project.home), job.output_folder):
         compiler_errors = compiler_errors.replace(f"{folder}{os.sep}", "")
     version = version_of(job.tool)  # This raises CannotRun if the compiler does not work at all.
-    if not damage:
+    if not damage:  # Damaged code can look as if it needed something that is missing.
         refuse_if_lacking(compiler_errors)
 
-    with_users_paths = compiler_errors.replace(str(project.top), "")
+    compiler_errors = compiler_errors.replace(str(project.top), "")
     caveat = f"That is by {version}. Code that needs a newer version fails here too."
-    raise CompileError("\n".join([*damage, with_users_paths, caveat]))
+    raise CompileError("\n".join([*damage, compiler_errors, caveat]))

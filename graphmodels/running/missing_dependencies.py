@@ -32,13 +32,12 @@ class CannotRun(GraphModelsError):
         return f"could not run the solution: {self.cause}"
 
 
-def refuse_if_lacking(said: str) -> None:
-    """Raise CannotRun if the errors of a compiler or of a crash say that something is missing."""
+def refuse_if_lacking(errors: str) -> None:
+    """Raise CannotRun if the `errors` of a compiler or a crash say that something is missing."""
     for lack in _KNOWN_LACKS:
-        match = re.search("|".join(lack.patterns), said)
+        match = re.search("|".join(lack.patterns), errors)
         if match:
-            names = [group for group in match.groups() if group]
-            cause = lack.cause.format(name=names[0] if names else "")
+            cause = lack.cause.format(name=_first_filled_group(match))
             module = match.groupdict().get("module", "")
             raise CannotRun(cause + _typo_hint(module), module=module)
 
@@ -49,6 +48,14 @@ def needs_newer(language: str) -> str:
         f"it needs a newer {language} than the one here; put one on the PATH, "
         "or give its command after --"
     )
+
+
+def _first_filled_group(match: re.Match[str]) -> str:
+    """Return the group of the alternative that matched, or an empty string if that has none."""
+    for group in match.groups():
+        if group:
+            return group
+    return ""
 
 
 def _typo_hint(module: str) -> str:

@@ -41,7 +41,7 @@ _OWNER_READS_AND_WRITES = stat.S_IRUSR | stat.S_IWUSR
 def root_of(home: Path, current: Path) -> Path:
     """Return the root of the project of a program in the folder `home`.
 
-    That is the git root. Without git, it is the outermost folder round the program that is the
+    That is the git root. Without git, it is the outermost folder around the program that is the
     `current` one or has a manifest. If there is none, it is `home`.
     """
     innermost_first = [home, *home.parents]
@@ -187,7 +187,8 @@ class Project:
         entry_count = 0
         while queue and entry_count < _MAX_ENTRIES:
             folder = queue.popleft()
-            if folder != self.root and folder in self.folders:
+            is_on_way_up = folder != self.root and folder in self.folders
+            if is_on_way_up:
                 queue.append(folder.parent)
                 seen.add(folder.parent)
 
@@ -205,7 +206,7 @@ class Project:
                         if target not in seen and target not in ignored:
                             seen.add(target)
                             queue.append(target)
-        self.complete = not queue
+        self.complete = not queue  # a folder is left in it only if there were too many entries
 
     def _ignored_by_git(self) -> set[Path]:
         """Return the files and folders that git ignores, if the project is a repository."""

@@ -27,6 +27,10 @@ _POLL_SECONDS = 0.05
 #: Every Python that can run a supervisor reads this version.
 _MARSHAL_VERSION = 4
 
+# The two supervisors that a runner may have.
+_FOR_REUSED_RUNS = "reused"
+_FOR_OTHER_RUNS = "other"
+
 
 class SupervisedRunner:
     """Sends runs to supervisors. Each is started when it is needed, and again after an error.
@@ -40,20 +44,19 @@ class SupervisedRunner:
         is_reusable = sys.platform == "linux" and bool(program.python or program.host)
         self.quickest_start = Warmth.REUSED if is_reusable else Warmth.FORKED
         self.settings = _settings_for(program, folder, megabytes)
-        #: The running supervisors, by whether each is the one of the reused process.
-        self.supervisors: dict[bool, subprocess.Popen[bytes]] = {}
+        #: The running supervisors, by the runs that each is for.
+        self.supervisors: dict[str, subprocess.Popen[bytes]] = {}
 
     def run(self, request: Request, wanted: Callable[[], bool]) -> Run:
-        is_large = len(request.data) > _MAX_REUSE_BYTES
-        quickest_start = Warmth.FRESH if is_large else self.quickest_start
-        start_mode = min(request.warmth, quickest_start)
-        is_reused = start_mode == Warmth.REUSED
+        start_mode = self._start_mode_for(request)
+        purpose = _FOR_REUSED_RUNS if start_mode == Warmth.REUSED else _FOR_OTHER_RUNS
         # marshal sends only Python's own types, so no enum and no number of numpy's.
         message = (request.data, float(request.seconds), request.most_output, int(start_mode))
         try:
-            if is_reused not in self.supervisors:
-                self._start_supervisor(is_reused, wanted)
-            return Run(*_ask(self.supervisors[is_reused], message, wanted))
+            if purpose not in self.supervisors:
+                self._start_supervisor(purpose, wanted)
+            reply = _ask(self.supervisors[purpose], message, wanted)
+            return Run(*reply)
         except (EOFError, BrokenPipeError):
             self.close()
             raise MachineError("the process that runs the solution was killed") from None
@@ -68,7 +71,13 @@ class SupervisedRunner:
             with contextlib.suppress(BrokenPipeError), supervisor:
                 pass  # leaving a Popen's block closes its pipes, and waits for it
 
-    def _start_supervisor(self, is_reused: bool, wanted: Callable[[], bool]) -> None:
+    def _start_mode_for(self, request: Request) -> Warmth:
+        """Return the quickest way to start that the request, its size and the program all allow."""
+        is_large = len(request.data) > _MAX_REUSE_BYTES
+        quickest_start = Warmth.FRESH if is_large else self.quickest_start
+        return min(request.warmth, quickest_start)
+
+    def _start_supervisor(self, purpose: str, wanted: Callable[[], bool]) -> None:
         """Start a confined supervisor, and wait until it is ready."""
         folder = self.folder
         with self.program.confinement.launching(
@@ -77,7 +86,7 @@ class SupervisedRunner:
             readable=[folder.template],
             options=["large-stack"],
         ) as (command, descriptors):
-            self.supervisors[is_reused] = subprocess.Popen(
+            self.supervisors[purpose] = subprocess.Popen(
                 command,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
@@ -87,7 +96,7 @@ class SupervisedRunner:
                 pass_fds=descriptors,
                 start_new_session=True,  # Ctrl-C must not reach it, since it has to clean up
             )
-        trouble = _ask(self.supervisors[is_reused], self.settings._asdict(), wanted)
+        trouble = _ask(self.supervisors[purpose], self.settings._asdict(), wanted)
         if trouble:
             raise MachineError(f"cannot run the solution in {folder.scratch.parent}: {trouble}")
 

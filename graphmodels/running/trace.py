@@ -115,9 +115,9 @@ def stopped_write(path: Path, confinement: Confinement, who: str = "it") -> Cann
     )
 
 
-def refuse_if_denied(said: str) -> None:
-    """Raise CannotRun if the error output `said` reports a refusal. This needs no trace."""
-    match = DENIED.search(said)
+def refuse_if_denied(errors: str) -> None:
+    """Raise CannotRun if a program's `errors` report a refusal. This needs no trace."""
+    match = DENIED.search(errors)
     if match:
         line = match[0].strip()[:_QUOTED_CHARACTERS]
         raise CannotRun(f"it was not allowed to use a file or a socket: {line}")

@@ -40,15 +40,19 @@ class ProgramStarter:
 
     def start(self, start_mode: int, descriptors: list[int]) -> int:
         """Start the program, and return its pid. It gets `descriptors` as its 0, 1, 2 and so on."""
-        command = self.settings.commands[start_mode]
-        has_valid_script = self.script is not None and self.script.code is not None
-        runs_in_fork = has_valid_script and start_mode in (protocol.FORKED, protocol.REUSED)
-        if not runs_in_fork and not self.settings.sandbox:
-            return self._spawn(command, descriptors)
+        # A sandbox needs a fork for a command too, since the process must first isolate itself.
+        needs_fork = self._can_run_script(start_mode) or self.settings.sandbox
+        if not needs_fork:
+            return self._spawn(self.settings.commands[start_mode], descriptors)
         pid = os.fork()
         if pid == 0:
-            self._become_program(None if runs_in_fork else command, descriptors)
+            self._become_program(start_mode, descriptors)
         return pid
+
+    def _can_run_script(self, start_mode: int) -> bool:
+        """Return whether a fork can run the script itself, so that no command is needed."""
+        has_valid_script = self.script is not None and self.script.code is not None
+        return has_valid_script and start_mode in (protocol.FORKED, protocol.REUSED)
 
     def _spawn(self, command: list[str], descriptors: list[int]) -> int:
         """Start a command without a fork, which would take longer than a small program does."""
@@ -62,11 +66,11 @@ class ProgramStarter:
             self.environment,
             file_actions=renumbering,
             setpgroup=0,
-            setsigdef=[signal.SIGPIPE],
+            setsigdef=[signal.SIGPIPE],  # Python ignores it, and that would be inherited
         )
 
-    def _become_program(self, command: list[str] | None, descriptors: list[int]) -> NoReturn:
-        """Turn this fork into the command, or into the script if there is no command."""
+    def _become_program(self, start_mode: int, descriptors: list[int]) -> NoReturn:
+        """Turn this fork into the program: run the script in it, or replace it by the command."""
         status = launcher.CANNOT_START
         try:
             os.setpgid(0, 0)
@@ -77,21 +81,22 @@ class ProgramStarter:
             renumber(descriptors)
             if self.settings.sandbox:
                 launcher.isolate()
-            if command:
+            if self._can_run_script(start_mode):
+                status = self._run_script(descriptors, is_reused=start_mode == protocol.REUSED)
+            else:
+                command = self.settings.commands[start_mode]
                 signal.signal(signal.SIGPIPE, signal.SIG_DFL)
                 os.execve(command[0], command, self.environment)
-            status = self._run_script(descriptors)
         except OSError as error:
             os.write(STDERR, protocol.TROUBLE + str(error).encode())
         finally:
             os._exit(status)  # a fork must never return into the supervisor's code
 
-    def _run_script(self, descriptors: list[int]) -> int:
+    def _run_script(self, descriptors: list[int], *, is_reused: bool) -> int:
         """Run the script, and return its exit status. If reused, go on until a run fails."""
         assert self.script
         os.environ.update(self.settings.extra_environment)
         self.script.preload(self.packages_to_preload)
-        is_reused = len(descriptors) > protocol.DONE_DESCRIPTOR
         while True:
             status, packages = self.script.run()
             if status or not is_reused:
@@ -112,6 +117,10 @@ def close_all_except(descriptors: list[int]) -> None:
 
 
 def renumber(descriptors: list[int]) -> None:
-    """Make these files this process's descriptors 0, 1, 2 and so on."""
+    """Make these files this process's descriptors 0, 1, 2 and so on.
+
+    They also stay open under their own numbers, so this can be repeated. Those numbers are above
+    4, since the supervisor's pipes to the checker took 3 and 4. So none is overwritten here.
+    """
     for number, descriptor in enumerate(descriptors):
         os.dup2(descriptor, number)

@@ -120,7 +120,7 @@ class RunMonitor:
         while True:
             done_message = self._read_pipes()
             if done_message is not None:
-                return RunEnding(packages=done_message[1:])
+                return RunEnding(packages=done_message[1:])  # the first byte is the dot
             del self.stderr[:-STDERR_BYTES_KEPT]
             del self.log[LOG_BYTES_KEPT:]
 
@@ -153,6 +153,7 @@ class RunMonitor:
                 self.buffers[pipe] += chunk
             elif pipe == self.child.done:
                 return chunk
+            # What comes from `wakeup` is dropped, since its only purpose is to end the wait.
         return None
 
     def _exceeded_limit(self) -> str:
@@ -173,7 +174,7 @@ class RunMonitor:
         return ""
 
     def _poll_processes(self, now: float) -> float:
-        """Update the times of CPU and of sleep, and return the megabytes of all its processes."""
+        """Update the run's times of CPU and of sleep. Return the megabytes of its processes."""
         pids = processes.descendants(os.getpid())
         cpu_seconds_before = self.cpu_seconds
         self.cpu_seconds, megabytes = processes.seconds_and_megabytes(pids)

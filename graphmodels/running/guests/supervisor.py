@@ -66,7 +66,10 @@ def main() -> None:
 
 
 class Supervisor:
-    """Answers the checker's requests for runs. `child` is the program's process, if any."""
+    """Answers the checker's requests for runs. `child` is the program's process, if any.
+
+    Only a reused process lives on between runs. Its supervisor gets no requests of another kind.
+    """
 
     def __init__(self) -> None:
         self.requests = os.fdopen(os.dup(STDIN), "rb")
@@ -131,10 +134,11 @@ class Supervisor:
             self._kill_child()
 
         # One byte more than is allowed shows the checker that there was too much.
+        bytes_kept = max_output + 1
         if self.workspace.output:
-            stdout = self.workspace.read_output(max_output + 1)
+            stdout = self.workspace.read_output(bytes_kept)
         else:
-            stdout = bytes(monitor.stdout)[: max_output + 1]
+            stdout = bytes(monitor.stdout)[:bytes_kept]
         stderr = bytes(monitor.stderr)[-run_monitor.STDERR_BYTES_KEPT :]
         log = bytes(monitor.log)
         written = self.workspace.written_files() if start_mode == protocol.TRACED else ()
@@ -175,7 +179,8 @@ class Supervisor:
             self._kill_child()
 
     def _start_child(self, start_mode: int) -> run_monitor.Child:
-        # Of each pipe, we keep one end, and the program gets the other ("its") end.
+        # Of each pipe, we keep one end, and the program gets the other ("its") end. Every child has
+        # `done` and `go`, so that all are followed alike, but only a reused one gets their ends.
         stdout, its_stdout = os.pipe()
         stderr, its_stderr = os.pipe()
         done, its_done = os.pipe()

@@ -102,10 +102,10 @@ def _run_as_module(program: Program, job: BuildJob) -> Program:
     top = min(job.project.root, above_package)
 
     module = ".".join(job.path.relative_to(top).with_suffix("").parts)
-    launcher = f"import runpy\nrunpy.run_module({module!r}, run_name='__main__', alter_sys=True)"
+    starter = f"import runpy\nrunpy.run_module({module!r}, run_name='__main__', alter_sys=True)"
     return replace(
         program,
-        argv=(sys.executable, job.save("launch.py", launcher)),
+        argv=(sys.executable, job.save("launch.py", starter)),
         imports=(*program.imports, "runpy", "pkgutil"),
         path=(str(job.project.copy_of(top)),),
     )
