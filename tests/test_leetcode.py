@@ -160,7 +160,8 @@ def test_a_member_of_a_cargo_workspace_builds_without_git(tmp_path, monkeypatch)
 
 def test_cpp_that_reads_before_a_row_crashes_as_on_the_site(check_code):
     """The stray value changes no answer, and only a few inputs read it."""
-    opening = "int minimumObstacles(vector<vector<int>>& grid) {"
+    opening = "int minimumObstacles(vector<vector<int>> &grid) {"
+    assert opening in RIGHT_CPP
     stray_read = "if (grid.size() == 3) { volatile int stray = grid[0][-1]; }"
     code = RIGHT_CPP.replace(opening, opening + stray_read)
 
