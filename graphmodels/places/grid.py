@@ -19,6 +19,8 @@ _GAP_BETWEEN_LAYERS = 1.0
 class Grid(Place):
     """The cells of two axes. A single axis makes a grid of one row."""
 
+    spot_noun = "cell"
+
     def __init__(self, graph: StateGraph, names: tuple[str, ...]) -> None:
         super().__init__(graph, names)
         self.declared = names == ("row", "col")

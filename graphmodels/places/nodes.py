@@ -14,11 +14,15 @@ from graphmodels.modeling.graph import StateGraph
 from graphmodels.places.network import Network
 from graphmodels.places.place import Place
 
+#: In degrees. A map that lies nearer to a pole is narrowed no further.
+_HIGHEST_LATITUDE = 85
+
 
 class Nodes(Place):
     """The nodes of the network that an axis ranges over. A spot is a node's number."""
 
     declared = True
+    spot_noun = "node"
 
     def __init__(self, graph: StateGraph, axis: Axis) -> None:
         super().__init__(graph, (axis.name,))
@@ -31,6 +35,17 @@ class Nodes(Place):
     def coordinates(self, ids: Array) -> Floats | None:
         points = self.network._coordinates
         return None if points is None else points[self.spots(ids)]
+
+    def map_points(self, spots: Array) -> Floats | None:
+        coordinates = self.network._coordinates
+        if coordinates is None:
+            return None
+        points: Floats = coordinates[spots] * [1, -1]  # the user's y grows upwards
+        if self.network._in_degrees:
+            # A degree of longitude gets shorter towards the poles.
+            latitude = np.clip(points[:, 1].mean(), -_HIGHEST_LATITUDE, _HIGHEST_LATITUDE)
+            points[:, 0] *= np.cos(np.radians(latitude))
+        return points
 
     def positions(self, ids: Array) -> tuple[Floats, Floats]:
         """Fit each layer's nodes into a square, and lay the squares side by side."""

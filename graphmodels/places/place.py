@@ -14,6 +14,7 @@ from graphmodels.arrays import Array, Floats
 from graphmodels.errors import GraphModelsError
 from graphmodels.modeling.axes import describe
 from graphmodels.modeling.graph import StateGraph
+from graphmodels.places.network import Network
 
 #: A row and a column.
 CellIndex = tuple[int, int]
@@ -24,6 +25,10 @@ class Place:
 
     #: Whether the model says that its states are there. If not, it serves only to lay them out.
     declared = False
+    #: What a spot is called.
+    spot_noun = "state"
+    #: The network whose edges link the spots. Without one, only the graph's own edges do.
+    network: Network | None = None
 
     def __init__(self, graph: StateGraph, names: tuple[str, ...] = ()) -> None:
         self.numbering = graph._numbering
@@ -58,6 +63,10 @@ class Place:
 
     def coordinates(self, ids: Array) -> Floats | None:
         """Return the user's own x and y for each state, or None if they gave none."""
+        return None
+
+    def map_points(self, spots: Array) -> Floats | None:
+        """Return each spot's point on a map, rightwards and downwards. With no map, return None."""
         return None
 
     def covers(self, shape: tuple[int, ...]) -> bool:
