@@ -1,73 +1,118 @@
-"""What a view says in words about all that it shows."""
+"""The words around a drawing: its title, what was found, and what it leaves out."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from textwrap import shorten
 
 import numpy as np
 
+from graphmodels.modeling.graph import StateGraph
+from graphmodels.problems.problem import Result
 from graphmodels.text import plural
-from graphmodels.views.scene import Scene
+from graphmodels.views.scene import Extract, Scene
+
+#: Costs are rounded to this many decimals, which hides the noise in sums of fractions.
+COST_DECIMALS = 9
+
+_LONGEST_ANSWER = 60
+_MOST_EVENTS_NAMED = 2
+_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+#: Which states a cut keeps, for each value of its `only`.
+_KEPT_STATES = {"reachable": "reachable", "best": "on a best route"}
 
 
 def title(scene: Scene) -> str:
-    if scene.result:
-        return f"{scene.result.problem.id}: answer {shorten(scene.result.line, 60)}"
-    return scene.solution._summary
+    if scene.result is None:
+        return scene.solution._summary
+    answer = shorten(scene.result.line, width=_LONGEST_ANSWER)
+    return f"{scene.result.problem.id}: answer {answer}"
 
 
-def remarks(scene: Scene) -> Iterator[str]:
-    """What was found, and how the answer follows from it."""
-    solution, result = scene.solution, scene.result
-    if not solution.found:
-        yield dead_end(scene)
-    elif result:
-        yield f"The best route has {solution._summary}."
-        if re.findall(r"-?\d+(?:\.\d+)?", result.line) != [str(solution.cost)]:
-            asked = result.problem.statement or "see the problem's output function."
-            yield f"The answer is not that cost itself, but what the problem asks for: {asked}"
-
-
-def caveats(scene: Scene) -> Iterator[str]:
-    """What the view leaves out."""
-    solution, graph = scene.solution, scene.graph
-    if graph.partial:
-        horizon = graph._costs.plain(round(graph._frontier.horizon(solution._from_start), 9))
-        yield (
-            f"The graph is partial: the search stopped with {plural(len(graph._frontier), 'state')} "
-            f"unexpanded, and distances are proven up to {horizon}."
+def remarks(scene: Scene) -> list[str]:
+    """Say what was found, and how the answer follows from it."""
+    if not scene.solution.found:
+        return [no_route(scene)]
+    if scene.result is None:
+        return []  # the title has said it all
+    sentences = [f"The best route has {scene.solution._summary}."]
+    if not _answer_is_cost(scene.result):
+        asked = scene.result.problem.statement or "see the problem's output function."
+        sentences.append(
+            f"The answer is not that cost itself, but what the problem asks for: {asked}"
         )
-    if cut := scene.cut:
-        which = {"reachable": ["reachable"], "best": ["on a best route"]}.get(cut.only or "", [])
-        if cut.centre is not None:
-            which.append(
-                f"within {plural(cut.radius, 'move')} of {graph._numbering.label(cut.centre)}"
-            )
-        count = np.count_nonzero(scene.shown)
-        yield f"Cut to {count:,} of {plural(graph.n_states, 'state')}: those {' and '.join(which)}."
+    return sentences
 
 
-def dead_end(scene: Scene) -> str:
-    """How far the starts get, where there is no route."""
-    graph, measured = scene.graph, scene.solution._from_start
-    reached = measured[np.isfinite(measured)]
-    reach = "start reaches" if len(graph.starts) == 1 else "starts reach"
-    share = f"{len(reached):,} of " if len(reached) < graph.n_states else ""
-    farthest = graph._costs.plain(round(reached.max(), 9))
-    extent = f"the {reach} {share}{plural(graph.n_states, 'state')}, up to distance {farthest}"
+def caveats(scene: Scene) -> list[str]:
+    """Say what the view leaves out."""
+    sentences = []
+    if scene.graph.partial:
+        sentences.append(_partial_graph(scene))
+    if scene.cut:
+        sentences.append(_cut(scene, scene.cut))
+    return sentences
+
+
+def no_route(scene: Scene) -> str:
+    """Say that there is no route, and how far the starts get."""
+    graph = scene.graph
+    extent = _extent_of_search(scene)
+    # Only a dense graph holds the states that are not reached, so only it can rule out all goals.
     if graph._numbering.dense and not len(graph.goals):
         return f"No state is a goal, so there is no route: {extent}."
     return f"There is no route: {extent}, but no goal."
 
 
 def events(scene: Scene) -> str:
-    """What a legend calls the marks."""
+    """Return what a legend calls the marks."""
     texts = list(dict.fromkeys(mark.text for mark in scene.marks))
-    return ", ".join(texts[:2] + ["..."] * (len(texts) > 2))
+    if len(texts) > _MOST_EVENTS_NAMED:
+        texts = [*texts[:_MOST_EVENTS_NAMED], "..."]
+    return ", ".join(texts)
 
 
 def blank_meaning(scene: Scene) -> str:
-    """What it means that a cell or a node that is shown has no distance."""
+    """Say what it means that a spot is shown with no distance."""
     return "not reached so far" if scene.graph.partial else "unreachable"
+
+
+def _answer_is_cost(result: Result) -> bool:
+    return _NUMBER.findall(result.line) == [str(result.solution.cost)]
+
+
+def _partial_graph(scene: Scene) -> str:
+    frontier = scene.graph._frontier
+    horizon = frontier.horizon(scene.solution._from_start)
+    return (
+        f"The graph is partial: the search stopped with {plural(len(frontier), 'state')} "
+        f"unexpanded, and distances are proven up to {_rounded(scene.graph, horizon)}."
+    )
+
+
+def _cut(scene: Scene, cut: Extract) -> str:
+    conditions = []
+    if cut.only in _KEPT_STATES:
+        conditions.append(_KEPT_STATES[cut.only])
+    if cut.centre is not None:
+        centre = scene.graph._numbering.label(cut.centre)
+        conditions.append(f"within {plural(cut.radius, 'move')} of {centre}")
+    kept = np.count_nonzero(scene.shown)
+    all_states = plural(scene.graph.n_states, "state")
+    return f"Cut to {kept:,} of {all_states}: those {' and '.join(conditions)}."
+
+
+def _extent_of_search(scene: Scene) -> str:
+    graph = scene.graph
+    distances = scene.solution._from_start
+    finite_distances = distances[np.isfinite(distances)]
+    states = plural(graph.n_states, "state")
+    if len(finite_distances) < graph.n_states:
+        states = f"{len(finite_distances):,} of {states}"
+    starts_reach = "the start reaches" if len(graph.starts) == 1 else "the starts reach"
+    farthest = _rounded(graph, finite_distances.max())
+    return f"{starts_reach} {states}, up to distance {farthest}"
+
+
+def _rounded(graph: StateGraph, cost: float) -> int | float:
+    return graph._costs.plain(round(cost, COST_DECIMALS))

@@ -2,184 +2,120 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterator
-
-import numpy as np
-
-from graphmodels.arrays import Array, Mask
 from graphmodels.modeling.graph import StateGraph, edge_count_text
-from graphmodels.places.grid import Grid
-from graphmodels.places.nodes import Nodes
-from graphmodels.problems.looks import Looks, padded
 from graphmodels.problems.problem import Result
 from graphmodels.solving.solution import Solution
-from graphmodels.views import captions, palette, svg
-from graphmodels.views.chart import Chart
-from graphmodels.views.listing import abridged, frames, itinerary, spelled
-from graphmodels.views.scene import Scene
+from graphmodels.views import captions, palette
+from graphmodels.views.chart import Chart, ChartLimits
+from graphmodels.views.frames import compact_route_frames
+from graphmodels.views.listing import STEP_GAP, STEP_HEADINGS, abridged, listed_steps, spelled
+from graphmodels.views.scene import DrawingKind, Scene
 from graphmodels.views.svg import escaped
+from graphmodels.views.svg_drawings import board_svg, chart_svg, grid_svg
 
 # These keep a notebook small.
-_CELLS = 60  # a side; a larger grid is drawn in blocks
-_NODES = 120, 1500  # nodes that need a layout, and nodes that have coordinates
-_STATES = 500_000  # past these, a glance does not wait for the edges that a chart needs
-_FRAMES = 16
-_WIDTH = 380  # pixels
+_CHART_LIMITS = ChartLimits(laid_out=120, mapped=1500)
+_MOST_FRAMES = 16
+_MOST_STEPS = 14
+_MOST_MOVE_NAMES = 40
+_LONGEST_STATE = 80  # characters
+
+#: A chart of states needs all of the graph's edges. With more states, that is too long a wait.
+_MOST_STATES_CHARTED = 500_000
+_LEGEND_DECIMALS = 6
 
 
 def graph_html(graph: StateGraph) -> str:
-    kind = "all that the axes span" if graph._numbering.dense else "those that the starts reach"
-    if graph.partial:
-        kind = f"a part, in which {len(graph._frontier):,} are not expanded"
+    """Return a table of the main facts about a graph."""
+    move_names = list(dict.fromkeys(graph._move_names))
     facts = {
         "axes": " × ".join(map(str, graph.axes)) or "none: it was explored",
-        "states": f"{graph.n_states:,}: {kind}",
+        "states": f"{graph.n_states:,}: {_which_states(graph)}",
         "edges": edge_count_text(graph),
-        "moves": ", ".join(abridged(list(dict.fromkeys(graph._move_names)), 40, "...")),
+        "moves": ", ".join(abridged(move_names, most=_MOST_MOVE_NAMES, gap="...")),
         "starts, goals": f"{len(graph.starts):,}, {len(graph.goals):,}",
     }
-    rows = (f"<tr><th>{name}</th><td>{escaped(fact)}</td></tr>" for name, fact in facts.items())
+    rows = [f"<tr><th>{name}</th><td>{escaped(fact)}</td></tr>" for name, fact in facts.items()]
     return f"<table><caption>StateGraph</caption>{''.join(rows)}</table>"
 
 
+def _which_states(graph: StateGraph) -> str:
+    if graph.partial:
+        return f"a part, in which {len(graph._frontier):,} are not expanded"
+    if graph._numbering.dense:
+        return "all that the axes span"
+    return "those that the starts reach"
+
+
 def solution_html(solved: Solution | Result) -> str:
-    """The route over each place's least distance in any layer; or its states, as they look."""
+    """Return a drawing of the route, under its title and caption."""
     scene = Scene.of(solved)
-    words, place = [*captions.remarks(scene), *captions.caveats(scene)], scene.place
-    if scene.film and not isinstance(place, Nodes):
-        parts = list(_film(scene, scene.film))
-    elif isinstance(place, Grid):
-        moves = f"<p>{escaped(spelled(scene.solution.moves))}</p>"
-        parts = [f"<div>{_grid(scene, place)}{_legend(scene)}{moves}</div>"]
-    elif scene.graph.n_states > _STATES and not isinstance(place, Nodes):
-        parts = [_steps(scene.solution)]
+    sentences = captions.remarks(scene) + captions.caveats(scene)
+    if scene.drawing_kind is DrawingKind.FILM:
+        body = _film(scene)
+    elif scene.drawing_kind is DrawingKind.GRID:
+        body = _grid(scene)
+    elif _is_slow_to_chart(scene):
+        body = _steps_table(scene.solution)
     else:
-        chart = Chart.of(scene, _NODES)
-        parts = [f"<div>{_chart(scene, chart)}{_legend(scene)}</div>", _steps(scene.solution)]
-        words.append(chart.remark)
+        chart = Chart.of(scene, _CHART_LIMITS)
+        body = f"<div>{chart_svg(scene, chart)}{_legend(scene)}</div>{_steps_table(scene.solution)}"
+        sentences.append(chart.remark)
+    title = escaped(captions.title(scene))
+    caption = escaped(" ".join(sentences))
     return (
-        f"<div><p><b>{escaped(captions.title(scene))}</b><br/>{escaped(' '.join(words))}</p>"
-        f'<div style="display:flex;flex-wrap:wrap;gap:12px;align-items:start">'
-        f"{''.join(parts)}</div></div>"
+        f"<div><p><b>{title}</b><br/>{caption}</p>"
+        f'<div style="display:flex;flex-wrap:wrap;gap:12px;align-items:start">{body}</div></div>'
     )
 
 
-def _colour(scene: Scene, distance: float) -> str:
-    return palette.shade(distance / (scene.farthest or 1)) if distance < np.inf else "white"
+def _is_slow_to_chart(scene: Scene) -> bool:
+    needs_graph_edges = scene.place.network is None
+    return needs_graph_edges and scene.graph.n_states > _MOST_STATES_CHARTED
+
+
+def _film(scene: Scene) -> str:
+    assert scene.film
+    figures = []
+    for frame in compact_route_frames(scene, scene.film, most=_MOST_FRAMES):
+        caption = escaped(frame.caption).replace("\n", "<br/>")
+        board = board_svg(scene, frame)
+        figures.append(f'<div style="font-size:smaller">{caption}<br/>{board}</div>')
+    return "".join(figures)
+
+
+def _grid(scene: Scene) -> str:
+    assert scene.grid
+    moves = escaped(spelled(scene.solution.moves))
+    return f"<div>{grid_svg(scene, scene.grid)}{_legend(scene)}<p>{moves}</p></div>"
 
 
 def _legend(scene: Scene) -> str:
-    farthest = scene.graph._costs.plain(round(scene.farthest, 6))
-    keys = [
-        ("○", palette.ROUTE, "start"),
-        ("●", palette.ROUTE, "goal"),
-        ("●", palette.EVENT, captions.events(scene)),
-    ]
-    dots = (
-        f' <span style="color:{c}">{dot}</span> {escaped(name)}' for dot, c, name in keys if name
-    )
-    ramp = f"linear-gradient(to right,{','.join(palette.RAMP)})"
-    return (
-        f'<p style="font-size:smaller">least distance 0 <span style="display:inline-block;'
-        f'width:60px;height:9px;background:{ramp}"></span> {farthest}, blank if none;'
-        f"{''.join(dots)}</p>"
-    )
+    farthest = scene.graph._costs.plain(round(scene.farthest, _LEGEND_DECIMALS))
+    gradient = f"linear-gradient(to right,{','.join(palette.RAMP)})"
+    ramp = f'<span style="display:inline-block;width:60px;height:9px;background:{gradient}"></span>'
+    keys = _legend_key("○", palette.ROUTE, "start") + _legend_key("●", palette.ROUTE, "goal")
+    events = captions.events(scene)
+    if events:
+        keys += _legend_key("●", palette.EVENT, events)
+    scale = f"least distance 0 {ramp} {farthest}, blank if none;"
+    return f'<p style="font-size:smaller">{scale}{keys}</p>'
 
 
-def _symbols(scene: Scene, texts: Array, side: float) -> Iterator[str]:
-    for (row, col), text in np.ndenumerate(texts):
-        symbol, x, y = scene.symbol(text), (col + 0.5) * side, (row + 0.5) * side
-        if not (symbol.wall or symbol.bare):
-            yield svg.disc(x, y, side * 0.42, symbol.token) if symbol.token else ""
-            yield svg.label(text, x, y, side * 0.6 * min(1, 2 / len(text)))
+def _legend_key(dot: str, colour: str, name: str) -> str:
+    return f' <span style="color:{colour}">{dot}</span> {escaped(name)}'
 
 
-def _grid(scene: Scene, grid: Grid) -> str:
-    """A block of several cells shows their least distance."""
-    block = math.ceil(max(grid.shape) / _CELLS)
-    side = min(28, _WIDTH * block // max(grid.shape))
-
-    def blocks(values: Array) -> Array:
-        for axis, size in enumerate(grid.shape):
-            values = np.minimum.reduceat(values, np.arange(0, size, block), axis)
-        return values
-
-    def placed(rows: Array, cols: Array) -> Array:
-        return np.asarray((np.column_stack([cols, rows]) + 0.5) * side / block)
-
-    texts = scene.texts(grid)
-    least, walls = blocks(grid.least(scene.distances, scene.reached)), blocks(scene.walls(texts))
-    shapes = [
-        svg.square(r, c, side, palette.WALL if walls[r, c] else _colour(scene, least[r, c]))
-        for r, c in np.argwhere(walls | np.isfinite(least))
-    ]
-    shapes.append(svg.route(placed(*grid.cells(scene.solution.path))))
-    shapes += _symbols(scene, texts, side) if side >= 12 * block else ()
-    for mark in scene.marks[:1000]:
-        [(x, y)] = placed(np.array([mark.row]), np.array([mark.col]))
-        shapes += (
-            svg.disc(x, y, max(6, side * 0.42), palette.EVENT),
-            svg.label(mark.symbol, x, y, max(9, side * 0.6)),
-        )
-    aside = 0.3 * side * (side >= 12 * block)
-    ends = (placed(*grid.holds(ids).nonzero()) - aside for ids in (scene.graph.starts, scene.goals))
-    return svg.image(least.shape[1] * side, least.shape[0] * side, [*shapes, *svg.ends(*ends)])
-
-
-def _chart(scene: Scene, chart: Chart) -> str:
-    few, count = chart.few, len(chart.spots)
-    points = chart.points * min(90, (_WIDTH - 40) / (chart.points.max() or 1)) + (40, 24)
-    radius = 9 if few else max(1.5, 45 / count**0.5)
-    path = "".join(
-        f"M{a:.0f} {b:.0f}L{c:.0f} {d:.0f}" for (a, b), (c, d) in points[chart.links[:8000]]
-    )
-    route = chart.places(scene.solution.path)
-    shapes = [f'<path d="{path}" stroke="{palette.FAINT}"/>']
-    shapes += [
-        svg.route(points[run[run >= 0]])
-        for run in np.split(route, np.flatnonzero(route < 0))
-        if (run >= 0).any()
-    ]
-    least = chart.least(scene.distances, scene.reached)
-    for (x, y), distance, name in zip(points, least, chart.names, strict=True):
-        shapes.append(
-            svg.disc(x, y, radius, _colour(scene, distance), palette.SOFT if radius > 3 else "none")
-        )
-        shapes.append(svg.label(name[:16], x, y + 17, 11) if few else "")
-    ends = (points[chart.holds(ids)] - 8 * few for ids in (scene.graph.starts, scene.goals))
-    right, bottom = points.max(axis=0)
-    return svg.image(right + 40, bottom + 28, [*shapes, *svg.ends(*ends)])
-
-
-def _steps(solution: Solution) -> str:
+def _steps_table(solution: Solution) -> str:
     if not solution.found:
         return ""
-    rows = [(move, to[:80], str(total)) for move, to, total in itinerary(solution)]
-    cells = (
-        "".join(f"<td>{escaped(cell)}</td>" for cell in row)
-        for row in abridged(rows, 14, ("...", "", ""))
-    )
-    body = "".join(f"<tr>{row}</tr>" for row in cells)
-    return f"<table><tr><th>move</th><th>state</th><th>total</th></tr>{body}</table>"
+    rows = [_table_row(STEP_HEADINGS, tag="th")]
+    for step in abridged(listed_steps(solution), most=_MOST_STEPS, gap=STEP_GAP):
+        texts = (step.move, step.state[:_LONGEST_STATE], step.total)
+        rows.append(_table_row(texts, tag="td"))
+    return f"<table>{''.join(rows)}</table>"
 
 
-def _film(scene: Scene, looks: Looks) -> Iterator[str]:
-    most = _FRAMES if padded(looks.boards[0]).size <= 400 else 2
-    for words, board, changed in frames(scene, looks, most):
-        texts = padded(board)
-        side = max(3, min(26, 150 // max(texts.shape)))
-        fills: list[tuple[Mask, str]] = [
-            (scene.walls(texts), palette.WALL),
-            (changed, palette.MOVED),
-        ]
-        shapes = [
-            svg.square(row, col, side, fill)
-            for mask, fill in fills
-            for row, col in np.argwhere(mask)
-        ]
-        picture = svg.image(
-            texts.shape[1] * side, texts.shape[0] * side, [*shapes, *_symbols(scene, texts, side)]
-        )
-        caption = escaped(words).replace("\n", "<br/>")
-        yield f'<div style="font-size:smaller">{caption}<br/>{picture}</div>'
+def _table_row(texts: tuple[str, ...], *, tag: str) -> str:
+    entries = [f"<{tag}>{escaped(text)}</{tag}>" for text in texts]
+    return f"<tr>{''.join(entries)}</tr>"

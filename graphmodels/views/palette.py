@@ -4,31 +4,40 @@ from __future__ import annotations
 
 import numpy as np
 
-from graphmodels.inputs.grid_field import Cell
+#: Distances, from near to far. All are light enough to write on.
+RAMP = ("#fdf6c9", "#b5e2b6", "#62bcc6", "#5b8fd0")
 
-RAMP = ("#fdf6c9", "#b5e2b6", "#62bcc6", "#5b8fd0")  # near to far, all light enough to write on
-ROUTE, EVENT = "#e8412c", "#ffc53d"
-INK, SOFT, FAINT = "#1f2329", "#59616d", "#a9afb8"
-WALL, UNREACHED, UNPROVEN, OUTSIDE = "#2b2f36", "#f4f4f2", "#e9d8f3", "#c9ccd1"
-MOVED = "#ffe19a"  # a cell that the last move changed
+ROUTE = "#e8412c"
+EVENT = "#ffc53d"
+CUT_CENTRE = "#6d28d9"
 
-_NAMED = {"red": "#ff8f85", "blue": "#7db3ff", "green": "#7fd99a", "yellow": "#ffe066"}
+# Text and lines, from dark to light.
+INK = "#1f2329"
+SOFT = "#59616d"
+FAINT = "#a9afb8"
+
+# Spots that have no distance.
+WALL = "#2b2f36"
+UNREACHED = "#f4f4f2"
+UNPROVEN = "#e9d8f3"
+OUTSIDE = "#c9ccd1"
+
+#: A cell that the last move changed.
+MOVED = "#ffe19a"
+
+#: The disc that a piece is drawn on. One with a name such as "red marble" gets that colour.
+TOKEN = "#ffffff"
+NAMED_TOKENS = {"red": "#ff8f85", "blue": "#7db3ff", "green": "#7fd99a", "yellow": "#ffe066"}
 
 
 def shade(share: float) -> str:
-    """The ramp's colour at a share of its length."""
-    stops = np.array([list(bytes.fromhex(colour[1:])) for colour in RAMP])
-    places = np.linspace(0, 1, len(RAMP))
-    return "#" + bytes(round(np.interp(share, places, channel)) for channel in stops.T).hex()
+    """Return the ramp's colour at a share of its length, from 0 to 1."""
+    stops = np.array([_channels(colour) for colour in RAMP])
+    stop_shares = np.linspace(0, 1, len(RAMP))
+    mixed = [round(np.interp(share, stop_shares, channel)) for channel in stops.T]
+    return "#" + bytes(mixed).hex()
 
 
-def token_colour(kind: Cell | None) -> str | None:
-    """What a piece is drawn on: white, or the colour in its name. None for mere terrain.
-
-    The pieces are the kinds of cell that must be there, that do something, or that are letters.
-    """
-    if kind is None:
-        return "#ffffff"
-    if kind.wall or not (kind._least or kind.entered or "".join(map(str, kind.symbols)).isalpha()):
-        return None
-    return next((_NAMED[word] for word in kind.name.lower().split() if word in _NAMED), "#ffffff")
+def _channels(colour: str) -> list[int]:
+    """Return the red, green and blue of a colour, each from 0 to 255."""
+    return list(bytes.fromhex(colour.removeprefix("#")))

@@ -1,7 +1,8 @@
-"""What the page knows, as plain values and arrays.
+"""The data of a web page, as plain values and arrays. `web/payload.js` reads it.
 
-It holds some of the graph's states, and refers to each by its place among them. Every distance and
-every judgement on an edge is made here: the page's script only looks them up.
+A page holds some of the graph's states. Here `ids` lists those, in ascending order, and the page
+refers to a state by its index in that list. Every distance is computed here, and so is whether an
+edge is tight. The page's script only looks them up.
 """
 
 from __future__ import annotations
@@ -9,170 +10,241 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from graphmodels.arrays import Array, Floats, positions_in
+from graphmodels.arrays import Array, Floats, Mask, positions_in
 from graphmodels.errors import TooLargeError
 from graphmodels.modeling.edges import EdgeBatch
+from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.shortest_paths import shortest_path_tree
 from graphmodels.places.grid import Grid
-from graphmodels.places.nodes import Nodes
 from graphmodels.problems.looks import board_of
+from graphmodels.solving.solution import Solution
 from graphmodels.views import captions, palette
 from graphmodels.views.chart import Chart
-from graphmodels.views.scene import Scene
+from graphmodels.views.chart_layout import link_matrix
+from graphmodels.views.listing import running_totals
+from graphmodels.views.scene import DrawingKind, Scene
 
-#: States plus edges.
+#: The most states plus edges that a page holds.
 MAX_SIZE = 2_000_000
+
+#: This stands for a missing state, and for an infinite cost, which JSON cannot hold.
+_NONE = -1
+_POINT_DECIMALS = 4
 
 Data = dict[str, Any]
 
 
 def payload(scene: Scene) -> Data:
-    solution, graph = scene.solution, scene.graph
-    _check_size(int(np.count_nonzero(scene.shown)), "states")
-    shown = np.flatnonzero(scene.shown)
-    _check_size(len(shown) + len(scene.edges), "states plus edges")
+    """Return all that the page's script needs to know of a scene."""
+    _require_room(scene)
+    solution = scene.solution
+    shown = scene.shown_ids
     ids = np.union1d(shown, [scene.focus, *solution.path])  # the route stays whole in any cut
     edges = scene.edges.leaving(shown)
-    tight = solution._is_tight(edges)
-    edges = edges._replace(
-        sources=ids.searchsorted(edges.sources), targets=ids.searchsorted(edges.targets)
-    )
+    is_tight = solution._is_tight(edges)
+    edges = _between_indices(edges, ids)
     looks = _looks(scene, ids)
-    drawing, remark = _drawing(scene, ids, looks is not None)
+    drawing, drawing_caveats = _drawing(scene, ids)
     return {
-        "remarks": list(captions.remarks(scene)),
-        "caveats": [*captions.caveats(scene), *filter(None, [remark])],
+        "remarks": captions.remarks(scene),
+        "caveats": captions.caveats(scene) + drawing_caveats,
         "blank": captions.blank_meaning(scene),
         "events": captions.events(scene),
         "isCut": scene.cut is not None,
-        "isPartial": graph.partial,
+        "isPartial": scene.graph.partial,
         "cost": solution.cost,
         "farthest": scene.farthest,
         "focus": ids.searchsorted(scene.focus),
-        "inPhases": scene.in_phases,
+        "inPhases": scene.is_in_phases,
         "axes": _axes(scene, ids),
-        "moves": graph._move_names,
-        "states": _states(scene, ids) | _links(scene, ids, edges, edges.where(tight)),
-        "edges": {
-            "source": edges.sources,
-            "target": edges.targets,
-            "cost": graph._costs.plain_list(edges.weights),
-            "move": edges.moves,
-            "tight": tight.astype(int),
-        },
-        "route": {
-            "states": ids.searchsorted(solution.path),
-            "moves": solution._steps.moves,
-            "costs": graph._costs.plain_list(solution._steps.weights),
-            "totals": graph._costs.plain_list(np.append(0, solution._steps.weights.cumsum())),
-        },
-        "marks": [mark._asdict() | {"step": mark.step} for mark in scene.marks],
-        "symbols": [(text, symbol._asdict()) for text, symbol in scene.symbols.items()],
+        "moves": scene.graph._move_names,
+        "states": _states(scene, ids, edges, is_tight),
+        "edges": _edges(scene.graph, edges, is_tight),
+        "route": _route(solution, ids),
+        "marks": [{**mark._asdict(), "step": mark.step} for mark in scene.marks],
+        "symbols": [(text, symbol._asdict()) for text, symbol in scene.symbols.declared.items()],
         "ramp": palette.RAMP,
         "looks": looks,
         **drawing,
     }
 
 
-def _check_size(size: int, what: str) -> None:
-    if size > MAX_SIZE:
-        raise TooLargeError(
-            f"a page holds up to {MAX_SIZE:,} states plus edges, and this has {size:,} {what}; "
-            "draw a .png, or cut it with --only best or --around STATE"
-        )
+def _require_room(scene: Scene) -> None:
+    # The states are checked first, so that no edges are built for a graph that is far too large.
+    state_count = int(np.count_nonzero(scene.shown))
+    if state_count > MAX_SIZE:
+        raise _too_large(f"{state_count:,} states")
+    total = state_count + len(scene.edges)
+    if total > MAX_SIZE:
+        raise _too_large(f"{total:,} states plus edges")
+
+
+def _too_large(amount: str) -> TooLargeError:
+    return TooLargeError(
+        f"a page holds up to {MAX_SIZE:,} states plus edges, and this has {amount}; "
+        "draw a .png, or cut it with --only best or --around STATE"
+    )
+
+
+def _between_indices(edges: EdgeBatch, ids: Array) -> EdgeBatch:
+    """Return the same edges, with the page's index in place of the id at each end."""
+    return edges._replace(
+        sources=ids.searchsorted(edges.sources), targets=ids.searchsorted(edges.targets)
+    )
 
 
 def _axes(scene: Scene, ids: Array) -> list[Data]:
-    """Values go as text, since JavaScript would round a large number. Each is spelled once."""
+    """List each axis with the `texts` of its values, and the index of the text `of` each state.
+
+    Values go as text, since JavaScript would round a large number.
+    """
     numbering = scene.graph._numbering
     if not numbering.axes:
+        # An explored graph has no axes, so its states' labels serve as one.
         return [{"name": "", "texts": numbering.labels(ids), "of": np.arange(len(ids))}]
     axes = []
     for name, numbers in numbering.numbers(ids).items():
-        held, places = np.unique(numbers, return_inverse=True)
-        texts = list(map(str, numbering.axes[name]._spell(held)))
-        layered = name in scene.place.layer_names
-        axes.append({"name": name, "texts": texts, "of": places, "layered": layered})
+        distinct, text_indices = np.unique(numbers, return_inverse=True)
+        texts = [str(value) for value in numbering.axes[name]._spell(distinct)]
+        is_layered = name in scene.place.layer_names
+        axes.append({"name": name, "texts": texts, "of": text_indices, "layered": is_layered})
     return axes
 
 
-def _states(scene: Scene, ids: Array) -> Data:
-    solution, graph = scene.solution, scene.graph
+def _states(scene: Scene, ids: Array, edges: EdgeBatch, is_tight: Mask) -> Data:
+    """Return a table of the states, as columns."""
+    solution = scene.solution
+    graph = scene.graph
+    _, layers = np.unique(scene.place.layers(ids), return_inverse=True)
+    columns = {
+        "id": ids,
+        "distance": _costs(graph, solution._from_start[ids]),
+        "onward": None if graph.partial else _costs(graph, solution._to_goal[ids]),
+        "layer": layers,
+        **_state_flags(scene, ids),
+        "before": _parents(graph, ids, edges.where(is_tight)),
+    }
+    if scene.cut:
+        columns |= _edges_cut_away(graph, ids, edges)
+    return columns
 
-    def costs(values: Floats) -> list[int | float]:
-        return graph._costs.plain_list(np.where(np.isfinite(values), values, -1))
 
+def _costs(graph: StateGraph, costs: Floats) -> list[int | float]:
+    return graph._costs.plain_list(np.where(np.isfinite(costs), costs, _NONE))
+
+
+def _state_flags(scene: Scene, ids: Array) -> Data:
+    """Return the columns that say yes or no. They hold 1 and 0, which are shorter in JSON."""
+    graph = scene.graph
     flags = {
         "start": np.isin(ids, graph.starts),
         "goal": np.isin(ids, graph.goals),
         "starred": np.isin(ids, scene.goals),
-        "best": solution._on_best[ids],
+        "best": scene.solution._on_best[ids],
         "outside": ~scene.shown[ids],
         "unexpanded": graph._frontier.includes(ids),
-        "unproven": ~solution._is_proven[ids],
+        "unproven": ~scene.solution._is_proven[ids],
     }
+    return {name: mask.astype(int) for name, mask in flags.items()}
+
+
+def _parents(graph: StateGraph, ids: Array, tight_edges: EdgeBatch) -> Array:
+    """Return the state before each on a cheapest way to it.
+
+    To pick any tight edge into each state could close a free cycle. A search gives a tree.
+    """
+    starts = np.flatnonzero(np.isin(ids, graph.starts))
+    if not len(starts):
+        return np.full(len(ids), _NONE)
+    links = np.column_stack([tight_edges.sources, tight_edges.targets])
+    parents = shortest_path_tree(link_matrix(links, len(ids)), starts).parents
+    return np.where(parents < 0, _NONE, parents)
+
+
+def _edges_cut_away(graph: StateGraph, ids: Array, kept: EdgeBatch) -> Data:
+    """Count the edges into each state, and out of it, that the graph has and the page lacks."""
+    all_in = np.bincount(graph._edges.targets, minlength=graph.n_states)[ids]
+    all_sources = positions_in(ids, graph._edges.leaving(ids).sources)
+    all_out = np.bincount(all_sources, minlength=len(ids))
+    kept_in = np.bincount(kept.targets, minlength=len(ids))
+    kept_out = np.bincount(kept.sources, minlength=len(ids))
+    return {"cutIn": all_in - kept_in, "cutOut": all_out - kept_out}
+
+
+def _edges(graph: StateGraph, edges: EdgeBatch, is_tight: Mask) -> Data:
     return {
-        "id": ids,
-        "distance": costs(solution._from_start[ids]),
-        "onward": None if graph.partial else costs(solution._to_goal[ids]),
-        "layer": np.unique(scene.place.layers(ids), return_inverse=True)[1],
-        **{name: mask.astype(int) for name, mask in flags.items()},
+        "source": edges.sources,
+        "target": edges.targets,
+        "cost": graph._costs.plain_list(edges.weights),
+        "move": edges.moves,
+        "tight": is_tight.astype(int),
     }
 
 
-def _links(scene: Scene, ids: Array, edges: EdgeBatch, tight: EdgeBatch) -> Data:
-    """The state before each on a cheapest way to it, and how many edges of each were cut away."""
-    graph, count = scene.graph, len(ids)
-    ends = tight.sources.astype(np.int32), tight.targets.astype(np.int32)
-    matrix = csr_array((np.ones(len(ends[0])), ends), shape=(count, count))
-    starts, before = np.flatnonzero(np.isin(ids, graph.starts)), np.full(count, -1)
-    if len(starts):
-        before = shortest_path_tree(matrix, starts).parents
-    links: Data = {"before": np.maximum(before, -1)}
-    if scene.cut:
-        all_in = np.bincount(graph._edges.targets, minlength=graph.n_states)[ids]
-        all_out = np.bincount(positions_in(ids, graph._edges.leaving(ids).sources), minlength=count)
-        links["cutIn"] = all_in - np.bincount(edges.targets, minlength=count)
-        links["cutOut"] = all_out - np.bincount(edges.sources, minlength=count)
-    return links
+def _route(solution: Solution, ids: Array) -> Data:
+    plain_list = solution.graph._costs.plain_list
+    return {
+        "states": ids.searchsorted(solution.path),
+        "moves": solution._steps.moves,
+        "costs": plain_list(solution._steps.weights),
+        "totals": plain_list(running_totals(solution)),
+    }
 
 
 def _looks(scene: Scene, ids: Array) -> Data | None:
-    """Where there are too many to hold, the route's come first, then those nearest the start."""
-    if not (scene.result and scene.result.problem.look):
+    """Return the boards, and the index of the board `of` each state.
+
+    There may be room for only some boards. So those of the route are asked for first, and then the
+    others by their distance.
+    """
+    if not scene.has_looks:
         return None
-    first = np.isin(ids, [scene.focus, *scene.solution.path])
-    order = np.lexsort((scene.solution._from_start[ids], ~first))
+    comes_first = np.isin(ids, [scene.focus, *scene.solution.path])
+    distances = scene.solution._from_start[ids]
+    order = np.lexsort((distances, ~comes_first))  # the last key decides first
     looks = scene.looks(ids[order])
     assert looks
-    covers = all(map(scene.covers, looks.boards))
-    return {"boards": looks.boards, "of": looks.which[order.argsort()], "onGrid": covers}
+    return {
+        "boards": looks.boards,
+        "of": looks.which[order.argsort()],  # back in the order of `ids`
+        "onGrid": all(scene.covers_grid(board) for board in looks.boards),
+    }
 
 
-def _drawing(scene: Scene, ids: Array, has_looks: bool) -> tuple[Data, str]:
-    """The grid or the chart to draw, with each state's `spot` on it; and a remark on that."""
-    place = scene.place
-    if isinstance(place, Grid):
-        rows, cols = place.cells(ids)
-        grid = {
-            "shape": place.shape,
-            "names": ("", *place.names)[-2:],
-            "rulers": place.rulers(),
-            "board": None if scene.given is None else board_of(scene.given),
-        }
-        return {"grid": grid, "spots": rows * place.shape[1] + cols}, ""
-    if has_looks and not isinstance(place, Nodes):
-        return {}, ""
+def _drawing(scene: Scene, ids: Array) -> tuple[Data, list[str]]:
+    """Return the grid or the chart with each state's spot on it, and what that leaves out."""
+    # A page has room for both a grid and a film.
+    if scene.grid is not None:
+        return _grid(scene, scene.grid, ids), []
+    if scene.drawing_kind is DrawingKind.FILM:
+        return {}, []
     chart = Chart.of(scene)
-    drawn = {
-        "noun": "node" if isinstance(place, Nodes) else "state",
-        "points": chart.points.round(4),
+    caveats = [chart.remark] if chart.remark else []
+    return _chart(chart, ids), caveats
+
+
+def _grid(scene: Scene, grid: Grid, ids: Array) -> Data:
+    rows, cols = grid.cells(ids)
+    _, width = grid.shape
+    has_row_axis = len(grid.names) > 1
+    description = {
+        "shape": grid.shape,
+        "names": grid.names if has_row_axis else ("", *grid.names),
+        "rulers": grid.rulers(),
+        "board": None if scene.input_texts is None else board_of(scene.input_texts),
+    }
+    return {"grid": description, "spots": rows * width + cols}
+
+
+def _chart(chart: Chart, ids: Array) -> Data:
+    description = {
+        "noun": chart.scene.place.spot_noun,
+        "points": chart.points.round(_POINT_DECIMALS),
         "names": chart.names,
-        "sides": chart.sides,
+        "sides": chart.name_sides,
         "links": chart.links,
-        "texts": chart.texts,
+        "texts": chart.link_texts,
         "directed": chart.directed,
     }
-    return {"chart": drawn, "spots": chart.places(ids)}, chart.remark
+    return {"chart": description, "spots": chart.point_indices(ids)}

@@ -1,4 +1,4 @@
-"""A picture, by matplotlib: one of three drawings, under its caption and over its legend."""
+"""A scene as a PNG or SVG file, drawn by matplotlib."""
 
 from __future__ import annotations
 
@@ -6,32 +6,25 @@ import warnings
 from pathlib import Path
 
 from graphmodels.errors import missing_extra
-from graphmodels.places.grid import Grid
-from graphmodels.places.nodes import Nodes
-from graphmodels.views import captions
 from graphmodels.views.scene import Scene
+
+_DOTS_PER_INCH = 130
+_MARGIN_INCHES = 0.15
 
 
 def write_picture(scene: Scene, path: Path) -> None:
+    """Write the picture of a scene, in the format that the path's suffix names."""
+    # matplotlib is optional and slow to import, so nothing that uses it is imported before now.
     try:
         from matplotlib import rc_context
     except ImportError:
         raise missing_extra("a picture", "plot") from None
-    from graphmodels.views.plots.diagram import draw_diagram
-    from graphmodels.views.plots.film import draw_film
-    from graphmodels.views.plots.panels import draw_panels
-    from graphmodels.views.plots.plate import STYLE, Plate
+    from graphmodels.views.plots.figure import draw_figure
+    from graphmodels.views.plots.styles import RC_PARAMS
 
-    with rc_context(STYLE), warnings.catch_warnings():
-        if path.suffix.lower() == ".svg":  # its text is drawn by the viewer, in the viewer's fonts
+    with rc_context(RC_PARAMS), warnings.catch_warnings():
+        if path.suffix.lower() == ".svg":
+            # The viewer draws an SVG's text in its own fonts, so gaps in ours do not matter.
             warnings.filterwarnings("ignore", "Glyph .* missing from")
-        plate = Plate(scene)
-        if scene.film and not isinstance(scene.place, Nodes):
-            draw_film(plate, scene.film)
-        elif isinstance(scene.place, Grid):
-            draw_panels(plate, scene.place)
-        else:
-            draw_diagram(plate)
-        words = " ".join([*captions.remarks(scene), *captions.caveats(scene), *plate.remarks])
-        plate.finish(captions.title(scene), words)
-        plate.figure.savefig(path, dpi=130, bbox_inches="tight", pad_inches=0.15)
+        figure = draw_figure(scene)
+        figure.savefig(path, dpi=_DOTS_PER_INCH, bbox_inches="tight", pad_inches=_MARGIN_INCHES)

@@ -1,13 +1,15 @@
-"""What all views show: a solution, the part of its graph to draw, and its problem if it has one."""
+"""What all views show: a solution, the states to draw, and the problem if there is one."""
 
 from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from graphmodels.arrays import Array, Floats, Mask
 from graphmodels.modeling.edges import EdgeTable
@@ -19,14 +21,29 @@ from graphmodels.problems.looks import Board, Looks, padded, shape_of
 from graphmodels.problems.marks import Mark
 from graphmodels.problems.problem import Result
 from graphmodels.solving.solution import Solution
-from graphmodels.views.palette import token_colour
+from graphmodels.views.symbols import Symbols
 
-#: A grid with more cells, or a longer side, is drawn like a graph that has none.
-MAX_AREA, MAX_SIDE = 40_000_000, 16_000
+# A grid with more cells, or with a longer side, is drawn like a graph that has no grid.
+_MAX_AREA = 40_000_000
+_MAX_SIDE = 16_000
+
+
+class DrawingKind(Enum):
+    """The ways to draw a scene."""
+
+    #: A board for each step of the route, as the problem's `look` gives it.
+    FILM = auto()
+    #: The route on the cells of a grid.
+    GRID = auto()
+    #: Points and links: the nodes of a network, or else the states themselves.
+    CHART = auto()
 
 
 class Extract(Protocol):
-    """The part of a graph that was asked for: see `formats.cut`."""
+    """What views need to know of a cut: the states that were asked for, and how.
+
+    The class itself is in `formats`, which views may not import.
+    """
 
     @property
     def only(self) -> str | None: ...
@@ -40,29 +57,36 @@ class Extract(Protocol):
     def edges(self) -> EdgeTable: ...
 
 
-class Symbol(NamedTuple):
-    """How a symbol of a board is drawn: as a wall, as bare floor, on a `token`, or as it is."""
-
-    name: str
-    wall: bool = False
-    bare: bool = False
-    token: str | None = token_colour(None)
-
-
 @dataclass(frozen=True, eq=False)
 class Scene:
+    """A solution, with the facts about it that several views need. Each is computed on demand."""
+
     solution: Solution
+    #: None for a solution that belongs to no problem.
     result: Result | None = None
+    #: None if the whole graph is shown.
     cut: Extract | None = None
 
     @classmethod
     def of(cls, solved: Solution | Result, cut: Extract | None = None) -> Scene:
-        if cut and cut.only is None and cut.centre is None:
+        keeps_everything = cut is not None and cut.only is None and cut.centre is None
+        if keeps_everything:
             cut = None
-        result = solved if isinstance(solved, Result) else None
-        return cls(solved.solution if isinstance(solved, Result) else solved, result, cut)
+        if isinstance(solved, Result):
+            return cls(solved.solution, result=solved, cut=cut)
+        return cls(solved, cut=cut)
 
-    # The states
+    @property
+    def drawing_kind(self) -> DrawingKind:
+        """The kind of drawing that suits the scene. Every view follows this choice."""
+        # A network is drawn as itself, even if its states have boards.
+        if self.film and self.place.network is None:
+            return DrawingKind.FILM
+        if self.grid is not None:
+            return DrawingKind.GRID
+        return DrawingKind.CHART
+
+    # Which states are shown
 
     @property
     def graph(self) -> StateGraph:
@@ -70,18 +94,59 @@ class Scene:
 
     @cached_property
     def shown(self) -> Mask:
-        return self.cut.kept if self.cut else np.ones(self.graph.n_states, bool)
+        if self.cut:
+            return self.cut.kept
+        return np.ones(self.graph.n_states, bool)
+
+    @property
+    def shown_ids(self) -> Array:
+        return np.flatnonzero(self.shown)
 
     @property
     def edges(self) -> EdgeTable:
-        """Those that are shown. A picture of a grid never asks, and so never pays for them."""
+        """The edges that are shown. They are slow to build, and a picture of a grid needs none."""
         return self.cut.edges if self.cut else self.graph._edges
+
+    @property
+    def centre(self) -> int | None:
+        """The state that the cut lies around, if it is that kind of cut."""
+        return self.cut.centre if self.cut else None
+
+    @cached_property
+    def focus(self) -> int:
+        """The state to look at first. It is inside the cut, unless the cut is empty."""
+        centre = [] if self.centre is None else [self.centre]
+        first_shown = [self.shown.argmax()]
+        by_preference: list[ArrayLike] = [
+            centre,
+            self.solution.path,
+            self.graph.starts,
+            first_shown,
+        ]
+        candidates = np.concatenate(by_preference).astype(int)
+        return int(candidates[self.shown[candidates].argmax()])
+
+    @cached_property
+    def goals(self) -> Array:
+        """The goals to mark.
+
+        Some goals can be on any spot, such as "hold all the keys". To mark every spot would say
+        nothing, so then only the end of the route is marked.
+        """
+        reached = np.flatnonzero(np.isfinite(self.solution._from_start))
+        goal_spots = self.place.spots(self.graph.goals)
+        any_spot_will_do = np.isin(self.place.spots(reached), goal_spots).all()
+        if any_spot_will_do and self.place.layer_names:
+            return self.solution.path[-1:]
+        return self.graph.goals
+
+    # Their distances
 
     @cached_property
     def distances(self) -> Floats:
-        """For each state, with inf for what is unreachable, not proven or not shown."""
-        measured = self.solution._from_start
-        return np.where(self.shown & self.solution._is_proven, measured, np.inf)
+        """The distance of each state. It is inf if unreachable, not proven or not shown."""
+        has_distance = self.shown & self.solution._is_proven
+        return np.where(has_distance, self.solution._from_start, np.inf)
 
     @cached_property
     def reached(self) -> Array:
@@ -89,117 +154,145 @@ class Scene:
         return np.flatnonzero(np.isfinite(self.distances))
 
     @cached_property
-    def pending(self) -> Array:
+    def unproven(self) -> Array:
         """The shown states of a partial graph that were found, but have no proven distance."""
-        found = self.shown & np.isfinite(self.solution._from_start)
-        return np.flatnonzero(found & np.isinf(self.distances))
+        is_found = self.shown & np.isfinite(self.solution._from_start)
+        return np.flatnonzero(is_found & np.isinf(self.distances))
 
     @cached_property
     def farthest(self) -> float:
+        """The highest distance that is shown."""
         return float(self.distances[self.reached].max(initial=0))
-
-    @cached_property
-    def focus(self) -> int:
-        """The state to look at first. It is inside the cut, unless that is empty."""
-        centre = [] if not self.cut or self.cut.centre is None else [self.cut.centre]
-        ids = np.concatenate([centre, self.solution.path, self.graph.starts, [self.shown.argmax()]])
-        return int(ids[self.shown[ids.astype(int)].argmax()])
 
     # Where they are
 
     @cached_property
     def place(self) -> Place:
-        """Two axes that merely come last make a table, but one alone makes no picture."""
-        place = place_of(self.graph)
-        if not isinstance(place, Grid) or self.on_input:
+        """Where the states are drawn: on a grid, on a network, or each on a spot of its own."""
+        if self.grid is not None:
+            return self.grid
+        if self._graph_place.network is not None:
+            return self._graph_place
+        return Place(self.graph)
+
+    @cached_property
+    def grid(self) -> Grid | None:
+        """The grid to draw the states on, or None if they have none that is worth drawing."""
+        place = self._graph_place
+        if isinstance(place, Grid) and self._is_worth_drawing(place):
             return place
-        fits = math.prod(place.shape) <= MAX_AREA and max(place.shape) <= MAX_SIDE
-        table = len(place.names) == 2 and not (self.result and self.result.problem.look)
-        return place if fits and (place.declared or table) else Place(self.graph)
+        return None
+
+    @cached_property
+    def _graph_place(self) -> Place:
+        return place_of(self.graph)
+
+    def _is_worth_drawing(self, grid: Grid) -> bool:
+        if self.is_on_input:
+            return True
+        if math.prod(grid.shape) > _MAX_AREA or max(grid.shape) > _MAX_SIDE:
+            return False
+        if grid.declared:
+            return True
+        # The grid is merely the graph's last axes. Two make a useful table, unless the problem has
+        # a better way to show its states. One alone would make a single row, which shows little.
+        has_rows_and_columns = len(grid.names) > 1
+        return has_rows_and_columns and not self.has_looks
 
     @property
-    def on_input(self) -> bool:
-        """Whether the states lie on the cells of the input's grid."""
-        return bool(
-            self.result and self.result._on_grid and max(self.result.case.codes.shape) <= MAX_SIDE
-        )
+    def is_on_input(self) -> bool:
+        """Whether the states are drawn on the cells of the input's grid."""
+        if self.result is None or not self.result._on_grid:
+            return False
+        longer_side: int = max(self.result.case.codes.shape)
+        return longer_side <= _MAX_SIDE
 
     @cached_property
     def route_layers(self) -> Array:
+        """The layer of each state of the route."""
         return self.place.layers(self.solution.path)
 
     @cached_property
     def reached_layers(self) -> Array:
+        """The layer of each state in `reached`."""
         return self.place.layers(self.reached)
 
     @cached_property
-    def in_phases(self) -> bool:
+    def is_in_phases(self) -> bool:
         """Whether the route goes through its layers one by one, as it does with keys or a budget.
 
-        So it does if each layer has a look of its own. Headings, and any other layers that a route
-        comes back to, are best seen all at once.
+        Such layers are best seen one at a time. Headings, and any other layers that a route comes
+        back to, are best seen all at once.
         """
-        layers, axes = self.route_layers, self.graph._numbering.axes
-        if self.result and self.result.problem.look and (len(layers) or self.given is None):
+        layers = self.route_layers
+        has_route = len(layers) > 0
+        if self.has_looks and (has_route or self.input_texts is None):
+            # With no film, each layer has a board of its own, which makes it a phase.
             return self.film is None
-        headed = any(axes[name]._offsets is not None for name in self.place.layer_names)
-        return not headed and len(np.unique(layers)) == 1 + np.count_nonzero(np.diff(layers))
+        axes = self.graph._numbering.axes
+        has_headings = any(axes[name]._offsets is not None for name in self.place.layer_names)
+        if has_headings:
+            return False
+        stays = 1 + np.count_nonzero(np.diff(layers))
+        return len(np.unique(layers)) == stays
 
-    @cached_property
-    def goals(self) -> Array:
-        """Those to mark. If any place will do, as once all keys are held, only the route's own."""
-        goals = self.graph.goals
-        reached = np.flatnonzero(np.isfinite(self.solution._from_start))
-        anywhere = np.isin(self.place.spots(reached), self.place.spots(goals)).all()
-        return self.solution.path[-1:] if anywhere and self.place.layer_names else goals
-
-    # What lies there
+    # What is drawn there
 
     @property
     def marks(self) -> tuple[Mark, ...]:
         return self.result.marks if self.result else ()
 
     @cached_property
-    def given(self) -> Array | None:
-        """The symbols of the input's grid, if the states are on it."""
-        return self.result.case.grid if self.result and self.on_input else None
+    def symbols(self) -> Symbols:
+        field = self.result.case.layout._grid if self.result else None
+        return Symbols(field)
+
+    @cached_property
+    def input_texts(self) -> Array | None:
+        """The symbol on each cell of the input's grid, if the states are drawn on it."""
+        if self.result and self.is_on_input:
+            return self.result.case.grid
+        return None
+
+    def cell_texts(self, grid: Grid, state_id: int | None = None) -> Array:
+        """Return the symbol on each cell: as one state looks, or else as the input gives it."""
+        if state_id is not None:
+            looks = self.looks(np.array([state_id]))
+            if looks and self.covers_grid(looks.boards[0]):
+                return padded(looks.boards[0])
+        if self.input_texts is None:
+            return np.full(grid.shape, "")
+        return self.input_texts
+
+    @property
+    def has_looks(self) -> bool:
+        """Whether the problem says how its states look."""
+        return self.result is not None and self.result.problem.look is not None
 
     def looks(self, ids: Array) -> Looks | None:
+        """Return the boards of these states, if the problem says how they look."""
         return self.result._looks(ids) if self.result else None
 
-    def texts(self, grid: Grid, id: int | None = None) -> Array:
-        """The symbol on each cell in a state, or else as the input gives it."""
-        looks = None if id is None else self.looks(np.array([id]))
-        if looks and self.covers(looks.boards[0]):
-            return padded(looks.boards[0])
-        return np.full(grid.shape, "") if self.given is None else self.given
-
-    def covers(self, board: Board) -> bool:
-        """Whether a board has a symbol for each cell of the grid."""
-        even = len(set(map(len, board))) == 1
-        return isinstance(self.place, Grid) and even and shape_of(board) == self.place.shape
+    def covers_grid(self, board: Board) -> bool:
+        """Say whether a board has a symbol for each cell of the grid."""
+        row_lengths = {len(row) for row in board}
+        return len(row_lengths) == 1 and self.place.covers(shape_of(board))
 
     @cached_property
     def film(self) -> Looks | None:
-        """The look of each state of the route, or else of a start, if only those can tell it."""
-        looks = self.looks(self.solution.path if self.solution.found else self.graph.starts[:1])
-        if looks and self.covers(looks.boards[0]) and not set(self.place.names) & set(looks.axes):
-            return None  # it changes with the layer alone, and so each layer's grid can show it
+        """The board of each state of the route, or with no route, the board of a start.
+
+        It is None if there are no boards, or if the grid can show all that they do.
+        """
+        looks = self.looks(route_or_start(self.solution))
+        if looks is None:
+            return None
+        changes_with_layer_alone = set(looks.axes).isdisjoint(self.place.names)
+        if changes_with_layer_alone and self.covers_grid(looks.boards[0]):
+            return None  # the drawing of each layer shows that layer's board
         return looks
 
-    @cached_property
-    def symbols(self) -> dict[str, Symbol]:
-        """The symbols that the problem declares, if it has a grid."""
-        symbols = dict.fromkeys(["", " "], Symbol("", bare=True, token=None))
-        if self.result and (grid := self.result.case.layout._grid):
-            for text, kind in zip(grid._symbols, grid._kinds, strict=True):
-                symbols[text] = Symbol(
-                    kind.name, kind.wall, kind is grid._floor, token_colour(kind)
-                )
-        return symbols
 
-    def symbol(self, text: str) -> Symbol:
-        return self.symbols.get(text) or Symbol("")
-
-    def walls(self, texts: Array) -> Mask:
-        return np.isin(texts, [text for text, symbol in self.symbols.items() if symbol.wall])
+def route_or_start(solution: Solution) -> Array:
+    """Return the states of the route. With no route, return one start."""
+    return solution.path if solution.found else solution.graph.starts[:1]

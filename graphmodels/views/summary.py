@@ -7,22 +7,25 @@ from typing import Any
 
 import numpy as np
 
-from graphmodels.modeling.graph import named_edges
+from graphmodels.modeling.axes import Axis
+from graphmodels.modeling.edges import EdgeBatch
+from graphmodels.modeling.graph import StateGraph, named_edges
 from graphmodels.problems.problem import Result
 from graphmodels.solving.solution import Solution, solve
-from graphmodels.views.listing import written
+from graphmodels.views.text_boards import board_lines
+
+_MOST_LABELS_LISTED = 4096
+# What scipy's CSR matrix stores: an int32 index and a float64 weight.
+_INDEX_BYTES = 4
+_WEIGHT_BYTES = 8
 
 
 def graph_facts(solution: Solution) -> dict[str, Any]:
+    """Describe the whole graph, in values that JSON can hold."""
     graph = solution.graph
-    reached = np.isfinite(solution._from_start)
+    is_reached = np.isfinite(solution._from_start)
     return {
-        "axes": {
-            axis.name: list(map(str, axis.values))
-            if axis.labels and axis.size <= 4096
-            else axis.size
-            for axis in graph.axes
-        },
+        "axes": {axis.name: _labels_or_size(axis) for axis in graph.axes},
         "moves": list(dict.fromkeys(graph._move_names)),
         "states": graph.n_states,
         "unexpanded_states": len(graph._frontier),
@@ -30,29 +33,48 @@ def graph_facts(solution: Solution) -> dict[str, Any]:
         "zero_cost_edges": graph.n_edges - int(np.count_nonzero(graph._edges.weights)),
         "starts": len(graph.starts),
         "goals": len(graph.goals),
-        "reachable_states": int(reached.sum()),
-        "reachable_goals": int(reached[graph.goals].sum()),
+        "reachable_states": int(is_reached.sum()),
+        "reachable_goals": int(is_reached[graph.goals].sum()),
         "best_cost": solution.cost,
         "bytes_as_table": graph._moves.nbytes,
-        "bytes_as_scipy": 12 * graph.n_edges + 4 * (graph.n_states + 1),
+        "bytes_as_scipy": _bytes_as_scipy(graph),
     }
 
 
 def state_facts(solution: Solution, id: int, result: Result | None) -> dict[str, Any]:
+    """Describe one state: how it is reached, its moves, and its board if it has one."""
     graph = solution.graph
-    there = solve(replace(graph, goals=np.array([id], np.int32)))
-    looks = result._looks(np.array([id])) if result else None
-    return {
+    ids = np.array([id])
+    way_there = solve(replace(graph, goals=ids.astype(np.int32)))
+    looks = result._looks(ids) if result else None
+    facts = {
         "id": id,
         "state": graph.state(id),
         "start": id in graph.starts,
         "goal": id in graph.goals,
-        "distance": there.cost,
+        "distance": way_there.cost,
         "on_best_route": bool(solution._on_best[id]),
-        "reached_by": {"states": there.states, "moves": there.moves},
-        "moves_out": [
-            edge._asdict() for edge in named_edges(graph, graph._edges.leaving(np.array([id])))
-        ],
-        "moves_in": [edge._asdict() for edge in named_edges(graph, graph._edges.entering(id))],
+        "reached_by": {"states": way_there.states, "moves": way_there.moves},
+        "moves_out": _edge_facts(graph, graph._edges.leaving(ids)),
+        "moves_in": _edge_facts(graph, graph._edges.entering(id)),
         "partial": graph.partial,
-    } | ({"look": written(looks.boards[0])} if looks else {})
+    }
+    if looks:
+        facts["look"] = board_lines(looks.boards[0])
+    return facts
+
+
+def _labels_or_size(axis: Axis) -> list[str] | int:
+    if axis.labels and axis.size <= _MOST_LABELS_LISTED:
+        return [str(value) for value in axis.values]
+    return axis.size
+
+
+def _bytes_as_scipy(graph: StateGraph) -> int:
+    entries = (_INDEX_BYTES + _WEIGHT_BYTES) * graph.n_edges
+    row_starts = _INDEX_BYTES * (graph.n_states + 1)
+    return entries + row_starts
+
+
+def _edge_facts(graph: StateGraph, edges: EdgeBatch) -> list[dict[str, Any]]:
+    return [edge._asdict() for edge in named_edges(graph, edges)]

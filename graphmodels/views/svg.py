@@ -1,8 +1,11 @@
-"""The few SVG shapes that a notebook's pictures are made of. Lengths are in pixels."""
+"""The few SVG shapes that a notebook's drawings are made of.
+
+Lengths are in pixels, and y grows downwards. `points` has a row of x and y for each point.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from html import escape
 
 import numpy as np
@@ -11,13 +14,25 @@ from graphmodels.arrays import Array
 from graphmodels.text import printable
 from graphmodels.views import palette
 
+#: A baseline this far below a point, as a share of the font size, centres the text on that point.
+_BASELINE_DROP = 0.35
+_END_RADIUS = 4.5
+# These keep a notebook small.
+_MOST_ROUTE_POINTS = 2000
+_MOST_ENDS = 200
 
-def escaped(value: object, tag: str = "span") -> str:
-    """Jupyter would read what stands between two $ in one element as mathematics."""
-    return escape(printable(str(value))).replace("$", f"<{tag}>$</{tag}>")
+
+def escaped(value: object, *, tag: str = "span") -> str:
+    """Return a value as markup that shows its text and does nothing else.
+
+    Jupyter reads what stands between two $ in one element as mathematics. So each $ gets an element
+    of its own, with this `tag`.
+    """
+    markup = escape(printable(str(value)))
+    return markup.replace("$", f"<{tag}>$</{tag}>")
 
 
-def image(width: float, height: float, shapes: Iterable[str]) -> str:
+def image(shapes: Iterable[str], *, width: float, height: float) -> str:
     style = f"max-width:100%;height:auto;font-family:sans-serif;background:{palette.UNREACHED}"
     return (
         f'<svg viewBox="0 0 {width:.0f} {height:.0f}" width="{width:.0f}" style="{style}" '
@@ -25,27 +40,47 @@ def image(width: float, height: float, shapes: Iterable[str]) -> str:
     )
 
 
-def label(text: object, x: float, y: float, size: float) -> str:
-    words = escaped(text, "tspan")
-    return f'<text x="{x:.0f}" y="{y + size * 0.35:.0f}" font-size="{size:.0f}">{words}</text>'
+def label(text: str, x: float, y: float, *, font_size: float) -> str:
+    """Return a text that is centred on a point."""
+    baseline = y + font_size * _BASELINE_DROP
+    markup = escaped(text, tag="tspan")
+    return f'<text x="{x:.0f}" y="{baseline:.0f}" font-size="{font_size:.0f}">{markup}</text>'
 
 
-def disc(x: float, y: float, radius: float, fill: str, rim: str = palette.INK) -> str:
+def disc(x: float, y: float, *, radius: float, fill: str, rim: str = palette.INK) -> str:
     return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}" fill="{fill}" stroke="{rim}"/>'
 
 
-def square(row: int, col: int, side: float, fill: str) -> str:
-    place = f'x="{col * side:.0f}" y="{row * side:.0f}" width="{side:.0f}" height="{side:.0f}"'
-    return f'<rect {place} fill="{fill}"/>'
+def square(row: int, col: int, *, side: float, fill: str) -> str:
+    """Return one cell of a grid of squares."""
+    corner = f'x="{col * side:.0f}" y="{row * side:.0f}"'
+    return f'<rect {corner} width="{side:.0f}" height="{side:.0f}" fill="{fill}"/>'
+
+
+def segments(ends: Array) -> str:
+    """Return faint, straight lines. `ends` has two points for each."""
+    commands = [f"M{x1:.0f} {y1:.0f}L{x2:.0f} {y2:.0f}" for (x1, y1), (x2, y2) in ends]
+    return f'<path d="{"".join(commands)}" stroke="{palette.FAINT}"/>'
 
 
 def route(points: Array) -> str:
-    points = np.concatenate([points[:: 1 + len(points) // 2000], points[-1:]])
-    listed = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+    """Return the line of a route. A long one skips points evenly, but always keeps its last."""
+    stride = 1 + len(points) // _MOST_ROUTE_POINTS
+    kept = np.concatenate([points[::stride], points[-1:]])
+    pairs = " ".join(f"{x:.1f},{y:.1f}" for x, y in kept)
     style = f'fill="none" stroke="{palette.ROUTE}" stroke-width="3" stroke-linejoin="round"'
-    return f'<polyline points="{listed}" {style}/>'
+    return f'<polyline points="{pairs}" {style}/>'
 
 
-def ends(starts: Array, goals: Array) -> Iterator[str]:
-    for points, fill, rim in ((starts, "white", palette.ROUTE), (goals, palette.ROUTE, "white")):
-        yield from (disc(x, y, 4.5, fill, rim) for x, y in points[:200])
+def starts(points: Array) -> list[str]:
+    """Return a hollow disc for each start."""
+    return _ends(points, fill="white", rim=palette.ROUTE)
+
+
+def goals(points: Array) -> list[str]:
+    """Return a filled disc for each goal."""
+    return _ends(points, fill=palette.ROUTE, rim="white")
+
+
+def _ends(points: Array, *, fill: str, rim: str) -> list[str]:
+    return [disc(x, y, radius=_END_RADIUS, fill=fill, rim=rim) for x, y in points[:_MOST_ENDS]]

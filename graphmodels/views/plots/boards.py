@@ -1,53 +1,107 @@
-"""A board's walls, symbols and pieces, on a panel whose unit is one cell."""
+"""The cells, walls and symbols of a grid or a board. The cell (row, col) is at x = col, y = row."""
 
 from __future__ import annotations
 
-from typing import Any
+import math
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba_array
 
 from graphmodels.arrays import Array, Mask
 from graphmodels.text import printable
 from graphmodels.views.palette import INK, WALL
-from graphmodels.views.plots.plate import CENTRED, Plate
+from graphmodels.views.plots.canvas import FULL_CHANNEL, Canvas, rgba
+from graphmodels.views.plots.styles import CENTRED, Style, ZOrder
+from graphmodels.views.symbols import Symbol, Symbols, font_scale
 
-_LEGIBLE = 9  # points across a cell, from which it has room for a letter
-_FEW = 60  # so few pieces are drawn however small the cells are
+# A wall that can be entered is a mix of its cell's colour and the colour of walls.
+_CELL_SHARE = 0.38
+_WALL_SHARE = 0.62
+#: From this many cells along a side, a cell may be smaller than a pixel, so colours are averaged.
+_SMOOTHED_SIDE = 600
+
+#: In pt. A smaller cell has no room for a letter.
+_LEGIBLE_CELL = 9
+#: A symbol that occurs no more often than this is drawn, however small the cells are.
+_MOST_RARE_SYMBOLS = 60
+#: The font's size, as a share of a cell's side.
+_FONT_SHARE = 0.55
+# In pt. The font grows with the cells only between these limits.
+_SMALLEST_CELL_FOR_FONT = 11
+_LARGEST_FONT = 15
+#: A token's diameter, in font sizes.
+_TOKEN_DIAMETER = 1.4
 
 
-def draw_ground(plate: Plate, panel: Axes, colours: Array, walls: Mask, entered: Mask) -> None:
-    """RGBA cells under their walls. A wall that can be `entered` lets its colour shine through."""
-    dark = to_rgba_array(WALL)[0] * 255
-    colours[entered] = 0.38 * colours[entered] + 0.62 * dark
-    colours[walls & ~entered] = dark
-    panel.imshow(colours, interpolation="nearest" if max(walls.shape) < 600 else "antialiased")
-    if (walls & ~entered).any():
-        plate.swatch("wall", WALL)
-    if entered.any():
-        plate.swatch(
-            "wall that can be entered", 0.38 * np.array(plate.ramp(0.5)) + 0.62 * dark / 255
-        )
+def draw_cells(
+    canvas: Canvas, panel: Axes, colours: Array, *, is_wall: Mask, is_entered: Mask
+) -> None:
+    """Paint the walls into `colours`, which has RGBA bytes for each cell, and draw it.
+
+    A wall that `is_entered` lets its cell's colour show through.
+    """
+    dark = rgba(WALL)
+    is_solid = is_wall & ~is_entered
+    colours[is_entered] = _CELL_SHARE * colours[is_entered] + _WALL_SHARE * dark
+    colours[is_solid] = dark
+    is_large = max(is_wall.shape) >= _SMOOTHED_SIDE
+    panel.imshow(colours, interpolation="antialiased" if is_large else "nearest")
+    if is_solid.any():
+        canvas.add_swatch("wall", WALL)
+    if is_entered.any():
+        middle_distance = np.array(canvas.ramp(0.5))
+        sample = _CELL_SHARE * middle_distance + _WALL_SHARE * dark / FULL_CHANNEL
+        canvas.add_swatch("wall that can be entered", sample)
 
 
-def draw_symbols(plate: Plate, panel: Axes, texts: Array, points: float) -> None:
-    """Write on the cells in view, which are so many `points` across."""
-    (left, right), (bottom, top) = np.ceil(panel.get_xlim()), np.ceil(panel.get_ylim())
-    top, left = max(0, top), max(0, left)
-    seen = texts[int(top) : int(bottom), int(left) : int(right)]
-    size = min(15, max(points, 11) * 0.55)
-    for text in np.unique(seen).tolist():
-        symbol, cells = plate.scene.symbol(text), np.argwhere(seen == text) + np.array([top, left])
-        if symbol.wall or symbol.bare or (points < _LEGIBLE and len(cells) > _FEW):
+def draw_symbols(canvas: Canvas, panel: Axes, texts: Array, *, cell_pt: float) -> None:
+    """Write the symbols on the cells that are in view. `cell_pt` is the side of one cell."""
+    symbols = canvas.scene.symbols
+    rows = _indices_between(panel.get_ylim())
+    cols = _indices_between(panel.get_xlim())
+    in_view = texts[rows, cols]
+    font_size = min(_LARGEST_FONT, max(cell_pt, _SMALLEST_CELL_FOR_FONT) * _FONT_SHARE)
+    for text in np.unique(in_view).tolist():
+        symbol = symbols[text]
+        if not symbol.is_written:
             continue
-        token: Any = {"ls": "", "marker": "o" if symbol.token else "", "mfc": symbol.token}
-        token |= {"mec": INK, "mew": 0.6}
-        panel.plot(cells[:, 1], cells[:, 0], **token, ms=size * 1.4, zorder=4)
-        style = CENTRED | {"size": size * min(1, 2 / len(text)), "zorder": 5}
-        for row, col in cells:
-            panel.text(col, row, printable(text), **style)
+        cells = np.argwhere(in_view == text) + np.array([rows.start, cols.start])
+        if cell_pt < _LEGIBLE_CELL and len(cells) > _MOST_RARE_SYMBOLS:
+            continue
+        _draw_symbol(panel, text, symbol, cells, font_size=font_size)
         if symbol.name:
-            kin = [t for t, other in plate.scene.symbols.items() if other.name == symbol.name]
-            name = f"{kin[0]}{f'..{kin[-1]}' if kin[1:] else ''}: {symbol.name}"
-            plate.key(name, **token)
+            canvas.add_to_legend(_legend_name(symbols, symbol), _token_style(symbol))
+
+
+def _indices_between(limits: tuple[float, float]) -> slice:
+    """Return the rows, or the columns, whose middles lie between the limits of a panel's axis."""
+    low, high = sorted(limits)
+    return slice(max(0, math.ceil(low)), math.ceil(high))
+
+
+def _draw_symbol(panel: Axes, text: str, symbol: Symbol, cells: Array, *, font_size: float) -> None:
+    """Draw one symbol on all of its cells."""
+    rows, cols = cells.T
+    diameter = font_size * _TOKEN_DIAMETER
+    panel.plot(cols, rows, **_token_style(symbol), markersize=diameter, zorder=ZOrder.TOKEN)
+    fitting_size = font_size * font_scale(text)
+    for row, col in cells:
+        panel.text(col, row, printable(text), **CENTRED, size=fitting_size, zorder=ZOrder.NAME)
+
+
+def _token_style(symbol: Symbol) -> Style:
+    return {
+        "linestyle": "",
+        "marker": "o" if symbol.token else "",
+        "markerfacecolor": symbol.token,
+        "markeredgecolor": INK,
+        "markeredgewidth": 0.6,
+    }
+
+
+def _legend_name(symbols: Symbols, symbol: Symbol) -> str:
+    """Name a symbol's kind of cell, as in "B: blue marble" or "a..f: key"."""
+    texts = symbols.texts_named(symbol.name)
+    if len(texts) == 1:
+        return f"{texts[0]}: {symbol.name}"
+    return f"{texts[0]}..{texts[-1]}: {symbol.name}"

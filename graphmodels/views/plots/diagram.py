@@ -1,110 +1,210 @@
-"""A graph that is on no grid: its chart, beside the steps of its route."""
+"""The picture of a chart: its points and links, beside a table of the route's steps."""
 
 from __future__ import annotations
 
-from typing import Any
+import math
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 
-from graphmodels.arrays import Array
+from graphmodels.modeling.costs import CostRules
+from graphmodels.solving.solution import Solution
 from graphmodels.text import printable
 from graphmodels.views.chart import Chart
-from graphmodels.views.listing import abridged, itinerary
-from graphmodels.views.palette import FAINT, ROUTE, SOFT
-from graphmodels.views.plots.plate import CENTRED, Plate
+from graphmodels.views.listing import STEP_GAP, STEP_HEADINGS, abridged, listed_steps
+from graphmodels.views.palette import SOFT
+from graphmodels.views.plots import styles
+from graphmodels.views.plots.canvas import FULL_CHANNEL, Canvas
+from graphmodels.views.plots.links import draw_links
+from graphmodels.views.plots.styles import CENTRED, PT_PER_INCH, SEE_THROUGH_BOX, ZOrder
 
-_STEPS = 30
-_BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 0.6}
-_VEIL = _BACKING | {"alpha": 0.45}  # for text beside a node, where an arrowhead may lie under it
+#: A chart with no more points than this is drawn small.
+_MOST_POINTS_OF_SMALL_CHART = 6
+# In inches.
+_SMALL_CHART_SIDE = 4
+_CHART_SIDE = 6.5
+_LEAST_PANEL_SIDE = 2.5
+# As shares of the chart's longer side.
+_MARGIN_FOR_NAMES = 0.07
+_PLAIN_MARGIN = 0.03
+
+# The diameters of points, in pt. Those with no labels share the area of one large disc.
+_LABELLED_DIAMETER = 22
+_SHARED_DIAMETER = 130
+_LEAST_DIAMETER = 2.4
+#: A point that is no larger has no rim, and lies under the route.
+_SMALL_DIAMETER = 4
+#: The marker of the cut's centre fits around a point of this diameter, and grows with larger ones.
+_DIAMETER_INSIDE_CENTRE_MARKER = 10.5
+#: In diameters. Starts and goals move this far up and left, so that they hide no distance.
+_END_SHIFT = 0.42
+
+#: In a chart with no labels, the points of a route are still named if it has no more than this.
+_MOST_ROUTE_POINTS_NAMED = 20
+# In pt.
+_FONT = 8
+_SMALL_FONT = 7
+_HALF_CHARACTER_WIDTH = 2.4
+_GAP_BESIDE_POINT = 4
+_GAP_ABOVE_POINT = 7
+#: A distance fits into its point if its font size times its length is no more than this.
+_ROOM_FOR_DISTANCE = 30
+
+_MOST_STEPS = 30
+# In characters.
+_LONGEST_NAME = 30
+_LONGEST_MOVE = 24
+_LONGEST_STATE = 44
 
 
-def draw_diagram(plate: Plate) -> None:
-    scene, chart = plate.scene, Chart.of(plate.scene)
-    right, bottom = chart.points.max(axis=0)
-    margin = 0.07 * max(right, bottom, 1) if chart.few else 0.03 * max(right, bottom)
-    side = 4 if len(chart.spots) <= 6 else 6.5
-    shape = np.array([right, bottom]) + 2 * margin
-    width, height = np.maximum(shape * side / shape.max(), 2.5)
-    [panel] = plate.panels(1, 1, width, height)
-    middle, half = np.array([right, bottom]) / 2, np.array([width, height]) * shape.max() / side / 2
-    (left, top), (right, bottom) = middle - half, middle + half
+def draw_diagram(canvas: Canvas) -> None:
+    """Draw the scene's chart. Each point has the colour of its least distance in any layer."""
+    scene = canvas.scene
+    chart = Chart.of(scene)
+    panel, units_per_inch = _add_panel(canvas, chart)
+    diameter = _point_diameter(chart)
+    draw_links(canvas, panel, chart, point_diameter=diameter)
+    _draw_points(canvas, panel, chart, diameter=diameter)
+    _draw_labels(panel, chart, diameter=diameter)
+    _draw_markers(canvas, panel, chart, diameter=diameter, units_per_inch=units_per_inch)
+    quantity = "least distance" if scene.place.layer_names else "distance"
+    canvas.add_colour_bar([panel], label=f"{quantity} from the start")
+    if chart.remark:
+        canvas.remarks.append(chart.remark)
+    if scene.solution.found:
+        canvas.side_text = _steps_table(scene.solution)
+
+
+def _add_panel(canvas: Canvas, chart: Chart) -> tuple[Axes, float]:
+    """Add a panel with the chart in its middle. Also return the chart's units in one inch."""
+    # Each of these arrays holds a width and a height.
+    extent = chart.points.max(axis=0)
+    with_margins = extent + 2 * _margin(chart)
+    is_small = len(chart.spots) <= _MOST_POINTS_OF_SMALL_CHART
+    longer_inches = _SMALL_CHART_SIDE if is_small else _CHART_SIDE
+    longer_units = with_margins.max()
+    inches = np.maximum(with_margins * longer_inches / longer_units, _LEAST_PANEL_SIDE)
+    in_view = inches * longer_units / longer_inches
+
+    left, top = extent / 2 - in_view / 2
+    right, bottom = extent / 2 + in_view / 2
+    width, height = inches
+    [panel] = canvas.add_panels(1, across=1, width=width, height=height)
     panel.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
     panel.set_axis_off()
-    size = 22 if chart.few else max(2.4, 130 / len(chart.spots) ** 0.5)
-    _draw_links(plate, panel, chart, size)
-    _draw_points(plate, panel, chart, size, inch=shape.max() / side)
-    plate.colour_bar([panel], least=bool(scene.place.layer_names))
-    plate.remarks += filter(None, [chart.remark])
-    if scene.solution.found:
-        plate.aside = _steps(plate)
+    return panel, longer_units / longer_inches
 
 
-def _draw_links(plate: Plate, panel: Axes, chart: Chart, size: float) -> None:
-    points, links = chart.points, chart.links
-    thin = 0.9 if len(links) < 3000 else 0.3
-    panel.add_collection(LineCollection(list(points[links]), colors=FAINT, lw=thin, zorder=1))
-    route = chart.places(plate.scene.solution.path)
-    plate.line(panel, "route", np.where(route[:, None] >= 0, points[route], np.nan))
-
-    def arrows(pairs: Array, colour: str, width: float) -> None:
-        style = {"arrowstyle": "-|>", "color": colour, "lw": width, "shrinkB": size / 2 + 1}
-        for tail, head in pairs[(pairs[:, 0] != pairs[:, 1]) & (pairs >= 0).all(axis=1)]:
-            panel.annotate("", points[head], points[tail], arrowprops=style, zorder=1 + width / 2)
-
-    if len(links) <= 400:
-        arrows(links if chart.directed else links[:0], SOFT, 0.7)
-        arrows(np.column_stack([route[:-1], route[1:]])[:400], ROUTE, 2)
-    between: dict[tuple[int, ...], list[str]] = {}
-    for link, text in zip(links.tolist(), chart.texts, strict=False):
-        between.setdefault(tuple(link if chart.directed else sorted(link)), []).append(text[:30])
-    for (tail, head), texts in between.items():
-        share = 0.62 if chart.directed and (head, tail) in between else 0.5  # nearer its own arrow
-        at = points[tail] + share * (points[head] - points[tail])
-        words = "\n".join(f"loop: {text}" if tail == head else text for text in texts).strip()
-        words = words.replace(", ", "\n") if len(texts) == 1 else words
-        offset = 0, (size / 2 + 6) * (tail == head)
-        style = CENTRED | {"color": SOFT, "size": 6, "zorder": 2.5}
-        style["bbox"] = _VEIL if tail == head else _BACKING
-        panel.annotate(printable(words), at, offset, textcoords="offset points", **style)
+def _margin(chart: Chart) -> float:
+    longer_side = float(chart.points.max())
+    if chart.is_labelled:
+        return _MARGIN_FOR_NAMES * max(longer_side, 1)  # a single point has no extent
+    return _PLAIN_MARGIN * longer_side
 
 
-def _draw_points(plate: Plate, panel: Axes, chart: Chart, size: float, inch: float) -> None:
-    scene, points = plate.scene, chart.points
-    least, few = chart.least(scene.distances, scene.reached), chart.few
-    shown, pending = chart.holds(np.flatnonzero(scene.shown)), chart.holds(scene.pending)
-    colours = plate.colours(least, shown, pending, "o") / 255
-    rim: Any = {"edgecolors": SOFT, "linewidths": 0.6 if size > 4 else 0}
-    panel.scatter(
-        points[:, 0], points[:, 1], size**2, colours, zorder=3 if size > 4 else 1.5, **rim
+def _point_diameter(chart: Chart) -> float:
+    if chart.is_labelled:
+        return _LABELLED_DIAMETER
+    return max(_LEAST_DIAMETER, _SHARED_DIAMETER / math.sqrt(len(chart.spots)))
+
+
+def _draw_points(canvas: Canvas, panel: Axes, chart: Chart, *, diameter: float) -> None:
+    scene = canvas.scene
+    colours = canvas.spot_colours(
+        chart.distances,
+        is_shown=chart.holds(scene.shown_ids),
+        is_unproven=chart.holds(scene.unproven),
+        shape="o",
     )
-    route = chart.places(scene.solution.path)
-    named = set(route.tolist()) - {-1} if len(route) <= 20 else set()
-    for spot in range(len(points)) if few else sorted(named):
-        x, y = points[spot]
-        style = CENTRED | {"size": 8 if few else 7, "bbox": _VEIL, "zorder": 5}
-        name, (right, down) = printable(chart.names[spot][:30]), chart.sides[spot]
-        offset = right * (size / 2 + 4 + 2.4 * len(name)), -down * (size / 2 + 7)
-        panel.annotate(name, (x, y), offset, textcoords="offset points", **style)
-        if few and np.isfinite(least[spot]):
-            text = (
-                f"{scene.graph._costs.plain(least[spot]):.{15 if scene.graph._costs.whole else 4}g}"
-            )
-            panel.text(x, y, text, size=min(8, 30 / len(text)), zorder=4, **CENTRED)
-    aside = few * size * 0.42 * inch / 72
-    plate.dots(panel, "start state", points[chart.holds(scene.graph.starts)] - aside)
-    plate.dots(panel, "goal state", points[chart.holds(scene.goals)] - aside)
-    if scene.cut and scene.cut.centre is not None:
-        centre = points[chart.holds(np.array([scene.cut.centre]))]
-        plate.dots(panel, "centre of the cut", centre, max(1, size / 10.5))
+    is_small = diameter <= _SMALL_DIAMETER
+    panel.scatter(
+        chart.points[:, 0],
+        chart.points[:, 1],
+        s=diameter**2,
+        c=colours / FULL_CHANNEL,
+        edgecolors=SOFT,
+        linewidths=0 if is_small else 0.6,
+        zorder=ZOrder.SMALL_POINT if is_small else ZOrder.POINT,
+    )
 
 
-def _steps(plate: Plate) -> str:
-    """A table of each move, the state that it leads to, and the cost so far."""
-    rows = [(move[:24], to[:44], str(total)) for move, to, total in itinerary(plate.scene.solution)]
-    rows = [("move", "state", "total"), *abridged(rows, _STEPS, ("...", "", ""))]
-    move, state, total = (max(map(len, column)) for column in zip(*rows, strict=True))
-    lines = [f"{a:{move}}  {b:{state}}  {c:>{total}}" for a, b, c in rows]
-    lines.insert(1, "-" * len(lines[0]))
-    return printable("\n".join(line.replace("\n", " ") for line in lines))
+def _draw_labels(panel: Axes, chart: Chart, *, diameter: float) -> None:
+    """Write each point's name and distance. With too many points, name only a short route's."""
+    if chart.is_labelled:
+        for index in range(len(chart.spots)):
+            _draw_name(panel, chart, index, diameter=diameter, font_size=_FONT)
+            _draw_distance(panel, chart, index)
+    elif len(chart.route) <= _MOST_ROUTE_POINTS_NAMED:
+        for index in np.unique(chart.route[chart.route >= 0]).tolist():
+            _draw_name(panel, chart, index, diameter=diameter, font_size=_SMALL_FONT)
+
+
+def _draw_name(panel: Axes, chart: Chart, index: int, *, diameter: float, font_size: float) -> None:
+    name = printable(chart.names[index][:_LONGEST_NAME])
+    right, down = chart.name_sides[index]
+    # How far the middle of the name is from the middle of the point, on either kind of side.
+    sideways = diameter / 2 + _GAP_BESIDE_POINT + _HALF_CHARACTER_WIDTH * len(name)
+    upright = diameter / 2 + _GAP_ABOVE_POINT
+    x, y = chart.points[index]
+    panel.annotate(
+        name,
+        xy=(x, y),
+        xytext=(right * sideways, -down * upright),  # an offset's y grows upwards
+        textcoords="offset points",
+        **CENTRED,
+        size=font_size,
+        bbox=SEE_THROUGH_BOX,
+        zorder=ZOrder.NAME,
+    )
+
+
+def _draw_distance(panel: Axes, chart: Chart, index: int) -> None:
+    distance = chart.distances[index]
+    if distance == np.inf:
+        return
+    text = _short_cost(chart.scene.graph._costs, distance)
+    font_size = min(_FONT, _ROOM_FOR_DISTANCE / len(text))
+    x, y = chart.points[index]
+    panel.text(x, y, text, **CENTRED, size=font_size, zorder=ZOrder.DISTANCE)
+
+
+def _short_cost(rules: CostRules, cost: float) -> str:
+    """Write a whole cost in full, and any other with four digits."""
+    return f"{cost:.15g}" if rules.whole else f"{cost:.4g}"
+
+
+def _draw_markers(
+    canvas: Canvas, panel: Axes, chart: Chart, *, diameter: float, units_per_inch: float
+) -> None:
+    """Mark the starts, the goals and the centre of the cut."""
+    scene = canvas.scene
+    shift = 0.0
+    if chart.is_labelled:
+        shift = diameter * _END_SHIFT * units_per_inch / PT_PER_INCH
+    starts = chart.points[chart.holds(scene.graph.starts)]
+    goals = chart.points[chart.holds(scene.goals)]
+    canvas.draw_markers(panel, styles.START_MARKER, starts - shift)
+    canvas.draw_markers(panel, styles.GOAL_MARKER, goals - shift)
+    if scene.centre is not None:
+        centre = chart.points[chart.holds(np.array([scene.centre]))]
+        scale = max(1, diameter / _DIAMETER_INSIDE_CENTRE_MARKER)
+        canvas.draw_markers(panel, styles.CENTRE_MARKER, centre, scale=scale)
+
+
+def _steps_table(solution: Solution) -> str:
+    """Return a table of each move, the state that it leads to, and the cost so far."""
+    rows = [STEP_HEADINGS]
+    for step in abridged(listed_steps(solution), most=_MOST_STEPS, gap=STEP_GAP):
+        rows.append(
+            step._replace(move=step.move[:_LONGEST_MOVE], state=step.state[:_LONGEST_STATE])
+        )
+    move_width = max(len(row.move) for row in rows)
+    state_width = max(len(row.state) for row in rows)
+    total_width = max(len(row.total) for row in rows)
+    lines = []
+    for row in rows:
+        line = f"{row.move:{move_width}}  {row.state:{state_width}}  {row.total:>{total_width}}"
+        lines.append(line.replace("\n", " "))
+    heading, *body = lines
+    rule = "-" * len(heading)
+    return printable("\n".join([heading, rule, *body]))

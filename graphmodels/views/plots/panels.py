@@ -1,4 +1,4 @@
-"""A grid: one panel a layer, with distances as colour and the route on top."""
+"""The picture of a grid: which layers get a panel, and how the panels are arranged."""
 
 from __future__ import annotations
 
@@ -6,143 +6,164 @@ import math
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis as PanelAxis
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from graphmodels.arrays import Array
 from graphmodels.places.grid import Grid
 from graphmodels.text import plural, printable
-from graphmodels.views import captions
-from graphmodels.views.plots.boards import draw_ground, draw_symbols
-from graphmodels.views.plots.plate import CENTRED, Plate
+from graphmodels.views.plots.canvas import Canvas
+from graphmodels.views.plots.layer import ALL_LAYERS, LayerPanel
+from graphmodels.views.plots.styles import PT_PER_INCH
 from graphmodels.views.scene import Scene
 
-MAX_PANELS = 16
-_FEW = 6  # up to so many reached layers are all drawn, on the route or not
+#: Up to this many layers are all drawn, whether or not the route visits them.
+_FEW_LAYERS = 6
+#: The most layers to draw of a route that goes through them one by one.
+_MOST_PHASES = 16
+#: More layers than this get one more panel that shows all at once, unless they are phases.
+_MOST_LAYERS_WITHOUT_OVERVIEW = 2
+#: The cells that are drawn on each side of a cut.
+_MARGIN_CELLS = 2
+_LONGEST_TICK_LABEL = 12  # characters
+
+# An aspect is a height divided by a width. The cells of a grid beyond these limits are stretched.
+_LEAST_ASPECT = 0.15
+_MOST_ASPECT = 2.5
+#: A few panels go in one row, unless they are this flat.
+_FLAT_ASPECT = 0.4
+_MOST_PANELS_IN_ONE_ROW = 3
+#: Panels in several rows aim for a picture that is this many times as wide as it is high.
+_PICTURE_PROPORTION = 1.8
+
+# In inches.
+_CELL_WIDTH = 0.24
+_LEAST_PANEL_WIDTH = 2.5
+_MOST_PANEL_WIDTH = 7.5
+_LEAST_PICTURE_SIDE = 5
+_MOST_PICTURE_WIDTH = 15
+_MOST_PICTURE_HEIGHT = 13
+_RULER_WIDTH = 0.35
+_RULER_AND_TITLE_HEIGHT = 0.55
 
 
-def draw_panels(plate: Plate, grid: Grid) -> None:
-    scene = plate.scene
-    layers = _chosen_layers(plate)
-    (top, bottom), (left, right) = _window(scene, grid)
-    rows, cols = bottom - top, right - left
-    height = min(max(rows / cols, 0.15), 2.5)  # of a panel, as a share of its width
-    across = len(layers)
-    if across > 3 or height <= 0.4:
-        wanted = math.ceil((1.8 * len(layers) * height) ** 0.5)  # for a picture wider than tall
-        across = math.ceil(len(layers) / math.ceil(len(layers) / wanted))  # with even rows
-    width = min(max(2.5, 0.24 * cols), 7.5, 15 / across, 13 * across / len(layers) / height)
-    width = max(width, 5 / across / max(1, height))
-    panels = plate.panels(len(layers), across, width + 0.35, width * height + 0.55)
-    points = 72 * width * min(1 / cols, height / rows)  # across one cell
+def draw_panels(canvas: Canvas) -> None:
+    """Draw the grid once for each layer that is worth a panel."""
+    scene = canvas.scene
+    grid = scene.grid
+    assert grid
+    layers = _layers_to_draw(canvas)
+    rows, cols = _window(scene, grid)
+    true_aspect = len(rows) / len(cols)
+    aspect = min(max(true_aspect, _LEAST_ASPECT), _MOST_ASPECT)
+    across = _panels_across(len(layers), aspect)
+    width = _panel_width(len(layers), across=across, col_count=len(cols), aspect=aspect)
+    panels = canvas.add_panels(
+        len(layers),
+        across=across,
+        width=width + _RULER_WIDTH,
+        height=width * aspect + _RULER_AND_TITLE_HEIGHT,
+    )
+    cell_pt = PT_PER_INCH * width * min(1 / len(cols), aspect / len(rows))
     for panel, layer in zip(panels, layers, strict=True):
-        panel.set(xlim=(left - 0.5, right - 0.5), ylim=(bottom - 0.5, top - 0.5))
-        _draw_layer(plate, panel, grid, layer, points)
-        panel.set_aspect("equal" if height == rows / cols else "auto")
+        panel.set_xlim(left=cols.start - 0.5, right=cols.stop - 0.5)
+        panel.set_ylim(top=rows.start - 0.5, bottom=rows.stop - 0.5)
+        LayerPanel(canvas, panel, grid, layer, cell_pt=cell_pt).draw()
+        panel.set_aspect("equal" if aspect == true_aspect else "auto")
         _draw_rulers(panel, grid)
-    plate.colour_bar(panels, least=False)
+    canvas.add_colour_bar(panels, label="distance from the start")
 
 
-def _chosen_layers(plate: Plate) -> list[int | None]:
-    """The route's layers, then the other reached if they are few. None stands for all at once."""
-    scene = plate.scene
+def _layers_to_draw(canvas: Canvas) -> list[int | None]:
+    """Return the layer of each panel, and say in the caption if some have none."""
+    scene = canvas.scene
     if not scene.place.layer_names:
         return [0]
     reached = np.flatnonzero(np.bincount(scene.reached_layers)).tolist()
-    visited = list(dict.fromkeys(scene.route_layers[scene.shown[scene.solution.path]].tolist()))
-    layers: list[int | None] = list(dict.fromkeys(visited + reached))
-    if len(layers) > _FEW:
-        layers = [*visited] if scene.in_phases and len(visited) <= MAX_PANELS else []
-    if not layers or (len(reached) > 2 and not scene.in_phases):
-        layers.insert(0, None)
-    total = scene.place.layer_count
-    if (drawn := len(set(layers) - {None})) < total:
-        which = "that the route visits" if drawn < len(reached) else "that are reached"
-        which += " inside the cut" if scene.cut else ""
-        shown = f"the {drawn:,} {which}" if drawn else "all at once"
-        plate.remarks.append(f"Of {plural(total, 'layer')}, it shows {shown}.")
-    return layers
+    layers = _single_layers(scene, reached)
+    if len(layers) < scene.place.layer_count:
+        canvas.remarks.append(_layers_remark(scene, drawn=len(layers), reached=len(reached)))
+    are_hard_to_follow = len(reached) > _MOST_LAYERS_WITHOUT_OVERVIEW and not scene.is_in_phases
+    if not layers or are_hard_to_follow:
+        return [ALL_LAYERS, *layers]
+    return list(layers)
 
 
-def _window(scene: Scene, grid: Grid) -> list[tuple[int, int]]:
-    """The rows and the columns to draw: all, or those about a cut or a partial graph."""
-    if not ((scene.cut or scene.graph.partial) and scene.shown.any()):
-        return [(0, side) for side in grid.shape]
-    sides = zip(grid.cells(np.flatnonzero(scene.shown)), grid.shape, strict=True)
-    return [(max(0, int(at.min()) - 2), min(side, int(at.max()) + 3)) for at, side in sides]
+def _single_layers(scene: Scene, reached: list[int]) -> list[int]:
+    """Return the layers that get a panel of their own. Those of the route come first, in order."""
+    is_step_shown = scene.shown[scene.solution.path]
+    visited = list(dict.fromkeys(scene.route_layers[is_step_shown].tolist()))
+    visited_or_reached = list(dict.fromkeys(visited + reached))
+    if len(visited_or_reached) <= _FEW_LAYERS:
+        return visited_or_reached
+    if scene.is_in_phases and len(visited) <= _MOST_PHASES:
+        return visited
+    return []
 
 
-def _draw_layer(plate: Plate, panel: Axes, grid: Grid, layer: int | None, points: float) -> None:
-    scene, path = plate.scene, plate.scene.solution.path
-
-    def own(ids: Array) -> Array:
-        return ids if layer is None else ids[grid.layers(ids) == layer]
-
-    def placed(ids: Array) -> Array:
-        return np.column_stack(grid.cells(ids)[::-1]).astype(float)
-
-    reached = scene.reached if layer is None else scene.reached[scene.reached_layers == layer]
-    first = None if layer is None or not len(reached) else int(reached[0])
-    texts, distances = scene.texts(grid, first), grid.least(scene.distances, reached)
-    walls, pending = scene.walls(texts), grid.holds(own(scene.pending))
-    shown = grid.holds(own(np.flatnonzero(scene.shown))) if scene.cut else walls
-    colours = np.zeros((*grid.shape, 4), np.uint8)
-    lit = ~walls | np.isfinite(distances) | pending
-    colours[lit] = plate.colours(distances[lit], shown[lit], pending[lit])
-    draw_ground(plate, panel, colours, walls, walls & lit)
-    draw_symbols(plate, panel, texts, points)
-    if grid.layer_names:
-        name = "all layers, least distance" if first is None else grid.layer_label(first)
-        panel.set_title(printable(name[:60]))
-
-    here, route = np.isin(path, own(path)), placed(path)
-    scale = min(1.2, max(0.45, points / 18))
-    for kind, steps in (("route in other layers", ~here), ("route", here)):
-        plate.line(panel, kind, _moves(route, steps[1:]), scale)
-    scale = min(1.1, max(0.7, points / 22))
-    if layer is not None and scene.in_phases:
-        plate.dots(panel, "enters the layer", route[1:][here[1:] & ~here[:-1]], scale * 0.9)
-    ends = {"start state": scene.graph.starts, "goal state": scene.goals}
-    if scene.cut and scene.cut.centre is not None:
-        plate.dots(panel, "centre of the cut", placed(own(np.array([scene.cut.centre]))), scale)
-    for kind, ids in ends.items():
-        cells = np.unique(placed(own(ids)), axis=0)
-        lettered = [not scene.symbol(texts[int(y), int(x)]).bare for x, y in cells[:5000]]
-        aside = 0.3 * (points > 14 and any(lettered))
-        plate.dots(panel, kind, cells - aside, scale * (1 if len(cells) < 30 else 0.5))
-    _draw_marks(plate, panel, here, points)
+def _layers_remark(scene: Scene, *, drawn: int, reached: int) -> str:
+    all_layers = plural(scene.place.layer_count, "layer")
+    if not drawn:
+        return f"Of {all_layers}, it shows all at once."
+    which = "that the route visits" if drawn < reached else "that are reached"
+    if scene.cut:
+        which += " inside the cut"
+    return f"Of {all_layers}, it shows the {drawn:,} {which}."
 
 
-def _moves(route: Array, drawn: Array) -> Array:
-    """The points of the moves to be `drawn`, with NaN between their runs."""
-    steps = np.flatnonzero(np.append(drawn, False) | np.append(False, drawn))[: len(route)]
-    breaks = np.flatnonzero(~drawn[steps[:-1]]) + 1
-    return np.insert(route[steps], breaks, np.nan, axis=0)
+def _window(scene: Scene, grid: Grid) -> tuple[range, range]:
+    """Return the rows and the columns to draw: all, or those around a cut or a partial graph."""
+    height, width = grid.shape
+    is_whole = not scene.cut and not scene.graph.partial
+    if is_whole or not scene.shown.any():
+        return range(height), range(width)
+    rows, cols = grid.cells(scene.shown_ids)
+    return _range_around(rows, limit=height), _range_around(cols, limit=width)
 
 
-def _draw_marks(plate: Plate, panel: Axes, here: Array, points: float) -> None:
-    """An event is drawn in the layer that its step arrives in. One with no step is drawn in all."""
-    scene = plate.scene
-    marks = [mark for mark in scene.marks if mark.step is None or here[mark.step]]
-    size = min(15, max(points, 14 if len(marks) < 60 else 4) * 0.6)
-    given, name = scene.given, captions.events(scene)
-    # Where the cell shows the mark's symbol already, a small one in its corner is enough.
-    said = [mark for mark in marks if given is not None and given[mark[:2]] == mark.symbol]
-    rest = [mark for mark in marks if given is None or given[mark[:2]] != mark.symbol]
-    for some, shift, scale in ((said, 0.3, size / 16), (rest, 0, size / 7)):
-        cells = np.array([(mark.col + shift, mark.row - shift) for mark in some]).reshape(-1, 2)
-        plate.dots(panel, "event", cells, scale, name)
-    style = CENTRED | {"size": size * 0.8, "weight": "bold", "zorder": 7, "clip_on": True}
-    for mark in rest if size > 6 else ():
-        panel.text(mark.col, mark.row, printable(mark.symbol), **style)
+def _range_around(indices: Array, *, limit: int) -> range:
+    first = int(indices.min()) - _MARGIN_CELLS
+    last = int(indices.max()) + _MARGIN_CELLS
+    return range(max(0, first), min(limit, last + 1))
+
+
+def _panels_across(count: int, aspect: float) -> int:
+    """Return how many panels go in a row."""
+    if count <= _MOST_PANELS_IN_ONE_ROW and aspect > _FLAT_ASPECT:
+        return count
+    # The picture is `across` panel widths wide, and `count / across * aspect` of them high.
+    ideal = math.ceil(math.sqrt(_PICTURE_PROPORTION * count * aspect))
+    down = math.ceil(count / ideal)
+    return math.ceil(count / down)  # this makes the rows as even as they can be
+
+
+def _panel_width(count: int, *, across: int, col_count: int, aspect: float) -> float:
+    """Return a width that gives each cell room, within the limits of a panel and of the picture."""
+    wanted = max(_LEAST_PANEL_WIDTH, _CELL_WIDTH * col_count)
+    fits_across = _MOST_PICTURE_WIDTH / across
+    fits_down = _MOST_PICTURE_HEIGHT * across / count / aspect
+    width = min(wanted, _MOST_PANEL_WIDTH, fits_across, fits_down)
+    least = _LEAST_PICTURE_SIDE / across / max(1, aspect)
+    return max(width, least)
 
 
 def _draw_rulers(panel: Axes, grid: Grid) -> None:
-    for axis, values in zip((panel.yaxis, panel.xaxis), grid.rulers(), strict=True):
-        texts = dict(enumerate(values))
-        axis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
-        axis.set_major_formatter(
-            FuncFormatter(lambda at, _, t=texts: printable(t.get(at, "")[:12]))
-        )
+    row_names, col_names = grid.rulers()
+    _name_ticks(panel.yaxis, row_names)
+    _name_ticks(panel.xaxis, col_names)
     panel.tick_params(length=2, labelsize=7)
-    if not grid.declared:
-        panel.set(**dict(zip(["xlabel", "ylabel"], grid.names[::-1], strict=False)))
+    if not grid.declared:  # `row` and `col` need no label
+        panel.set_xlabel(grid.names[-1])
+        if len(grid.names) > 1:
+            panel.set_ylabel(grid.names[0])
+
+
+def _name_ticks(axis: PanelAxis, names: list[str]) -> None:
+    name_at: dict[float, str] = dict(enumerate(names))
+
+    def tick_label(position: float, _tick_number: int | None) -> str:
+        name = name_at.get(position, "")  # matplotlib also asks for ticks beyond the grid
+        return printable(name[:_LONGEST_TICK_LABEL])
+
+    axis.set_major_locator(MaxNLocator(nbins=6, integer=True, min_n_ticks=1))
+    axis.set_major_formatter(FuncFormatter(tick_label))
