@@ -253,7 +253,7 @@ class Problem(Portable):
         """
         layout = self.layout
         number_order = " ".join(layout._written_numbers)
-        paste = Paste.of(text, alphabet=layout._grid, style=layout.style, order=number_order)
+        paste = Paste.of(text, grid=layout._grid, style=layout.style, order=number_order)
         read_cases = read_json if layout._is_json else read_lines
         cases = tuple(read_cases(paste, layout))
         return Reading(cases, notes=tuple(paste.notes), excesses=tuple(paste.excesses))
