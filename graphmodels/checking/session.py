@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from graphmodels.checking.detection.detect import plan_for_function, plan_for_program
 from graphmodels.checking.detection.records import MAX_SAMPLE_BYTES
 from graphmodels.checking.judge import Judge
+from graphmodels.checking.planning import plan_for_function, plan_for_program
 from graphmodels.checking.settings import Settings
 from graphmodels.errors import GraphModelsError
 from graphmodels.generating.problem_checks import check_declaration
@@ -94,7 +94,7 @@ def _default_judge(
     problem: Problem, program: Program | Callable[..., object], settings: Settings, scratch: Path
 ) -> Judge:
     """Return a Judge that takes the program to read stdin and to print only its answers."""
-    language = getattr(program, "language", "Python")
+    language = program.language if isinstance(program, Program) else "Python"
     usual = languages.limits_for(problem, language)
     limits = Limits(
         seconds=settings.time_limit or usual.seconds,
@@ -111,7 +111,12 @@ def _as_function(problem: Problem, solution: Callable[..., object]) -> Callable[
         return solution
     if not hasattr(solution, method):
         raise GraphModelsError(f"{solution.__name__} needs the method {method}")
-    return lambda text: getattr(solution(), method)(*leetcode.arguments(text))
+
+    def call_method(text: str) -> object:
+        bound_method = getattr(solution(), method)
+        return bound_method(*leetcode.arguments(text))
+
+    return call_method
 
 
 def _build(

@@ -1,20 +1,18 @@
-"""Detect what a program reads and where its answers stand: probe runs in, one plan out.
+"""Detect what a program reads and where its answers stand: recorded runs in, one plan out.
 
-Before a program is judged, it is run on a few small inputs, the *probes*. Those runs are recorded,
-and pure functions make a `Plan` from the records. Where no guess is safe they raise CannotRun, with
-a message that names the option which settles it.
+Before a program is judged, it is run on a few small inputs, the *probes*. The functions here make a
+`Plan` from the records of those runs. Where no guess is safe they raise CannotRun, with a message
+that names the option which settles it.
 
-Two modules act, and guess nothing:
+All of this package is pure: it starts no process and touches no file. `checking.probing` makes the
+records, and `checking.planning` takes the steps in order.
 
-detect           takes the steps in order, and is where to start reading
-probing          starts the probe runs, and looks at the disk
-
-Two hold values:
+Two modules hold values:
 
 records          what was seen
 plan             what was decided
 
-The others are pure. They start no process and touch no file:
+The others make the guesses:
 
 file_use         which files a traced run looked for, and which it wrote
 candidates       which folders, arguments and input files are worth trying

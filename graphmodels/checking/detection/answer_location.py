@@ -229,6 +229,7 @@ def _assign_unmatched_parts(
     one_slot_for_each = len(unused) == len(unmatched)
     prints_one_wrong_answer = len(unused) == 1 and not slots
     if one_slot_for_each or prints_one_wrong_answer:
+        # The parts take the slots in their order, so a single wrong answer is for the first part.
         return slots | dict(zip(unmatched, unused, strict=False))
 
     if slots and not has_labels:

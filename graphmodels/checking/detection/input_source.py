@@ -48,6 +48,7 @@ def best_attempt(context: ProbeContext, attempts: Sequence[Attempt]) -> Attempt:
         if is_conclusive(context, attempt):
             return attempt
 
+    # The output may change only in its timings. An attempt with a file is then the safer guess.
     following = [attempt for attempt in attempts if follows_input(context, attempt)]
     for attempt in following:
         if attempt.program.inputs:
@@ -152,6 +153,7 @@ def _refuse_if_input_is_unclear(context: ProbeContext, best: Attempt, log: Probe
     prints_answers = _count_different_answers(context, best.runs) > 0
 
     ambiguous_file = len(names) > 1 and not context.input_option
+    # A constant answer is the program's fault only if our input replaced a real file of its own.
     ignores_input = prints_answers and not (got_file and non_samples)
     reads_outside_project = bool(log.outside) and not got_file
     if not (ambiguous_file or ignores_input or reads_outside_project):

@@ -1,16 +1,17 @@
-"""Take the steps of detection in order: first find the input, and then the answers.
+"""Make the Plan for running a solution: first find its input, and then its answers.
 
 Which run is needed next depends on the runs so far. So this module goes back and forth between
-`probing`, which makes the runs, and the pure modules, which say what they mean.
+`probing`, which makes the runs, and `detection`, which says what they mean.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from graphmodels.checking.detection import answer_location, candidates, input_source, probing
+from graphmodels.checking import probing
+from graphmodels.checking.detection import answer_location, candidates, input_source
 from graphmodels.checking.detection.answer_file import choose_answer_file, may_answer_in_file
 from graphmodels.checking.detection.file_use import FileUse, files_used
 from graphmodels.checking.detection.plan import Plan
@@ -140,12 +141,12 @@ class _InputSearch:
                 if first.runs[0].verdict == Verdict.RE:
                     crashed = True
 
-                program, data_files = self._supply_missing_files(first.program)
+                supplied, data_files = self._supply_missing_files(first.program)
                 if candidates.is_wrong_folder(context, folder, data_files):
                     break
-                has_more_to_try = bool(data_files) or program != first.program
+                has_more_to_try = bool(data_files) or supplied != first.program
                 if has_more_to_try:
-                    for variant in candidates.further_tries(context, program, data_files):
+                    for variant in candidates.further_tries(context, supplied, data_files):
                         yield self._attempt(variant)
 
             folder_may_matter = crashed or bool(self.data_files)
@@ -170,6 +171,7 @@ class _InputSearch:
         return attempt
 
     def _run_until_clear(self, program: Program) -> tuple[Outcome, ...]:
+        """Run the probes until it is clear that the answers follow the input, or none is left."""
         runs = []
         for run in probing.run_probes(replace(self.judge, program=program)):
             runs.append(run)
@@ -195,12 +197,7 @@ class _InputSearch:
         for _ in range(_MAX_TRACED_RUNS):
             use = files_used(probing.trace_probe(self.judge, program))
             self.outside += use.outside
-            data_files = [
-                probing.look_up_data_file(
-                    path, running_in=program.folder, folders=self.context.folders
-                )
-                for path in use.data
-            ]
+            data_files = self._look_up(use.data, running_in=program.folder)
 
             not_copied = [path for path in use.looked_for if not self.project.has(path)]
             absent = [path for path in not_copied if path not in program.inputs]
@@ -217,8 +214,15 @@ class _InputSearch:
         self.data_files.update((file.path, file) for file in data_files)
         return program, data_files
 
+    def _look_up(self, paths: Iterable[Path], *, running_in: Path) -> list[DataFile]:
+        folders = self.context.folders
+        return [
+            probing.look_up_data_file(path, running_in=running_in, folders=folders)
+            for path in paths
+        ]
+
     def _add_to_copy(self, stored: list[Path], use: FileUse, running_in: Path) -> bool:
-        """Copy stored files and what the program needs for its writes. Return whether any was."""
+        """Copy stored files, and prepare for the program's writes. Say whether the copy changed."""
         fetched = [self.project.fetch(path) for path in stored]
         prepared = [self.project.make_room(path, running_in) for path in use.tried_to_write]
         return any(fetched) or any(prepared)

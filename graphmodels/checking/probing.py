@@ -1,6 +1,6 @@
 """Run a program on the probes, look at the disk, and record what is seen.
 
-This is the only module of detection that starts runs. It draws no conclusion from them.
+No conclusion is drawn here. `detection` does that, from the records alone.
 """
 
 from __future__ import annotations
@@ -15,6 +15,7 @@ from graphmodels.checking import false_failures
 from graphmodels.checking.detection.records import Attempt, DataFile, InputOption, TracedProbe
 from graphmodels.checking.judge import Judge, Outcome
 from graphmodels.checking.verdict import Verdict
+from graphmodels.generating.kinds import InputKind
 from graphmodels.generating.schedule import Batch, trials
 from graphmodels.generating.trial import Trial
 from graphmodels.problems.problem import Problem
@@ -25,8 +26,8 @@ from graphmodels.running.run import Program, Warmth
 _SEED = 0
 _MAX_PROBES = 5
 #: The probes are chosen from these inputs.
-_SMALL_INPUTS = Batch(kind="structured", number=0, size=12)
-_LARGEST_INPUT = Batch(kind="extreme", number=0, size=1)
+_SMALL_INPUTS = Batch(InputKind.STRUCTURED, number=0, size=12)
+_LARGEST_INPUT = Batch(InputKind.EXTREME, number=0, size=1)
 #: A probe is small, so its run gets the time limit divided by this, but at least `_MIN_SECONDS`.
 _TIME_LIMIT_DIVISOR = 10
 _MIN_SECONDS = 1
@@ -45,7 +46,7 @@ def probes(problem: Problem) -> list[Trial]:
 
 
 def run_probes(judge: Judge) -> Iterator[Outcome]:
-    """Yield a run on each probe, up to the first run that passes a limit."""
+    """Yield a run on each probe, up to the first run that exceeds a limit."""
     quick_judge = replace(judge, warmth=Warmth.FORKED).within(_seconds_for_probe(judge))
     for trial in probes(judge.problem):
         run = quick_judge(trial)
