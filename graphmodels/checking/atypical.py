@@ -17,7 +17,6 @@ from graphmodels.checking.judge import Judge, Outcome
 from graphmodels.checking.search import Progress, no_progress, search
 from graphmodels.checking.settings import Settings
 from graphmodels.checking.shrink import Shrinker
-from graphmodels.checking.verdict import Verdict
 from graphmodels.checking.workers import Workers
 from graphmodels.inputs.case import Case
 from graphmodels.inputs.layout import Layout
@@ -54,7 +53,7 @@ def notes_on_atypical_inputs(
         return []
 
     failure = Shrinker(judge, failure, deadline=time.time() + _SHRINK_SECONDS).polish()
-    fresh_judge = replace(judge, warmth=Warmth.FRESH)
+    fresh_judge = judge.with_warmth(Warmth.FRESH)
     if not fresh_judge(failure.trial).failed:
         return []
     return [_note_on(problem, failure)]
@@ -88,6 +87,6 @@ def _note_on(problem: Problem, failure: Outcome) -> str:
     rows = "/".join(example.input.split())
     expected = " ".join(example.expected.split())
     return (
-        f"it fails ({Verdict(failure.verdict).meaning}) on {rows}, where {expected} is right. "
+        f"it fails ({failure.verdict.meaning}) on {rows}, where {expected} is right. "
         "That input is legal but unlike all real ones, so it does not count"
     )

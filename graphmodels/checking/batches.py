@@ -6,7 +6,7 @@ A worker is sent only the name of a batch, and makes its inputs from the seed.
 from __future__ import annotations
 
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
@@ -82,15 +82,18 @@ def _run_until_failure(judge: Judge, task: BatchTask) -> BatchResult:
     try:
         inputs = _inputs_of(judge.problem, task)
     except TooLargeError:
-        return result
+        return result  # We have no answers for these inputs, so none of them is run.
 
-    needs_fresh = _inputs_for_fresh_processes(judge, task, inputs[: task.settings.cases])
+    # The fresh sample is taken from the inputs that a budget of cases can reach.
+    within_budget = inputs[: task.settings.cases]
+    needs_fresh = _inputs_for_fresh_processes(judge, task, within_budget)
     for trial in inputs:
         if time.time() > task.deadline:
             result.out_of_time = True
             return result
         if trial in needs_fresh:
-            result.add(replace(judge, warmth=Warmth.FRESH)(trial))
+            fresh_judge = judge.with_warmth(Warmth.FRESH)
+            result.add(fresh_judge(trial))
         else:
             result.add(judge(trial))
         if result.failure:

@@ -65,10 +65,14 @@ class Budget:
         self.large_running.remove(batch)
         self._seconds_on_large += seconds
         if time.time() > self._deadline:
+            # Only the solution's own time counts here, and not our time to make the input.
             self._seconds_of_overtime += slowest
 
     def _scheduled_batches(self) -> Iterator[Batch]:
-        """Follow the schedule until the time is up and every essential batch has come up in it."""
+        """Follow the schedule. Small batches are yielded at once, and large ones join a queue.
+
+        Once the time is up, the schedule is still read until every essential batch is in its queue.
+        """
         essentials_seen = 0
         for batch in mixed():
             if batch.large and batch.essential:
@@ -81,15 +85,26 @@ class Budget:
             elif essentials_seen == EXTREMES:
                 break
 
-            if self._essential_waiting:
-                if self._has_room_for_large(_ESSENTIAL_SHARE):
-                    yield self._start_next(self._essential_waiting)
-            elif self._others_waiting and self._has_room_for_large(_OTHER_LARGE_SHARE):
-                yield self._start_next(self._others_waiting)
+            large_batch = self._start_large_if_due()
+            if large_batch is not None:
+                yield large_batch
+
+    def _start_large_if_due(self) -> Batch | None:
+        """Start the next waiting large batch, unless large ones have had their share."""
+        if self._essential_waiting:
+            waiting = self._essential_waiting
+            share = _ESSENTIAL_SHARE
+        else:
+            waiting = self._others_waiting
+            share = _OTHER_LARGE_SHARE
+        if waiting and self._has_room_for_large(share):
+            return self._start_next(waiting)
+        return None
 
     def _overtime_batches(self) -> Iterator[Batch | None]:
         """Yield the essential batches that are still waiting, until the overtime is used up."""
-        allowed = max(_MIN_OVERTIME_SECONDS, _OVERTIME_SHARE * (self._deadline - self._began))
+        budget_seconds = self._deadline - self._began
+        allowed = max(_MIN_OVERTIME_SECONDS, _OVERTIME_SHARE * budget_seconds)
         while self._essential_waiting and self.wants_large and self._seconds_of_overtime < allowed:
             all_workers_busy = len(self.large_running) >= self._settings.jobs
             if all_workers_busy:
@@ -108,7 +123,8 @@ class Budget:
             return True
         jobs = self._settings.jobs
         uses_under_half_the_workers = len(self.large_running) < jobs / 2
-        is_within_share = self._seconds_on_large <= share * jobs * (now - self._began)
+        seconds_allowed = share * jobs * (now - self._began)
+        is_within_share = self._seconds_on_large <= seconds_allowed
         return uses_under_half_the_workers and is_within_share
 
     def _start_next(self, waiting: deque[Batch]) -> Batch:

@@ -100,7 +100,7 @@ def check(
     '1\n1\n'
     """
     if callable(solution):
-        jobs = 1
+        jobs = 1  # A function runs in the calling process.
     settings = Settings.chosen(
         seed=seed,
         time=time,
@@ -153,7 +153,8 @@ def _investigate(workers: Workers, judge: Judge, settings: Settings, progress: P
     if original is None:
         return explain_pass(judge, found, settings)
 
-    progress(f"shrinking a failure of {judge.problem.layout._size_in_words(original.trial.cells)}")
+    size = judge.problem.layout._size_in_words(original.trial.cells)
+    progress(f"shrinking a failure of {size}")
     judge, original = as_cold_as_needed(judge, original)
     shrinking_judge = judge_for_shrinking(judge, original)
     deadline = clock.time() + _seconds_for_shrinking(found, settings)
@@ -166,7 +167,7 @@ def _investigate(workers: Workers, judge: Judge, settings: Settings, progress: P
     refuse_if_hindered(judge, confirmed.failure, repeats=not confirmed.flaky)
     if confirmed.never_repeats and warmth_is_suspect(judge, confirmed.failure):
         # Our reuse of processes may have caused the failure, so start again with less reuse.
-        colder_judge = replace(judge, warmth=Warmth(judge.warmth - 1))
+        colder_judge = judge.with_warmth(Warmth(judge.warmth - 1))
         return _investigate(workers, colder_judge, settings, progress)
 
     return explain_failure(

@@ -41,7 +41,7 @@ def _connect(address: str) -> Any:
         import distributed
     except ImportError:
         raise missing_extra("a Dask cluster", "dask") from None
-    dask: Any = distributed
+    dask: Any = distributed  # Its Client has no type annotations.
 
     # Dask logs tracebacks for errors that we explain, and its client's logger has its own level.
     for name in ("distributed", "distributed.client"):

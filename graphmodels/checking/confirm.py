@@ -1,13 +1,13 @@
 """Make sure of a failure before it is reported: that it repeats, and that our answer is right.
 
-For speed, most inputs are run in a *warm* process, which has run others before. A judge starts a
-fresh process for each, so fresh processes have the last word.
+For speed, most inputs are run in a warm process. An online judge starts a fresh process for each
+input, so where the two disagree, the fresh one decides.
 """
 
 from __future__ import annotations
 
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from graphmodels.checking.judge import Judge, Outcome
 from graphmodels.checking.report import Counterexample
@@ -39,6 +39,7 @@ class Confirmation:
 
     @property
     def passes(self) -> int:
+        """How many of the reruns passed."""
         return len([run for run in self.reruns if not run.failed])
 
     @property
@@ -63,20 +64,22 @@ def confirm(judge: Judge, shrunk: Shrunk, *, original: Outcome, only_slow: bool)
     `only_slow` says that the failure is a limit exceeded on a large input.
     """
     reruns = _rerun(judge, shrunk.failure, Warmth.FRESH)
-    if only_slow:
-        # A pass then means that we shrank to where noise decides, not that the solution is flaky.
-        holds = all(run.failed for run in reruns)
-    else:
-        holds = any(run.failed for run in reruns)
-
-    if holds or shrunk.failure is original:
+    if shrunk.failure is original or _holds(reruns, only_slow=only_slow):
         return Confirmation(shrunk.failure, reruns, smallest=shrunk.smallest)
     return Confirmation(original, _rerun(judge, original, Warmth.FRESH), smallest=False)
 
 
+def _holds(reruns: list[Outcome], *, only_slow: bool) -> bool:
+    """Return whether enough of the reruns failed for their input to be reported."""
+    if only_slow:
+        # A pass then means that we shrank to where noise decides, not that the solution is flaky.
+        return all(run.failed for run in reruns)
+    return any(run.failed for run in reruns)
+
+
 def _rerun(judge: Judge, failure: Outcome, warmth: Warmth) -> list[Outcome]:
     """Run a failing input a few more times, or fewer if the runs are slow."""
-    judge = replace(judge, warmth=warmth)
+    judge = judge.with_warmth(warmth)
     deadline = time.monotonic() + _RERUN_SECONDS
     runs = [judge(failure.trial)]
     while len(runs) < _MAX_RERUNS and time.monotonic() < deadline:
@@ -92,7 +95,7 @@ def as_cold_as_needed(judge: Judge, failure: Outcome) -> tuple[Judge, Outcome]:
     if failure.trial.cells > SMALL or not isinstance(judge.program, Program):
         return judge, failure
 
-    fresh_judge = replace(judge, warmth=Warmth.FRESH)
+    fresh_judge = judge.with_warmth(Warmth.FRESH)
     if failure.warmth == Warmth.FRESH:
         warm_run = judge(failure.trial)
         if not warm_run.fails_like(failure):

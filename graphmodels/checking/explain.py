@@ -83,7 +83,7 @@ def explain_failure(
     smallest = confirmed.smallest and layout.official and not confirmed.flaky
     return replace(
         _passing_report(judge, found),
-        verdict=Verdict(failure.verdict),
+        verdict=failure.verdict,
         cases=found.cases_to_slow if found.only_slow else found.cases,
         counterexample=certified(judge.problem, failure, smallest=smallest),
         flaky=confirmed.flaky,
@@ -98,7 +98,7 @@ def _passing_report(judge: Judge, found: Findings) -> Report:
         judge.problem,
         Verdict.OK,
         cases=found.cases,
-        coverage={str(kind): cases for kind, cases in found.coverage.items()},
+        coverage=dict(found.coverage.items()),
         conclusive=found.reached_floor,
     )
 

@@ -8,7 +8,6 @@ which records every use of a file.
 from __future__ import annotations
 
 import os
-from dataclasses import replace
 
 from graphmodels.checking.judge import Judge, Outcome
 from graphmodels.checking.verdict import Verdict
@@ -23,7 +22,7 @@ _TRACING_SLOWDOWN = 5
 _SECONDS_AFTER_TIMEOUT = 1
 
 
-def refuse_if_hindered(judge: Judge, failure: Outcome, repeats: bool = True) -> None:
+def refuse_if_hindered(judge: Judge, failure: Outcome, *, repeats: bool = True) -> None:
     """Raise CannotRun if a write was stopped, or if runs may have disturbed each other.
 
     `repeats` is whether the input fails every time.
@@ -61,8 +60,8 @@ def trace_of(judge: Judge, outcome: Outcome) -> Trace:
 
 def traced_run(judge: Judge, trial: Trial, seconds: float) -> tuple[Run, Trace]:
     """Run once under the tracer. Raise CannotRun if the program tries to change a user's file."""
-    limits = judge.limits._replace(seconds=seconds)
-    run = replace(judge, warmth=Warmth.TRACED, limits=limits).run(trial)
+    tracing_judge = judge.with_warmth(Warmth.TRACED).with_time_limit(seconds)
+    run = tracing_judge.run(trial)
     trace = Trace.of(run.log, judge.folder)
     for path in trace.stopped_writes():
         if judge.confinement.protects(path):

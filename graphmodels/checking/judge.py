@@ -68,7 +68,7 @@ class Outcome:
 
     @property
     def ended_normally(self) -> bool:
-        """Whether the program neither crashed nor passed a limit. Its answer may be wrong."""
+        """Whether the program neither crashed nor exceeded a limit. Its answer may be wrong."""
         return self.verdict in (Verdict.OK, Verdict.WA)
 
     @property
@@ -160,7 +160,8 @@ class Judge:
 
         A program that crashed because this machine lacks a dependency gets no verdict at all.
         """
-        if run.status > 0:
+        exited_with_error = run.status > 0  # A negative status is that of a signal.
+        if exited_with_error:
             refuse_if_lacking(stderr[-_KEPT_CHARACTERS:])
         crashed = run.status != 0
 
@@ -203,9 +204,11 @@ class Judge:
         if not run.stderr:
             return ""
         stderr = run.stderr.decode(errors="replace")
-        trouble = MACHINE_TROUBLE.search(stderr) if run.status else None
+        crashed = run.status != 0
+        trouble = MACHINE_TROUBLE.search(stderr) if crashed else None
         if trouble:
-            cause = trouble[1] or trouble[2]
+            from_supervisor, from_program = trouble.groups()
+            cause = from_supervisor or from_program
             message = f"cannot run the solution in {self.folder.parent}: {cause}"
             raise machine_trouble(message, self.confinement)
         return with_users_paths(without_our_frames(stderr), self.folder)
@@ -217,10 +220,15 @@ class Judge:
             return self.program.confinement
         return Confinement()
 
+    def with_warmth(self, warmth: Warmth) -> Judge:
+        return replace(self, warmth=warmth)
+
+    def with_time_limit(self, seconds: float) -> Judge:
+        return replace(self, limits=self.limits._replace(seconds=seconds))
+
     def within(self, seconds: float) -> Judge:
         """Return the same judge, with a time limit of at most `seconds`."""
-        limits = self.limits._replace(seconds=min(seconds, self.limits.seconds))
-        return replace(self, limits=limits)
+        return self.with_time_limit(min(seconds, self.limits.seconds))
 
 
 def no_route_text(problem: Problem) -> str:

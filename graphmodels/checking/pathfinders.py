@@ -1,6 +1,6 @@
 """Check a library's own pathfinder, on arrays or on networkx graphs.
 
-The checker works on problems and on text. So a Problem is made up here, whose inputs stand for the
+The checker works on problems and on text. So a Problem is built here, whose inputs stand for the
 pathfinder's arguments. The pathfinder is wrapped in a solution that reads such an input, and gives
 what the pathfinder returns as text: a cost, "None", or a route such as "route 0,0 0,1".
 """
@@ -43,6 +43,8 @@ _ROUTE = "route"
 _ARGUMENT_COUNT = 3
 #: A route is a list of nodes, or a list of cells that are lists of coordinates.
 _MAX_ROUTE_DIMENSIONS = 2
+#: How much is shown of a result that cannot be read.
+_SHOWN_CHARACTERS = 200
 #: The largest graph has so many edges for each of its nodes.
 _EDGES_PER_NODE = 8
 #: Even with no tolerance, a route may be off by this share of its cost, for rounding.
@@ -337,27 +339,32 @@ def _as_output(answer: Any) -> str:
     """Write what a pathfinder has returned as a solution's output."""
     if answer is None:
         return _NO_ROUTE
-    is_a_cost = isinstance(answer, Real) or getattr(answer, "shape", None) == ()
-    if is_a_cost:
+    is_scalar_array = getattr(answer, "shape", None) == ()
+    if isinstance(answer, Real) or is_scalar_array:
         return _NO_ROUTE if answer == math.inf else repr(float(answer))
 
-    places = _places_in(answer)
-    if places is None:
-        return f"neither a cost nor a route: {answer!r:.200}"
-    if not places:
+    spots = _spots_in(answer)
+    if spots is None:
+        return f"neither a cost nor a route: {repr(answer)[:_SHOWN_CHARACTERS]}"
+    if not spots:
         return _NO_ROUTE
-    return " ".join([_ROUTE, *places])
+    return " ".join([_ROUTE, *spots])
 
 
-def _places_in(answer: Any) -> list[str] | None:
-    """Return a word such as "3" or "0,1" for each place on a route, or None if it is no route."""
+def _spots_in(answer: Any) -> list[str] | None:
+    """Return a word such as "3" or "0,1" for each spot of a route, or None if it is no route."""
     try:
-        places = np.array(list(answer), float)
+        spots = np.array(list(answer), float)
     except (TypeError, ValueError):
         return None
-    if places.ndim > _MAX_ROUTE_DIMENSIONS or (places % 1 != 0).any():
+    has_fractions = (spots % 1 != 0).any()
+    if spots.ndim > _MAX_ROUTE_DIMENSIONS or has_fractions:
         return None
-    return [",".join(map(str, np.ravel(place))) for place in places.astype(int)]
+    words = []
+    for spot in spots.astype(int):
+        coordinates = map(str, np.ravel(spot))
+        words.append(",".join(coordinates))
+    return words
 
 
 def _route_in(case: Case, words: list[str]) -> list[Any] | None:

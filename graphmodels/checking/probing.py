@@ -47,7 +47,7 @@ def probes(problem: Problem) -> list[Trial]:
 
 def run_probes(judge: Judge) -> Iterator[Outcome]:
     """Yield a run on each probe, up to the first run that exceeds a limit."""
-    quick_judge = replace(judge, warmth=Warmth.FORKED).within(_seconds_for_probe(judge))
+    quick_judge = judge.with_warmth(Warmth.FORKED).within(_seconds_for_probe(judge))
     for trial in probes(judge.problem):
         run = quick_judge(trial)
         yield run

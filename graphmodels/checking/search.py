@@ -44,21 +44,22 @@ def no_progress(line: str) -> None:
 def search(workers: Workers, judge: Judge, settings: Settings, progress: Progress) -> Findings:
     """Run inputs until one fails or the budget ends, and return what was found."""
     found = _SearchLoop(judge, settings, progress).run(workers)
+    slow_input = found.small_slow_input
+    if slow_input is None:
+        return found
 
-    if found.slow and found.slow.trial.cells <= SMALL:
-        slow = found.slow.trial
-        brief_settings = replace(
-            settings,
-            time=_SIMPLER_SEARCH_SECONDS,
-            cases=None,
-            max_cells=slow.cells,
-            finishes_floor=True,
-        )
-        strict_judge = judge.within(_SIMPLER_RUN_SECONDS)
-        more = _SearchLoop(strict_judge, brief_settings, progress, simpler_than=slow).run(workers)
-        if more.failure:
-            found.failure = more.failure
-            found.coverage += more.coverage
+    brief_settings = replace(
+        settings,
+        time=_SIMPLER_SEARCH_SECONDS,
+        cases=None,
+        max_cells=slow_input.cells,
+        finishes_floor=True,
+    )
+    strict_judge = judge.within(_SIMPLER_RUN_SECONDS)
+    more = _SearchLoop(strict_judge, brief_settings, progress, simpler_than=slow_input).run(workers)
+    if more.failure:
+        found.failure = more.failure
+        found.coverage += more.coverage
     return found
 
 
@@ -67,7 +68,7 @@ class Findings:
     """What a search has run, and what failed."""
 
     #: How many inputs of each kind were run.
-    coverage: Counter[str] = field(default_factory=Counter)
+    coverage: Counter[InputKind] = field(default_factory=Counter)
     #: A run that failed in some other way than by being slow.
     failure: Outcome | None = None
     #: A run that exceeded the limit on time or on memory.
@@ -97,6 +98,13 @@ class Findings:
     def reached_floor(self) -> bool:
         """Whether enough small inputs of every kind were run for a pass to mean something."""
         return self.allows_all_kinds and self.floor_batches == len(FLOOR)
+
+    @property
+    def small_slow_input(self) -> Trial | None:
+        """The slow input, if there is one and it is small."""
+        if self.slow is not None and self.slow.trial.cells <= SMALL:
+            return self.slow.trial
+        return None
 
     @property
     def only_slow(self) -> bool:
@@ -143,7 +151,8 @@ class _SearchLoop:
         for result in workers.ordered(self.judge, run_batch, self._tasks(), lane_of=self._lane_of):
             self.budget.finished(result.batch, seconds=result.seconds, slowest=result.most_seconds)
             if self.found.slow and result.batch.large:
-                # It was under way already. To count it would make the count depend on timing.
+                # This batch started before the slow input was known. Whether it did depends on
+                # timing, so it is not counted.
                 continue
             self._record(result)
             if self._is_over():
@@ -181,7 +190,7 @@ class _SearchLoop:
         if self.settings.cases is not None:
             counted = min(counted, self.settings.cases - self.found.cases)
         if counted:
-            self.found.coverage[batch.kind] += counted
+            self.found.coverage[InputKind(batch.kind)] += counted
         if counted < result.cases:
             return  # The budget ended inside this batch, so a failure at its end does not count.
 
@@ -207,10 +216,9 @@ class _SearchLoop:
 
     def _is_over(self) -> bool:
         found = self.found
-        slow_on_a_small_input = found.slow is not None and found.slow.trial.cells <= SMALL
         return (
             found.failure is not None
-            or slow_on_a_small_input
+            or found.small_slow_input is not None
             or found.cases == self.settings.cases
             or self.empty_batches == _MAX_EMPTY_BATCHES
         )

@@ -13,7 +13,6 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from itertools import chain, count
 from typing import NamedTuple
 
@@ -46,9 +45,10 @@ _FIRST_SWEEP = 2 * _SWEEP_CHUNK
 #: Every smaller input is run once at most so many are left.
 _FULL_SWEEP = 3000
 
-#: The tasks of a round. It is a constant, so that the result does not depend on the cores.
+#: An *explorer* is a task that wanders or breeds. A round has a fixed number of them, so that the
+#: result does not depend on the number of cores.
 _EXPLORERS = 4
-#: The most candidates that one of these tasks tries.
+#: The most candidates that one explorer tries.
 _EXPLORER_RUNS = 250
 #: A walk has more steps than runs, since a candidate that was seen before costs no run.
 _STEPS_PER_RUN = 4
@@ -76,7 +76,11 @@ class Shrunk(NamedTuple):
 def shrink(
     workers: Workers, judge: Judge, failure: Outcome, *, seed: int, deadline: float
 ) -> Shrunk:
-    """Look for the simplest input that fails like `failure`."""
+    """Look for the simplest input that fails like `failure`.
+
+    After a short sweep and a polish, it works in rounds. A round sweeps all the smaller inputs if
+    they are few enough, and otherwise it wanders and breeds.
+    """
     sweep = _TinySweep(workers, judge, deadline)
     best = sweep.advance(failure, at_most=_FIRST_SWEEP)
     best = Shrinker(judge, best, deadline).polish()
@@ -113,8 +117,7 @@ def judge_for_shrinking(judge: Judge, failure: Outcome) -> Judge:
             return judge.within(_HANG_SECONDS)
         return judge.within(_HANG_SECONDS + _SLOWDOWN_ALLOWED * failure.seconds)
     if timed_out:
-        longer_limits = judge.limits._replace(seconds=_TIMEOUT_MARGIN * judge.limits.seconds)
-        return replace(judge, limits=longer_limits)
+        return judge.with_time_limit(_TIMEOUT_MARGIN * judge.limits.seconds)
     return judge
 
 
@@ -277,7 +280,7 @@ class _TinySweep:
         self._deadline = deadline
         self._tiny = tiny_inputs(judge.problem.layout)
         self._position = 0  # of the next input to run
-        self._all_passed = True  # so far as the inputs before that position go
+        self._all_passed = True  # of the inputs before that position
 
     def untried_below(self, best: Outcome) -> float:
         """Return how many inputs smaller than `best` have not been run. That may be infinite."""
@@ -300,8 +303,7 @@ class _TinySweep:
         )
         for result in self._workers.ordered(self._judge, _run_sweep, tasks):
             self._position = result.position
-            if not result.all_passed:
-                self._all_passed = False
+            self._all_passed = self._all_passed and result.all_passed
             if result.failure:
                 return _simplest(best, result.failure)
             if time.time() > self._deadline:

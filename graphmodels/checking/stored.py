@@ -29,6 +29,8 @@ from graphmodels.running.run import Warmth
 from graphmodels.text import plural
 
 _ANSWER_SUFFIXES = (".out", ".ans")
+#: What a report's coverage calls stored inputs. It is no InputKind, since those are generated.
+_STORED = "stored"
 #: How many characters of an answer a message quotes.
 _QUOTED_CHARACTERS = 80
 
@@ -179,7 +181,7 @@ def check_stored(
     began = time.monotonic()
     try:
         with session(problem, solution, settings) as (judge, notes):
-            fresh_judge = replace(judge, warmth=Warmth.FRESH)
+            fresh_judge = judge.with_warmth(Warmth.FRESH)
             runs = [_run_test(fresh_judge, test, progress) for test in tests]
     except CompileError as error:
         return Report(problem, Verdict.CE, message=str(error))
@@ -204,7 +206,7 @@ def _report_on(
     judge: Judge, tests: list[StoredTest], runs: list[Outcome], notes: list[str]
 ) -> Report:
     """Return a report that lists every failing test, with the smallest as its counterexample."""
-    report = Report(judge.problem, Verdict.OK, cases=len(tests), coverage={"stored": len(tests)})
+    report = Report(judge.problem, Verdict.OK, cases=len(tests), coverage={_STORED: len(tests)})
     failures = [run for run in runs if run.failed]
     if not failures:
         seconds = max(run.seconds for run in runs)
@@ -218,7 +220,7 @@ def _report_on(
     ]
     return replace(
         report,
-        verdict=Verdict(smallest.verdict),
+        verdict=smallest.verdict,
         observations=(*verdicts, *observe(judge, smallest, runs), *notes),
         counterexample=certified(judge.problem, smallest),
     )

@@ -123,7 +123,9 @@ def check(
     """
     folder = source if source and source.is_dir() else None
     wants_solutions = bool(solutions or output or scheduler)
-    if (source and command) or not (source or command or tests):
+    names_two_solutions = bool(source and command)
+    names_nothing = not (source or command or tests)
+    if names_two_solutions or names_nothing:
         raise click.UsageError("give either a SOURCE, or a command after --")
     if folder and tests:
         raise click.UsageError("--tests goes with one solution, not with a folder")
@@ -132,6 +134,7 @@ def check(
             "--output, --scheduler and --solutions go with a folder of solutions"
         )
 
+    # This loads numpy and scipy, which --help and a usage error need not wait for.
     from graphmodels.cli.check_modes import CheckRequest, run_check
 
     request = CheckRequest(

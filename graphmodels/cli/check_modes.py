@@ -68,7 +68,9 @@ class CheckRequest:
 def run_check(request: CheckRequest, options: dict[str, Any]) -> int:
     """Choose the mode that the arguments ask for, and return its exit status."""
     problem = get_problem(request.problem_name)
-    if request.folder and not options["cases"] and not options["time"]:
+    has_own_budget = bool(options["cases"] or options["time"])
+    if request.folder and not has_own_budget:
+        # A number of cases, unlike a time, gives every solution the same inputs.
         options = options | {"cases": DEFAULT_CASES}
     settings = Settings.chosen(**options)
 
@@ -88,6 +90,7 @@ def _check_folder(problem: Problem, folder: Path, request: CheckRequest, setting
     submissions = submissions_in(folder)
     sources = len(submissions.files)
     options_mean_solutions = request.wants_solutions or settings.sandbox
+    # `holds_tests` refuses a folder that is unclear, so it is asked only if no option decides.
     if sources and (options_mean_solutions or not holds_tests(folder, sources=sources)):
         return grade(
             problem,
