@@ -14,24 +14,36 @@ from helpers import COMMAND, ROOT, run, solution_file
 from test_running import spawner, survivors
 
 from graphmodels import check_many
+from graphmodels.checking.verdict import Verdict
 
 pytestmark = pytest.mark.slow
 
+#: The solutions in the fixture `folder`, and the verdict of each.
 VERDICTS = {
-    "=cmd.py": "RE",
-    "always_breaks.py": "WA",
-    "bad/binary.py": "CE",
-    "hops_over_wall.py": "WA",
-    "right.py": "OK",
-    "vanished.py": "ERROR",
+    "=cmd.py": Verdict.RE,
+    "always_breaks.py": Verdict.WA,
+    "bad/binary.py": Verdict.CE,
+    "hops_over_wall.py": Verdict.WA,
+    "right.py": Verdict.OK,
+    "vanished.py": Verdict.ERROR,
 }
-OPTIONS = ["--seed", 3, "--cases", 150, "--max-cells", 400]
+#: The same options, for `check_many` and for the command.
+OPTIONS = {"seed": 3, "cases": 150, "max_cells": 400}
+OPTION_WORDS = ["--seed", "3", "--cases", "150", "--max-cells", "400"]
+#: With this limit, a solution that sleeps is still running when the test interrupts it.
+LONG_LIMIT = ["--time-limit", "60"]
+
+#: The exit statuses of the command.
+NOT_JUDGED = 2
+INTERRUPTED = 130
 
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
+    """Return a folder of a class's solutions, inside the current folder."""
     monkeypatch.chdir(tmp_path)
-    (folder := tmp_path / "class").mkdir()
+    folder = tmp_path / "class"
+    folder.mkdir()
     for name in ("always_breaks.py", "hops_over_wall.py", "right.py"):
         shutil.copy(solution_file(f"boj-2206/{name}"), folder)
     (folder / "=cmd.py").write_text("raise ValueError")
@@ -41,101 +53,127 @@ def folder(tmp_path, monkeypatch):
     return folder
 
 
-def test_a_table_and_a_csv_with_a_counterexample_for_each_failure(folder):
-    result = run("check", 2206, folder, *OPTIONS, "-o", "results.csv")
+def local_cluster(**options):
+    return LocalCluster(host="127.0.0.1", dashboard_address=None, **options)
+
+
+def wait_until(condition, *, while_running):
+    """Wait for a condition, and fail if the process ends first."""
+    while not condition():
+        assert while_running.poll() is None
+        time.sleep(0.05)
+
+
+def test_a_table_and_a_csv_with_a_counterexample_for_each_failure(folder, tmp_path):
+    result = run("check", 2206, folder, *OPTION_WORDS, "-o", "results.csv")
     assert result.exit_code == 1
     assert "1 of 6 passed" in result.stdout
-    with (folder.parent / "results.csv").open(newline="") as file:
+
+    with (tmp_path / "results.csv").open(newline="") as file:
         rows = list(csv.DictReader(file))
-    assert {row["solution"].lstrip("'"): row["verdict"] for row in rows} == VERDICTS
+    # The quote keeps a spreadsheet from running the name as a formula.
     assert rows[0]["solution"] == "'=cmd.py"
+    assert {row["solution"].lstrip("'"): row["verdict"] for row in rows} == VERDICTS
     for row in rows:
-        if row["verdict"] in ("WA", "RE"):
-            assert (folder.parent / row["saved"]).read_text().strip() == row["input"]
+        if row["verdict"] in (Verdict.WA, Verdict.RE):
+            saved_input = (tmp_path / row["saved"]).read_text()
+            assert saved_input.strip() == row["input"]
 
 
-def test_an_interrupted_run_keeps_what_it_finished(folder):
-    (folder / "zzz.py").write_text("import time; time.sleep(99)")
-    words = [
-        *COMMAND,
-        "check",
-        "2206",
-        folder,
-        *map(str, OPTIONS),
-        "--time-limit",
-        "60",
-        "-o",
-        "r.json",
-    ]
-    process, book = (
-        subprocess.Popen(words, stdout=subprocess.PIPE, text=True),
-        folder.parent / "r.json",
-    )
-    while not book.exists() or len(json.loads(book.read_text())["results"]) < len(VERDICTS):
-        assert process.poll() is None
-        time.sleep(0.1)
+def verdicts_in(results_file):
+    """Return the verdict of each solution that a JSON file of results holds so far."""
+    if not results_file.exists():
+        return {}
+    rows = json.loads(results_file.read_text())["results"]
+    return {row["solution"]: row["verdict"] for row in rows}
+
+
+def test_an_interrupted_run_keeps_what_it_finished(folder, tmp_path):
+    (folder / "zzz.py").write_text("import time; time.sleep(99)")  # It is the last to be judged.
+    results_file = tmp_path / "r.json"
+    words = ["check", "2206", folder, *OPTION_WORDS, *LONG_LIMIT, "-o", results_file.name]
+    process = subprocess.Popen([*COMMAND, *words], stdout=subprocess.PIPE, text=True)
+    wait_until(lambda: len(verdicts_in(results_file)) >= len(VERDICTS), while_running=process)
+
     process.send_signal(signal.SIGINT)
-    assert "6 judged" in process.communicate(timeout=30)[0]
-    assert {
-        row["solution"]: row["verdict"] for row in json.loads(book.read_text())["results"]
-    } == VERDICTS
+    stdout, _ = process.communicate(timeout=30)
+    assert "6 judged" in stdout
+    assert verdicts_in(results_file) == VERDICTS
 
 
 def summary(reports):
-    return {
-        path.name: (r.verdict, r.cases, r.counterexample and r.counterexample.input)
-        for path, r in reports
-    }
+    """Return what must be the same for each solution, wherever it is judged."""
+    facts = {}
+    for path, report in reports:
+        failing_input = report.counterexample.input if report.counterexample else None
+        facts[path.name] = (report.verdict, report.cases, failing_input)
+    return facts
+
+
+def wait_for_a_busy_worker(client):
+    """Return the address of a worker, as soon as one has a task."""
+    while True:
+        for worker, tasks in client.processing().items():
+            if tasks:
+                return worker
+        time.sleep(0.01)
 
 
 def test_dask_gives_the_same_verdicts_although_a_worker_is_killed(folder):
     paths = sorted(folder.glob("*.py"))
-    options = {"seed": 3, "cases": 150, "max_cells": 400}
-    local = summary(check_many(2206, paths, **options))
-    cluster = LocalCluster(
-        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-    )
-    with cluster, Client(cluster) as client:
-        pids, killed = client.run(os.getpid), []
+    judged_locally = summary(check_many(2206, paths, **OPTIONS))
 
-        def sent_then_removed():
+    with local_cluster(n_workers=2, threads_per_worker=1) as cluster, Client(cluster) as client:
+        pid_of = client.run(os.getpid)
+        killed = []
+
+        def paths_and_then_a_kill():
             yield from paths
-            shutil.rmtree(folder)  # the workers must not need the files
-            while not (busy := [worker for worker, tasks in client.processing().items() if tasks]):
-                time.sleep(0.01)
-            os.kill(pids[busy[0]], signal.SIGKILL)
-            killed.append(busy[0])
+            # Every solution has been handed out by now, and the workers must not need the files.
+            shutil.rmtree(folder)
+            worker = wait_for_a_busy_worker(client)
+            os.kill(pid_of[worker], signal.SIGKILL)
+            killed.append(worker)
 
         executor = client.get_executor(pure=False)
-        assert summary(check_many(2206, sent_then_removed(), executor=executor, **options)) == local
+        reports = check_many(2206, paths_and_then_a_kill(), executor=executor, **OPTIONS)
+        assert summary(reports) == judged_locally
         assert killed
 
-        # The command, with a problem that the workers have never seen.
+        # The command works on the same cluster, with a problem that its workers have never seen.
         folder.mkdir()
         (folder / "zero.py").write_text("print(0)")
-        result = run(
-            "check",
-            ROOT / "docs" / "ice.py",
-            folder,
-            *OPTIONS,
-            "--json",
-            "--scheduler",
-            cluster.scheduler_address,
-        )
-        assert [row["verdict"] for row in json.loads(result.stdout)["results"]] == ["WA"]
+        problem_file = ROOT / "docs" / "ice.py"
+        on_the_cluster = ["--scheduler", cluster.scheduler_address]
+        result = run("check", problem_file, folder, *OPTION_WORDS, "--json", *on_the_cluster)
+        [row] = json.loads(result.stdout)["results"]
+        assert row["verdict"] == Verdict.WA
 
 
-@pytest.mark.parametrize("mishap", ["Ctrl-C", "lost scheduler"])
+def press_ctrl_c(process, cluster):
+    process.send_signal(signal.SIGINT)
+
+
+def close_the_scheduler(process, cluster):
+    cluster.sync(cluster.scheduler.close)
+
+
+@pytest.mark.parametrize(
+    ("break_off", "status"), [(press_ctrl_c, INTERRUPTED), (close_the_scheduler, NOT_JUDGED)]
+)
 def test_a_dask_run_that_breaks_off_blames_nobody_and_stops_its_workers(
-    mishap, tmp_path, tmp_path_factory
+    break_off, status, tmp_path, tmp_path_factory
 ):
+    # The solution may not write in the current folder, so its list of pids is kept outside.
+    pids = tmp_path_factory.mktemp("outside") / "pids"
+    pids.touch()
     (tmp_path / "class").mkdir()
-    (pids := tmp_path_factory.mktemp("outside") / "pids").touch()
     (tmp_path / "class" / "hang.py").write_text(spawner(pids, "time.sleep(99)"))
-    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster:
-        words = ["check", "2206", "class", "--time-limit", "60"]
+
+    with local_cluster(n_workers=0) as cluster:
+        words = ["check", "2206", "class", *LONG_LIMIT, "--scheduler", cluster.scheduler_address]
         process = subprocess.Popen(
-            [*COMMAND, *words, "--scheduler", cluster.scheduler_address],
+            [*COMMAND, *words],
             cwd=tmp_path,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -144,14 +182,12 @@ def test_a_dask_run_that_breaks_off_blames_nobody_and_stops_its_workers(
         assert "add --sandbox" in process.stderr.readline()
         assert "no workers: waiting" in process.stderr.readline()
         cluster.scale(1)
-        while len(pids.read_text().splitlines()) < 4:
-            assert process.poll() is None
-            time.sleep(0.05)
-        if mishap == "Ctrl-C":
-            process.send_signal(signal.SIGINT)
-        else:
-            cluster.sync(cluster.scheduler.close)
+        # Each run of the solution adds two lines, so this waits until the second run has begun.
+        wait_until(lambda: len(pids.read_text().splitlines()) >= 4, while_running=process)
+
+        break_off(process, cluster)
         stdout, stderr = process.communicate(timeout=60)
-        assert (process.returncode, stdout) == (130 if mishap == "Ctrl-C" else 2, "")
+        assert process.returncode == status
+        assert stdout == ""
         assert "Traceback" not in stderr
         assert survivors(pids) == []

@@ -1,4 +1,4 @@
-"""The guesses about a program's input and answers, made from hand-made records of its runs.
+"""The guesses about a program's input and answers, made from invented records of its runs.
 
 No process is started here, and none of the paths exists. test_projects.py runs real programs.
 """
@@ -74,6 +74,7 @@ def runs_printing(template):
 
 
 def crashes(stderr):
+    """Return a run on each probe that crashes with this error output."""
     return (outcome(Verdict.RE, stderr=stderr),) * len(ANSWERS)
 
 
@@ -84,6 +85,7 @@ def attempt(runs, *input_names):
 
 
 def stored(name, size=5000):
+    """Return a data file that the user has. By default it is too large for a sample."""
     return DataFile(HOME / name, exists=True, size=size, found_from=(HOME,))
 
 
@@ -97,6 +99,7 @@ def with_input_option(context, name, *, exists=True):
     return context._replace(input_option=option)
 
 
+#: The runs of a right program, of one that ignores its input, and of one that prints nothing.
 RIGHT = runs_printing("{one}\n{two}")
 CONSTANT = runs_printing("7036\n45")
 SILENT = runs_printing("")

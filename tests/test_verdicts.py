@@ -7,163 +7,211 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 from helpers import COMMAND, run, solution_file, tool
 
-from graphmodels import (
-    GraphModelsError,
-    Model,
-    ModelError,
-    Move,
-    check,
-    get_problem,
-    models,
-)
+from graphmodels import GraphModelsError, Model, ModelError, Move, check, get_problem, models
 from graphmodels.checking.judge import Outcome
 from graphmodels.checking.observations import observe
 from graphmodels.checking.session import session
 from graphmodels.checking.settings import Settings
+from graphmodels.checking.verdict import Verdict
+from graphmodels.generating.kinds import InputKind
 from graphmodels.generating.schedule import Batch, trials
 from graphmodels.problems.answers import parts_in
 from graphmodels.running.languages import limits_for
+from graphmodels.running.run import Warmth
 
 pytestmark = pytest.mark.slow
 
 MAZE = get_problem(2665)
-PYTHON, C, JAVA = (
-    solution_file(name).read_text()
-    for name in ("boj-2665/right.py", "boj-2665/right.c", "boj-2151/Right.java")
-)
+#: The smallest input of MAZE.
+ONE_ROOM = "1\n1\n"
+#: Right solutions of MAZE, and one of problem 2151 in Java.
+PYTHON = solution_file("boj-2665/right.py").read_text()
+C = solution_file("boj-2665/right.c").read_text()
+JAVA = solution_file("boj-2151/Right.java").read_text()
 BRIEF = {"seed": 1, "cases": 12, "jobs": 1}
 
 
 @pytest.fixture(autouse=True)
-def elsewhere(monkeypatch, tmp_path):
+def in_an_empty_folder(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
 
 
-def checked(code, name="a.py", problem=MAZE, **options):
-    with open(name, "wb") as file:  # noqa: PTH123
-        file.write(code if isinstance(code, bytes) else code.encode())
-    return check(problem, name, **BRIEF | options)
+def check_code(code, name="a.py", problem=MAZE, **options):
+    """Save source code, which is text or bytes, under this name, and check it."""
+    if isinstance(code, str):
+        code = code.encode()
+    Path(name).write_bytes(code)
+    return check(problem, name, **(BRIEF | options))
 
 
-def in_main(code, opening):
+def side_of(text):
+    """Return the number of rows in an input of MAZE, which is a square."""
+    return int(text.split()[0])
+
+
+def breaking_walls(budget):
+    """Return a model of MAZE's grids, in which a route may break so many walls."""
+    return lambda case: models.break_walls(case.mask("0"), budget)
+
+
+# What the judge accepts passes
+
+
+def with_first_lines(code, lines):
+    """Return a program in C or Java, with these lines at the start of its main function."""
     head, main, rest = code.partition("main(")
     signature, brace, body = rest.partition("{")
-    return f"{head}{main}{signature}{brace}\n{opening}\n{body}"
+    return f"{head}{main}{signature}{brace}\n{lines}\n{body}"
 
 
-FILES = 'freopen("input.txt", "r", stdin); freopen("output.txt", "w", stdout);'
-TEMPLATES = {
-    "files if they exist.py": "import os, sys\nif os.path.exists('input.txt'):\n"
-    f"    sys.stdin, sys.stdout = open('input.txt'), open('output.txt', 'w')\n{PYTHON}",
-    "files if they exist.c": in_main(C, f'if (fopen("input.txt", "r")) {{ {FILES} }}'),
-    "files unless on BOJ.c": in_main(C, f"#ifndef BOJ\n{FILES}\n#endif"),
-    "always a file.c": in_main(C, 'freopen("input.txt", "r", stdin);'),
+C_USES_FILES = 'freopen("input.txt", "r", stdin); freopen("output.txt", "w", stdout);'
+PYTHON_USES_FILES_IF_THEY_EXIST = """\
+import os, sys
+if os.path.exists('input.txt'):
+    sys.stdin, sys.stdout = open('input.txt'), open('output.txt', 'w')
+"""
+#: Right solutions by their file names, each with a habit or an encoding that contestants have.
+ACCEPTED_SOURCES = {
+    "files if they exist.py": PYTHON_USES_FILES_IF_THEY_EXIST + PYTHON,
+    "files if they exist.c": with_first_lines(
+        C, f'if (fopen("input.txt", "r")) {{ {C_USES_FILES} }}'
+    ),
+    "files unless on BOJ.c": with_first_lines(C, f"#ifndef BOJ\n{C_USES_FILES}\n#endif"),
+    "always a file.c": with_first_lines(C, 'freopen("input.txt", "r", stdin);'),
+    # Mode x fails if an earlier run has left the file.
     "leaves a file.py": f"open('left', 'x')\n{PYTHON}",
     "notepad.py.txt": PYTHON,
     "cp1250.py": f"# coding: cp1250\n# żółć ťŹ\n{PYTHON}".encode("cp1250"),
     "cp1250.c": f"// żółć ťŹ\n{C}".encode("cp1250"),
+    # These two fail if their bytes are converted to UTF-8.
     "latin.py": f"# coding: latin-1\nassert len('°a') == 2\n{PYTHON}".encode("latin-1"),
-    "bytes.c": in_main(C, 'if (sizeof "°" != 2) return 1;').encode("latin-1"),
+    "bytes.c": with_first_lines(C, 'if (sizeof "°" != 2) return 1;').encode("latin-1"),
     "utf-16.c": C.encode("utf-16"),
 }
 
 
-@pytest.mark.parametrize("name", TEMPLATES)
+@pytest.mark.parametrize("name", ACCEPTED_SOURCES)
 def test_what_the_judge_accepts_passes(name):
     tool("gcc")
-    checked(TEMPLATES[name], name).assert_ok()
+    check_code(ACCEPTED_SOURCES[name], name).assert_ok()
 
 
 def test_java_is_told_that_it_is_on_the_judge():
     tool("javac")
-    code = in_main(JAVA, 'if (System.getProperty("ONLINE_JUDGE") == null) return;')
-    checked(code, "Main.java", 2151, cases=2).assert_ok()
+    code = with_first_lines(JAVA, 'if (System.getProperty("ONLINE_JUDGE") == null) return;')
+    check_code(code, "Main.java", problem=2151, cases=2).assert_ok()
 
 
-def test_code_that_builds_only_as_cpp_17():
+def test_code_that_builds_only_as_cpp_17_passes():
     tool("g++")
+    # std::optional came with C++17, and `concept` is a keyword since C++20.
     code = "#include <optional>\nstd::optional<int> concept;\n" + C
-    checked(code, "a.cpp", cases=2).assert_ok()
-
-
-def test_memory_allowances():
-    allowed = [limits_for(MAZE, name).megabytes for name in ("PyPy", "JavaScript", "Rust", "C")]
-    assert allowed == [384, 256, 144, 128]
-
-
-def walls(budget):
-    return lambda case: models.break_walls(case.mask("0"), budget)
+    check_code(code, "a.cpp", cases=2).assert_ok()
 
 
 @pytest.mark.parametrize(
-    "changes",
-    [
-        {"model": [walls(0), walls(1)], "no_route": "impossible"},
-        {"model": [walls(0), walls(1), walls(2)]},
-        {"model": [walls(0), walls(1)], "output": lambda c, s: f"{s.cost} steps", "no_route": "no"},
-    ],
+    ("language", "megabytes"), [("PyPy", 384), ("JavaScript", 256), ("Rust", 144), ("C", 128)]
 )
-def test_the_expected_output_is_right_and_no_part_goes_unread(changes):
-    problem = replace(MAZE, **changes)
+def test_each_language_gets_the_memory_that_the_judge_allows_it(language, megabytes):
+    assert limits_for(MAZE, language).megabytes == megabytes
 
-    def labelled(text):
-        lines = problem.answer(text).splitlines()
-        return [f"Part {part}: {line}" for part, line in enumerate(lines, 1)]
+
+# Every part is read
+
+TWO_PARTS = replace(MAZE, model=[breaking_walls(0), breaking_walls(1)], no_route="impossible")
+THREE_PARTS = replace(MAZE, model=[breaking_walls(0), breaking_walls(1), breaking_walls(2)])
+TWO_PARTS_IN_WORDS = replace(
+    TWO_PARTS, output=lambda case, solution: f"{solution.cost} steps", no_route="no"
+)
+
+
+@pytest.mark.parametrize("problem", [TWO_PARTS, THREE_PARTS, TWO_PARTS_IN_WORDS])
+def test_the_expected_output_is_right_and_no_part_goes_unread(problem):
+    def wrong_in_the_last_part(text):
+        *earlier_parts, _ = problem.answer(text).splitlines()
+        return [*earlier_parts, 999]
 
     check(problem, problem.answer, **BRIEF).assert_ok()
-    assert "output" in changes or check(problem, labelled, **BRIEF).ok
-    spoiled = lambda text: [*problem.answer(text).splitlines()[:-1], 999]  # noqa: E731
-    assert check(problem, spoiled, **BRIEF).verdict == "WA"
+    assert check(problem, wrong_in_the_last_part, **BRIEF).verdict == Verdict.WA
+
+
+@pytest.mark.parametrize("problem", [TWO_PARTS, THREE_PARTS])
+def test_answers_in_the_default_format_may_have_labels(problem):
+    def labelled(text):
+        lines = problem.answer(text).splitlines()
+        return [f"Part {part}: {line}" for part, line in enumerate(lines, start=1)]
+
+    assert check(problem, labelled, **BRIEF).ok
 
 
 @pytest.mark.parametrize(
-    ("output", "parts"),
+    "output",
     [
-        ("Part 1: 7\nTiles on a best path: 9", {1: "7", 2: "9"}),
-        ("Lowest score: 7\nPart 2: 9", {1: "7", 2: "9"}),
-        ("Part 1: 7\nsaw 500 nodes\nPart 2: 9\n3 passes", {1: "7", 2: "9"}),
+        "Part 1: 7\nTiles on a best path: 9",
+        "Lowest score: 7\nPart 2: 9",
+        "Part 1: 7\nsaw 500 nodes\nPart 2: 9\n3 passes",
     ],
 )
-def test_a_part_with_no_label_is_still_read(output, parts):
-    assert parts_in(output) == parts
+def test_a_part_with_no_label_is_still_read(output):
+    assert parts_in(output) == {1: "7", 2: "9"}
 
 
 def test_a_wrong_second_part_with_no_label_fails():
     problem = get_problem("aoc-2024-16")
-    wrong = lambda text: f"Part 1: {problem.answer(text).split()[0]}\nTiles on a best path: 0"  # noqa: E731
-    assert check(problem, wrong, **BRIEF).verdict == "WA"
+
+    def right_only_in_part_1(text):
+        score, _ = problem.answer(text).split()
+        return f"Part 1: {score}\nTiles on a best path: 0"
+
+    assert check(problem, right_only_in_part_1, **BRIEF).verdict == Verdict.WA
 
 
-@pytest.mark.parametrize("where", [".", "a.py"], ids=["class", "one"])
-def test_a_full_disk_is_not_the_solutions_fault(where, tmp_path):
+# The machine's faults are not the solution's
+
+
+def allow_only_small_files():
+    max_bytes = 2000
+    resource.setrlimit(resource.RLIMIT_FSIZE, (max_bytes, max_bytes))
+
+
+@pytest.mark.parametrize("source", [".", "a.py"], ids=["class", "one"])
+def test_a_full_disk_is_not_the_solutions_fault(source, tmp_path):
     (tmp_path / "a.py").write_text(PYTHON)
     done = subprocess.run(
-        [*COMMAND, "check", "2665", where, "-j", "1", "--cases", "200"],
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000)),
+        [*COMMAND, "check", "2665", source, "-j", "1", "--cases", "200"],
+        preexec_fn=allow_only_small_files,
         capture_output=True,
         text=True,
     )
-    assert (done.returncode, done.stdout) == (2, "")
+    assert done.returncode == 2
+    assert done.stdout == ""
     assert "cannot run the solution" in done.stderr
     assert not (tmp_path / "counterexamples").exists()
 
 
-def spending(seconds):
-    return (
-        f"import time\nt = time.process_time()\nwhile time.process_time() < t + {seconds}: pass\n"
-    )
+WORKS_FOR_A_FIFTH_OF_A_SECOND = """\
+import time
+began = time.process_time()
+while time.process_time() < began + 0.2: pass
+"""
 
 
 def test_a_busy_core_is_not_the_solutions_fault():
-    pin = f"import os; os.sched_setaffinity(0, [{min(os.sched_getaffinity(0))}])\n"
-    rivals = [subprocess.Popen([sys.executable, "-c", pin + "while 1: pass"]) for _ in range(5)]
+    core = min(os.sched_getaffinity(0))
+    stays_on_that_core = f"import os; os.sched_setaffinity(0, [{core}])\n"
+    solution = stays_on_that_core + WORKS_FOR_A_FIFTH_OF_A_SECOND + PYTHON
+
+    # Beside five rivals, 0.2 s of work takes 1.2 s on the wall clock, which is over the limit.
+    rival_command = [sys.executable, "-c", stays_on_that_core + "while 1: pass"]
+    rivals = [subprocess.Popen(rival_command) for _ in range(5)]
     try:
-        report = checked(pin + spending(0.2) + PYTHON, cases=1, time_limit=0.5, max_cells=1)
+        report = check_code(solution, cases=1, time_limit=0.5, max_cells=1)
     finally:
         for rival in rivals:
             rival.kill()
@@ -172,65 +220,108 @@ def test_a_busy_core_is_not_the_solutions_fault():
 
 
 @pytest.mark.parametrize(
-    ("seconds", "verdict", "near"),
-    [(0.1, "OK", False), (0.9, "OK", True), (1.1, "TLE", True), (9, "TLE", False)],
+    ("seconds", "verdict", "hints"),
+    [
+        (0.1, Verdict.OK, []),
+        (0.9, Verdict.OK, ["borderline"]),
+        (1.1, Verdict.TLE, ["borderline"]),
+        (9, Verdict.TLE, ["endless loop"]),
+    ],
 )
-def test_a_verdict_near_the_limit_gives_the_time_and_says_so(seconds, verdict, near, monkeypatch):
-    clock = [0]
-    monkeypatch.setattr("time.thread_time", lambda: clock[0])
+def test_a_verdict_near_the_limit_gives_the_time_and_says_so(seconds, verdict, hints, monkeypatch):
+    cpu_seconds = 0
+    monkeypatch.setattr("time.thread_time", lambda: cpu_seconds)
 
-    def timed(text):
-        clock[0] += seconds
+    def takes_that_long(text):
+        nonlocal cpu_seconds
+        cpu_seconds += seconds
         return MAZE.answer(text)
 
-    report = check(MAZE, timed, time_limit=1, **BRIEF)
-    assert (report.verdict, "borderline" in str(report)) == (verdict, near)
+    report = check(MAZE, takes_that_long, time_limit=1, **BRIEF)
+    assert report.verdict == verdict
     assert f"{seconds:.2f} s" in str(report)
-    assert ("endless loop" in str(report)) == (seconds == 9)
+    assert [hint for hint in ("borderline", "endless loop") if hint in str(report)] == hints
 
 
-def test_functions_in_two_threads_keep_their_own_streams(capsys):
-    both, before = threading.Barrier(2), (sys.stdin, sys.stdout)
+# Functions as solutions
 
-    def printing():
-        both.wait(10)
+
+@pytest.mark.usefixtures("capsys")
+def test_functions_in_two_threads_keep_their_own_streams():
+    streams_before = (sys.stdin, sys.stdout)
+    both_calls = threading.Barrier(2)
+
+    def prints_while_the_other_call_runs():
+        both_calls.wait(timeout=10)
+        answer = MAZE.answer(sys.stdin.read())
+        sys.stdout.buffer.write(answer.encode())
+        # A thread that the function starts may print too.
         helper = threading.Thread(target=print, args=[""])
-        sys.stdout.buffer.write(MAZE.answer(sys.stdin.read()).encode())
         helper.start()
         helper.join()
-        both.wait(10)
+        both_calls.wait(timeout=10)
 
     with ThreadPoolExecutor(2) as pool:
-        reports = list(pool.map(lambda _: check(MAZE, printing, **BRIEF), "ab"))
-    assert [report.verdict for report in reports] == ["OK", "OK"]
-    assert (sys.stdin, sys.stdout) == before
+        first = pool.submit(check, MAZE, prints_while_the_other_call_runs, **BRIEF)
+        second = pool.submit(check, MAZE, prints_while_the_other_call_runs, **BRIEF)
+    assert first.result().verdict == Verdict.OK
+    assert second.result().verdict == Verdict.OK
+    assert (sys.stdin, sys.stdout) == streams_before
 
 
-@pytest.mark.parametrize("function", [lambda n, m, grid: 0, lambda *, text: 0, Settings])
+@pytest.mark.parametrize(
+    "function",
+    [
+        pytest.param(lambda n, m, grid: 0, id="parameters that are not the fields"),
+        pytest.param(lambda *, text: 0, id="a keyword-only parameter"),
+        pytest.param(Settings, id="a class"),
+    ],
+)
 def test_a_function_that_cannot_be_called_is_bad_usage(function):
     with pytest.raises(GraphModelsError, match="must"):
         check(MAZE, function)
 
 
+# A warm process hides no crash
+
+NEEDS_OUR_SUPERVISOR = """\
+import builtins
+if not hasattr(builtins, 'warm'):
+    builtins.warm = 1
+    import os
+    assert 'supervisor' in open('/proc/self/cmdline').read()"""
+
+
 @pytest.mark.parametrize(
-    "opening",
+    "first_lines",
     [
+        # Each of these three uses a module that it never imports, but that we may have loaded.
         "import importlib\nimportlib.resources",
         "import xml\nif False: import xml.dom\nxml.dom",
         "import sys\nsys.modules['pathlib'].PurePosixPath; sys.modules['resource']",
-        "import builtins\nif not hasattr(builtins, 'warm'):\n    builtins.warm = 1\n    import os\n"
-        "    assert 'supervisor' in open('/proc/self/cmdline').read()",
+        NEEDS_OUR_SUPERVISOR,
     ],
 )
-def test_what_crashes_in_a_fresh_process_does_not_pass(opening):
-    report = checked(f"{opening}\n{PYTHON}", cases=3)
-    assert (report.verdict, report.flaky) == ("RE", False)
+def test_what_crashes_in_a_fresh_process_does_not_pass(first_lines):
+    report = check_code(f"{first_lines}\n{PYTHON}", cases=3)
+    assert report.verdict == Verdict.RE
+    assert not report.flaky
 
 
 def test_a_recursion_limit_does_not_outlast_its_run():
-    code = f"def f(n): return n and f(n - 1)\n{PYTHON}\nimport sys\nf(1500 * (n == 1))\n"
-    report = checked(code + "sys.setrecursionlimit(9999)", cases=60)
-    assert (report.verdict, report.counterexample.input) == ("RE", "1\n1\n")
+    # On one room it recurses too deeply. It raises the limit only afterwards, for the next run.
+    code = f"""\
+def f(n): return n and f(n - 1)
+{PYTHON}
+import sys
+f(1500 if n == 1 else 0)
+sys.setrecursionlimit(9999)"""
+    report = check_code(code, cases=60)
+    assert report.verdict == Verdict.RE
+    assert report.counterexample.input == ONE_ROOM
+
+
+# A report claims only what was run
 
 
 def test_only_what_was_run_is_claimed():
@@ -250,59 +341,99 @@ def test_long_debug_output_keeps_its_hint():
     assert "right on its last line, but prints debug output" in str(report)
 
 
+def outcome_on(trial, verdict):
+    return Outcome(
+        trial, verdict, got="", stderr="", status=1, seconds=0, megabytes=0, warmth=Warmth.FRESH
+    )
+
+
 def test_one_passing_run_makes_no_pattern():
-    inputs = trials(MAZE, 0, Batch("random", 0, 48))
-    chosen = [t for t in inputs if t.expected == "0\n"][:6]
-    chosen += [max(inputs, key=lambda t: t.expected)]
-    runs = [Outcome(t, "RE" if t.expected == "0\n" else "OK", "", "", 1, 0, 0, 0) for t in chosen]
-    assert sum(run.failed for run in runs) == 6
+    inputs = trials(MAZE, seed=0, batch=Batch(InputKind.RANDOM, number=0, size=48))
+    with_answer_0 = [trial for trial in inputs if trial.expected == "0\n"]
+    with_another_answer = max(inputs, key=lambda trial: trial.expected)
+    assert len(with_answer_0) >= 6
+    assert with_another_answer not in with_answer_0
+
+    failures = [outcome_on(trial, Verdict.RE) for trial in with_answer_0[:6]]
+    sample = [*failures, outcome_on(with_another_answer, Verdict.OK)]
     with session(MAZE, print, Settings()) as (judge, _):
-        assert not any("fails only" in line for line in observe(judge, runs[0], runs))
+        notes = list(observe(judge, failures[0], sample))
+    assert not any("fails only" in note for note in notes)
+
+
+def test_inputs_past_the_size_limit_are_left_out_and_not_claimed():
+    def model(case):
+        # With a budget of a billion, the graph is too large. Any other is enough for every wall.
+        budget = 10**9 if case.rows in (2, 50) else 2 * case.rows
+        return breaking_walls(budget)(case)
+
+    def steps_between_the_corners(text):
+        return 2 * side_of(text) - 2
+
+    report = check(replace(MAZE, model=model), steps_between_the_corners, seed=1, cases=130)
+    assert report.ok
+    assert "though the limits allow 2,500" in str(report)
+    assert "every legal input" not in str(report)
+
+
+# A user's own problem
 
 
 def test_a_users_problem_is_verified_before_it_judges():
-    def model(case):
-        def moves(state):
-            yield Move("down", state.replace(row=state.row + 1), when=np.any([state.col == 1]))
-            yield Move("right", state.replace(col=state.col + 1))
+    def moves(state):
+        # This is the fault: np.any joins the conditions of all states into one.
+        yield Move("down", state.replace(row=state.row + 1), when=np.any([state.col == 1]))
+        yield Move("right", state.replace(col=state.col + 1))
 
-        ends = {"row": 0, "col": 0}, {"row": case.rows - 1, "col": case.cols - 1}
-        return Model({"row": case.rows, "col": case.cols}, moves, *ends)
+    def model(case):
+        return Model(
+            axes={"row": case.rows, "col": case.cols},
+            moves=moves,
+            start={"row": 0, "col": 0},
+            goal={"row": case.rows - 1, "col": case.cols - 1},
+        )
 
     with pytest.raises(ModelError, match="move 'down'"):
         check(replace(MAZE, model=model), MAZE.answer, **BRIEF)
 
 
 def test_a_problem_whose_axes_are_not_its_grids_can_be_checked():
+    def moves(state):
+        return [Move("on", state.replace(n=state.n + 1))]
+
     def model(case):
-        moves = lambda s: [Move("on", s.replace(n=s.n + 1))]  # noqa: E731
-        return Model({"a": 40, "n": 40}, moves, {"a": 39, "n": 0}, {"n": case.rows % 40})
+        return Model({"a": 40, "n": 40}, moves, start={"a": 39, "n": 0}, goal={"n": case.rows % 40})
 
     problem = replace(MAZE, model=model)
-    check(problem, lambda text: int(text.split()[0]) % 40, seed=1, cases=60).assert_ok()
-    assert "a=39 n=1  (1 so far)" in str(check(problem, lambda text: 0, **BRIEF))
+    check(problem, lambda text: side_of(text) % 40, seed=1, cases=60).assert_ok()
+    report = check(problem, lambda text: 0, **BRIEF)
+    assert "a=39 n=1  (1 so far)" in str(report)
 
 
-def test_inputs_past_the_size_limit_are_left_out_and_not_claimed():
-    problem = replace(MAZE, model=lambda c: walls(10**9 if c.rows in (2, 50) else 2 * c.rows)(c))
-    report = check(problem, lambda text: 2 * int(text.split()[0]) - 2, seed=1, cases=130)
-    assert report.ok
-    assert "though the limits allow 2,500" in str(report)
-    assert "every legal input" not in str(report)
+# The commands
 
 
 def test_a_few_possible_inputs_are_all_generated_with_a_note():
+    # There is one maze of side 1, and there are four of side 2.
     result = run("generate", 2665, "--max-cells", 4)
     assert result.stdout == "wrote 5 pairs to test\n"
     assert "only 5 different inputs" in result.stderr
 
 
 @pytest.mark.parametrize(
-    "name", ["a\u3000b.py", "a\x1b'b.py", os.fsdecode(b"\xb9\xcc.py")], ids=ascii
+    "name",
+    [
+        pytest.param("a\u3000b.py", id="a wide space"),
+        pytest.param("a\x1b'b.py", id="an escape and a quote"),
+        pytest.param(os.fsdecode(b"\xb9\xcc.py"), id="not UTF-8"),
+    ],
 )
 def test_the_printed_replay_command_works(name, tmp_path):
     (tmp_path / name).write_text("print(7)")
-    replay = run("check", 2665, name, "--cases", 1, "-j", 1).stdout.splitlines()[-1]
-    words = replay.replace("graphmodels", " ".join(COMMAND), 1)
-    done = subprocess.run(["bash", "-c", words], capture_output=True, text=True)
-    assert (done.returncode, done.stdout[:3]) == (1, "WA:")
+    result = run("check", 2665, name, "--cases", 1, "-j", 1)
+    replay = result.stdout.splitlines()[-1]
+
+    script = replay.replace("graphmodels", " ".join(COMMAND), 1)
+    done = subprocess.run(["bash", "-c", script], capture_output=True, text=True)
+    assert done.returncode == 1
+    assert done.stdout.startswith("WA:")
