@@ -193,9 +193,9 @@ def uniform_search(problem, judge, seed, max_runs):
 def uniform_case(generator):
     """Return a case with random cells, and with the symbols that it needs, such as doors."""
     [grids] = generator.supplies
-    shape = grids.between(least=1, most=MAX_UNIFORM_SIDE)
+    shape = grids.random_shape(least=1, most=MAX_UNIFORM_SIDE)
     random_codes = generator.rng.choice(grids.painter.fillers, size=shape)
-    return generator.fitted({"grid": grids.painter.furnish(random_codes)}, numbers={})
+    return generator.fitted({"grid": grids.painter.with_counted_symbols(random_codes)}, numbers={})
 
 
 def whole_checks(name, seeds):

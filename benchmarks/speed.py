@@ -391,7 +391,7 @@ def print_problems(folder):
 
 
 def axis_names(problem):
-    small_inputs = trials(problem, seed=0, batch=Batch("random", number=0, size=4))
+    small_inputs = trials(problem, seed=0, batch=Batch("random", number=0, max_inputs=4))
     graph = problem.graph(small_inputs[0].cases[0])
     return [axis.name for axis in graph.axes]
 

@@ -123,7 +123,7 @@ def largest_input(problem):
     """Of some random inputs at the largest size, return one with a route and the most states."""
     layout = problem.layout
     number = RANDOM_EXTREME_GRID if layout._grid else RANDOM_EXTREME_OTHER
-    batch = Batch("extreme", number, size=1)
+    batch = Batch("extreme", number, max_inputs=1)
     candidates = [trial for seed in range(3) for trial in trials(problem, seed, batch)]
     with_route = [trial for trial in candidates if trial.expected != "-1\n"]
     case = (with_route or candidates)[0].cases[0]

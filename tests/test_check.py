@@ -19,7 +19,7 @@ from graphmodels.generating.schedule import Batch, trials
 from graphmodels.generating.suite import suite
 from graphmodels.generating.tiny import Tiny
 from graphmodels.generating.trial import answered
-from graphmodels.problems.answers import parts_in
+from graphmodels.problems.answer_finding import parts_in
 
 pytestmark = pytest.mark.slow
 
@@ -253,7 +253,7 @@ def test_the_shortest_budget_still_reaches_the_extremes():
 def highest_extreme_answer(problem_id):
     answers = []
     for number in range(EXTREMES):
-        batch = Batch(InputKind.EXTREME, number, size=1)
+        batch = Batch(InputKind.EXTREME, number, max_inputs=1)
         for trial in trials(get_problem(problem_id), seed=0, batch=batch):
             answers.append(int(trial.expected))
     return max(answers)

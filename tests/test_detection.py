@@ -25,7 +25,7 @@ from graphmodels.checking.detection.records import (
 from graphmodels.checking.judge import Judge, Outcome
 from graphmodels.checking.verdict import Verdict
 from graphmodels.generating.trial import Trial
-from graphmodels.problems.answers import Slot
+from graphmodels.problems.answer_finding import Slot
 from graphmodels.running.missing_dependencies import CannotRun
 from graphmodels.running.run import Limits, Program, Warmth
 from graphmodels.running.scratch import COPY, path_in_copy
@@ -149,7 +149,7 @@ def test_data_outside_the_copy_is_noted_unless_it_belongs_to_the_system():
 
 
 def test_without_a_trace_the_error_and_the_names_in_the_code_tell():
-    program = replace(PROGRAM, named=("../sample.txt",))
+    program = replace(PROGRAM, data_files=("../sample.txt",))
     use = files_used(traced(program=program, stderr="No such file or directory: 'reindeer.maze'"))
     assert use.data == (HOME / "reindeer.maze", ROOT / "sample.txt")
 

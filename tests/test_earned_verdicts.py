@@ -15,7 +15,7 @@ from graphmodels import GraphModelsError, ModelError, check, explore, get_proble
 BRIEF = {"seed": 1, "cases": 20, "jobs": 1, "max_cells": 100}
 MAZE = get_problem(2665)
 RIGHT_PYTHON = solution_file("boj-2665/right.py").read_text()
-#: The kinds of input in the floor, which is the least that must be run for a pass to be conclusive.
+#: The kinds of input that must be run for a pass to be conclusive.
 SMALL_KINDS = {"tiny", "guided", "degenerate", "structured", "random"}
 
 REINDEER_MAZE = "aoc-2024-16"
@@ -47,10 +47,10 @@ def cpu_clock(monkeypatch):
     return clock
 
 
-# A pass needs the floor of small inputs
+# A pass needs small inputs of every kind
 
 
-def test_the_default_budget_runs_the_floor_however_slow_the_machine(slow_machine):
+def test_the_default_budget_runs_every_kind_however_slow_the_machine(slow_machine):
     report = check(MAZE, MAZE.answer, seed=1)
     assert report.verdict == "OK"
     assert report.conclusive is True
@@ -65,7 +65,7 @@ def test_the_readmes_wrong_solution_is_caught_on_a_slow_machine(seed, slow_machi
     assert report.conclusive is True
 
 
-def test_a_time_too_short_for_the_floor_is_kept_and_the_first_line_says_so(slow_machine):
+def test_a_time_too_short_for_every_kind_is_kept_and_the_first_line_says_so(slow_machine):
     report = check(MAZE, MAZE.answer, seed=1, time=10)
     assert report.verdict == "OK"
     assert report.conclusive is False
@@ -73,7 +73,7 @@ def test_a_time_too_short_for_the_floor_is_kept_and_the_first_line_says_so(slow_
 
 
 @pytest.mark.parametrize(("cases", "conclusive"), [(1, False), (100, False), (160, True)])
-def test_a_pass_is_conclusive_only_with_enough_cases_for_the_floor(cases, conclusive):
+def test_a_pass_is_conclusive_only_with_enough_cases_for_every_kind(cases, conclusive):
     program = solution_file("boj-2665/right.py")
     result = run("check", 2665, program, "--cases", cases, "-j", 1, "--json")
     report = json.loads(result.stdout)
@@ -91,9 +91,9 @@ def test_the_table_for_a_class_says_when_too_little_was_run(project):
     assert "too little was run" in run("check", 2665, "class", "--cases", 5).stdout
 
 
-@pytest.mark.parametrize(("cases", "runs_floor"), [(40, False), (200, True)])
-def test_a_solution_is_called_too_slow_rather_than_wrong_only_after_the_floor(
-    cases, runs_floor, cpu_clock
+@pytest.mark.parametrize(("cases", "runs_every_kind"), [(40, False), (200, True)])
+def test_a_solution_is_called_too_slow_rather_than_wrong_only_after_every_kind(
+    cases, runs_every_kind, cpu_clock
 ):
     def slow_on_large_grids(text):
         side = int(text.split()[0])
@@ -103,9 +103,9 @@ def test_a_solution_is_called_too_slow_rather_than_wrong_only_after_the_floor(
 
     report = check(MAZE, slow_on_large_grids, seed=1, cases=cases, time_limit=1)
     assert report.verdict == "TLE"
-    assert report.conclusive == runs_floor
-    assert ("rather than wrong" in str(report)) == runs_floor
-    assert ("too little was run" in report._headline()) != runs_floor
+    assert report.conclusive == runs_every_kind
+    assert ("rather than wrong" in str(report)) == runs_every_kind
+    assert ("too little was run" in report._headline()) != runs_every_kind
 
 
 # Which failure is reported

@@ -145,7 +145,7 @@ def test_the_plain_solver_and_both_backends_agree(problem_id):
     quick_check(problem, solution_file(f"{problem_id}/right.py"), cases=60).assert_ok()
 
     n_inputs = 2 if problem_id == "boj-1525" else 12  # the sliding puzzle has a large graph
-    batch = Batch(InputKind.STRUCTURED, number=0, size=n_inputs)
+    batch = Batch(InputKind.STRUCTURED, number=0, max_inputs=n_inputs)
     for trial in trials(problem, seed=3, batch=batch):
         assert problem.validate(trial.text) == []
         by_networkx = problem.answer(trial.text, backend="networkx")

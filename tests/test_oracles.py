@@ -156,7 +156,7 @@ def test_an_independent_solver_agrees_on_seeded_inputs(problem_id, monkeypatch):
     problem = get_problem(problem_id)
     distinct_outputs = set()
     for kind in SMALL_KINDS:
-        for trial in trials(problem, seed=7, batch=Batch(kind, number=0, size=20)):
+        for trial in trials(problem, seed=7, batch=Batch(kind, number=0, max_inputs=20)):
             answers = run_solver(right(problem_id), problem, trial.text, monkeypatch)
             assert answers == answers_in(trial.expected), trial.text
             # A trial is solved together with others. It must be the same alone, read from text.
@@ -170,14 +170,14 @@ def test_the_3000_weighting_of_2665_agrees_up_to_50(kind, monkeypatch):
     problem = PROBLEMS[2665]
     large_trials = []
     for number in range(8):
-        large_trials += trials(problem, seed=0, batch=Batch(kind, number, size=2))
+        large_trials += trials(problem, seed=0, batch=Batch(kind, number, max_inputs=2))
 
     for trial in large_trials:
         assert run_solver(WEIGHT_3000, problem, trial.text, monkeypatch) == trial.expected.split()
         [result] = problem.solve(trial.text)
         verify(result.solution)
     if kind == InputKind.EXTREME:
-        assert max(trial.cells for trial in large_trials) == 50 * 50
+        assert max(trial.size for trial in large_trials) == 50 * 50
 
 
 def test_the_3000_weighting_fails_past_50_where_our_model_does_not(monkeypatch):

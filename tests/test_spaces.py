@@ -93,7 +93,7 @@ def assert_every_kind_of_graph_agrees(model):
 def test_every_kind_of_graph_agrees_on_the_built_in_problems(id):
     problem = get_problem(id)
     inputs = trials(problem, seed=2, batch=Batch("random", 0, 20))
-    by_size = sorted(inputs, key=lambda trial: trial.cells)
+    by_size = sorted(inputs, key=lambda trial: trial.size)
     small_input = by_size[len(by_size) // 8]
     make_model, _ = problem._parts[0]
     assert_every_kind_of_graph_agrees(make_model(small_input.cases[0]))

@@ -21,7 +21,7 @@ from graphmodels.checking.settings import Settings
 from graphmodels.checking.verdict import Verdict
 from graphmodels.generating.kinds import InputKind
 from graphmodels.generating.schedule import Batch, trials
-from graphmodels.problems.answers import parts_in
+from graphmodels.problems.answer_finding import parts_in
 from graphmodels.running.languages import limits_for
 from graphmodels.running.run import Warmth
 
@@ -348,7 +348,7 @@ def outcome_on(trial, verdict):
 
 
 def test_one_passing_run_makes_no_pattern():
-    inputs = trials(MAZE, seed=0, batch=Batch(InputKind.RANDOM, number=0, size=48))
+    inputs = trials(MAZE, seed=0, batch=Batch(InputKind.RANDOM, number=0, max_inputs=48))
     with_answer_0 = [trial for trial in inputs if trial.expected == "0\n"]
     with_another_answer = max(inputs, key=lambda trial: trial.expected)
     assert len(with_answer_0) >= 6

@@ -15,7 +15,7 @@ pathfinder.
 These words have one meaning in the whole package:
 
 tiny      The tiny inputs are all the smallest legal ones, numbered from the smallest up.
-floor     The first small inputs of every kind. A pass means little until they have all been run.
+required  The first small inputs of every kind. A pass means little until they have all been run.
 slow      An input is slow if its run exceeds the limit on time or on memory.
 fresh     A fresh process is started for one input, as an online judge does it.
 warm      A warm process is reused for many inputs, or forked from one that is ready. It is faster.

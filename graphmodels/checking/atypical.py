@@ -74,7 +74,7 @@ def _only_atypical(layout: Layout) -> Layout:
 
 def _share_of(settings: Settings) -> Settings:
     """Return the settings of the second search."""
-    share = replace(settings, max_cells=min(settings.max_cells, _MAX_SIZE), finishes_floor=False)
+    share = replace(settings, max_cells=min(settings.max_cells, _MAX_SIZE), finishes_required=False)
     if settings.time:
         share = replace(share, time=_BUDGET_SHARE * settings.time)
     if settings.cases:

@@ -14,7 +14,7 @@ from graphmodels.checking.judge import Judge, Outcome
 from graphmodels.checking.settings import Settings
 from graphmodels.checking.workers import Workers
 from graphmodels.errors import TooLargeError
-from graphmodels.generating.schedule import FLOOR, Batch, mixed, trials
+from graphmodels.generating.schedule import REQUIRED_BATCHES, Batch, mixed, trials
 from graphmodels.generating.trial import Trial
 from graphmodels.problems.problem import Problem
 from graphmodels.running.run import Program, Warmth
@@ -61,7 +61,7 @@ class BatchResult:
         if outcome.failed:
             self.failure = outcome
             return
-        self.largest_size = max(self.largest_size, outcome.trial.cells)
+        self.largest_size = max(self.largest_size, outcome.trial.size)
         self.most_seconds = max(self.most_seconds, outcome.seconds)
         self.most_megabytes = max(self.most_megabytes, outcome.megabytes)
 
@@ -117,10 +117,10 @@ def _inputs_for_fresh_processes(judge: Judge, task: BatchTask, inputs: list[Tria
     If only a fresh process checks the program's use of memory, many more inputs get one.
     """
     only_fresh_checks_memory = isinstance(judge.program, Program) and bool(judge.program.unchecked)
-    if only_fresh_checks_memory and task.batch in FLOOR:
+    if only_fresh_checks_memory and task.batch in REQUIRED_BATCHES:
         return inputs
     if inputs and (only_fresh_checks_memory or task.samples_fresh):
-        return [max(inputs, key=lambda trial: trial.cells)]
+        return [max(inputs, key=lambda trial: trial.size)]
     return []
 
 
@@ -128,7 +128,7 @@ def survey(workers: Workers, judge: Judge, settings: Settings, *, deadline: floa
     """Return a few hundred runs on small inputs, passing or failing, to look for patterns in."""
     small_batches = (batch for batch in mixed() if not batch.large)
     tasks = (
-        BatchTask(batch._replace(size=_SURVEY_BATCH_SIZE), settings, deadline)
+        BatchTask(batch._replace(max_inputs=_SURVEY_BATCH_SIZE), settings, deadline)
         for batch in islice(small_batches, _SURVEY_START, _SURVEY_STOP)
     )
     sample = []

@@ -18,7 +18,7 @@ from collections.abc import Iterator
 
 from graphmodels.checking.settings import Settings
 from graphmodels.generating.fields.base import EXTREMES
-from graphmodels.generating.schedule import FLOOR, Batch, mixed
+from graphmodels.generating.schedule import REQUIRED_BATCHES, Batch, mixed
 
 #: An essential large batch starts only while large ones have had at most this share of the time.
 _ESSENTIAL_SHARE = 0.5
@@ -55,7 +55,9 @@ class Budget:
 
     def deadline_of(self, batch: Batch) -> float:
         """Return the time after which no input of this batch is started."""
-        required = batch.essential or (self._settings.finishes_floor and batch in FLOOR)
+        required = batch.essential or (
+            self._settings.finishes_required and batch in REQUIRED_BATCHES
+        )
         return math.inf if required else self._deadline
 
     def finished(self, batch: Batch, *, seconds: float, slowest: float) -> None:

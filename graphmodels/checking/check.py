@@ -153,7 +153,7 @@ def _investigate(workers: Workers, judge: Judge, settings: Settings, progress: P
     if original is None:
         return explain_pass(judge, found, settings)
 
-    size = judge.problem.layout._size_in_words(original.trial.cells)
+    size = judge.problem.layout._size_in_words(original.trial.size)
     progress(f"shrinking a failure of {size}")
     judge, original = as_cold_as_needed(judge, original)
     shrinking_judge = judge_for_shrinking(judge, original)

@@ -92,7 +92,7 @@ def as_cold_as_needed(judge: Judge, failure: Outcome) -> tuple[Judge, Outcome]:
 
     If a warm process hides the fault, or shows it in another way, that judge uses fresh ones.
     """
-    if failure.trial.cells > SMALL or not isinstance(judge.program, Program):
+    if failure.trial.size > SMALL or not isinstance(judge.program, Program):
         return judge, failure
 
     fresh_judge = judge.with_warmth(Warmth.FRESH)
@@ -141,6 +141,6 @@ def certified(problem: Problem, failure: Outcome, *, smallest: bool = False) -> 
         expected=trial.expected,
         got=failure.got,
         stderr=failure.stderr,
-        cells=trial.cells,
+        cells=trial.size,
         smallest=smallest,
     )

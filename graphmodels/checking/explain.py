@@ -41,7 +41,7 @@ def explain_noise(
     judge: Judge, found: Findings, confirmed: Confirmation, *, original: Outcome
 ) -> Report:
     """Return a pass for a solution that exceeded a limit once, but not when that was repeated."""
-    size = confirmed.failure.trial.cells
+    size = confirmed.failure.trial.size
     notes = (
         *measured(judge, [original, *confirmed.reruns]),
         f"one run of size {size:,} passed a limit, but not when repeated",
@@ -74,7 +74,7 @@ def explain_failure(
         notes = list(observe(judge, failure, sample))
 
     if found.slow and found.failure:
-        size = layout._size_in_words(found.slow.trial.cells)
+        size = layout._size_in_words(found.slow.trial.size)
         notes.append(f"it also passed a limit ({found.slow.verdict}) on an input of {size}")
     if confirmed.smallest and not layout.official:
         # The limits are our own, so a smaller input outside them may be legal too.
@@ -88,8 +88,8 @@ def explain_failure(
         counterexample=certified(judge.problem, failure, smallest=smallest),
         flaky=confirmed.flaky,
         observations=tuple(notes),
-        # A solution that is too slow may also be wrong, unless it has passed the floor.
-        conclusive=found.reached_floor or not found.only_slow,
+        # A solution that is too slow may also be wrong, unless it has passed every kind.
+        conclusive=found.ran_all_kinds or not found.only_slow,
     )
 
 
@@ -99,13 +99,13 @@ def _passing_report(judge: Judge, found: Findings) -> Report:
         Verdict.OK,
         cases=found.cases,
         coverage=dict(found.coverage.items()),
-        conclusive=found.reached_floor,
+        conclusive=found.ran_all_kinds,
     )
 
 
 def _notes_on_coverage(judge: Judge, found: Findings, settings: Settings) -> Iterator[str]:
     layout = judge.problem.layout
-    if not found.reached_floor:
+    if not found.ran_all_kinds:
         yield f"many wrong solutions pass so few cases. {_RUN_MORE}"
 
     exhausted_size = tiny_inputs(layout).covered_by(found.tiny_inputs_passed, settings.max_cells)
@@ -141,7 +141,7 @@ def _notes_on_flakiness(judge: Judge, failure: Outcome, confirmed: Confirmation)
 def _note_on_the_other_cases(slow: Outcome, found: Findings) -> str:
     """Say whether a solution that exceeded a limit is known to be right otherwise."""
     others = plural(found.cases - 1, "case")
-    if not found.reached_floor:
+    if not found.ran_all_kinds:
         return f"only {others} passed beside it. {_RUN_MORE}"
     fault = "too slow" if slow.verdict == Verdict.TLE else "too large"
     return f"{fault}, rather than wrong: right on the other {others}"

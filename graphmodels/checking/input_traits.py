@@ -13,7 +13,7 @@ import numpy as np
 
 from graphmodels.arrays import Mask
 from graphmodels.checking.judge import Judge, Outcome
-from graphmodels.generating.scores import Terrain
+from graphmodels.generating.scores import RouteMeasures
 from graphmodels.inputs.case import Case
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.union import DisjointUnion
@@ -85,9 +85,9 @@ def _traits(judge: Judge, runs: list[Outcome]) -> dict[str, Mask]:
 
 
 def _route_traits(graphs: list[StateGraph]) -> dict[str, Mask]:
-    terrain = Terrain(DisjointUnion(graphs))
-    has_route = np.isfinite(terrain.cost)
-    enters_late = has_route & (terrain.late() > 0)
+    measures = RouteMeasures(DisjointUnion(graphs))
+    has_route = np.isfinite(measures.cost)
+    enters_late = has_route & (measures.late() > 0)
     traits = {
         "every best route enters a place that was reached sooner in another state": enters_late
     }
@@ -99,7 +99,7 @@ def _route_traits(graphs: list[StateGraph]) -> dict[str, Mask]:
     for move, name in enumerate(move_names):
         if move_names.count(name) == 1:
             verb = "moves" if name in _DIRECTIONS else "makes the move"
-            traits[f"every best route {verb} {name}"] = has_route & (terrain.uses(move) > 0)
+            traits[f"every best route {verb} {name}"] = has_route & (measures.uses(move) > 0)
     return traits
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from graphmodels.checking.verdict import Verdict
 from graphmodels.generating.trial import Trial
-from graphmodels.problems.answers import Slot, answers_in
+from graphmodels.problems.answer_finding import Slot, answers_in
 from graphmodels.problems.problem import Problem
 from graphmodels.running.confinement import Confinement, machine_trouble
 from graphmodels.running.missing_dependencies import refuse_if_lacking
@@ -150,7 +150,7 @@ class Judge:
         request = Request(
             data=trial.text.encode(),
             seconds=self.limits.seconds,
-            most_output=_output_limit(trial),
+            max_output=_output_limit(trial),
             warmth=self.warmth,
         )
         return runner.run(request, self.ticket.exists)

@@ -94,8 +94,8 @@ def _notes_on_the_run(judge: Judge, failure: Outcome) -> Iterator[str]:
 
 def _notes_on_a_single_failure(failure: Outcome, runs: list[Outcome]) -> Iterator[str]:
     """Yield a hint if the only failing input differs from many passing ones by its size."""
-    size = failure.trial.cells
-    smaller = [run for run in runs if run.trial.cells < size]
+    size = failure.trial.size
+    smaller = [run for run in runs if run.trial.size < size]
     if len(smaller) >= _OVERFLOW_MIN_PASSES and size > _OVERFLOW_SIZE:
         yield (
             f"right on {len(smaller)} smaller inputs: look for an overflow, an array that is too "

@@ -26,8 +26,8 @@ from graphmodels.running.run import Program, Warmth
 _SEED = 0
 _MAX_PROBES = 5
 #: The probes are chosen from these inputs.
-_SMALL_INPUTS = Batch(InputKind.STRUCTURED, number=0, size=12)
-_LARGEST_INPUT = Batch(InputKind.EXTREME, number=0, size=1)
+_SMALL_INPUTS = Batch(InputKind.STRUCTURED, number=0, max_inputs=12)
+_LARGEST_INPUT = Batch(InputKind.EXTREME, number=0, max_inputs=1)
 #: A probe is small, so its run gets the time limit divided by this, but at least `_MIN_SECONDS`.
 _TIME_LIMIT_DIVISOR = 10
 _MIN_SECONDS = 1
@@ -39,10 +39,10 @@ _FILES_SEARCHED = 30
 @lru_cache(maxsize=8)
 def probes(problem: Problem) -> list[Trial]:
     """Return a few small inputs that all have different answers, the smallest first."""
-    largest_first = sorted(trials(problem, _SEED, _SMALL_INPUTS), key=lambda trial: -trial.cells)
+    largest_first = sorted(trials(problem, _SEED, _SMALL_INPUTS), key=lambda trial: -trial.size)
     # A later entry replaces an earlier one, so the smallest input with each answer is kept.
     by_answer = {trial.expected: trial for trial in largest_first}
-    return sorted(by_answer.values(), key=lambda trial: trial.cells)[:_MAX_PROBES]
+    return sorted(by_answer.values(), key=lambda trial: trial.size)[:_MAX_PROBES]
 
 
 def run_probes(judge: Judge) -> Iterator[Outcome]:

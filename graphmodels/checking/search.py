@@ -21,7 +21,7 @@ from graphmodels.checking.settings import Settings
 from graphmodels.checking.verdict import LIMIT_VERDICTS
 from graphmodels.checking.workers import Workers
 from graphmodels.generating.kinds import InputKind
-from graphmodels.generating.schedule import CELLS_FOR_ALL_KINDS, FLOOR, largest_name
+from graphmodels.generating.schedule import CELLS_FOR_ALL_KINDS, REQUIRED_BATCHES, largest_name
 from graphmodels.generating.trial import SMALL, Trial
 
 #: Shows the user a line that says what the check is doing.
@@ -52,8 +52,8 @@ def search(workers: Workers, judge: Judge, settings: Settings, progress: Progres
         settings,
         time=_SIMPLER_SEARCH_SECONDS,
         cases=None,
-        max_cells=slow_input.cells,
-        finishes_floor=True,
+        max_cells=slow_input.size,
+        finishes_required=True,
     )
     strict_judge = judge.within(_SIMPLER_RUN_SECONDS)
     more = _SearchLoop(strict_judge, brief_settings, progress, simpler_than=slow_input).run(workers)
@@ -80,8 +80,8 @@ class Findings:
     tiny_inputs_passed: int = 0
     #: How many of the few largest inputs were tried.
     extremes_tried: int = 0
-    #: How many batches of the floor were run to their end.
-    floor_batches: int = 0
+    #: How many of the required batches were run to their end.
+    required_batches: int = 0
     #: Whether `max_cells` left room for every kind of input.
     allows_all_kinds: bool = True
 
@@ -95,21 +95,21 @@ class Findings:
         return self.coverage.total()
 
     @property
-    def reached_floor(self) -> bool:
+    def ran_all_kinds(self) -> bool:
         """Whether enough small inputs of every kind were run for a pass to mean something."""
-        return self.allows_all_kinds and self.floor_batches == len(FLOOR)
+        return self.allows_all_kinds and self.required_batches == len(REQUIRED_BATCHES)
 
     @property
     def small_slow_input(self) -> Trial | None:
         """The slow input, if there is one and it is small."""
-        if self.slow is not None and self.slow.trial.cells <= SMALL:
+        if self.slow is not None and self.slow.trial.size <= SMALL:
             return self.slow.trial
         return None
 
     @property
     def only_slow(self) -> bool:
         """Whether the only fault is a limit that was exceeded on a large input."""
-        return self.failure is None and self.slow is not None and self.slow.trial.cells > SMALL
+        return self.failure is None and self.slow is not None and self.slow.trial.size > SMALL
 
     def add(self, result: BatchResult) -> None:
         """Take note of a batch whose runs all count."""
@@ -120,9 +120,9 @@ class Findings:
 
         is_next_tiny = batch.kind == InputKind.TINY and batch.number == self.tiny_inputs_passed
         if is_next_tiny and result.all_passed:
-            self.tiny_inputs_passed += batch.size
-        if batch in FLOOR and not result.out_of_time:
-            self.floor_batches += 1
+            self.tiny_inputs_passed += batch.max_inputs
+        if batch in REQUIRED_BATCHES and not result.out_of_time:
+            self.required_batches += 1
 
 
 class _SearchLoop:
@@ -208,7 +208,7 @@ class _SearchLoop:
             self.found.failure = failure
         elif self.simpler_than:
             self.simpler_than = min(self.simpler_than, failure.trial, key=lambda trial: trial.rank)
-            self.settings = replace(self.settings, max_cells=self.simpler_than.cells)
+            self.settings = replace(self.settings, max_cells=self.simpler_than.size)
         else:
             self.found.slow = failure
             self.found.cases_to_slow = self.found.cases

@@ -33,8 +33,8 @@ class Settings:
     output_file: Path | None = None
     sandbox: bool = False
 
-    #: Whether the floor of small inputs is run even when the time is up.
-    finishes_floor: bool = False
+    #: Whether the required small inputs are run even when the time is up.
+    finishes_required: bool = False
     #: The folder that the user is in. A worker may be in another.
     current: Path = field(default_factory=lambda: Path.cwd().resolve())
     #: The user's other paths that are protected, beside that folder and the solution's project.
@@ -67,5 +67,5 @@ class Settings:
             input=None if input is None else Path(input),
             output_file=None if output_file is None else Path(output_file),
             sandbox=sandbox,
-            finishes_floor=not has_own_budget,
+            finishes_required=not has_own_budget,
         )

@@ -90,13 +90,13 @@ def shrink(
         untried = sweep.untried_below(best)
         if untried == 0 or idle_rounds == _MAX_IDLE_ROUNDS or time.time() > deadline:
             break
-        size = best.trial.cells
+        size = best.trial.size
         if untried <= _FULL_SWEEP:
             best = sweep.advance(best, at_most=_FULL_SWEEP)
         elif size <= SMALL and len(best.trial.cases) == 1:
             best = _explore(workers, judge, best, seed=[seed, round_number], deadline=deadline)
 
-        if best.trial.cells == size:
+        if best.trial.size == size:
             idle_rounds += 1
         else:
             idle_rounds = 0
@@ -112,7 +112,7 @@ def judge_for_shrinking(judge: Judge, failure: Outcome) -> Judge:
     timed out gets a longer one, so that it is not shrunk to a size at which noise decides.
     """
     timed_out = failure.verdict == Verdict.TLE
-    if failure.trial.cells <= SMALL:
+    if failure.trial.size <= SMALL:
         if timed_out:
             return judge.within(_HANG_SECONDS)
         return judge.within(_HANG_SECONDS + _SLOWDOWN_ALLOWED * failure.seconds)
@@ -160,7 +160,7 @@ class Shrinker:
         for _ in range(_STEPS_PER_RUN * _EXPLORER_RUNS):
             if self._must_stop():
                 break
-            may_grow = current.trial.cells <= self._best.trial.cells
+            may_grow = current.trial.size <= self._best.trial.size
             neighbour = generator.nearby(current.trial.cases[0], grow=may_grow)
             reached = self._first_failing([(neighbour,)])
             if reached:
@@ -171,7 +171,7 @@ class Shrinker:
 
     def breed(self, generator: CaseGenerator) -> Outcome:
         """Try new guided inputs that are smaller than the best, and polish the first that fails."""
-        size = self._best.trial.cells
+        size = self._best.trial.size
         smaller_shapes = generator.sizes_up_to(size - 1)
         if not smaller_shapes:
             return self._best
@@ -284,11 +284,11 @@ class _TinySweep:
 
     def untried_below(self, best: Outcome) -> float:
         """Return how many inputs smaller than `best` have not been run. That may be infinite."""
-        return max(0, self._tiny.count_below(best.trial.cells) - self._position)
+        return max(0, self._tiny.count_below(best.trial.size) - self._position)
 
     def proves_smallest(self, best: Outcome) -> bool:
         """Return whether every legal input that is smaller than `best` has passed."""
-        smaller_are_all_listed = best.trial.cells <= self._tiny.proven
+        smaller_are_all_listed = best.trial.size <= self._tiny.proven
         return self.untried_below(best) == 0 and self._all_passed and smaller_are_all_listed
 
     def advance(self, best: Outcome, *, at_most: int) -> Outcome:

@@ -214,7 +214,7 @@ def _report_on(
         warnings = borderline(judge, seconds=seconds, megabytes=megabytes)
         return replace(report, observations=(*notes, *warnings))
 
-    smallest = min(failures, key=lambda run: run.trial.cells)
+    smallest = min(failures, key=lambda run: run.trial.size)
     verdicts = [
         f"{test.path}: {run.verdict}" for test, run in zip(tests, runs, strict=True) if run.failed
     ]

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from graphmodels.cli import common
+from graphmodels.cli import parameters
 from graphmodels.limits import DEFAULT_CASES, DEFAULT_SECONDS
 
 _SECONDS = click.FloatRange(min=0, min_open=True, max=1e6)
@@ -27,9 +27,9 @@ class _WithCommand(click.Command):
 
 
 @click.command(cls=_WithCommand)
-@common.problem_argument
+@parameters.problem_argument
 @click.argument("source", required=False, type=click.Path(exists=True, path_type=Path))
-@common.seed_option
+@parameters.seed_option
 @click.option(
     "--time",
     type=_SECONDS,
@@ -38,7 +38,7 @@ class _WithCommand(click.Command):
 )
 @click.option(
     "--cases",
-    type=common.COUNT,
+    type=parameters.COUNT,
     metavar="N",
     help=f"Stop after N inputs.  [default for a folder: {DEFAULT_CASES}]",
 )
@@ -51,11 +51,14 @@ class _WithCommand(click.Command):
     "--time-limit", type=_SECONDS, metavar="SECONDS", help="For one run.  [default: the judge's]"
 )
 @click.option(
-    "--memory-limit", type=common.COUNT, metavar="MB", help="For one run.  [default: the judge's]"
+    "--memory-limit",
+    type=parameters.COUNT,
+    metavar="MB",
+    help="For one run.  [default: the judge's]",
 )
-@common.max_cells_option
+@parameters.max_cells_option
 @click.option(
-    "--part", type=common.COUNT, metavar="N", help="The one part that the solution answers."
+    "--part", type=parameters.COUNT, metavar="N", help="The one part that the solution answers."
 )
 @click.option(
     "--input",
@@ -72,7 +75,7 @@ class _WithCommand(click.Command):
     is_flag=True,
     help="For strangers' code: no network, no other processes, and none of your files.",
 )
-@common.jobs_option
+@parameters.jobs_option
 @click.option(
     "--save",
     type=click.Path(file_okay=False, path_type=Path),
@@ -90,7 +93,7 @@ class _WithCommand(click.Command):
     "--solutions", is_flag=True, help="For a folder that also holds tests: judge its source files."
 )
 @click.option("--scheduler", metavar="ADDRESS", help="For a folder: use this Dask cluster.")
-@common.json_option
+@parameters.json_option
 def check(
     *,
     name: str,

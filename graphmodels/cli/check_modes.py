@@ -33,9 +33,9 @@ from graphmodels.checking.stored import (
     load_stored,
 )
 from graphmodels.checking.verdict import Verdict
-from graphmodels.cli.common import save_counterexample
 from graphmodels.cli.console import colourful, note, progress, say, say_json
 from graphmodels.cli.gradebook import grade
+from graphmodels.cli.saving import save_counterexample
 from graphmodels.errors import GraphModelsError
 from graphmodels.limits import DEFAULT_CASES
 from graphmodels.problems.problem import Problem

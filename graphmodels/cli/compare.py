@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import click
 
 import graphmodels
-from graphmodels.cli import common
+from graphmodels.cli import parameters
 from graphmodels.cli.console import EXIT_OK, EXIT_WRONG, say, say_json
 from graphmodels.cli.loading import load_solved
 from graphmodels.errors import blaming
@@ -18,13 +18,13 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@common.graph_arguments
-@click.option("--route", type=common.FILE, help="Cells or states: JSON, or one a line.")
-@click.option("--distances", type=common.FILE, help="A table: JSON, a printed list, or .npy.")
+@parameters.graph_arguments
+@click.option("--route", type=parameters.FILE, help="Cells or states: JSON, or one a line.")
+@click.option("--distances", type=parameters.FILE, help="A table: JSON, a printed list, or .npy.")
 @click.option(
     "--graph",
     "their_graph",
-    type=common.FILE,
+    type=parameters.FILE,
     help="An edge list, .csv, .gr, .mtx, .npz, .graphml, .gexf or .json.",
 )
 @click.option("--axes", metavar="A,B,...", help="Their order of axes, as in row,col,broken.")
@@ -48,7 +48,7 @@ if TYPE_CHECKING:
     default=None,
     help="Whether each of the graph's edges leads one way, or both.",
 )
-@common.json_option
+@parameters.json_option
 def compare(
     *,
     route: Path | None,

@@ -8,13 +8,13 @@ from typing import Any, Literal
 import click
 
 import graphmodels
-from graphmodels.cli import common
+from graphmodels.cli import parameters
 from graphmodels.cli.console import note, progress
 from graphmodels.cli.loading import load_solved, parse_state
 
 
 @click.command()
-@common.graph_arguments
+@parameters.graph_arguments
 @click.option(
     "-o",
     "--output",

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 import graphmodels
-from graphmodels.cli import common
+from graphmodels.cli import parameters
 from graphmodels.cli.console import note, progress, say
 from graphmodels.errors import GraphModelsError
 from graphmodels.text import plural
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@common.problem_argument
+@parameters.problem_argument
 @click.option(
     "-o",
     "--output",
@@ -29,7 +29,12 @@ if TYPE_CHECKING:
     help="The folder to write.",
 )
 @click.option(
-    "--count", type=common.COUNT, default=60, metavar="N", show_default=True, help="How many pairs."
+    "--count",
+    type=parameters.COUNT,
+    default=60,
+    metavar="N",
+    show_default=True,
+    help="How many pairs.",
 )
 @click.option(
     "--seed",
@@ -39,7 +44,7 @@ if TYPE_CHECKING:
     show_default=True,
     help="Fixes the inputs.",
 )
-@common.max_cells_option
+@parameters.max_cells_option
 @click.option("--force", is_flag=True, help="Overwrite files that differ.")
 def generate(
     *, name: str, output: Path, count: int, seed: int, max_cells: int, force: bool

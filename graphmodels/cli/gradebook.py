@@ -18,8 +18,8 @@ from graphmodels.checking.many import judge_all
 from graphmodels.checking.report import Report
 from graphmodels.checking.settings import Settings
 from graphmodels.checking.verdict import Verdict
-from graphmodels.cli.common import save_counterexample
 from graphmodels.cli.console import note, progress, say, say_json, table
+from graphmodels.cli.saving import save_counterexample
 from graphmodels.problems.problem import Problem
 from graphmodels.text import inert, plural
 from graphmodels.writing import require_writable, write_text

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from graphmodels.cli import common
+from graphmodels.cli import parameters
 from graphmodels.cli.console import say_json, table
 from graphmodels.cli.loading import load_solved, parse_state
 
@@ -18,9 +18,9 @@ _TableRows = list[tuple[str, object]]
 
 
 @click.command()
-@common.graph_arguments
+@parameters.graph_arguments
 @click.option("--state", metavar="STATE", help="One state, by its id or as row=1,col=2,broken=0.")
-@common.json_option
+@parameters.json_option
 def inspect(*, state: str | None, as_json: bool, **graph_arguments: Any) -> None:
     """Describe the state graph, or one state.
 

@@ -52,7 +52,7 @@ def read_cases(problem: Problem, file: Path | None) -> tuple[Case, ...]:
 def load_solved(
     *, name: str, file: Path | None, case_number: int, part: int, max_edges: int
 ) -> SolvedGraph:
-    """Solve the graph that `common.graph_arguments` name: of an input, or stored in an .npz."""
+    """Solve the graph that `parameters.graph_arguments` name: of an input, or stored in an .npz."""
     if name.lower().endswith(".npz"):
         if file:
             raise click.UsageError("a stored graph takes no input FILE")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from graphmodels.cli import common
+from graphmodels.cli import parameters
 from graphmodels.cli.console import EXIT_OK, EXIT_WRONG, progress, say, say_json
 
 if TYPE_CHECKING:
@@ -18,15 +18,15 @@ _MAX_DISAGREEMENTS_SHOWN = 20
 
 
 @click.command()
-@click.argument("scenarios", type=common.FILE)
-@click.option("--map", type=common.FILE, help="The map.  [default: found beside SCENARIOS]")
+@click.argument("scenarios", type=parameters.FILE)
+@click.option("--map", type=parameters.FILE, help="The map.  [default: found beside SCENARIOS]")
 @click.option(
     "--lengths",
-    type=common.FILE,
+    type=parameters.FILE,
     help="Judge these instead: one line a scenario, ending in its length.",
 )
 @click.option(
-    "--every", type=common.COUNT, default=1, metavar="N", help="Take only every Nth scenario."
+    "--every", type=parameters.COUNT, default=1, metavar="N", help="Take only every Nth scenario."
 )
 @click.option(
     "--tolerance",
@@ -35,8 +35,8 @@ _MAX_DISAGREEMENTS_SHOWN = 20
     metavar="X",
     help="Allowed on top of rounding.",
 )
-@common.jobs_option
-@common.json_option
+@parameters.jobs_option
+@parameters.json_option
 def movingai(*, scenarios: Path, lengths: Path | None, as_json: bool, **options: Any) -> None:
     """Solve a Moving AI .scen file, and judge its lengths.
 

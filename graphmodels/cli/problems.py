@@ -89,13 +89,14 @@ def _cell_kinds(layout: Layout) -> str:
 
 def _example_rows(problem: Problem) -> list[tuple[str, str]]:
     """Return the rows that need an input: one that is generated, its answer, and its graph."""
+    from graphmodels.generating.kinds import InputKind
     from graphmodels.generating.schedule import Batch, trials
 
-    batch = Batch("guided", number=1, size=_EXAMPLE_CANDIDATES)
+    batch = Batch(InputKind.GUIDED, number=1, max_inputs=_EXAMPLE_CANDIDATES)
     candidates = trials(problem, seed=0, batch=batch)
     if not candidates:
         return []
-    example = min(candidates, key=lambda trial: trial.cells)
+    example = min(candidates, key=lambda trial: trial.size)
     graph = problem.graph(example.cases[0])
     distinct_moves = dict.fromkeys(graph._move_names)
     return [

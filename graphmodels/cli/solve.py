@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import graphmodels
-from graphmodels.cli import common
+from graphmodels.cli import parameters
 from graphmodels.cli.console import colourful, note, say_json
 from graphmodels.cli.loading import read_cases
 from graphmodels.text import printable
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@common.problem_argument
-@common.file_argument
+@parameters.problem_argument
+@parameters.file_argument
 @click.option(
     "--backend",
     type=click.Choice(["scipy", "networkx"]),
@@ -29,8 +29,8 @@ if TYPE_CHECKING:
 )
 @click.option("--draw", is_flag=True, help="Also draw the route.")
 @click.option("--verify", is_flag=True, help="Check the certificate, and that both backends agree.")
-@common.json_option
-@common.max_edges_option
+@parameters.json_option
+@parameters.max_edges_option
 def solve(
     *,
     name: str,

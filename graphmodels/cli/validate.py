@@ -7,14 +7,14 @@ from pathlib import Path
 import click
 
 import graphmodels
-from graphmodels.cli import common
+from graphmodels.cli import parameters
 from graphmodels.cli.console import EXIT_OK, EXIT_WRONG, say
 from graphmodels.cli.loading import read_bytes
 
 
 @click.command()
-@common.problem_argument
-@common.file_argument
+@parameters.problem_argument
+@parameters.file_argument
 def validate(name: str, file: Path | None) -> None:
     """Say whether an input is strictly legal.
 

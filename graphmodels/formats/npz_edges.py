@@ -89,7 +89,7 @@ class StoredEdges:
             return None
         networks = [axis.network for axis in self.numbering.axes.values() if axis.network]
         require(networks, "there are roads, but no network")
-        road_count = max(len(network._edges) for network in networks)
+        road_count = max(len(network._edge_of_road) for network in networks)
         return read_indices(self.archive, name, range(_NO_ROAD, road_count))
 
 

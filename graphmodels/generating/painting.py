@@ -110,16 +110,18 @@ class Painter(RandomChoices):
         #: For each code, its index among the symbols of its kind: 1 for both key b and door B.
         self._letter_of = np.array(letters)
         #: For each code, the index of its kind of cell.
-        self._kind_of = np.array([grid.cell_kinds.index(kind) for kind in grid._kinds])
+        self._kind_of = np.array([grid.cell_kinds.index(kind) for kind in grid._kind_of_code])
 
     def noise(self, shape: Shape) -> Array:
         """Return a grid of independent cells, in proportions that vary from grid to grid."""
         n_letters = self._choose_letter_count()
-        return self.furnish(self._random_fillers(shape, n_letters), n_letters=n_letters)
+        return self.with_counted_symbols(
+            self._random_fillers(shape, n_letters), n_letters=n_letters
+        )
 
     def solid(self, shape: Shape, code: int, ends: Sequence[Position] = ()) -> Array:
         """Return a grid of one filler, with the first counted symbols at `ends`."""
-        return self.furnish(np.full(shape, code), ends)
+        return self.with_counted_symbols(np.full(shape, code), ends)
 
     def structured(self, shape: Shape) -> Array:
         """Return a random pattern, mostly in the usual codes, with a little noise on top."""
@@ -162,7 +164,7 @@ class Painter(RandomChoices):
         noise = 0.5 if form == GridForm.RANDOM else 0
         return self._paint(pattern, [palette.passage], noise=noise)
 
-    def furnish(
+    def with_counted_symbols(
         self, codes: Array, ends: Sequence[Position] = (), n_letters: int | None = None
     ) -> Array:
         """Return a grid of fillers with the counted symbols and the fixed cells put in.
@@ -184,7 +186,7 @@ class Painter(RandomChoices):
     @cached_property
     def _usual_palette(self) -> Palette:
         """The fillers that most likely play the roles of a pattern."""
-        kinds = self.grid._kinds
+        kinds = self.grid._kind_of_code
         passage, *others = self.fillers
 
         walls = [code for code in self.fillers if kinds[code].wall]
@@ -232,7 +234,7 @@ class Painter(RandomChoices):
         ends = []
         if keeps_ends:
             ends = [(row + margin, col + margin) for row, col in pattern.ends]
-        return self.furnish(codes, ends, n_letters)
+        return self.with_counted_symbols(codes, ends, n_letters)
 
     # Noise
 
@@ -266,7 +268,7 @@ class Painter(RandomChoices):
     def _choose_counted_codes(self, n_letters: int) -> list[int]:
         """Return the code of each counted symbol, once for each time that it is to occur."""
         codes = []
-        for code, kind in enumerate(self.grid._kinds):
+        for code, kind in enumerate(self.grid._kind_of_code):
             if kind._least:
                 count = kind._least
             elif kind._most is None or self._letter_of[code] >= n_letters:
@@ -296,6 +298,6 @@ def _fillers(grid: Cells) -> list[int]:
 
     If there are none, return those that have no upper limit, or else the plainest code.
     """
-    unlimited = [code for code, kind in enumerate(grid._kinds) if kind._most is None]
-    optional = [code for code in unlimited if not grid._kinds[code]._least]
+    unlimited = [code for code, kind in enumerate(grid._kind_of_code) if kind._most is None]
+    optional = [code for code in unlimited if not grid._kind_of_code[code]._least]
     return optional or unlimited or [0]

@@ -23,7 +23,7 @@ def check_declaration(problem: Problem) -> None:
     if all(is_trusted(model) for model, _ in problem._parts):
         return
     for kind in _KINDS_TRIED:
-        batch = Batch(kind, number=0, size=_INPUTS_OF_EACH_KIND)
+        batch = Batch(kind, number=0, max_inputs=_INPUTS_OF_EACH_KIND)
         for trial in trials(problem, 0, batch):
             _check_on(problem, trial)
 

@@ -41,8 +41,8 @@ _MEDIUM_BATCH = 3
 _EXTREMES_IN_FIRST_ROUND = 2
 #: After the second round, one round in this many has an extreme input.
 _EXTREME_PERIOD = 5
-#: FLOOR holds the small batches of this many first rounds, which is about 140 inputs.
-_FLOOR_ROUNDS = 2
+#: REQUIRED_BATCHES holds the small batches of this many first rounds, which is about 140 inputs.
+_REQUIRED_ROUNDS = 2
 
 #: How often a batch is topped up, since an input may miss a guarantee such as that of a route.
 _ATTEMPTS = 8
@@ -58,12 +58,11 @@ _LARGEST_RECIPE = Recipe(InputKind.EXTREME, max_size=10**15, number=3)
 class Batch(NamedTuple):
     """Some inputs of one kind."""
 
-    #: An InputKind, or the string that it equals.
-    kind: str
+    kind: InputKind
     #: Which batch of its kind it is. For tiny inputs, this is the index of the first one.
     number: int
     #: The most inputs that it holds.
-    size: int
+    max_inputs: int
 
     @property
     def large(self) -> bool:
@@ -83,7 +82,7 @@ def mixed() -> Iterator[Batch]:
 
     The first rounds are short, so that even a slow program meets all kinds.
     """
-    yield Batch(InputKind.TINY, number=0, size=_FIRST_TINY_INPUTS)
+    yield Batch(InputKind.TINY, number=0, max_inputs=_FIRST_TINY_INPUTS)
     next_tiny = _FIRST_TINY_INPUTS
     extreme_numbers = count()
     size = LINEAGES  # so the first guided batches hold only the best input of each lineage
@@ -94,13 +93,15 @@ def mixed() -> Iterator[Batch]:
         yield Batch(InputKind.STRUCTURED, round_number, min(size, _FULL_UNGUIDED_BATCH))
         yield Batch(InputKind.RANDOM, round_number, min(size, _FULL_UNGUIDED_BATCH))
 
-        tiny = Batch(InputKind.TINY, next_tiny, size=2 * size)
+        tiny = Batch(InputKind.TINY, next_tiny, max_inputs=2 * size)
         yield tiny
-        next_tiny += tiny.size
+        next_tiny += tiny.max_inputs
 
-        yield Batch(InputKind.MEDIUM, round_number, size=1 if round_number == 0 else _MEDIUM_BATCH)
+        yield Batch(
+            InputKind.MEDIUM, round_number, max_inputs=1 if round_number == 0 else _MEDIUM_BATCH
+        )
         for _ in range(_extremes_in(round_number)):
-            yield Batch(InputKind.EXTREME, next(extreme_numbers), size=1)
+            yield Batch(InputKind.EXTREME, next(extreme_numbers), max_inputs=1)
         size = min(_FULL_BATCH, _BATCH_GROWTH * size)
 
 
@@ -115,16 +116,16 @@ def _extremes_in(round_number: int) -> int:
     return 0
 
 
-def _floor() -> frozenset[Batch]:
+def _required_batches() -> frozenset[Batch]:
     """Return the very first batch, and the small batches of the first rounds."""
     unguided_kinds = (InputKind.DEGENERATE, InputKind.STRUCTURED, InputKind.RANDOM, InputKind.TINY)
     batches_per_round = len(SCORES) + len(unguided_kinds)
     small_batches = (batch for batch in mixed() if not batch.large)
-    return frozenset(islice(small_batches, 1 + _FLOOR_ROUNDS * batches_per_round))
+    return frozenset(islice(small_batches, 1 + _REQUIRED_ROUNDS * batches_per_round))
 
 
 #: The small inputs of every kind that must have been run before a pass means anything.
-FLOOR = _floor()
+REQUIRED_BATCHES = _required_batches()
 
 
 @lru_cache(maxsize=256)  # a worker that judges many solutions makes their shared cases once
@@ -145,7 +146,7 @@ def trials(problem: Problem, seed: int, batch: Batch, max_cells: int = MAX_CELLS
 
 def _tiny_trials(problem: Problem, batch: Batch, max_size: int) -> list[Trial]:
     layout = problem.layout
-    inputs = tiny_inputs(layout).inputs(first=batch.number, stop=batch.number + batch.size)
+    inputs = tiny_inputs(layout).inputs(first=batch.number, stop=batch.number + batch.max_inputs)
     distinct = {layout.write(cases): cases for cases in inputs if input_size(cases) <= max_size}
     return answered(problem, distinct.values(), strict=True)
 
@@ -158,7 +159,7 @@ def _guided_trials(
     score = list(SCORES)[batch.number % len(SCORES)]
     recipe = Recipe(InputKind.GUIDED, max_size=max_size)
     bred = guided(problem, generator, score, founder=lambda: generator.case(recipe))
-    return [trial for trial in bred[: batch.size] if trial.cells <= max_size]
+    return [trial for trial in bred[: batch.max_inputs] if trial.size <= max_size]
 
 
 def _sampled_trials(
@@ -170,7 +171,7 @@ def _sampled_trials(
     attempts = _ATTEMPTS_IF_ESSENTIAL if batch.essential else _ATTEMPTS
     found: list[Trial] = []
     for _ in range(attempts):
-        n_missing = batch.size - len(found)
+        n_missing = batch.max_inputs - len(found)
         if n_missing == 0:
             break
         inputs = (_random_input(generator, recipe) for _ in range(n_missing))

@@ -25,7 +25,7 @@ _NARROWNESS_SCALE = 30
 _NO_ROUTE = -1
 
 
-class Terrain:
+class RouteMeasures:
     """Facts about the best routes of many graphs. Each measure has one number for each graph.
 
     With `goal_is_optional`, a graph may have no goal because every distance is asked for. Its
@@ -163,18 +163,18 @@ class Terrain:
 
 
 #: No score is best for all faults, so they take turns.
-SCORES: dict[str, Callable[[Terrain], Floats]] = {
-    "rivals": Terrain.rivals,
-    "length": Terrain.length,
-    "decoys": Terrain.decoys,
-    "late": Terrain.late,
+SCORES: dict[str, Callable[[RouteMeasures], Floats]] = {
+    "rivals": RouteMeasures.rivals,
+    "length": RouteMeasures.length,
+    "decoys": RouteMeasures.decoys,
+    "late": RouteMeasures.late,
 }
 
 
 def scores(union: DisjointUnion, name: str, *, goal_is_optional: bool) -> Floats:
     """Return the score of this name for each graph of the union."""
-    terrain = Terrain(union, goal_is_optional=goal_is_optional)
+    measures = RouteMeasures(union, goal_is_optional=goal_is_optional)
     with np.errstate(invalid="ignore"):  # a graph with no route gives NaN, which is replaced below
-        tie_break = np.tanh(terrain.narrowness() / _NARROWNESS_SCALE) / 2  # from 0 to a half
-        values = SCORES[name](terrain) + tie_break
-    return np.where(np.isfinite(terrain.cost), values, _NO_ROUTE)
+        tie_break = np.tanh(measures.narrowness() / _NARROWNESS_SCALE) / 2  # from 0 to a half
+        values = SCORES[name](measures) + tie_break
+    return np.where(np.isfinite(measures.cost), values, _NO_ROUTE)

@@ -36,7 +36,7 @@ _ROTATING_KINDS = (
 class SuiteEntry(NamedTuple):
     """One test, and the kind of input that it is."""
 
-    kind: str
+    kind: InputKind
     trial: Trial
 
 
@@ -57,18 +57,18 @@ def suite(problem: Problem, size: int, seed: int, max_cells: int = MAX_CELLS) ->
         if len(by_text) >= size or useless_batches == _MAX_USELESS_BATCHES:
             break
     entries = list(by_text.values())[:size]
-    return sorted(entries, key=lambda entry: entry.trial.cells)
+    return sorted(entries, key=lambda entry: entry.trial.size)
 
 
 def _batches() -> Iterator[Batch]:
     """Yield mostly the best of the guided inputs, with the other kinds spread among them."""
     next_tiny = 0
     for round_number in count():
-        yield Batch(InputKind.GUIDED, round_number, size=LINEAGES)
+        yield Batch(InputKind.GUIDED, round_number, max_inputs=LINEAGES)
         if round_number < EXTREMES:
-            yield Batch(InputKind.EXTREME, round_number, size=1)
+            yield Batch(InputKind.EXTREME, round_number, max_inputs=1)
         if round_number < _EARLY_ROUNDS or round_number >= _FIRST_LATE_ROUND:
-            yield Batch(InputKind.TINY, next_tiny, size=_TINY_PER_ROUND)
+            yield Batch(InputKind.TINY, next_tiny, max_inputs=_TINY_PER_ROUND)
             next_tiny += _TINY_PER_ROUND
         kind = _ROTATING_KINDS[round_number % len(_ROTATING_KINDS)]
-        yield Batch(kind, round_number, size=1)
+        yield Batch(kind, round_number, max_inputs=1)

@@ -53,19 +53,19 @@ class Trial:
         )
 
     @property
-    def cells(self) -> int:
+    def size(self) -> int:
         """The size of the input."""
         return input_size(self.cases)
 
     @property
     def rank(self) -> tuple[int, float]:
         """A sort key. Smaller inputs are simpler, and of one size, those with shorter routes."""
-        return self.cells, self.moves
+        return self.size, self.moves
 
     @property
     def small(self) -> bool:
         """Whether its size and its graph are both small. A puzzle of nine cells has many states."""
-        return self.cells <= SMALL and self.states <= _MAX_SMALL_STATES
+        return self.size <= SMALL and self.states <= _MAX_SMALL_STATES
 
 
 def answered(problem: Problem, inputs: Iterable[Input], *, strict: bool = False) -> list[Trial]:

@@ -94,14 +94,14 @@ def _wrong_corners(grid: Cells, codes: Array) -> Iterator[Breach]:
     for corner, cell in (("top-left", first_cell), ("bottom-right", last_cell)):
         code = codes[cell]
         if grid._symbols[code] != grid.corners:
-            found = f"{grid._symbols[code]!r} ({grid._kinds[code].name})"
+            found = f"{grid._symbols[code]!r} ({grid._kind_of_code[code].name})"
             cause = f"the {corner} corner must be {grid.corners!r}, not {found}"
             yield Breach(cause, firm=True, name=grid.name, position=cell)
 
 
 def _wrong_counts(grid: Cells, codes: Array) -> Iterator[Breach]:
     """Yield a breach for each symbol that occurs too often or too seldom."""
-    for code, kind in enumerate(grid._kinds):
+    for code, kind in enumerate(grid._kind_of_code):
         if not kind._least and kind._most is None:
             continue
         count = int(np.count_nonzero(codes == code))
@@ -113,7 +113,7 @@ def _wrong_counts(grid: Cells, codes: Array) -> Iterator[Breach]:
 
 
 def _count_breach(grid: Cells, code: int, count: int, position: tuple[int, ...]) -> Breach:
-    kind = grid._kinds[code]
+    kind = grid._kind_of_code[code]
     symbol = f"{grid._symbols[code]!r} ({kind.name})"
     if kind._most == 0:
         cause = f"the judge's grids hold no {symbol}"

@@ -100,7 +100,7 @@ class Cells(Field):
         return tuple(str(symbol) for kind in self.cell_kinds for symbol in kind.symbols)
 
     @cached_property
-    def _kinds(self) -> tuple[Cell, ...]:
+    def _kind_of_code(self) -> tuple[Cell, ...]:
         """The kind of cell that each code stands for."""
         return tuple(kind for kind in self.cell_kinds for _ in kind.symbols)
 

@@ -123,7 +123,7 @@ def _bad_cost_error(move: Move, cost: Array, is_bad: Mask) -> ModelError:
     trail = trail_of(move.to)
     if trail.roads is not None:
         road = np.broadcast_to(trail.roads, cost.shape)[is_bad][0]
-        what += f" on {trail.network._describe(road)}"
+        what += f" on {trail.network._describe_road(road)}"
     if is_sound(value, whole=False):
         return move._error(f"{what} is too large to be exact: keep below 2**53")
     cause = f"{what} is not allowed: costs are finite and not negative"

@@ -353,7 +353,7 @@ def shared_state(axes: Axes, numbers: dict[str, Array]) -> State:
     return state
 
 
-def placed(state: State, trail: Trail | None = None, /, **numbers: Array) -> State:
+def with_numbers(state: State, trail: Trail | None = None, /, **numbers: Array) -> State:
     """Return a State with other numbers on some axes.
 
     Unlike `State.replace`, it takes the axes' own numbers, and never reads them as labels or nodes.

@@ -13,7 +13,7 @@ import numpy as np
 
 from graphmodels.modeling.model import Model
 from graphmodels.modeling.move import Move
-from graphmodels.modeling.state import State, placed
+from graphmodels.modeling.state import State, with_numbers
 from graphmodels.modeling.trust import trusted
 from graphmodels.models.network_arguments import as_network, goal_at
 from graphmodels.models.refills import read_stations
@@ -73,7 +73,7 @@ def turns(
         arrival = rules.arrival_of(state)
         for road in roads.leaving(state):
             turn = rules.turn_onto(road, arrival)
-            to = placed(road.to, last=rules.last_after(road))
+            to = with_numbers(road.to, last=rules.last_after(road))
             yield Move("drive", to, when=turn.is_allowed, cost=road._read(weights) + turn.cost)
 
     # Few pairs of `last` and `node` are joined by a road, so only those states are built.

@@ -15,11 +15,11 @@ from graphmodels.arrays import Array, Mask
 from graphmodels.errors import ModelError
 from graphmodels.modeling.axes import Names
 from graphmodels.models.network_arguments import numbers_of_nodes
-from graphmodels.places.costs import as_costs
 from graphmodels.places.network import Network
 from graphmodels.places.node_names import checked_nodes
 from graphmodels.places.node_tables import dict_of
 from graphmodels.places.user_columns import has_index, is_collection, is_data_frame, objects
+from graphmodels.places.user_costs import as_costs
 
 _WHAT = "a node of refill"
 

@@ -20,10 +20,10 @@ from graphmodels.errors import ModelError
 from graphmodels.modeling.axes import Names
 from graphmodels.modeling.state import State, numbers_of
 from graphmodels.models.network_arguments import numbers_of_nodes
-from graphmodels.places.costs import as_costs
 from graphmodels.places.network import Network, Road
 from graphmodels.places.node_tables import dict_of
 from graphmodels.places.user_columns import is_data_frame, objects
+from graphmodels.places.user_costs import as_costs
 
 Turn = tuple[Hashable, Hashable, Hashable]
 

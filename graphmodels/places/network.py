@@ -26,18 +26,18 @@ from graphmodels.modeling.state import (
     axes_of,
     forked,
     numbers_of,
-    placed,
     trail_of,
+    with_numbers,
     within,
 )
 from graphmodels.places.attributes import REQUIRED, Attributes
 from graphmodels.places.coordinates import are_in_degrees, coordinates_in
-from graphmodels.places.costs import as_amounts, as_costs
 from graphmodels.places.missing_values import is_missing
 from graphmodels.places.node_names import checked_nodes, numbered_ends
 from graphmodels.places.node_tables import NodeTables, is_table, node_array
 from graphmodels.places.non_numeric import values_at
 from graphmodels.places.user_columns import aligned_columns
+from graphmodels.places.user_costs import as_amounts, as_costs
 
 #: Stands for a road that does not exist, where a node has fewer roads than others.
 _NO_ROAD = -1
@@ -186,7 +186,7 @@ class Network:
             roads = np.where(offsets < fanouts, first_roads + offsets, _NO_ROAD)
             heads = np.asarray(self._heads[roads] + node_axis.numbers.start)
             new_trail = Trail(trail.forks, network=self, roads=roads)
-            to = placed(state, new_trail, **{node_axis.name: heads})
+            to = with_numbers(state, new_trail, **{node_axis.name: heads})
             yield Road(to, _network=self, _numbers=roads)
 
     def at(
@@ -271,7 +271,7 @@ class Network:
         edges, tails, heads = _roads_of(sources, targets, directed=directed)
         by_tail = tails.argsort(kind="stable")
         #: For each road: the numbers of its edge, its tail and its head.
-        self._edges = edges[by_tail]
+        self._edge_of_road = edges[by_tail]
         self._tails = tails[by_tail]
         self._heads = heads[by_tail]
 
@@ -360,15 +360,15 @@ class Network:
 
     # Naming its roads, edges and nodes for the user
 
-    def _named(self, road: int) -> tuple[Any, ...]:
+    def _road_as_edge(self, road: int) -> tuple[Any, ...]:
         """Return a road as networkx names edges: its nodes, and its key if there may be several."""
         tail = self._nodes[self._tails[road]]
         head = self._nodes[self._heads[road]]
         if self._keys is None:
             return tail, head
-        return tail, head, self._keys[self._edges[road]]
+        return tail, head, self._keys[self._edge_of_road[road]]
 
-    def _spelled(self, edge: int) -> str:
+    def _edge_text(self, edge: int) -> str:
         """Return an edge with its attributes, as in ``1 -> 2  weight 4``."""
         sources, targets = self._ends
         source = self._nodes[sources[edge]]
@@ -384,14 +384,14 @@ class Network:
                 texts.append(f"{name} {column[edge]}")
         return ", ".join(texts)
 
-    def _describe(self, road: int) -> str:
-        return f"the edge {self._named(road)}"
+    def _describe_road(self, road: int) -> str:
+        return f"the edge {self._road_as_edge(road)}"
 
     def _describe_edge(self, edge: int) -> str:
         """Describe an edge by the road that runs in the direction in which it was given."""
         sources, _ = self._ends
-        is_forward_road = (self._edges == edge) & (self._tails == sources[edge])
-        return self._describe(road=int(is_forward_road.argmax()))
+        is_forward_road = (self._edge_of_road == edge) & (self._tails == sources[edge])
+        return self._describe_road(road=int(is_forward_road.argmax()))
 
     def _describe_node(self, node: int) -> str:
         return f"the node {self._nodes[node]!r}"
@@ -417,7 +417,7 @@ class Road:
 
     def _read(self, by_edge: Array) -> Array:
         """Return this road's entry in an array that has one for each edge."""
-        edges = self._network._edges[self._numbers]
+        edges = self._network._edge_of_road[self._numbers]
         return values_at(by_edge, edges)
 
 

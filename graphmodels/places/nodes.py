@@ -80,4 +80,4 @@ class Nodes(Place):
         heads = self.network._heads.take(followed, mode="clip")
         if not (np.array_equal(tails, spots[steps]) and np.array_equal(heads, spots[steps + 1])):
             raise GraphModelsError("a move follows several edges, or another axis's: read `states`")
-        return list(map(self.network._named, followed))
+        return list(map(self.network._road_as_edge, followed))

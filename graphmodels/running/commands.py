@@ -109,7 +109,7 @@ def _plain_program(words: Sequence[str], project: Project, confinement: Confinem
         argv=(executable, *arguments),
         language=language,
         interpreter=executable if language else None,
-        named=(*data_files, *USUAL_INPUTS),
+        data_files=(*data_files, *USUAL_INPUTS),
         folder=project.current,
         confinement=confinement,
     )
@@ -223,7 +223,7 @@ def _python_program(program: Program, job: BuildJob | None) -> Program:
         program,
         python=probed.executable if can_run_warm else None,
         imports=python.preloadable_imports(job),
-        named=program.named + named_in(job.code),
+        data_files=program.data_files + named_in(job.code),
     )
 
 

@@ -141,7 +141,7 @@ def _build_program(job: BuildJob) -> Program:
         raise _no_main_error(job)
     return replace(
         job.language.build(job),
-        named=named_in(job.code),
+        data_files=named_in(job.code),
         folder=job.project.home,
         confinement=job.confinement,
     )

@@ -37,7 +37,7 @@ class PortableRunner:
         self.input_file.write_bytes(request.data)
         self.workspace.prepare(request.data)
         # One byte more than is allowed shows the checker that there was too much.
-        bytes_kept = request.most_output + 1
+        bytes_kept = request.max_output + 1
 
         began = time.monotonic()
         process = self._start()
@@ -112,7 +112,7 @@ def _wait(
         if not wanted():
             raise Cancelled
         time.sleep(_POLL_SECONDS)
-        if len(stdout.data) > request.most_output:
+        if len(stdout.data) > request.max_output:
             return "OLE"
         if time.monotonic() - began > GRACE * request.seconds:
             return "TLE"

@@ -50,7 +50,7 @@ class Request(NamedTuple):
     #: The time limit.
     seconds: float
     #: The limit on stdout, in bytes.
-    most_output: int
+    max_output: int
     #: The quickest way in which the program may be started. A runner may choose a slower one.
     warmth: Warmth
 
@@ -64,7 +64,7 @@ class Run(NamedTuple):
     status: int
     seconds: float
     megabytes: float
-    #: The verdict for which the run was killed, if it was.
+    #: The verdict for which the run was killed, if it was. It is text, since a guest may send it.
     stopped: str = ""
     #: The tracer's log, if the run was traced.
     log: bytes = b""
@@ -97,7 +97,7 @@ class Program:
     #: The folders in which a Python program finds its project's modules.
     path: tuple[str, ...] = ()
     #: The data files that its code mentions.
-    named: tuple[str, ...] = ()
+    data_files: tuple[str, ...] = ()
     #: The folder in which it runs.
     folder: Path = Path()
     #: The files in which it finds the input, as well as on stdin.
@@ -114,7 +114,7 @@ class Program:
             self,
             argv=self.argv + arguments,
             host=self.host + arguments if self.host else (),
-            named=arguments + self.named,
+            data_files=arguments + self.data_files,
         )
 
 

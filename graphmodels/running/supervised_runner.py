@@ -51,7 +51,7 @@ class SupervisedRunner:
         start_mode = self._start_mode_for(request)
         purpose = _FOR_REUSED_RUNS if start_mode == Warmth.REUSED else _FOR_OTHER_RUNS
         # marshal sends only Python's own types, so no enum and no number of numpy's.
-        message = (request.data, float(request.seconds), request.most_output, int(start_mode))
+        message = (request.data, float(request.seconds), request.max_output, int(start_mode))
         try:
             if purpose not in self.supervisors:
                 self._start_supervisor(purpose, wanted)

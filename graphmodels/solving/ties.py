@@ -12,9 +12,9 @@ from graphmodels.errors import ModelError, defined_at, unknown, users_code
 from graphmodels.modeling.edges import EdgeBatch
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.values import plain
-from graphmodels.places.costs import as_costs
 from graphmodels.places.nodes import Nodes
 from graphmodels.places.user_columns import objects
+from graphmodels.places.user_costs import as_costs
 
 TieBreak = str | Mapping[Any, float] | Callable[[Any, Any], Any]
 
@@ -104,5 +104,5 @@ def _by_attribute(place: Nodes, sources: Array, roads: Array, name: str) -> Arra
             f"tie_break: a move follows several edges, or another axis's, so its {name!r} is "
             "not known: give a function (state, to), or a dict by move name"
         )
-    attribute = network._weights(name)[network._edges[roads]]
+    attribute = network._weights(name)[network._edge_of_road[roads]]
     return np.where(follows_road, attribute, 0)

@@ -42,7 +42,7 @@ class Symbols:
         self.declared = {"": _BLANK, " ": _BLANK}
         if field is None:
             return
-        for text, kind in zip(field._symbols, field._kinds, strict=True):
+        for text, kind in zip(field._symbols, field._kind_of_code, strict=True):
             self.declared[text] = Symbol(
                 name=kind.name,
                 wall=kind.wall,

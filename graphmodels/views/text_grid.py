@@ -109,7 +109,7 @@ def _is_slide(case: Case, move: str, direction: Direction, passed: list[CellInde
     """
     if direction.name not in move.split():
         return False
-    kinds = _grid_field(case)._kinds
+    kinds = _grid_field(case)._kind_of_code
     return not any(kinds[case.codes[cell]].wall for cell in passed)
 
 
@@ -151,7 +151,7 @@ def _background(field: Cells) -> list[_Glyph]:
     """
     symbols = field._symbols
     glyphs = []
-    for symbol, kind in zip(symbols, field._kinds, strict=True):
+    for symbol, kind in zip(symbols, field._kind_of_code, strict=True):
         if kind.wall:
             glyphs.append(_Glyph(symbol if "#" in symbols else "#"))
         else:

@@ -66,7 +66,7 @@ def _edge_notes(solution: Solution, network: Network, *, to_all_states: bool) ->
             way = f"step {index + 1}: {move}"
         node = network._nodes[network._heads[road]]
         total = graph._costs.plain(solution._from_start[steps.targets[index]])
-        edge = int(network._edges[road])
+        edge = int(network._edge_of_road[road])
         notes.setdefault(edge, []).append(f"{way} to {node}, {total} in all")
     return notes
 
@@ -83,7 +83,7 @@ def _edge_lines(network: Network, notes: _EdgeNotes) -> Iterator[str]:
     edge_count = len(network._ends[0])
     is_small = edge_count <= _MOST_LISTED
     edges = range(edge_count) if is_small else list(notes)[:_MOST_LISTED]
-    texts = [network._spelled(edge) for edge in edges]
+    texts = [network._edge_text(edge) for edge in edges]
     width = max(map(len, texts), default=0)
     for edge, text in zip(edges, texts, strict=True):
         if edge in notes:

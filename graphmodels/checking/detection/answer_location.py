@@ -23,7 +23,8 @@ from graphmodels.checking.detection.records import MAX_SAMPLE_BYTES
 from graphmodels.checking.judge import Outcome, no_route_text
 from graphmodels.checking.verdict import Verdict
 from graphmodels.errors import GraphModelsError
-from graphmodels.problems.answers import Parts, Slot, answers_in, labels_in, parts_in, sole_answer
+from graphmodels.problems.answer_finding import Slot, answers_in, labels_in, parts_in, sole_answer
+from graphmodels.problems.answers import Parts
 from graphmodels.problems.problem import Problem
 from graphmodels.running.filenames import is_data
 from graphmodels.running.missing_dependencies import CannotRun
@@ -99,7 +100,7 @@ def refuse_if_real_size_is_assumed(problem: Problem, largest_run: Outcome) -> No
     A program that has the real size in its code is not wrong, but we cannot judge it.
     """
     if has_right_answer(problem, largest_run):
-        size = problem.layout._size_in_words(largest_run.trial.cells)
+        size = problem.layout._size_in_words(largest_run.trial.size)
         raise CannotRun(
             f"it answers an input of {size}, but no small one, so it seems to assume the real "
             "size. Have it take the size from the input"
@@ -152,7 +153,7 @@ def _candidate_columns(
     for slot in slots:
         column = [row.get(slot) for row in rows]
         is_constant = len(set(column)) == 1
-        is_explained = column[0] in known_constants or _SAMPLE_WORDS.search(slot.words)
+        is_explained = column[0] in known_constants or _SAMPLE_WORDS.search(slot.letters)
         if not (is_constant and is_explained):
             columns[slot] = column
     return columns

@@ -45,7 +45,7 @@ def files_used(probe: TracedProbe) -> FileUse:
     if probe.trace.uses:
         looked_for, outside = _files_in_trace(probe)
     else:
-        names = [missing, *program.named]
+        names = [missing, *program.data_files]
         looked_for = [path_from(program.folder, name) for name in names if name]
         outside = []
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from graphmodels.checking.judge import Judge
-from graphmodels.problems.answers import Slot
+from graphmodels.problems.answer_finding import Slot
 from graphmodels.running.run import Program
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from graphmodels.checking.judge import Outcome, no_route_text
-from graphmodels.problems.answers import Slot, answers_in
+from graphmodels.problems.answer_finding import Slot, answers_in
 from graphmodels.problems.problem import Problem
 
 _NONZERO_FRACTION = re.compile(r"\.0*[1-9]")

@@ -10,6 +10,7 @@ import numpy as np
 
 from graphmodels.arrays import Array
 from graphmodels.generating.fields.shrinking import REMOVED, Reduction, Renumberings
+from graphmodels.generating.kinds import InputKind
 from graphmodels.generating.randomness import RandomChoices
 from graphmodels.inputs.fields import Numbers
 from graphmodels.inputs.layout import Layout
@@ -25,8 +26,7 @@ Sizes = dict[str, int]
 class Recipe(NamedTuple):
     """A request for one case."""
 
-    #: An InputKind, or the string that it equals.
-    kind: str
+    kind: InputKind
     #: The largest size that the case should have.
     max_size: int
     #: For an extreme input, which one it is. Each has a form of its own.

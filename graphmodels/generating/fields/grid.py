@@ -99,24 +99,24 @@ class GridGenerator(FieldGenerator):
 
         max_side = max(1, math.isqrt(recipe.max_size))
         if recipe.kind == InputKind.GUIDED:
-            return self._between_capped(_GUIDED_SIDES, cap=max_side)
+            return self._capped_shape(_GUIDED_SIDES, cap=max_side)
         if recipe.kind == InputKind.MEDIUM:
             inside_border = max(1, max_side - 2)  # a border would add a cell at each end
-            return self._between_capped(_MEDIUM_SIDES, cap=inside_border)
+            return self._capped_shape(_MEDIUM_SIDES, cap=inside_border)
         if self.chance(1 / 3):
-            return self.between(*_SHORT_SIDES)
-        return self.between(*_LONG_SIDES)
+            return self.random_shape(*_SHORT_SIDES)
+        return self.random_shape(*_LONG_SIDES)
 
-    def _between_capped(self, sides: tuple[int, int], cap: int) -> Dimensions:
+    def _capped_shape(self, sides: tuple[int, int], cap: int) -> Dimensions:
         least, most = sides
-        return self.between(least=min(least, cap), most=min(most, cap))
+        return self.random_shape(least=min(least, cap), most=min(most, cap))
 
     def _extreme_shape(self, recipe: Recipe) -> Dimensions:
         """Return the largest shape: as thin as can be if its form asks for that, or else square."""
         form = self.extreme_form(recipe.number)
         if form in (GridForm.WIDEST, GridForm.TALLEST):
             # Take the smallest legal shape, and stretch one of its sides.
-            sides = list(self.between(least=1, most=1))
+            sides = list(self.random_shape(least=1, most=1))
             long_axis = -1 if form == GridForm.WIDEST else 0
             cross_section = math.prod(sides) // sides[long_axis]
             sides[long_axis] = recipe.max_size // cross_section
@@ -135,8 +135,8 @@ class GridGenerator(FieldGenerator):
 
     def _degenerate_shape(self) -> Dimensions:
         """Return one of the smallest shapes, or a small one that may have a side of 1."""
-        small = self.between(*_DEGENERATE_SIDES)
-        candidates = [self.between(least=1, most=1), self.between(least=1, most=2)]
+        small = self.random_shape(*_DEGENERATE_SIDES)
+        candidates = [self.random_shape(least=1, most=1), self.random_shape(least=1, most=2)]
         for axis in range(len(small)):
             thin = list(small)
             thin[axis] = 1
@@ -146,7 +146,7 @@ class GridGenerator(FieldGenerator):
         shape = self.pick(candidates)
         return shape if self._fits(shape) else small
 
-    def between(self, least: int, most: int) -> Dimensions:
+    def random_shape(self, least: int, most: int) -> Dimensions:
         """Return a random legal shape with sides between these, or as near to that as can be.
 
         The bounds do not count a border. They are meant for two dimensions: in three, the sides
@@ -187,7 +187,7 @@ class GridGenerator(FieldGenerator):
         min_area, max_area = grid.area or (1, math.inf)
         margins = 2 * border_margin(grid)
         inner_cells = math.prod(side - margins for side in shape)
-        required_cells = sum(kind._least for kind in grid._kinds)
+        required_cells = sum(kind._least for kind in grid._kind_of_code)
         return (
             shared_sides_agree
             and min_area <= math.prod(shape) <= max_area

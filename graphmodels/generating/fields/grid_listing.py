@@ -28,8 +28,8 @@ _Placement = dict[int, int]
 def list_grids(grid: Cells, shape: tuple[int, ...]) -> Listing | None:
     """Return every grid of this shape, or None if there are too many placements."""
     cells = np.flatnonzero(unfixed_cells(grid, shape)).tolist()
-    counted = [code for code, kind in enumerate(grid._kinds) if kind._most is not None]
-    fillers = [code for code, kind in enumerate(grid._kinds) if kind._most is None] or [0]
+    counted = [code for code, kind in enumerate(grid._kind_of_code) if kind._most is not None]
+    fillers = [code for code, kind in enumerate(grid._kind_of_code) if kind._most is None] or [0]
 
     placements = list(islice(_placements(grid, counted, cells), _MAX_PLACEMENTS + 1))
     if len(placements) > _MAX_PLACEMENTS:
@@ -59,7 +59,7 @@ def _placements(grid: Cells, codes: list[int], cells: list[int]) -> Iterator[_Pl
         yield {}
         return
     code, *later_codes = codes
-    kind = grid._kinds[code]
+    kind = grid._kind_of_code[code]
     most = min(kind._most or 0, len(cells))
     for count in range(kind._least, most + 1):
         for chosen in combinations(cells, count):

@@ -63,9 +63,9 @@ def cut_grid(grid: Cells, array: Array, renumberings: list[Array]) -> Array:
     is_removed = np.ones(array.shape, bool)
     is_removed[kept] = False
 
-    required = [code for code, kind in enumerate(grid._kinds) if kind._least]
+    required = [code for code, kind in enumerate(grid._kind_of_code) if kind._least]
     for code in required:
-        n_missing = max(0, grid._kinds[code]._least - int(np.count_nonzero(codes == code)))
+        n_missing = max(0, grid._kind_of_code[code]._least - int(np.count_nonzero(codes == code)))
         for old_cell in np.argwhere(is_removed & (array == code))[:n_missing]:
             # `kept` has the old indices along each axis, shaped so that they broadcast. So this sum
             # is a grid with the Manhattan distance from the old cell to each cell that is left.
@@ -88,7 +88,7 @@ def plainer_grids(grid: Cells, array: Array) -> Iterator[Array]:
     for letter in reversed(range(n_letters)):
         yield with_fixed_cells(grid, _without_letter(grid, array, letter))
 
-    is_optional = np.array([not kind._least for kind in grid._kinds])
+    is_optional = np.array([not kind._least for kind in grid._kind_of_code])
     clearable = np.flatnonzero(is_optional[array] & (array > 0))
     for chunk in [slice(None), *chunks(len(clearable))]:
         yield _with_code(grid, array, cells=clearable[chunk], code=0)

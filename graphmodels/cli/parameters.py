@@ -1,19 +1,14 @@
-"""What several commands share: arguments, options, and saving a counterexample."""
+"""The arguments and options that several commands share."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import click
 
-from graphmodels.cli.console import note
-from graphmodels.errors import GraphModelsError
 from graphmodels.limits import MAX_CELLS, MAX_EDGES
-
-if TYPE_CHECKING:
-    from graphmodels import Report
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -70,16 +65,3 @@ def graph_arguments(command: Command) -> Command:
     for add_to in reversed(in_order):
         command = add_to(command)
     return command
-
-
-def save_counterexample(report: Report, folder: Path, stem: str) -> str | None:
-    """Save the report's counterexample and return its path, or None if none was saved."""
-    example = report.counterexample
-    if not example:
-        return None
-    try:
-        return str(example.save(folder, f"{report.problem.id}-{stem}"))
-    except (OSError, GraphModelsError) as error:
-        # The user should still get the report.
-        note(f"the counterexample was not saved in {folder}: {error}")
-        return None
