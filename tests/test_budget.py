@@ -112,6 +112,7 @@ def test_a_small_wrong_answer_is_preferred_to_a_timeout(clock):
     assert "it also passed a limit (TLE)" in str(report)
 
 
+@pytest.mark.slow
 def test_a_saved_counterexample_opens_as_a_page(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     solution = solution_file("boj-2665/exponential.py")

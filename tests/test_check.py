@@ -326,6 +326,7 @@ def test_a_leetcode_class_is_checked_through_its_method():
         ("--- Part One ---\n102\np2=94", {1: "102", 2: "94"}),
         ("part two: 94", {2: "94"}),
         ("Answer: 2", {1: "2"}),
+        ("part \N{LATIN SMALL LETTER DOTLESS I} 5", {1: "5"}),  # it is no Roman numeral
     ],
 )
 def test_parts_are_found_by_label_or_position(output, parts):

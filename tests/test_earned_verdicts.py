@@ -59,6 +59,7 @@ def test_the_default_budget_runs_every_kind_however_slow_the_machine(slow_machin
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_the_readmes_wrong_solution_is_caught_on_a_slow_machine(seed, slow_machine):
     report = check(2206, solution_file("boj-2206/hops_over_wall.py"), seed=seed, jobs=1)
     assert report.verdict == "WA"
@@ -73,6 +74,7 @@ def test_a_time_too_short_for_every_kind_is_kept_and_the_first_line_says_so(slow
 
 
 @pytest.mark.parametrize(("cases", "conclusive"), [(1, False), (100, False), (160, True)])
+@pytest.mark.slow
 def test_a_pass_is_conclusive_only_with_enough_cases_for_every_kind(cases, conclusive):
     program = solution_file("boj-2665/right.py")
     result = run("check", 2665, program, "--cases", cases, "-j", 1, "--json")
@@ -111,12 +113,14 @@ def test_a_solution_is_called_too_slow_rather_than_wrong_only_after_every_kind(
 # Which failure is reported
 
 
+@pytest.mark.slow
 def test_of_two_inputs_of_one_size_the_one_with_the_shorter_route_is_reported():
     report = check(1525, lambda text: -1, seed=1)
     assert report.counterexample.input == "1 2 3\n4 5 6\n7 8 0\n"
 
 
 @pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.slow
 def test_a_wrong_answer_on_an_easy_board_is_preferred_to_a_timeout_on_a_hard_one(seed, cpu_clock):
     def slow_and_wrong(text):
         moves = int(get_problem(1525).answer(text))
@@ -220,6 +224,7 @@ def test_the_output_limit_grows_with_the_expected_answer(project):
         pytest.param(USACO_OPENING + "print(77)", "WA", id="wrong"),
     ],
 )
+@pytest.mark.slow
 def test_a_program_that_reads_name_in_is_judged_by_name_out(code, verdict, project):
     write_files(project, {"a.py": code, "maze.out": "0\n"})
     report = check(MAZE, "a.py", **BRIEF)
@@ -247,6 +252,7 @@ def test_a_c_program_may_reopen_stdin_and_stdout_as_files(project):
         pytest.param("print(99); sys.stdin = open('input.txt')", id="it reads a file"),
     ],
 )
+@pytest.mark.slow
 def test_a_right_answer_in_a_log_does_not_hide_a_wrong_one_on_stdout(opening, project):
     code = f"import sys\n{opening}\nsys.stdout = open('debug.out', 'w')\n{RIGHT_PYTHON}"
     write_files(project, {"a.py": code})

@@ -66,6 +66,7 @@ def refusal_of(solution, *, unchanged):
         ("with contextlib.suppress(OSError): open(path, 'w')", "notes.md"),
     ],
 )
+@pytest.mark.slow
 def test_every_kind_of_write_is_stopped_and_named(statement, name, project):
     path = project / name
     code = f"import contextlib, os, shutil\npath = {disguised(path)}\n{statement}\n{RIGHT_PYTHON}"
@@ -170,6 +171,7 @@ fn main() {{
     assert f"its build tries to write {notes}" in refusal_of("src/main.rs", unchanged=project)
 
 
+@pytest.mark.slow
 def test_a_class_is_protected_from_each_member(project, tmp_path):
     folder = tmp_path / "class"
     culprit = folder / "al/a.py"
