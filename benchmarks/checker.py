@@ -208,6 +208,9 @@ def run_command(name, seed, budget_seconds=DEFAULT_SECONDS):
     began = time.perf_counter()
     done = subprocess.run([*command, *flags], capture_output=True)
     seconds = time.perf_counter() - began
+    if not done.stdout:
+        # The command made no report, as when a compiler is missing. Its own error says why.
+        sys.exit(done.stderr.decode())
     return CommandResult(json.loads(done.stdout), seconds)
 
 
