@@ -57,5 +57,9 @@ from .checking.pathfinders import (
 from .modeling.exploring import explore as explore
 from .movingai import Judged as Judged, Scenario as Scenario
 from .places.network import Network as Network, Road as Road
+from .solving.heuristic_check import (
+    HeuristicReport as HeuristicReport,
+    check_heuristic as check_heuristic,
+)
 from .solving.ranking import k_best as k_best
 from .solving.route import Route as Route

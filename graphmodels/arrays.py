@@ -1,6 +1,6 @@
 """Names for the kinds of array that pass between modules, and small tools for them."""
 
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,3 +51,27 @@ def widened(dtype: np.dtype[Any]) -> np.dtype[Any]:
     Any other type is returned as it is.
     """
     return _WIDE_TYPES.get(dtype.kind, dtype)
+
+
+def ranges(firsts: Array, counts: Array) -> Array:
+    """Return ``range(first, first + count)`` for each pair, one after another."""
+    ends_in_result = counts.cumsum()
+    # To get from a position in the result to its number, add the shift of its range.
+    shifts = firsts - (ends_in_result - counts)
+    numbers: Array = shifts.repeat(counts)
+    numbers += np.arange(len(numbers))
+    return numbers
+
+
+def with_room(array: _ArrayT, size: int, fill: object = 0) -> _ArrayT:
+    """Return the array if it has `size` entries, or else a copy that has twice as many.
+
+    The new entries hold `fill`.
+    """
+    if size <= len(array):
+        return array
+    grown: Any = np.zeros(2 * size, array.dtype)  # zeros take no memory until they are written to
+    grown[: len(array)] = array
+    if fill:
+        grown[len(array) :] = fill
+    return cast(_ArrayT, grown)

@@ -177,18 +177,18 @@ def test_a_partial_graph_refuses_what_its_missing_part_could_change():
     def successors(n):
         return [("add", n + 1, 1), ("far", n * 1000, 50)]
 
-    # The graph holds 1000 and 2000, but they are further than the goal and so not expanded.
+    # The graph holds 2000 and 3000, but they are further than the goal and so not expanded.
     graph = explore(1, successors, goal=5, until_goal=True)
     solution = solve(graph)
     unanswerable = [
         lambda: solution.distances,
         lambda: solution.to_goal,
-        lambda: solve(graph.with_ends(goal=2000)),
+        lambda: solve(graph.with_ends(goal=3000)),
         lambda: costs_between(graph, [1], [2]),
-        lambda: graph.moves_from(1000),
+        lambda: graph.moves_from(2000),
         lambda: graph.moves_into(2),
         lambda: k_best(graph, 2),
-        lambda: compare_route(graph, [1, 1000, 1001]),
+        lambda: compare_route(graph, [1, 2, 2000, 2001]),
         lambda: compare_distances(graph, {}),
         lambda: compare_graph(graph, graph.to_scipy()),
     ]

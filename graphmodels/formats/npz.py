@@ -18,6 +18,7 @@ from graphmodels.errors import InputError, TooLargeError
 from graphmodels.formats.json_axes import axis_spec_from_json
 from graphmodels.formats.json_values import values_from_json
 from graphmodels.formats.npz_edges import StoredEdges, read_indices
+from graphmodels.formats.npz_frontier import read_frontier
 from graphmodels.formats.parallel import with_parallel
 from graphmodels.formats.validation import member, require
 from graphmodels.limits import MAX_EDGES
@@ -25,7 +26,7 @@ from graphmodels.modeling.axes import Axes
 from graphmodels.modeling.costs import CostRules
 from graphmodels.modeling.edges import EdgeTable
 from graphmodels.modeling.explored_numbering import ExploredNumbering
-from graphmodels.modeling.frontier import NO_FRONTIER, Frontier
+from graphmodels.modeling.frontier import NO_FRONTIER
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.move_checks import check_size
 from graphmodels.modeling.numbering import Numbering
@@ -100,7 +101,9 @@ def _read_graph(archive: Any, max_edges: int) -> StateGraph:
     moves = _read_moves(stored_edges, metadata, version)
     starts = _read_ids(archive, "starts", numbering)
     goals = _read_ids(archive, "goals", numbering)
-    frontier = NO_FRONTIER if version == 1 else Frontier(_read_ids(archive, "frontier", numbering))
+    frontier = NO_FRONTIER
+    if version > 1:
+        frontier = read_frontier(archive, metadata, numbering, ends=(starts, goals))
     require(not len(moves.leaving(frontier.ids).sources), "a state of the frontier has moves")
     return StateGraph(
         starts=starts,

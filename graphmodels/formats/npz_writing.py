@@ -21,6 +21,7 @@ from graphmodels.formats.parallel import parallel_moves
 from graphmodels.formats.subgraph import Subgraph
 from graphmodels.modeling.edges import EdgeBatch
 from graphmodels.modeling.explored_numbering import ExploredNumbering
+from graphmodels.modeling.frontier import Frontier
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.reachable_numbering import ReachableNumbering
 
@@ -42,6 +43,7 @@ def write_npz(cut: Subgraph, path: Path) -> None:
         "graphmodels_version": np.array(2 if additions else 1),
         **additions,
         **_parallel_members(parallel),
+        **_reasons_to_wait(graph._frontier),
         "graphmodels": np.frombuffer(json.dumps(metadata).encode(), np.uint8),
     }
     _write_archive(members, path, cut.progress)
@@ -54,6 +56,8 @@ def _metadata(graph: StateGraph) -> dict[str, Any]:
         "moves": graph._move_names,
         "integral": graph._costs.whole,
     }
+    if graph._frontier.dominance is not None:
+        metadata["prefer"] = graph._frontier.dominance.preferences.directions
     if isinstance(numbering, ExploredNumbering):
         metadata["states"] = values_to_json(numbering.values)
         metadata["number_goal"] = numbering.has_number_goal
@@ -103,6 +107,19 @@ def _parallel_members(parallel: EdgeBatch) -> dict[str, Array]:
     }
     if parallel.roads is not None:
         members["parallel_roads"] = parallel.roads
+    return members
+
+
+def _reasons_to_wait(frontier: Frontier) -> dict[str, Array]:
+    """Return the members on which the proof of a guided or pruned graph rests.
+
+    They need no version of their own: a reader that skips them refuses what it cannot prove.
+    """
+    members: dict[str, Array] = {}
+    if frontier.estimates is not None:
+        members["frontier_estimates"] = frontier.estimates
+    if frontier.dominance is not None:
+        members["frontier_dominators"] = frontier.dominance.dominators
     return members
 
 

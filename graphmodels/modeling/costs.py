@@ -8,11 +8,13 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from graphmodels.arrays import Floats, Mask
+from graphmodels.errors import GraphModelsError
 from graphmodels.limits import EXACT
 from graphmodels.modeling.edges import EdgeBatch
 
@@ -33,6 +35,15 @@ def is_sound(cost: Any, *, whole: bool) -> Any:
 def is_sound_or_wall(cost: Any) -> Any:
     """Say the same of the cost of a cell, where inf stands for a wall."""
     return is_sound(cost, whole=False) | (cost == math.inf)
+
+
+def as_limit(limit: object) -> float:
+    """Return the cost at which a user wants a search to stop. None stands for inf."""
+    if limit is None:
+        return math.inf
+    if isinstance(limit, bool) or not isinstance(limit, Real) or not float(limit) >= 0:
+        raise GraphModelsError(f"limit is a cost, 0 or more; not {limit!r:.60}")
+    return float(limit)
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,10 @@ class EdgeBuilder:
         """Return the number of a move. A new name gets the next one."""
         return self._move_numbers.setdefault(str(name), len(self._move_numbers))
 
+    @property
+    def move_names(self) -> tuple[str, ...]:
+        return tuple(self._move_numbers)
+
     def require_room(self, more_edges: int) -> None:
         if self.n_edges + more_edges > self.max_edges:
             raise TooLargeError(
@@ -71,17 +75,10 @@ class EdgeBuilder:
         )
         self.chunks.append(narrow_chunk)
 
-    def unexpanded(self, size: int) -> Array:
-        """Return the ids below `size` that are the source of no chunk."""
-        is_unexpanded = np.ones(size, bool)
-        for chunk in self.chunks:
-            is_unexpanded[chunk.sources] = False
-        return np.flatnonzero(is_unexpanded).astype(np.int32)
-
     def compiled(self, size: int) -> CompiledMoves:
         """Return the moves so far, among `size` states."""
-        names = tuple(self._move_numbers)
-        return CompiledMoves(self._table(size), names, CostRules(whole=self.costs_are_whole))
+        rules = CostRules(whole=self.costs_are_whole)
+        return CompiledMoves(self._table(size), self.move_names, rules)
 
     def _table(self, size: int) -> EdgeTable:
         indptr = np.zeros(size + 1, np.int32)

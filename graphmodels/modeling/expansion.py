@@ -12,6 +12,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -46,6 +47,10 @@ from graphmodels.modeling.state import (
 _ASSUMED_SLOTS_PER_EDGE = 4
 #: Up to this many slots, one padded batch is quicker than a batch for each fanout.
 _MOST_PADDED_SLOTS = 2000
+#: Beyond those, padding may give each real road this many slots.
+_SLOTS_FOR_A_ROAD = 3
+_ROADS_IN_A_CALL = 1 << 16
+_MOST_SLOTS = 4 * _ROADS_IN_A_CALL
 
 
 class Expansion(NamedTuple):
@@ -62,6 +67,55 @@ class Expansion(NamedTuple):
         return Chunk(self.sources, self.counts, ids, self.costs, self.moves, self.roads)
 
 
+class ExistingSlots(NamedTuple):
+    #: How many there are in each row that was asked for.
+    counts: Array
+    #: Where each of them is in its row, and in the flat table.
+    columns: Array
+    positions: Array
+
+
+class Slots(NamedTuple):
+    """The moves from some states, in tables with a row for each state."""
+
+    exists: Mask
+    target_keys: list[Array]
+    #: One float stands for all, if they are equal.
+    costs: Floats | float
+    #: The move in each slot of a row.
+    moves: Array
+    roads: Array | None
+
+    def edges(self, sources: Array) -> Expansion:
+        """Return all edges. `sources` has the id of each row."""
+        counts, columns, positions = self.existing()
+        return Expansion(
+            sources=sources.ravel(),
+            counts=counts,
+            target_keys=self.target_keys_at(positions),
+            costs=self.costs_at(positions),
+            moves=self.moves.take(columns),
+            roads=None if self.roads is None else self.roads.take(positions),
+        )
+
+    def existing(self, rows: Array | None = None) -> ExistingSlots:
+        """Find the slots in which the move exists: in some rows, or else in all."""
+        exists = self.exists if rows is None else self.exists.take(rows, axis=0)
+        width = len(self.moves)
+        positions = np.flatnonzero(exists)
+        owners = positions // max(1, width)
+        columns = positions - owners * width
+        if rows is not None:
+            positions = rows.take(owners) * width + columns
+        return ExistingSlots(np.bincount(owners, minlength=len(exists)), columns, positions)
+
+    def target_keys_at(self, positions: Array) -> list[Array]:
+        return [word.take(positions) for word in self.target_keys]
+
+    def costs_at(self, positions: Array) -> Floats | float:
+        return self.costs if isinstance(self.costs, float) else self.costs.take(positions)
+
+
 class Expander:
     """Runs one moves function. The `builder` numbers its moves and sets its limit on edges."""
 
@@ -70,19 +124,75 @@ class Expander:
         self.packing = packing
         self.builder = builder
         self.axes = packing.axes
+        self._padding_fails = False
 
     def expand(self, numbers: dict[str, Array], sources: Array) -> Expansion:
-        """Return the edges out of some states, whose `numbers` broadcast to their ids."""
+        """Return the edges out of some states, whose `numbers` broadcast to their ids.
+
+        On a network, all their nodes must have the same number of roads, unless the moves function
+        is trusted.
+        """
         if self.axes.network_axis is None:
             return self._run(flat_state(self.axes, numbers), sources)
         return self._expand_on_network(numbers, sources)
+
+    def expand_any(self, numbers: dict[str, Array], sources: Array) -> Iterator[Expansion]:
+        """Yield the edges out of a flat array of states on any nodes, in as few calls as suit."""
+        node_axis = self.axes.network_axis
+        if node_axis is None:
+            yield self.expand(numbers, sources)
+            return
+        fanouts = node_axis.network._fanouts[node_axis._index(numbers[node_axis.name])]
+        for batch in self._batches_to_pad(fanouts):
+            own_numbers = _entries_of(numbers, batch)
+            padded = self._expand_padded(own_numbers, sources[batch], fanouts[batch])
+            if padded is not None:
+                yield padded
+                continue
+            for part in batches_by_fanout(fanouts[batch], roads_in_batch=_ROADS_IN_A_CALL):
+                yield self.expand(_entries_of(own_numbers, part), sources[batch[part]])
+
+    def _batches_to_pad(self, fanouts: Array) -> Iterator[Array]:
+        """Split nodes into few batches, in each of which few slots would be wasted."""
+        # A loop over roads does not run for a node that has none, so such nodes are never padded.
+        has_roads = fanouts > 0
+        if not has_roads.all():
+            yield np.flatnonzero(~has_roads)
+        rest = np.flatnonzero(has_roads)
+        while len(rest):
+            own_fanouts = fanouts[rest]
+            affordable_slots = _MOST_PADDED_SLOTS + _SLOTS_FOR_A_ROAD * int(own_fanouts.sum())
+            fits = own_fanouts <= affordable_slots // len(rest)
+            yield rest[fits]
+            rest = rest[~fits]
+
+    def _expand_padded(
+        self, numbers: dict[str, Array], sources: Array, fanouts: Array
+    ) -> Expansion | None:
+        """Follow the roads of unlike nodes in one call. Return None if that may not be right.
+
+        Each node is given as many roads as the one with the most. That is harmless if the code
+        treats each road by itself, and uses it only in moves that lead along it, which are dropped.
+        """
+        most_roads = int(fanouts.max())
+        needs_no_padding = fanouts.min() == most_roads
+        if needs_no_padding or self._padding_fails or most_roads * len(sources) > _MOST_SLOTS:
+            return None
+        state = State(self.axes, numbers)
+        with suppress(ModelError):
+            moves = entry_by_entry(moves_of, self.successors, state)
+            if all(map(_uses_only_its_own_road, moves)):
+                return self.slots(moves, state, sources.shape).edges(sources)
+        self._padding_fails = True
+        return None
 
     def _expand_on_network(self, numbers: dict[str, Array], sources: Array) -> Expansion:
         """Try three ways to follow the roads, from the fastest on, until one suits the code."""
         # It is fastest to follow all roads at once, which gives the arrays different shapes.
         state = State(self.axes, numbers)
         try:
-            return self._edges(entry_by_entry(moves_of, self.successors, state), state, sources)
+            moves = entry_by_entry(moves_of, self.successors, state)
+            return self.slots(moves, state, sources.shape).edges(sources)
         except ModelError as error:
             if not may_be_about_shapes(error):
                 raise
@@ -107,31 +217,39 @@ class Expander:
             raise flat_error from flat_error.__cause__
 
     def _run(self, state: State, sources: Array) -> Expansion:
-        return self._edges(moves_of(self.successors, state), state, sources)
+        return self.slots(moves_of(self.successors, state), state, sources.shape).edges(sources)
 
-    def _edges(self, moves: list[Move], state: State, sources: Array) -> Expansion:
-        layout = _SlotLayout(moves, sources.shape)
-        self.builder.require_room(sources.size * layout.width // _ASSUMED_SLOTS_PER_EDGE)
+    def slots(self, moves: list[Move], state: State, shape: tuple[int, ...]) -> Slots:
+        """Check the moves from a State whose arrays broadcast to `shape`, and write them down."""
+        layout = _SlotLayout(moves, shape)
+        self.builder.require_room(math.prod(layout.shape) // _ASSUMED_SLOTS_PER_EDGE)
         table = _SlotTable(layout, self.packing, moves, state)
         move_costs = []
         for index, move in enumerate(moves):
             exists = table.write(index, move)
             # `checked_costs` takes a function that gives the mask, and seldom calls it.
-            costs = checked_costs(move, exists.shape, exists=exists.copy)
-            self.builder.costs_are_whole &= costs.are_whole
-            move_costs.append(costs)
+            move_costs.append(checked_costs(move, exists.shape, exists=exists.copy))
+        self.builder.costs_are_whole &= all(costs.are_whole for costs in move_costs)
 
-        slots = np.flatnonzero(table.exists)
         move_numbers = np.array([self.builder.move_number(move.name) for move in moves], np.uint16)
-        moves_of_a_row = move_numbers.repeat(layout.widths)
-        return Expansion(
-            sources=sources.ravel(),
-            counts=np.bincount(slots // max(1, layout.width), minlength=sources.size),
-            target_keys=[word.take(slots) for word in table.keys],
-            costs=_costs_in(slots, layout, move_costs),
-            moves=np.tile(moves_of_a_row, sources.size).take(slots),
-            roads=None if table.roads is None else table.roads.take(slots),
+        return Slots(
+            exists=table.exists.reshape(math.prod(shape), layout.width),
+            target_keys=table.keys,
+            costs=_table_of_costs(layout, move_costs),
+            moves=move_numbers.repeat(layout.widths),
+            roads=table.roads,
         )
+
+
+def _entries_of(numbers: dict[str, Array], positions: Array) -> dict[str, Array]:
+    return {name: frozen(array[positions]) for name, array in numbers.items()}
+
+
+def _uses_only_its_own_road(move: Move) -> bool:
+    """Say whether a move from a flat array of states depends on no road but one that it follows."""
+    roads = trail_of(move.to).roads
+    own_forks = 1 if roads is None else math.prod(roads.shape[:-1])
+    return math.prod(_fork_shape(move, state_dimensions=1)) == own_forks
 
 
 class _SlotLayout:
@@ -148,6 +266,8 @@ class _SlotLayout:
 
     def view(self, table: Array, index: int) -> Array:
         """Return one move's slots in the shape of its own arrays: roads first, and then states."""
+        if not self._fork_shapes[index]:
+            return table[..., self._bounds[index]]
         slots = table[..., self._bounds[index] : self._bounds[index + 1]]
         slots = slots.reshape(*self._states_shape, *self._fork_shapes[index])
         state_dimensions = range(len(self._states_shape))
@@ -195,15 +315,15 @@ class _SlotTable:
         return exists
 
 
-def _costs_in(slots: Array, layout: _SlotLayout, move_costs: list[MoveCosts]) -> Floats | float:
-    """Return the cost in each of these slots, or one number if all moves cost the same."""
+def _table_of_costs(layout: _SlotLayout, move_costs: list[MoveCosts]) -> Floats | float:
+    """Return the cost in each slot, or one number if all moves cost the same."""
     extremes = {costs.least for costs in move_costs} | {costs.most for costs in move_costs}
     if len(extremes) <= 1:
         return float(min(extremes, default=0))
     table = np.empty(layout.shape)
     for index, costs in enumerate(move_costs):
         layout.view(table, index)[...] = costs.values
-    return table.take(slots)
+    return table
 
 
 def _where_it_exists(

@@ -7,6 +7,7 @@ move is checked by itself. That finds the faulty move, and the user's line that 
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Hashable, Iterable
 from functools import partial
 from itertools import islice
@@ -15,21 +16,26 @@ from typing import Any
 
 import numpy as np
 
-from graphmodels.arrays import Array, Floats
+from graphmodels.arrays import Array
 from graphmodels.errors import ModelError, TooLargeError, defined_at, users_code
 from graphmodels.limits import EXACT, MAX_EDGES
 from graphmodels.modeling.costs import is_sound
 from graphmodels.modeling.edge_builder import Chunk
 from graphmodels.modeling.explored_numbering import ExploredNumbering, as_list
 from graphmodels.modeling.graph import StateGraph
-from graphmodels.modeling.growth import Grower, GrowthLimits, Progress
+from graphmodels.modeling.growth import Grower, GrowthLimits, Progress, Question
+from graphmodels.modeling.heuristics import Heuristic, as_estimates, estimates_of, require_function
 from graphmodels.modeling.single_state import MoveAttempt
 
 Successors = Callable[[Any], Iterable[tuple[object, Hashable, float]]]
+#: A state that waits to be expanded: its id, its arrival and its estimate. See `found_states`.
+_Queued = tuple[int, float, float]
 
 MAX_STATES = 5_000_000  # of the user's own objects, at some hundreds of bytes each
 _MAX_MOVES = 200_000  # from one state, so that a generator that never ends is refused
 _BATCH_EDGES = 1 << 16  # edges held as Python objects, before they are turned into arrays
+#: To find some new states, at most so many times as many are lined up at once.
+_QUEUED_FOR_A_NEW_STATE = 4
 _MOVE_FIELDS = 3  # a name, the next state and a cost
 #: The error for any faulty batch. The user sees it only if asking again finds no faulty move.
 _MOVE_CHANGED = "a move changed when it was asked for again"
@@ -41,6 +47,7 @@ def explore(
     goal: Callable[[Any], object] | Hashable = ...,
     *,
     until_goal: bool = False,
+    heuristic: Heuristic | None = None,
     max_states: int = MAX_STATES,
     max_edges: int = MAX_EDGES,
     progress: Progress | None = None,
@@ -57,6 +64,9 @@ def explore(
         A predicate on a state, a state, or a list of states. By default there is none.
     until_goal
         Stop once the best route is proven, so that an endless space needs no bound.
+    heuristic
+        A function from one state to a lower bound on its cost to a goal, as for A*. It implies
+        `until_goal`, and leaves unexpanded what it shows to be too far.
     max_states, max_edges
         Where growth is given up.
     progress
@@ -71,6 +81,7 @@ def explore(
     ------
     ModelError
         If a move is malformed, a state unhashable or a cost negative. It names your line.
+        Also if the graph shows that the heuristic overestimates.
     TooLargeError
         If the graph grows past a limit.
 
@@ -82,12 +93,16 @@ def explore(
     (1, 2, 4, 5, 10)
     """
     limits = GrowthLimits(max_edges=max_edges, max_states=max_states)
-    explorer = _Explorer(successors, goal, limits, progress)
+    question = Question(until_goal=until_goal)
+    if heuristic is not None:
+        require_function(heuristic)
+        question = Question(until_goal=True, heuristic=heuristic)
+    explorer = _Explorer(successors, goal, question, limits, progress)
     numbering = explorer.numbering
     with users_code():
         starts = np.unique([numbering.add(state) for state in as_list(start)])
     moves_alone = partial(_checked_moves, numbering, successors)
-    return explorer.grow(starts, moves_alone, until_goal=until_goal)
+    return explorer.grow(starts, moves_alone)
 
 
 class _Explorer(Grower):
@@ -97,26 +112,26 @@ class _Explorer(Grower):
     advice = "States that should be equal must compare equal"
 
     def __init__(
-        self, successors: Successors, goal: Any, limits: GrowthLimits, progress: Progress | None
+        self,
+        successors: Successors,
+        goal: Any,
+        question: Question,
+        limits: GrowthLimits,
+        progress: Progress | None,
     ) -> None:
-        super().__init__(limits, progress)
+        super().__init__(question, limits, progress)
         self.successors = successors
         self.goal = [] if goal is ... else goal
         self.numbering = ExploredNumbering()
         self.numbering.has_number_goal = any(isinstance(each, Real) for each in as_list(self.goal))
-        self._goals = np.zeros(0, np.int32)
-        self._states_tested = 0
 
-    def goals(self) -> Array:
-        new_goals = self.numbering.select(self.goal, "goal", first=self._states_tested)
-        self._goals = np.concatenate([self._goals, new_goals])
-        self._states_tested = self.numbering.size
-        return self._goals
+    def goals_from(self, first: int) -> Array:
+        return self.numbering.select(self.goal, "goal", first=first)
 
-    def expand(self, wave: Array, distances: Floats, *, radius: float, stop_at_size: int) -> None:
-        queue = list(zip(wave.tolist(), distances.tolist(), strict=True))
+    def expand(self, waiting: Array, *, radius: float, stop_at_size: int) -> None:
+        queue = self._queue_of(waiting, most_needed=stop_at_size - self.numbering.size)
         while queue and self.numbering.size < stop_at_size:
-            batch = _RawMoves()
+            batch = _RawMoves(first_new=self.numbering.size)
             with users_code():
                 try:
                     self._fill(batch, queue, radius=radius, stop_at_size=stop_at_size)
@@ -124,43 +139,68 @@ class _Explorer(Grower):
                 except TooLargeError:
                     raise
                 except Exception:
-                    for source in batch.sources:  # find the move to blame, and its line
-                        _checked_moves(self.numbering, self.successors, source)
+                    self._blame(batch)
                     raise
-            del queue[: len(batch.sources)]
             self.progress(self.numbering.size)
 
-    def _fill(
-        self, batch: _RawMoves, queue: list[tuple[int, float]], *, radius: float, stop_at_size: int
-    ) -> None:
-        """Expand states from the front of a queue of (id, distance), which grows meanwhile.
+    def _queue_of(self, waiting: Array, *, most_needed: int) -> deque[_Queued]:
+        """Line up the most promising of the waiting states."""
+        found = self.found
+        ids = waiting[found.priorities(waiting).argsort(kind="stable")]
+        if not self.question.needs_all_states:
+            ids = ids[: _QUEUED_FOR_A_NEW_STATE * most_needed]
+        estimates = found.estimates[ids] if found.is_guided else np.zeros(len(ids))
+        return deque(
+            zip(ids.tolist(), found.arrivals[ids].tolist(), estimates.tolist(), strict=True)
+        )
 
-        This loop runs once for each edge, so it uses local names only, and checks nothing.
+    def _fill(
+        self, batch: _RawMoves, queue: deque[_Queued], *, radius: float, stop_at_size: int
+    ) -> None:
+        """Expand states from the front of the queue, which grows meanwhile.
+
+        This loop runs once for each edge, so it prefers local names, and checks nothing.
         """
         successors = self.successors
+        heuristic = self.question.heuristic
         states = self.numbering.values
         id_or_default = self.numbering.ids.setdefault
-        names = batch.names
         targets = batch.targets
-        costs = batch.costs
-        row_ends = batch.row_ends
-        sources = batch.sources
         size = len(states)
-        for source, distance in queue:
-            sources.append(source)
+        while queue and len(targets) <= _BATCH_EDGES and size < stop_at_size:
+            source, source_arrival, source_estimate = queue.popleft()
+            batch.sources.append(source)
             for name, state, cost in islice(successors(states[source]), _MAX_MOVES):
                 target = id_or_default(state, size)
-                if target == size:  # the state is new, and has just been given the next id
-                    size += 1
-                    states.append(state)
-                    if distance + cost <= radius:
-                        queue.append((target, distance + cost))
-                names.append(name)
+                batch.names.append(name)
                 targets.append(target)
-                costs.append(cost)
-            row_ends.append(len(targets))
-            if row_ends[-1] > _BATCH_EDGES or size >= stop_at_size:
-                break
+                batch.costs.append(cost)
+                if target != size:
+                    continue
+                # The state is new, and has just been given the next id.
+                size += 1
+                states.append(state)
+                arrival = source_arrival + cost
+                batch.arrivals.append(arrival)
+                estimate = 0
+                if heuristic is not None:
+                    estimate = heuristic(state)
+                    batch.estimates.append(estimate)
+                # A move that gains as much as it costs is followed at once. It may well lead on to
+                # a goal, and spare the many states that tie with this one.
+                if 0 < cost <= source_estimate - estimate:
+                    queue.appendleft((target, arrival, estimate))
+                elif arrival + estimate <= radius:
+                    queue.append((target, arrival, estimate))
+            batch.row_ends.append(len(targets))
+
+    def _blame(self, batch: _RawMoves) -> None:
+        """Raise an error that names the faulty move or estimate of a batch, if it can be found."""
+        for source in batch.sources:
+            _checked_moves(self.numbering, self.successors, source)
+        if self.question.heuristic is not None:
+            new = np.arange(batch.first_new, self.numbering.size)
+            estimates_of(self.numbering, self.question.heuristic, new)
 
     def _store(self, batch: _RawMoves) -> None:
         """Check a batch of moves all at once, and keep them as arrays."""
@@ -179,19 +219,29 @@ class _Explorer(Grower):
             costs=float(weights[0]) if is_uniform else weights.astype(float),
             moves=np.fromiter(map(move_numbers.__getitem__, batch.names), np.int32, len(weights)),
         )
-        self.edges.add(chunk)
+        self.keep(chunk)
+        new = np.arange(batch.first_new, self.numbering.size)
+        self.found.arrivals[new] = batch.arrivals
+        heuristic = self.question.heuristic
+        if heuristic is not None:
+            estimates = as_estimates(batch.estimates, self.numbering, heuristic, new)
+            self.found.estimates[new] = estimates
 
 
 class _RawMoves:
     """The moves from some states, as the successor function gave them."""
 
-    def __init__(self) -> None:
+    def __init__(self, first_new: int) -> None:
         self.sources: list[int] = []
         #: How many moves there are before the first source, and then after each.
         self.row_ends = [0]
         self.names: list[Any] = []
         self.targets: list[int] = []
         self.costs: list[Any] = []
+        #: The id of the first state that these moves found, and what is noted for each such state.
+        self.first_new = first_new
+        self.arrivals: list[Any] = []
+        self.estimates: list[Any] = []
 
 
 def _as_weights(costs: list[Any]) -> Array:

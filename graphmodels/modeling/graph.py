@@ -78,6 +78,7 @@ class StateGraph(Portable):
     def __post_init__(self) -> None:
         if not len(self.starts):
             raise ModelError("start: it selects no state")
+        object.__setattr__(self, "_frontier", self._frontier.for_ends(self.starts, self.goals))
 
     @property
     def axes(self) -> tuple[Axis, ...]:
@@ -100,7 +101,7 @@ class StateGraph(Portable):
 
     @property
     def partial(self) -> bool:
-        """Whether `until_goal` left states unexpanded. It refuses what those could change."""
+        """Whether growth left states unexpanded. It refuses what those could change."""
         return len(self._frontier) > 0
 
     def id(self, state: Any = ..., /, **values: object) -> int:
@@ -223,7 +224,10 @@ class StateGraph(Portable):
         check_goal_selector(numbering, goal)
         starts = self.starts if start is None else numbering.select(start, "start")
         goals = self.goals if goal is None else numbering.select(goal, "goal")
-        return replace(self, starts=starts, goals=goals)
+        frontier = self._frontier
+        if start is None and goal is not None:
+            frontier = frontier.for_other_goal(goal, ends=(starts, goals))
+        return replace(self, starts=starts, goals=goals, _frontier=frontier)
 
     def to_scipy(self) -> Matrix:
         """Make a matrix for `scipy.sparse.csgraph`.

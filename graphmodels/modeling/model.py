@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import NamedTuple
@@ -15,9 +16,12 @@ from graphmodels.modeling.axes import Axes, AxisSpec
 from graphmodels.modeling.dense import compile_table
 from graphmodels.modeling.dense_network import compile_on_network
 from graphmodels.modeling.graph import StateGraph
-from graphmodels.modeling.growth import GrowthLimits, Progress
+from graphmodels.modeling.growth import GrowthLimits, Progress, Question
+from graphmodels.modeling.heuristics import Heuristic, require_function
 from graphmodels.modeling.move import Successors
 from graphmodels.modeling.numbering import Selector
+from graphmodels.modeling.preference_audit import audit_preferences
+from graphmodels.modeling.preferences import Preferences
 from graphmodels.modeling.product_numbering import ProductNumbering
 from graphmodels.modeling.reachable import ModelGrower
 from graphmodels.modeling.single_state import PROBES, sample
@@ -44,6 +48,9 @@ class Model(Portable):
         Values by axis name (an axis left out may hold any), a predicate on a State, or a list.
     reachable, until_goal
         How it is compiled by default: see `compile`.
+    prefer
+        The axes of which "less" or "more" never hurts, as in ``{"charge": "more"}``. The graph is
+        then reachable, and a state is left unexpanded if another is as near and no worse.
 
     Examples
     --------
@@ -62,6 +69,7 @@ class Model(Portable):
     _: KW_ONLY
     reachable: bool = False
     until_goal: bool = False
+    prefer: Mapping[str, str] | None = None
     #: States that a reachable graph holds even if no start reaches them, as an array of numbers
     #: for each axis. A ready model lists them so that its graph also serves other starts.
     seeds: Mapping[str, Array] | None = field(default=None, repr=False)
@@ -74,6 +82,7 @@ class Model(Portable):
         max_edges: int = MAX_EDGES,
         reachable: bool | None = None,
         until_goal: bool | None = None,
+        heuristic: Heuristic | None = None,
         max_states: int | None = None,
         progress: Progress | None = None,
     ) -> StateGraph:
@@ -85,8 +94,12 @@ class Model(Portable):
             The most states × moves to accept; in a reachable graph, the most edges.
         reachable
             Build only the states that the starts reach. The axes may then be of any size.
+            False builds the whole product, whatever the model's `until_goal` and `prefer` say.
         until_goal
             Build only as many of those as prove the best route. The graph may be `partial`.
+        heuristic
+            A function that takes a State and gives a lower bound on its cost to a goal, as for A*.
+            It implies `until_goal`, and leaves unexpanded what it shows to be too far.
         max_states
             Where a reachable graph's growth is given up; by default at a quarter of `max_edges`.
         progress
@@ -99,7 +112,8 @@ class Model(Portable):
         Raises
         ------
         ModelError
-            If the model is declared wrongly. It names your file and line.
+            If the model is declared wrongly. It names your file and line. Also if the graph shows
+            that the heuristic overestimates, or that a preference is untrue.
         TooLargeError
             If the graph is past `max_edges`.
 
@@ -108,22 +122,32 @@ class Model(Portable):
         >>> models.entry_costs([[1, 2]]).compile()
         <StateGraph row[1] × col[2]: 2 states, 2 edges>
         """
-        if until_goal is None:
-            # To ask for the whole product overrules the model's own until_goal.
-            until_goal = self.until_goal and reachable is not False
-        if reachable is None:
-            reachable = self.reachable
-        model = replace(self, reachable=reachable, until_goal=until_goal)
+        if heuristic is not None:
+            require_function(heuristic)
+            if until_goal is False or reachable is False:
+                raise ModelError("a heuristic needs a graph that grows until its goal", self.place)
+            until_goal = True
+        model = self
+        if reachable is False:
+            # To ask for the whole product overrules what the model itself asks for.
+            model = replace(model, until_goal=False, prefer=None)
+        if reachable is not None:
+            model = replace(model, reachable=reachable)
+        if until_goal is not None:
+            model = replace(model, until_goal=until_goal)
         options = CompileOptions(
             max_edges=max_edges,
             moves_are_trusted=is_trusted(self.moves),
             max_states=max_states,
             progress=progress,
+            heuristic=heuristic,
         )
-        graph = compile_model(model, options)
-        if not options.moves_are_trusted:
-            warn_of_unused_moves(graph)
-        return graph
+        return _compiled_for_user(model, options)
+
+    @property
+    def _is_grown(self) -> bool:
+        """Whether its graph grows outwards from the starts."""
+        return self.reachable or self.until_goal or self.prefer not in (None, {})
 
 
 class CompileOptions(NamedTuple):
@@ -134,13 +158,23 @@ class CompileOptions(NamedTuple):
     probes: int = PROBES
     max_states: int | None = None
     progress: Progress | None = None
+    heuristic: Heuristic | None = None
+    #: A graph that grows needs no state that is farther than this.
+    limit: float = math.inf
+
+
+def _compiled_for_user(model: Model, options: CompileOptions) -> StateGraph:
+    graph = compile_model(model, options)
+    if not options.moves_are_trusted:
+        warn_of_unused_moves(graph)
+    return graph
 
 
 def compile_model(model: Model, options: CompileOptions) -> StateGraph:
     """Build a model's graph, and audit it. An error that names no line gets the model's."""
     try:
-        if model.reachable or model.until_goal:
-            return _audited(_reachable_graph(model, options), options)
+        if model._is_grown:
+            return _audited_reachable_graph(model, options)
         return _audited_dense_graph(model, options)
     except ModelError as error:
         error.place = error.place or model.place
@@ -153,25 +187,53 @@ def _audited(graph: StateGraph, options: CompileOptions) -> StateGraph:
     return graph
 
 
-def _reachable_graph(model: Model, options: CompileOptions) -> StateGraph:
+def _audited_reachable_graph(model: Model, options: CompileOptions) -> StateGraph:
+    """Grow the graph, and if it used blocks and fails its audit, grow it by waves alone."""
+    grower = _grower(model, options, may_use_blocks=True)
+    graph = _grown(model, grower)
+    try:
+        _audited(graph, options)
+    except ModelError:
+        # As in a dense graph, the code may have depended on the compact shapes of a block.
+        if not grower.blocks.were_used:
+            raise
+        del graph
+        grower = _grower(model, options, may_use_blocks=False)
+        graph = _audited(_grown(model, grower), options)
+    audit_preferences(graph, model.moves, model.goal, distances=grower.found.arrivals)
+    return graph
+
+
+def _grower(model: Model, options: CompileOptions, *, may_use_blocks: bool) -> ModelGrower:
+    axes = Axes.declare(model.axes)
     max_states = options.max_states
     if max_states is None:
         max_states = options.max_edges // _USUAL_EDGES_FOR_A_STATE
-    grower = ModelGrower(
-        Axes.declare(model.axes),
+    question = Question(
+        until_goal=model.until_goal,
+        limit=options.limit,
+        heuristic=options.heuristic,
+        preferences=Preferences.declare(model.prefer, axes),
+    )
+    return ModelGrower(
+        axes,
         model.moves,
         goal=model.goal,
+        question=question,
         probes=options.probes,
         limits=GrowthLimits(max_edges=options.max_edges, max_states=max_states),
         progress=options.progress,
+        may_use_blocks=may_use_blocks,
     )
+
+
+def _grown(model: Model, grower: ModelGrower) -> StateGraph:
     starts = grower.add_starts(model.start)
     if not len(starts):
         raise ModelError("start: it selects no state")
-    if model.seeds and not model.until_goal:
+    if model.seeds and grower.question.needs_all_states:
         grower.numbering.add(model.seeds)
-    moves_alone = ModelMovesAlone(grower.numbering, model.moves)
-    return grower.grow(starts, moves_alone, until_goal=model.until_goal)
+    return grower.grow(starts, ModelMovesAlone(grower.numbering, model.moves))
 
 
 def _audited_dense_graph(model: Model, options: CompileOptions) -> StateGraph:
@@ -215,13 +277,17 @@ def _dense_graph(
     )
 
 
-def graph_of(given: object) -> StateGraph:
-    """Return the graph that an argument stands for: itself, a model's, or a solution's."""
+def graph_of(given: object, *, limit: float = math.inf) -> StateGraph:
+    """Return the graph that an argument stands for: itself, a model's, or a solution's.
+
+    A model's graph may lack the states that are farther than `limit` from its starts.
+    """
     # Results and solutions belong to later layers, so they are known here by their attributes.
     solution = getattr(given, "solution", given)
     graph = getattr(solution, "graph", given)
     if isinstance(graph, Model):
-        return graph.compile()
+        options = CompileOptions(MAX_EDGES, moves_are_trusted=is_trusted(graph.moves), limit=limit)
+        return _compiled_for_user(graph, options)
     if not isinstance(graph, StateGraph):
         raise GraphModelsError(f"expected a StateGraph or a Model, not {type(given).__name__}")
     return graph

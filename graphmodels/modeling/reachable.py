@@ -1,12 +1,13 @@
 """Run a moves function on only the states that the starts reach.
 
 The states are expanded in *waves*: the starts, then the new states that those lead to, and so on.
+Each wave is one call of the moves function. Where that is slow, `block_growth` takes over.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -14,26 +15,39 @@ import numpy as np
 from graphmodels.arrays import Array, Floats
 from graphmodels.errors import ModelError, TooLargeError
 from graphmodels.modeling.axes import Axes
+from graphmodels.modeling.block_growth import BlockExpander
+from graphmodels.modeling.dominance import Rivals
 from graphmodels.modeling.edge_builder import Chunk
-from graphmodels.modeling.expansion import Expander, batches_by_fanout
-from graphmodels.modeling.growth import Grower, GrowthLimits, Progress
+from graphmodels.modeling.expansion import Expander
+from graphmodels.modeling.frontier import NO_STATE
+from graphmodels.modeling.growth import Grower, GrowthLimits, Progress, Question
 from graphmodels.modeling.move import Successors
 from graphmodels.modeling.numbering import Selector
 from graphmodels.modeling.product_numbering import ProductNumbering
 from graphmodels.modeling.reachable_numbering import ReachableNumbering
 
-BATCH = 1 << 15  # states per call of the moves function
+BATCH = 1 << 15  # the most states in a wave
 #: Even a wave of one state takes as long as a few thousand states do in a large wave. An endless
-#: chain of states would thus take hours to reach `max_states`. To refuse it within a minute,
+#: chain of states could thus take hours to reach `max_states`. To refuse it within a minute,
 #: only one wave is allowed for this many of `max_states`.
 _STATES_FOR_A_WAVE = 100
 #: This many waves are allowed however low `max_states` is.
 _WAVES_ALWAYS_ALLOWED = 10_000
 _START_TOO_LARGE = "start: a number reaches 2**62; explore() takes numbers of any size"
 
+# With a heuristic or preferences, a wave takes only the most promising states, since to expand
+# those often makes the others needless. These numbers decide the speed, and never a result.
+
+#: A wave has this many states at least, and may have this share of all that were expanded so far.
+_SMALLEST_WAVE = 16
+_SHARE_OF_EXPANDED = 1 / 32
+#: Past this many states, a wave is also held to this share of the states that wait.
+_LARGE_WAVE = 768
+_SHARE_OF_WAITING = 1 / 4
+
 
 class ModelGrower(Grower):
-    """Calls the moves function on a whole wave at once."""
+    """Calls the moves function on a whole wave at once, or on whole blocks."""
 
     numbering: ReachableNumbering
     advice = "A state takes 50 to 100 bytes"
@@ -44,16 +58,27 @@ class ModelGrower(Grower):
         successors: Successors,
         *,
         goal: Selector,
+        question: Question,
         probes: int,
         limits: GrowthLimits,
         progress: Progress | None,
+        may_use_blocks: bool,
     ) -> None:
-        super().__init__(limits, progress)
+        super().__init__(question, limits, progress)
         self.numbering = ReachableNumbering(axes)
         self._expander = Expander(successors, self.numbering.packing, self.edges)
         self._goal = goal
         self._probes = probes
         self._waves = 0
+        self._states_expanded = 0
+        self._rivals = None
+        if question.preferences is not None:
+            self._rivals = Rivals(self.numbering, question.preferences)
+        # A block expands all that it reaches, and so would not leave dominated states out.
+        suits_blocks = axes.network_axis is None and question.preferences is None
+        self.blocks = BlockExpander(
+            self._expander, self.numbering, self.found, is_allowed=may_use_blocks and suits_blocks
+        )
 
     def add_starts(self, selector: Selector) -> Array:
         """Add all the states that a selector stands for, and return their ids.
@@ -96,32 +121,43 @@ class ModelGrower(Grower):
         if any(axis._span != axis.numbers for axis in open_axes.values()):
             raise ModelError(_START_TOO_LARGE)
 
-    def goals(self) -> Array:
+    def goals_from(self, first: int) -> Array:
+        return self.numbering.goals_from(self._goal, first)
+
+    def final_goals(self) -> Array:
         return self.numbering.select(self._goal, "goal", self._probes)
 
-    def expand(self, wave: Array, distances: Floats, *, radius: float, stop_at_size: int) -> None:
-        numbering = self.numbering
-        has_radius = radius < np.inf
-        while len(wave):
+    def note_new_states(self, ids: Array) -> None:
+        super().note_new_states(ids)
+        if self._rivals is not None:
+            self._rivals.note_new_states()
+            self.found.dominators[ids] = self._rivals.newest_dominators(ids, self.found.arrivals)
+
+    def expand(self, waiting: Array, *, radius: float, stop_at_size: int) -> None:
+        while len(waiting) and self.numbering.size < stop_at_size:
             self._count_wave()
-            first_of_next_wave = numbering.size
-            next_distances = []
-            for batch in self._batches(wave):
-                if numbering.size >= stop_at_size:
-                    return
-                first_new = numbering.size
-                chunk = self._expand_batch(wave[batch])
-                if has_radius:
-                    new_ids = range(first_new, numbering.size)
-                    next_distances.append(_arrival_costs(chunk, distances[batch], new_ids))
-                self.progress(numbering.size)
-            # New states get the next ids, so those found in this wave are consecutive.
-            wave = np.arange(first_of_next_wave, numbering.size)
-            if has_radius:
-                distances = np.concatenate(next_distances)
-                is_inside = distances <= radius
-                wave = wave[is_inside]
-                distances = distances[is_inside]
+            first_new = self.numbering.size
+            waiting = self._expand_some(waiting, radius=radius)
+            new = np.arange(first_new, self.numbering.size)
+            waiting = np.concatenate([waiting, self.found.waiting_among(new, radius)])
+            self.progress(self.numbering.size)
+
+    def _expand_some(self, waiting: Array, *, radius: float) -> Array:
+        """Expand a wave or some blocks. Return those of the `waiting` states that still wait."""
+        first_new = self.numbering.size
+        room = self.max_states - first_new
+        chunk = self.blocks.expand(waiting, bound=self.bound, room=room)
+        if chunk is not None:
+            self._keep_with_arrivals(chunk.edges, first_unknown=chunk.first_outside)
+            self.note_new_states(np.arange(first_new, self.numbering.size))
+            useful = np.count_nonzero(self.found.totals(chunk.edges.sources) <= radius)
+            self.blocks.count_useful(int(useful))
+            still_waiting: Array = waiting[~self.found.is_expanded[waiting]]
+            return still_waiting
+        wave, others = self._next_wave(waiting)
+        self._expand_wave(self._undominated(wave))
+        self.note_new_states(np.arange(first_new, self.numbering.size))
+        return others
 
     def _count_wave(self) -> None:
         self._waves += 1
@@ -133,29 +169,49 @@ class ModelGrower(Grower):
                 "narrow spaces"
             )
 
-    def _batches(self, wave: Array) -> Iterator[Array | slice]:
-        """Split a wave into what one call of the moves function takes, as indices into it."""
-        node_axis = self.numbering.axes.network_axis
-        if node_axis is None:
-            return (slice(first, first + BATCH) for first in range(0, len(wave), BATCH))
-        nodes = node_axis._index(self.numbering.numbers(wave)[node_axis.name])
-        return batches_by_fanout(node_axis.network._fanouts[nodes], roads_in_batch=2 * BATCH)
+    def _next_wave(self, waiting: Array) -> tuple[Array, Array]:
+        """Split the waiting states into those to expand now, and the others."""
+        size = BATCH
+        order_matters = self.found.is_guided or self._rivals is not None
+        if order_matters:
+            by_expanded = max(_SMALLEST_WAVE, int(self._states_expanded * _SHARE_OF_EXPANDED))
+            by_waiting = max(_LARGE_WAVE, int(len(waiting) * _SHARE_OF_WAITING))
+            size = min(size, by_expanded, by_waiting)
+            if size < len(waiting):
+                waiting = waiting[self.found.priorities(waiting).argpartition(size)]
+        return waiting[:size], waiting[size:]
 
-    def _expand_batch(self, sources: Array) -> Chunk:
+    def _undominated(self, wave: Array) -> Array:
+        if self._rivals is None:
+            return wave
+        dominators = self._rivals.admit(wave, self.found.arrivals)
+        self.found.dominators[wave] = dominators
+        undominated: Array = wave[dominators == NO_STATE]
+        return undominated
+
+    def _expand_wave(self, wave: Array) -> None:
         """Add the edges out of some states, and number the new states that they lead to."""
-        expansion = self._expander.expand(self.numbering.numbers(sources), sources)
-        chunk = expansion.with_targets(self.numbering.table.add(expansion.target_keys))
-        self.edges.add(chunk)
-        return chunk
+        if not len(wave):
+            return
+        for expansion in self._expander.expand_any(self.numbering.numbers(wave), wave):
+            first_new = self.numbering.size
+            chunk = expansion.with_targets(self.numbering.table.add(expansion.target_keys))
+            self._keep_with_arrivals(chunk, first_unknown=first_new)
+
+    def _keep_with_arrivals(self, chunk: Chunk, *, first_unknown: int) -> None:
+        """Keep some edges, by which the states from `first_unknown` on have just been found."""
+        self.keep(chunk)
+        self._states_expanded += len(chunk.sources)
+        if not self.question.needs_all_states:
+            arrivals = self.found.arrivals
+            new = slice(first_unknown, self.numbering.size)
+            arrivals[new] = _arrival_costs(chunk, arrivals[chunk.sources], new)
 
 
-def _arrival_costs(chunk: Chunk, source_distances: Floats, new_ids: range) -> Floats:
-    """Return the cost of some route to each new state.
-
-    It need not be the least. It only decides which states wait for a later round.
-    """
-    offered = source_distances.repeat(chunk.counts) + chunk.costs
-    leads_to_new = chunk.targets >= new_ids.start
-    costs = np.empty(len(new_ids))
-    costs[chunk.targets[leads_to_new] - new_ids.start] = offered[leads_to_new]
+def _arrival_costs(chunk: Chunk, source_arrivals: Floats, new_ids: slice) -> Floats:
+    """Return for each new state the cost of the cheapest route that has just found it."""
+    offered = source_arrivals.repeat(chunk.counts) + chunk.costs
+    leading_to_new = np.flatnonzero(chunk.targets >= new_ids.start)
+    costs = np.full(new_ids.stop - new_ids.start, np.inf)
+    np.minimum.at(costs, chunk.targets[leading_to_new] - new_ids.start, offered[leading_to_new])
     return costs

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from graphmodels.arrays import Array
 from graphmodels.errors import ModelError
 from graphmodels.modeling.axes import Axes, describe
 from graphmodels.modeling.keys import KeyPacking, KeyTable
-from graphmodels.modeling.numbering import Numbering
+from graphmodels.modeling.numbering import Numbering, Selector
 from graphmodels.modeling.state import State, flat_state, numbers_of
 
 _BATCH = 1 << 16  # states that a condition is given at once
@@ -26,6 +27,8 @@ class ReachableNumbering(Numbering):
         self.packing = KeyPacking(axes)
         self.table = KeyTable(words=len(self.packing.words))
         self._groups_by_axes: dict[tuple[str, ...], Array] = {}
+        #: `where` looks only at the states from this id on.
+        self._first_searched = 0
 
     @property
     def size(self) -> int:  # type: ignore[override]
@@ -61,11 +64,18 @@ class ReachableNumbering(Numbering):
 
     def where(self, holds: Callable[[State], Any]) -> Array:
         found = []
-        for first in range(0, self.size, _BATCH):
+        for first in range(self._first_searched, self.size, _BATCH):
             ids = np.arange(first, min(first + _BATCH, self.size))
             mask = holds(flat_state(self.axes, self.numbers(ids)))
             found.append(ids[np.broadcast_to(mask, ids.shape)])
         return np.concatenate(found)
+
+    def goals_from(self, selector: Selector, first: int) -> Array:
+        """Return the goals among the states from `first` on, without a look at the others."""
+        latest = copy(self)
+        latest._first_searched = first
+        goals = latest.select(selector, "goal", probes=0)
+        return goals[goals >= first]
 
     def groups(self, names: Sequence[str], ids: Array) -> Array:
         names = tuple(names)

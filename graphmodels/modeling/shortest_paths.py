@@ -42,10 +42,12 @@ class BreadthFirstTree(NamedTuple):
     parents: Array
 
 
-def shortest_path_tree(matrix: Matrix, sources: Array) -> ShortestPathTree:
-    """Find a cheapest path from any of the sources to every node."""
+def shortest_path_tree(
+    matrix: Matrix, sources: Array, *, limit: float = np.inf
+) -> ShortestPathTree:
+    """Find a cheapest path from any of the sources to every node, up to a cost of `limit`."""
     distances, parents, _ = csgraph.dijkstra(
-        matrix, indices=sources, min_only=True, return_predecessors=True
+        matrix, indices=sources, min_only=True, return_predecessors=True, limit=limit
     )
     return ShortestPathTree(distances, parents)
 

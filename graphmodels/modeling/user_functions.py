@@ -38,7 +38,7 @@ Predicate = Callable[[State], ArrayLike]
 def satisfying(numbering: Numbering, predicate: Predicate, probes: int) -> Array:
     """Return the ascending ids of the states that meet a predicate. With `probes`, test it too."""
     with users_code():
-        ids = numbering.where(partial(_mask_of, predicate))
+        ids = numbering.where(partial(mask_of, predicate))
     if probes and not is_trusted(predicate):
         # Few states may meet the predicate, so the samples take some of those and some of all.
         for state_id in sample(ids, probes) + sample(numbering.size, probes):
@@ -67,7 +67,8 @@ def _states_of(numbering: Numbering, arguments: Sequence[Array]) -> list[State]:
     return [flat_state(numbering.axes, numbering.numbers(ids)) for ids in arguments]
 
 
-def _mask_of(predicate: Predicate, state: State) -> Array:
+def mask_of(predicate: Predicate, state: State) -> Array:
+    """Call a predicate, and return its booleans. Raise if it gives anything else."""
     with users_code(array_advice):
         mask = condition(predicate(state), "the predicate's result")
     if unknown_in(mask).any():
@@ -81,7 +82,7 @@ def _require_same_alone(
     numbering: Numbering, predicate: Predicate, state_id: int, *, among_all: bool
 ) -> None:
     def verdict(state: State, own_entry: OwnEntry) -> Any:
-        return own_entry(_mask_of(predicate, state))
+        return own_entry(mask_of(predicate, state))
 
     alone = run_alone(numbering.axes, numbering.numbers(np.array(state_id)), verdict)
     if alone is not None and alone != among_all:

@@ -26,8 +26,8 @@ class SearchResult(NamedTuple):
 class Backend(Protocol):
     """A module that searches."""
 
-    def search(self, graph: StateGraph) -> SearchResult:
-        """Find a best route from any start to any goal."""
+    def search(self, graph: StateGraph, limit: float) -> SearchResult:
+        """Find a best route from any start to any goal. A state past `limit` is not reached."""
 
     def distances_to_goal(self, graph: StateGraph) -> Floats:
         """Return the cost from each state to its nearest goal."""

@@ -25,9 +25,10 @@ def verify(solution: Solution) -> None:
     The route must be a real path of the claimed cost from a start to a goal. The distances must be
     0 at the starts and satisfy ``d[v] <= d[u] + w`` on every edge, so no route is cheaper than the
     nearest goal's distance. That would let a distance be too low, so each must also be met exactly
-    by some path. In a partial graph, no state that was left unexpanded may be nearer than
-    the goal. Last, the graph must be what its model says: the moves function is run on the
-    route's states (1,000 of a longer one) and on 100 others, one at a time.
+    by some path. In a partial graph, each state that was left unexpanded must be too far, if need
+    be by its heuristic, or be dominated; `Solution.assumes` says what that takes on your word.
+    Last, the graph must be what its model says: the moves function is run on the route's states
+    (1,000 of a longer one) and on 100 others, one at a time.
 
     Parameters
     ----------
@@ -49,9 +50,9 @@ def verify(solution: Solution) -> None:
     distances = solution._from_start
     _check_none_too_high(graph, distances)
     _check_none_too_low(graph, distances)
-    nearest_goal = distances[graph.goals].min(initial=np.inf)
-    _check_cost(solution, nearest_goal)
-    _check_frontier(graph, distances, nearest_goal)
+    _check_limit(solution, distances)
+    _check_cost(solution, nearest_goal=solution._up_to_limit[graph.goals].min(initial=np.inf))
+    _check_frontier(solution)
     _check_model(solution, distances)
 
 
@@ -62,7 +63,7 @@ def cross_verify(solution: Solution, max_states: int = NETWORKX_MAX_STATES) -> b
     if graph.n_states > max_states:
         return False
     other_backend = "networkx" if solution.backend == "scipy" else "scipy"
-    other = solve(graph, other_backend)
+    other = solve(graph, other_backend, limit=solution.limit)
     if not graph._costs.equal(_cost_or_inf(solution), _cost_or_inf(other)):
         raise VerificationError(f"the backends disagree: {solution!r} but {other!r}")
     return True
@@ -103,6 +104,22 @@ def _check_none_too_low(graph: StateGraph, distances: Floats) -> None:
         )
 
 
+def _check_limit(solution: Solution, distances: Floats) -> None:
+    """Check that a search with a limit found the proven distances up to it, and no others."""
+    if solution.limit == np.inf:
+        return
+    rules = solution.graph._costs
+    expected = np.where(rules.at_most(distances, solution.limit), distances, np.inf)
+    claimed = solution._up_to_limit
+    is_wrong = rules.exceeds(claimed, expected) | rules.exceeds(expected, claimed)
+    if is_wrong.any():
+        state = int(is_wrong.argmax())
+        raise VerificationError(
+            f"{solution.graph._numbering.label(state)} has distance {distances[state]:.15g}, "
+            f"but the search with a limit gives {claimed[state]:.15g}"
+        )
+
+
 def _check_cost(solution: Solution, nearest_goal: float) -> None:
     """Check that the route is real, and as cheap as the distances say that any can be."""
     if solution.cost is None:
@@ -133,10 +150,15 @@ def _check_route(graph: StateGraph, path: Array, cost: float) -> None:
         raise VerificationError(f"the route costs {total:.15g}, not the claimed {cost}")
 
 
-def _check_frontier(graph: StateGraph, distances: Floats, nearest_goal: float) -> None:
-    too_near = graph._frontier.could_beat(nearest_goal, distances, graph._costs)
+def _check_frontier(solution: Solution) -> None:
+    numbering = solution.graph._numbering
+    unfounded = solution.graph._frontier.with_false_dominators(numbering)
+    if unfounded.size:
+        state = numbering.label(unfounded[0])
+        raise VerificationError(f"{state} counts as dominated, but by no better, expanded state")
+    too_near = solution._states_that_could_beat_it()
     if too_near.size:
-        state = graph._numbering.label(too_near[0])
+        state = numbering.label(too_near[0])
         raise VerificationError(f"{state} was never expanded, although it is nearer than any goal")
 
 

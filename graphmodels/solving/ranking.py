@@ -61,11 +61,20 @@ def k_best(graph: StateGraph | Model, k: int, *, max_work: int = MAX_WORK) -> li
         raise GraphModelsError(f"k is a number of routes, 0 or more; not {k!r}")
     solution = solve(graph)
     routes = _cheapest_routes(solution, int(k), max_work) if solution.found else []
-    # A partial graph may lack further routes, or one that is cheaper than the last of these.
-    are_too_few = len(routes) < k
-    if are_too_few or (routes and solution._could_be_beaten(_cost(routes[-1]))):
+    if _may_lack_routes(solution, routes, k):
         solution.graph._frontier.require_empty(f"the {k} best routes")
     return routes
+
+
+def _may_lack_routes(solution: Solution, routes: list[Route], k: int) -> bool:
+    """Say whether a partial graph may lack further routes, or a cheaper one than the last."""
+    graph = solution.graph
+    if not graph.partial or k <= 1 or not solution.found:
+        return False  # `solve` has proven the best route, or that there is none
+    if len(routes) < k:
+        return True
+    too_near = graph._frontier.could_beat(_cost(routes[-1]), solution._from_start, graph._costs)
+    return len(too_near) > 0
 
 
 def _cheapest_routes(solution: Solution, k: int, max_work: int) -> list[Route]:

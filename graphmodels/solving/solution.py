@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from graphmodels.arrays import Array, Floats, Mask, frozen
 from graphmodels.errors import GraphModelsError, TooLargeError, warn
+from graphmodels.limits import EXACT
 from graphmodels.modeling import columns
 from graphmodels.modeling.columns import Columns
-from graphmodels.modeling.costs import CostRules
+from graphmodels.modeling.costs import CostRules, as_limit
 from graphmodels.modeling.edges import EdgeBatch
 from graphmodels.modeling.graph import StateGraph, with_moves
 from graphmodels.modeling.model import Model, graph_of
 from graphmodels.solving.backend import get_backend
 from graphmodels.solving.counting import all_paths, count_paths
+from graphmodels.solving.distances import distances_by, has_true_distance, next_states
 from graphmodels.solving.exactness import cost_of, require_exact, sums_are_safe
 from graphmodels.solving.route import Route
 from graphmodels.solving.ties import TieBreak, least_possible_costs, second_costs
@@ -33,11 +37,14 @@ class Solution(Route):
         The library that found it: "scipy" or "networkx".
     tie_cost
         The route's second cost, if `solve` was given a `tie_break`.
+    limit
+        The cost at which the search stopped, or inf. A route that costs more is not `found`.
     """
 
     backend: str = "scipy"
     tie_cost: int | float | None = None
-    #: Computes the distances, when they are first asked for.
+    limit: float = field(default=math.inf, kw_only=True)
+    #: Computes the distances up to the limit, when they are first asked for.
     _measure: Callable[[], Floats] = field(kw_only=True)
 
     @property
@@ -45,18 +52,63 @@ class Solution(Route):
         return self.cost is not None
 
     @cached_property
+    def assumes(self) -> tuple[str, ...]:
+        """What was taken on your word, to prove this result: a heuristic, or a preference."""
+        graph = self.graph
+        if not graph.partial:
+            return ()
+        return graph._frontier.assumptions(self._cost_to_beat, self._from_start, graph._costs)
+
+    @cached_property
     def distances(self) -> Floats:
-        """The least cost from a start to each state, in the graph's shape; inf if unreachable."""
-        if not self._is_proven.all():
+        """The least cost from a start to each state, in the graph's shape.
+
+        It is inf if the state is unreachable, or farther than `limit`.
+        """
+        if self.graph.partial and np.isnan(self.proven_distances).any():
             question = "`distances` (`proven_distances` has the part that is sure)"
             self.graph._frontier.require_empty(question)
-        return self._from_start.reshape(self.graph.shape)
+        return self._up_to_limit.reshape(self.graph.shape)
 
     @cached_property
     def proven_distances(self) -> Floats:
         """The same, with NaN wherever the missing part of a partial graph could change them."""
-        proven = np.where(self._is_proven, self._from_start, np.nan)
-        return frozen(proven.reshape(self.graph.shape))
+        graph = self.graph
+        proven = self._up_to_limit
+        if graph.partial:
+            all_within_limit_are_known = graph._frontier.horizon(proven) == np.inf
+            proven = np.where(self._is_proven | all_within_limit_are_known, proven, np.nan)
+        return frozen(proven.reshape(graph.shape))
+
+    def distances_by(self, *axes: str) -> dict[Any, int | float]:
+        """Find the least distance of each place, whatever its states hold on the other axes.
+
+        Parameters
+        ----------
+        *axes
+            The names of the axes that make a place, such as "node", or "row" and "col".
+
+        Returns
+        -------
+        dict
+            For each place that is reached within `limit`, its distance. A key is a value of the
+            axis, or for several axes a tuple. The keys are in the order of the axes' values.
+
+        Examples
+        --------
+        >>> solve(models.break_walls([[0, 1, 0]])).distances_by("row", "col")
+        {(0, 0): 0, (0, 1): 1, (0, 2): 2}
+        """
+        return distances_by(self.graph, self._up_to_limit, axes)
+
+    @cached_property
+    def policy(self) -> Array:
+        """For each state, the id of the next on a best route to a goal, shaped like `distances`.
+
+        It is -1 at a goal, and where there is no route. It never leads round a free cycle.
+        """
+        self.graph._frontier.require_empty("`policy`")
+        return frozen(next_states(self.graph, self._to_goal).reshape(self.graph.shape))
 
     @cached_property
     def to_goal(self) -> Floats:
@@ -156,7 +208,8 @@ class Solution(Route):
         return table
 
     def __repr__(self) -> str:
-        return f"<Solution: {self._summary}, by {self.backend}>"
+        assumptions = f", if {' and '.join(self.assumes)}" if self.assumes else ""
+        return f"<Solution: {self._summary}, by {self.backend}{assumptions}>"
 
     def _repr_html_(self) -> str:
         from graphmodels.views.notebook import solution_html
@@ -166,11 +219,25 @@ class Solution(Route):
     # The members below are for the rest of the package. Their arrays are flat. They speak of the
     # graph as it is, and refuse nothing if it is partial.
 
+    @property
+    def _summary(self) -> str:
+        if self.cost is None and self.limit < math.inf:
+            return f"no route within the limit of {self.limit:.12g}"
+        return super()._summary
+
+    @cached_property
+    def _up_to_limit(self) -> Floats:
+        distances = frozen(self._measure())
+        if self.limit >= EXACT:
+            _warn_if_inexact(self.graph, distances, backward=False)
+        return distances
+
     @cached_property
     def _from_start(self) -> Floats:
-        distances = frozen(self._measure())
-        _warn_if_inexact(self.graph, distances, backward=False)
-        return distances
+        """The distances of all states, also of those that are past the limit."""
+        if self.limit == math.inf:
+            return self._up_to_limit
+        return frozen(get_backend(self.backend).search(self.graph, math.inf).measure())
 
     @cached_property
     def _to_goal(self) -> Floats:
@@ -181,7 +248,19 @@ class Solution(Route):
     @cached_property
     def _is_proven(self) -> Mask:
         """Which of the distances from the start are the true ones."""
-        return frozen(self.graph._frontier.is_proven(self._from_start))
+        graph = self.graph
+        is_proven = has_true_distance(graph, self._from_start)
+        if self.assumes:
+            # If a state of a best route were nearer than it seems, that route would not be best.
+            is_proven |= self._on_best
+        return frozen(is_proven)
+
+    @property
+    def _cost_to_beat(self) -> float:
+        """A missing route would change the result if it cost less than this."""
+        if self.cost is not None:
+            return self.cost
+        return math.nextafter(self.graph._costs.highest_equal(self.limit), math.inf)
 
     @property
     def _knows_all_best_routes(self) -> bool:
@@ -190,12 +269,15 @@ class Solution(Route):
             return True
         return not len(graph._frontier.could_match(self.cost, self._from_start, graph._costs))
 
-    def _could_be_beaten(self, cost: float) -> bool:
-        """Say whether a route that the graph lacks could be cheaper than `cost`."""
+    def _states_that_could_beat_it(self) -> Array:
+        """Return the unexpanded states that have no reason to wait. A sound solution has none."""
         graph = self.graph
         if not graph.partial:
-            return False
-        return len(graph._frontier.could_beat(cost, self._from_start, graph._costs)) > 0
+            return graph._frontier.ids
+        frontier = graph._frontier.undominated(self._from_start, graph._costs)
+        if self.cost is None:
+            return frontier.could_match(self.limit, self._from_start, graph._costs)
+        return frontier.could_beat(self.cost, self._from_start, graph._costs)
 
     def _is_tight(self, edges: EdgeBatch) -> Mask:
         """Say which edges are proven a cheapest way into their targets."""
@@ -226,7 +308,11 @@ class Solution(Route):
 
 
 def solve(
-    graph: StateGraph | Model, backend: str = "scipy", *, tie_break: TieBreak | None = None
+    graph: StateGraph | Model,
+    backend: str = "scipy",
+    *,
+    tie_break: TieBreak | None = None,
+    limit: float | None = None,
 ) -> Solution:
     """Find a cheapest route from any start to any goal.
 
@@ -242,6 +328,9 @@ def solve(
         A second cost, which decides exactly among the cheapest routes: "moves" for their number,
         a dict of costs by move name, a function ``(state, to)`` of each step, or the name of an
         attribute of a network's edges.
+    limit
+        The search stops at this cost, and counts what is farther as unreachable. A model whose
+        graph grows from its starts is built only that far.
 
     Returns
     -------
@@ -258,13 +347,15 @@ def solve(
     >>> solve(models.entry_costs([[1, 9], [2, 3]]))
     <Solution: cost 5 in 2 moves, by scipy>
     """
-    graph = graph_of(graph)
-    path, measure = get_backend(backend).search(graph)
-    cost = cost_of(graph, path)
-    solution = Solution(graph, cost, frozen(path), backend=backend, _measure=measure)
+    limit = as_limit(limit)
+    graph = graph_of(graph, limit=limit)
+    path, measure = get_backend(backend).search(graph, graph._costs.highest_equal(limit))
+    # Below 2**53, a limit also stops a search before its sums can overflow.
+    cost = cost_of(graph, path) if len(path) or limit >= EXACT else None
+    solution = Solution(graph, cost, frozen(path), backend=backend, limit=limit, _measure=measure)
     # A partial graph was built far enough to prove the route between the ends that it had then.
     # But `with_ends` may have changed them since.
-    if cost is None or solution._could_be_beaten(cost):
+    if len(solution._states_that_could_beat_it()):
         graph._frontier.require_empty("the best route between these ends")
     if tie_break is None or not solution.found:
         return solution

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from graphmodels.modeling.edges import Matrix
 
 
-def search(graph: StateGraph) -> SearchResult:
+def search(graph: StateGraph, limit: float) -> SearchResult:
     if graph.n_states > NETWORKX_MAX_STATES:
         raise TooLargeError(
             f"the networkx backend takes up to {NETWORKX_MAX_STATES:,} states, and this graph "
@@ -31,16 +31,19 @@ def search(graph: StateGraph) -> SearchResult:
     matrix = graph._edges.matrix
     starts = set(graph.starts.tolist())
     finish = graph.n_states
+    digraph = view(matrix, graph.goals)
     try:
-        _, path_to_finish = nx.multi_source_dijkstra(view(matrix, graph.goals), starts, finish)
+        _, path_to_finish = nx.multi_source_dijkstra(digraph, starts, finish, cutoff=limit)
         path = path_to_finish[:-1]
     except nx.NetworkXNoPath:
         path = []
-    return SearchResult(np.array(path, np.int32), measure=lambda: _distances(matrix, graph.starts))
+    return SearchResult(
+        np.array(path, np.int32), measure=lambda: _distances(matrix, graph.starts, limit)
+    )
 
 
 def distances_to_goal(graph: StateGraph) -> Floats:
-    return _distances(reversed_edges(graph._edges.matrix), graph.goals)
+    return _distances(reversed_edges(graph._edges.matrix), graph.goals, limit=np.inf)
 
 
 def view(matrix: Matrix, goals: Array) -> nx.DiGraph[int]:
@@ -56,11 +59,11 @@ def view(matrix: Matrix, goals: Array) -> nx.DiGraph[int]:
     return frozen
 
 
-def _distances(matrix: Matrix, sources: Array) -> Floats:
+def _distances(matrix: Matrix, sources: Array, limit: float) -> Floats:
     distances = np.full(matrix.shape[0], np.inf)
     if len(sources):
         digraph = view(matrix, goals=np.zeros(0, int))
-        found = nx.multi_source_dijkstra_path_length(digraph, set(sources.tolist()))
+        found = nx.multi_source_dijkstra_path_length(digraph, set(sources.tolist()), cutoff=limit)
         distances[np.fromiter(found, np.int32)] = np.fromiter(found.values(), np.float64)
     return distances
 

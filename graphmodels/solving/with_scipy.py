@@ -21,11 +21,11 @@ from graphmodels.solving.backend import SearchResult
 _FEW_GOALS = 16
 
 
-def search(graph: StateGraph) -> SearchResult:
+def search(graph: StateGraph, limit: float) -> SearchResult:
     uniform_cost = graph._moves.uniform_cost
-    if uniform_cost is not None:
+    if uniform_cost is not None and limit == np.inf:  # a breadth-first search takes no limit
         return _search_breadth_first(graph, uniform_cost)
-    tree = shortest_path_tree(graph._moves.matrix, graph.starts)
+    tree = shortest_path_tree(graph._moves.matrix, graph.starts, limit=limit)
     distances = tree.distances[: graph.n_states]  # the matrix may have one more node, the sink
     return SearchResult(tree.path_to_nearest(graph.goals), measure=lambda: distances)
 

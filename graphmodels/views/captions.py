@@ -57,6 +57,8 @@ def caveats(scene: Scene) -> list[str]:
 def no_route(scene: Scene) -> str:
     """Say that there is no route, and how far the starts get."""
     graph = scene.graph
+    if scene.solution.limit < np.inf:
+        return f"There is {scene.solution._summary}."
     extent = _extent_of_search(scene)
     # Only a dense graph holds the states that are not reached, so only it can rule out all goals.
     if graph._numbering.dense and not len(graph.goals):
@@ -82,12 +84,15 @@ def _answer_is_cost(result: Result) -> bool:
 
 
 def _partial_graph(scene: Scene) -> str:
-    frontier = scene.graph._frontier
-    horizon = frontier.horizon(scene.solution._from_start)
-    return (
-        f"The graph is partial: the search stopped with {plural(len(frontier), 'state')} "
-        f"unexpanded, and distances are proven up to {_rounded(scene.graph, horizon)}."
-    )
+    graph = scene.graph
+    unexpanded = plural(len(graph._frontier), "state")
+    stopped = f"The graph is partial: the search stopped with {unexpanded} unexpanded"
+    if scene.solution.assumes:
+        return f"{stopped}. The result assumes that {' and that '.join(scene.solution.assumes)}."
+    horizon = graph._frontier.horizon(scene.solution._from_start)
+    if horizon == np.inf:
+        return f"{stopped}, which these starts do not reach."
+    return f"{stopped}, and distances are proven up to {_rounded(graph, horizon)}."
 
 
 def _cut(scene: Scene, cut: Extract) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 
 from graphmodels.modeling.axes import Axis
 from graphmodels.modeling.edges import EdgeBatch
+from graphmodels.modeling.frontier import NO_FRONTIER
 from graphmodels.modeling.graph import StateGraph, named_edges
 from graphmodels.problems.problem import Result
 from graphmodels.solving.solution import Solution, solve
@@ -45,7 +46,10 @@ def state_facts(solution: Solution, id: int, result: Result | None) -> dict[str,
     """Describe one state: how it is reached, its moves, and its board if it has one."""
     graph = solution.graph
     ids = np.array([id])
-    way_there = solve(replace(graph, goals=ids.astype(np.int32)))
+    to_this_state = replace(graph, goals=ids.astype(np.int32))
+    if solution._is_proven[id]:
+        to_this_state = replace(to_this_state, _frontier=NO_FRONTIER)  # it needs no other proof
+    way_there = solve(to_this_state)
     looks = result._looks(ids) if result else None
     facts = {
         "id": id,

@@ -1,0 +1,76 @@
+"""Choose the shape of the blocks by which a graph grows, from the moves that it has so far.
+
+A *block* is a box in the space of the axes. It has a *width* on each axis, and the space is cut
+into such boxes from each axis's first value on. An axis that moves often change, such as `row`,
+gets a large width. One that they seldom change, such as the keys that are held, gets a width of 1.
+So a block is a whole layer of a small grid, or a tile of a large one.
+"""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from graphmodels.arrays import Array
+from graphmodels.modeling.edge_builder import Chunk
+from graphmodels.modeling.reachable_numbering import ReachableNumbering
+
+# These numbers decide the speed, and never a result.
+
+_EDGES_SAMPLED = 2000
+#: An axis gets a large width if at least this share of the moves change it.
+_OFTEN = 0.05
+#: Blocks are of no use unless this share of the moves stay inside theirs.
+_LEAST_SHARE_INSIDE = 0.8
+#: A whole layer is one block, even if that makes the block this many times too large.
+_ALLOWANCE_FOR_A_LAYER = 4
+
+
+def block_widths(
+    numbering: ReachableNumbering, chunks: list[Chunk], volume: int
+) -> dict[str, int] | None:
+    """Return each axis's width for blocks of about `volume` states, or None if none would help."""
+    steps = _latest_steps(numbering, chunks)
+    if steps is None:
+        return None
+    sizes = {name: axis._span.stop - axis._span.start for name, axis in numbering.axes.items()}
+    often_changed = [name for name, step in steps.items() if np.mean(step > 0) >= _OFTEN]
+    if math.prod(sizes[name] for name in often_changed) <= _ALLOWANCE_FOR_A_LAYER * volume:
+        volume *= _ALLOWANCE_FOR_A_LAYER
+
+    widths = dict.fromkeys(sizes, 1)
+    # The short axes come first, so that the long ones share what those leave of the volume.
+    for done, name in enumerate(sorted(often_changed, key=sizes.__getitem__)):
+        volume_left = volume / math.prod(widths.values())
+        fair_width = max(1, int(volume_left ** (1 / (len(often_changed) - done))))
+        block_count = -(-sizes[name] // fair_width)
+        widths[name] = -(-sizes[name] // block_count)
+
+    # A step of length s leaves a block of width w from s of its w positions.
+    chances_to_stay = [
+        np.maximum(0, 1 - steps[name] / width)
+        for name, width in widths.items()
+        if width < sizes[name]
+    ]
+    share_inside = np.mean(np.prod(chances_to_stay, axis=0))
+    return widths if often_changed and share_inside >= _LEAST_SHARE_INSIDE else None
+
+
+def _latest_steps(numbering: ReachableNumbering, chunks: list[Chunk]) -> dict[str, Array] | None:
+    """Return how far some of the latest edges move along each axis, or None if there are none."""
+    sources = []
+    targets = []
+    count = 0
+    for chunk in reversed(chunks):
+        stride = 1 + len(chunk.targets) // _EDGES_SAMPLED
+        sources.append(chunk.sources.repeat(chunk.counts)[::stride])
+        targets.append(chunk.targets[::stride])
+        count += len(targets[-1])
+        if count >= _EDGES_SAMPLED:
+            break
+    if not count:
+        return None
+    before = numbering.numbers(np.concatenate(sources))
+    after = numbering.numbers(np.concatenate(targets))
+    return {name: np.abs(after[name] - before[name]) for name in numbering.axes}

@@ -1,0 +1,83 @@
+"""What growth notes about each state that it has found, to choose which to expand next.
+
+A state's *arrival* is the cost of some route to it: the one by which it was found, or the best one
+when csgraph last measured the graph. Arrivals decide only the order of growth. No result and no
+proof rests on them.
+"""
+
+from __future__ import annotations
+
+import sys
+
+import numpy as np
+
+from graphmodels.arrays import Array, Floats, frozen, with_room
+from graphmodels.modeling.frontier import NO_STATE, Dominance, Frontier
+from graphmodels.modeling.preferences import Preferences
+
+#: Of two states with equal totals, the one with the lower estimate goes first, since it is likely
+#: to be nearer to a goal. To that end an estimate counts this share more.
+_TIE_BREAK = 1e-9
+
+
+class FoundStates:
+    """Arrays by id, which have room for more than `size` states."""
+
+    def __init__(self, *, is_guided: bool, preferences: Preferences | None) -> None:
+        self.is_guided = is_guided
+        self.preferences = preferences
+        self.size = 0
+        self.is_expanded = np.zeros(0, bool)
+        self.arrivals: Floats = np.zeros(0)
+        #: These two are filled in only with a heuristic, and only with preferences.
+        self.estimates: Floats = np.zeros(0)
+        self.dominators = np.zeros(0, np.int32)
+
+    def extend_to(self, size: int) -> None:
+        self.size = size
+        self.is_expanded = with_room(self.is_expanded, size)
+        self.arrivals = with_room(self.arrivals, size)
+        if self.is_guided:
+            self.estimates = with_room(self.estimates, size)
+        if self.preferences:
+            self.dominators = with_room(self.dominators, size, fill=NO_STATE)
+
+    def totals(self, ids: Array) -> Floats:
+        """Return what a route through each state seems to cost at least."""
+        if self.is_guided:
+            return self.arrivals[ids] + self.estimates[ids]
+        return self.arrivals[ids]
+
+    def priorities(self, ids: Array) -> Floats:
+        """Return a number for each state, such that the most promising has the lowest."""
+        if self.is_guided:
+            return self.arrivals[ids] + self.estimates[ids] * (1 + _TIE_BREAK)
+        return self.arrivals[ids]
+
+    def waiting(self, bound: float) -> Array:
+        """Return the unexpanded states that seem undominated, and whose totals are in a bound."""
+        return self.waiting_among(np.flatnonzero(~self.is_expanded[: self.size]), bound)
+
+    def waiting_among(self, ids: Array, bound: float) -> Array:
+        """Return the same, of these states only."""
+        # A total of inf is never in the bound, since no route leads on from such a state.
+        waits = self.totals(ids) <= min(bound, sys.float_info.max)
+        waits &= ~self.is_expanded[ids]
+        if self.preferences:
+            waits &= self.dominators[ids] == NO_STATE
+        waiting: Array = ids[waits]
+        return waiting
+
+    def frontier(self, starts: Array, goals: Array) -> Frontier:
+        ids = frozen(np.flatnonzero(~self.is_expanded[: self.size]).astype(np.int32))
+        estimates = frozen(self.estimates[ids]) if self.is_guided else None
+        dominance = None
+        if self.preferences:
+            dominance = Dominance(self.preferences, frozen(self.dominators[ids]))
+        return Frontier(ids, estimates, dominance, ends=(starts, goals))
+
+    def correct(self, distances: Floats, must_be_expanded: Array) -> None:
+        """Take over what a measurement has shown."""
+        self.arrivals[: self.size] = distances
+        if self.preferences:
+            self.dominators[must_be_expanded] = NO_STATE

@@ -1,0 +1,302 @@
+"""Test a model's word that more of some axes, or less, never hurts. See `preferences`.
+
+A dominated state may be left unexpanded if two things hold:
+
+1. Its dominator can *match* each of its moves: by one move, or by staying where it is, the
+   dominator gets to a state that dominates the one that the move leads to.
+2. Where a state is a goal, so is each state that is no worse.
+
+One move that is matched gives a new pair of states, of which the first must hold again. So the test
+starts from a sample of the graph's dominated states, and follows such pairs for some moves. A gate
+that opens only much later would escape that, so dominators are also tried against states that are
+made from them, with worse values on a preferred axis.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from graphmodels.arrays import Array, Floats, Mask, frozen, pair_keys, ranges
+from graphmodels.errors import GraphModelsError, ModelError
+from graphmodels.limits import MAX_EDGES
+from graphmodels.modeling.axes import Axes, describe
+from graphmodels.modeling.edge_builder import EdgeBuilder
+from graphmodels.modeling.expansion import Expander
+from graphmodels.modeling.frontier import NO_STATE
+from graphmodels.modeling.graph import StateGraph
+from graphmodels.modeling.keys import KeyPacking
+from graphmodels.modeling.move import Successors
+from graphmodels.modeling.numbering import Selector
+from graphmodels.modeling.preferences import Preferences
+from graphmodels.modeling.single_state import BATCH_PROBES, sample
+from graphmodels.modeling.state import flat_state
+from graphmodels.modeling.user_functions import mask_of
+
+#: For each axis, the numbers that some states hold on it.
+Numbers = dict[str, Array]
+
+#: For how many moves pairs are followed, and how many go on after each.
+_MOVES_FOLLOWED = 6
+_PAIRS_FOLLOWED = 512
+_NO_ANSWER = -1
+_FEWEST_STATES = 8
+#: The most moves that are listed at once, and the most comparisons of two moves.
+_MOST_MOVES = 1 << 19
+_MOST_COMPARISONS = 1 << 18
+#: How many states are made with the next worse values of a few dominators.
+_NEXT_VALUES = 1 << 12
+#: The same for a state that dominates one of its own successors. Such a move is usually a wait for
+#: a departure, which may be at one second of a day.
+_NEXT_VALUES_AFTER_WAITING = 1 << 17
+#: Other made states are worse by up to 2 to the power of this.
+_LONGEST_LEAP_BITS = 24
+#: How many of the values that occur on a preferred axis a goal is tried with.
+_VALUES_TRIED = 16
+
+
+class _Arrivals(NamedTuple):
+    """Some states, which the graph may lack, each with the cost of a route to it."""
+
+    numbers: Numbers
+    costs: Floats
+
+    def take(self, positions: Array) -> _Arrivals:
+        return _Arrivals(_take(self.numbers, positions), self.costs[positions])
+
+    def joined(self, other: _Arrivals) -> _Arrivals:
+        numbers = {name: np.append(own, other.numbers[name]) for name, own in self.numbers.items()}
+        return _Arrivals(numbers, np.append(self.costs, other.costs))
+
+
+class _Onward(NamedTuple):
+    """Where some states' moves lead. Those of one state stand together."""
+
+    arrivals: _Arrivals
+    moves: Array
+    #: For each state, the position of its first move, and how many it has.
+    firsts: Array
+    counts: Array
+
+
+def audit_preferences(
+    graph: StateGraph, successors: Successors, goal: Selector, *, distances: Floats
+) -> None:
+    """Raise ModelError if a sample shows that the graph's preferences are untrue."""
+    dominance = graph._frontier.dominance
+    if dominance is None:
+        return
+    is_dominated = dominance.dominators != NO_STATE
+    worse_ids = graph._frontier.ids[is_dominated]
+    better_ids = dominance.dominators[is_dominated]
+    if not len(worse_ids):
+        return  # nothing rests on the preferences
+    auditor = _Auditor(graph, dominance.preferences, successors)
+    if not dominance.preferences.are_ignored_by(goal):
+        auditor.check_goal(goal)
+
+    chosen = np.unique(sample(len(worse_ids), min(BATCH_PROBES, auditor.most_states)))
+    numbers = graph._numbering.numbers
+    worse = _Arrivals(numbers(worse_ids[chosen]), distances[worse_ids[chosen]])
+    dominators = _Arrivals(numbers(better_ids[chosen]), distances[better_ids[chosen]])
+    auditor.follow_pairs(worse, dominators)
+
+    edges = graph._moves.leaving(better_ids[chosen])
+    waits = np.isin(
+        pair_keys(edges.sources, edges.targets, graph.n_states),
+        pair_keys(better_ids[chosen], worse_ids[chosen], graph.n_states),
+    )
+    waiting = np.unique(edges.sources[waits])
+    for name in dominance.preferences.directions:
+        auditor.try_leaps(dominators, name)
+        auditor.try_next_values(dominators, name, count=_NEXT_VALUES)
+        waiters = _Arrivals(numbers(waiting), distances[waiting])
+        auditor.try_next_values(waiters, name, count=_NEXT_VALUES_AFTER_WAITING)
+
+
+class _Auditor:
+    def __init__(self, graph: StateGraph, preferences: Preferences, successors: Successors) -> None:
+        self._graph = graph
+        self._axes = graph._numbering.axes
+        self._preferences = preferences
+        self._builder = EdgeBuilder(MAX_EDGES)
+        self._expander = Expander(successors, KeyPacking(self._axes), self._builder)
+        expanded_count = max(1, graph.n_states - len(graph._frontier))
+        moves_of_a_state = max(1, len(graph._moves) // expanded_count)
+        #: How many states the moves function is given at once.
+        self.most_states = max(_FEWEST_STATES, _MOST_MOVES // moves_of_a_state)
+
+    # The moves
+
+    def follow_pairs(self, worse: _Arrivals, better: _Arrivals) -> None:
+        for _ in range(_MOVES_FOLLOWED):
+            if not len(worse.costs):
+                return
+            worse, better = self._matched_moves(worse, self._onward(worse), better)
+
+    def try_leaps(self, better: _Arrivals, name: str) -> None:
+        """Try each state against one that is worse on an axis by a small or a large amount."""
+        bits = np.linspace(0, _LONGEST_LEAP_BITS, len(better.costs))
+        self._try_made_states(better, name, amounts=np.exp2(bits).astype(np.int64))
+
+    def try_next_values(self, better: _Arrivals, name: str, *, count: int) -> None:
+        """Try a few states against those that are worse on an axis by 1, 2, 3 and so on."""
+        count = min(count, self.most_states)
+        values_for_each = min(count, self._axes[name].size)
+        owners = np.arange(min(len(better.costs), count // values_for_each))
+        amounts = np.tile(np.arange(1, values_for_each + 1), len(owners))
+        self._try_made_states(better.take(owners.repeat(values_for_each)), name, amounts=amounts)
+
+    def _try_made_states(self, better: _Arrivals, name: str, *, amounts: Array) -> None:
+        values = self._preferences.worsened(name, better.numbers[name], amounts)
+        span = self._axes[name]._span
+        on_axis = np.flatnonzero((values >= span.start) & (values < span.stop))
+        if not len(on_axis):
+            return
+        # No route to a made state is known, so any cost matches its own.
+        unknown_costs = np.full(len(values), np.inf)
+        worse = _Arrivals(better.numbers | {name: values}, unknown_costs).take(on_axis)
+        try:
+            with np.errstate(all="ignore"):
+                onward = self._onward(worse)
+        except GraphModelsError:
+            return  # it may be out of reach, where the moves function is allowed to fail
+        self._matched_moves(worse, onward, better.take(on_axis))
+
+    def _matched_moves(
+        self, worse: _Arrivals, theirs: _Onward, better: _Arrivals
+    ) -> tuple[_Arrivals, _Arrivals]:
+        """Match the moves of each worse state. Return a sample of the pairs that this leads to."""
+        ours = self._onward(better)
+        stride = 1 + int((theirs.counts * ours.counts).sum()) // _MOST_COMPARISONS
+        pair_of_move = np.arange(len(worse.costs)).repeat(theirs.counts)[::stride]
+        moves = ranges(theirs.firsts, theirs.counts)[::stride]
+        targets = theirs.arrivals.take(moves)
+
+        # Try each of the better state's moves against each of the worse one's.
+        choice_counts = ours.counts[pair_of_move]
+        choices = ranges(ours.firsts[pair_of_move], choice_counts)
+        tried = np.arange(len(moves)).repeat(choice_counts)
+        matches = self._dominates(ours.arrivals.take(choices), targets.take(tried))
+        answers = np.full(len(moves), _NO_ANSWER)
+        answers[tried[matches]] = choices[matches]
+
+        # To stay is one more choice for each better state, which is numbered after all the moves.
+        can_stay = self._dominates(better.take(pair_of_move), targets)
+        stays = can_stay & (answers == _NO_ANSWER)
+        answers[stays] = len(ours.moves) + pair_of_move[stays]
+
+        unmatched = np.flatnonzero(answers == _NO_ANSWER)[:1]
+        if unmatched.size:
+            pair = pair_of_move[unmatched]
+            move = self._builder.move_names[theirs.moves[moves[unmatched[0]]]]
+            target = targets.take(unmatched)
+            raise self._unmatched_error(worse.take(pair), better.take(pair), move, target)
+
+        going_on = np.array(sample(len(moves), min(_PAIRS_FOLLOWED, self.most_states)), int)
+        return targets.take(going_on), ours.arrivals.joined(better).take(answers[going_on])
+
+    def _onward(self, states: _Arrivals) -> _Onward:
+        positions = np.arange(len(states.costs))
+        parts = list(self._expander.expand_any(states.numbers, positions))
+        sources = np.concatenate([part.sources for part in parts])
+        counts = np.concatenate([part.counts for part in parts])
+        keys = [
+            np.concatenate(words) for words in zip(*(p.target_keys for p in parts), strict=True)
+        ]
+        costs = np.concatenate([np.broadcast_to(part.costs, part.moves.shape) for part in parts])
+        arrivals = _Arrivals(
+            self._expander.packing.unpack(keys), states.costs[sources].repeat(counts) + costs
+        )
+        back_in_order = sources.argsort()
+        return _Onward(
+            arrivals,
+            moves=np.concatenate([part.moves for part in parts]),
+            firsts=(counts.cumsum() - counts)[back_in_order],
+            counts=counts[back_in_order],
+        )
+
+    def _dominates(self, one: _Arrivals, other: _Arrivals) -> Mask:
+        is_as_near: Mask = self._graph._costs.at_most(one.costs, other.costs)
+        return is_as_near & self._preferences.is_no_worse(one.numbers, other.numbers)
+
+    def _unmatched_error(
+        self, worse: _Arrivals, better: _Arrivals, move: str, target: _Arrivals
+    ) -> ModelError:
+        def text(state: _Arrivals) -> str:
+            [cost] = state.costs
+            label = self._label(state.numbers)
+            return f"{label} (at cost {cost:.12g})" if cost < np.inf else label
+
+        return ModelError(
+            f"prefer: it is untrue that {self._preferences.claim}. From {text(worse)}, the move "
+            f"{move!r} leads to {text(target)}, but no single move from {text(better)} does as "
+            "well. If the better state could wait or fill up first, make that a part of the move"
+        )
+
+    # The goal
+
+    def check_goal(self, goal: Selector) -> None:
+        """Raise if a state that is no goal would become one by getting worse on some axis."""
+        graph = self._graph
+        is_tried = np.ones(graph.n_states, bool)
+        is_tried[graph.goals] = False
+        is_tried[graph._frontier.ids] = False
+        numbers = graph._numbering.numbers(np.flatnonzero(is_tried))
+        for name in self._preferences.directions:
+            for value in self._values_to_try(goal, name):
+                changed = numbers | {name: frozen(np.full(len(numbers[name]), value))}
+                # Such a state may be out of reach, so the goal's predicate is allowed to fail.
+                is_untrue = np.zeros(0, bool)
+                with suppress(ModelError), np.errstate(all="ignore"):
+                    is_goal = _selects(goal, self._axes, changed)
+                    is_untrue = is_goal & self._preferences.is_no_worse(numbers, changed)
+                if is_untrue.any():
+                    position = np.flatnonzero(is_untrue)[:1]
+                    raise ModelError(
+                        f"prefer: it is untrue that {self._preferences.claim}. "
+                        f"{self._label(_take(changed, position))} is a goal, but "
+                        f"{self._label(_take(numbers, position))} is not"
+                    )
+
+    def _values_to_try(self, goal: Selector, name: str) -> set[int]:
+        """Return an axis's two ends, some values that states hold, and those that a goal names."""
+        axis = self._axes[name]
+        some_states = np.array(sample(self._graph.n_states, _VALUES_TRIED))
+        held = self._graph._numbering.numbers(some_states)[name].tolist()
+        items = [item for item in _items(goal) if isinstance(item, Mapping) and name in item]
+        named = [axis._number(item[name]) for item in items]
+        return {axis._span[0], axis._span[-1], *held, *filter(axis._span.__contains__, named)}
+
+    def _label(self, numbers: Numbers) -> str:
+        """Describe the first of some states."""
+        return describe({name: axis._spell(numbers[name])[0] for name, axis in self._axes.items()})
+
+
+def _take(numbers: Numbers, positions: Array) -> Numbers:
+    return {name: frozen(array[positions]) for name, array in numbers.items()}
+
+
+def _items(selector: Any) -> Iterator[Any]:
+    """Yield the dicts and the predicates that a selector is made of."""
+    if isinstance(selector, Mapping) or callable(selector):
+        yield selector
+        return
+    for item in selector:
+        yield from _items(item)
+
+
+def _selects(selector: Selector, axes: Axes, numbers: Numbers) -> Any:
+    """Say which of some states a selector stands for. They need not be states of the graph."""
+    is_selected: Any = np.False_
+    for item in _items(selector):
+        if callable(item):
+            is_selected = is_selected | mask_of(item, flat_state(axes, numbers))
+        else:
+            has_values = (numbers[name] == axes[name]._number(item[name]) for name in item)
+            is_selected = is_selected | reduce(np.logical_and, has_values, np.True_)
+    return is_selected
