@@ -63,15 +63,10 @@ def ranges(firsts: Array, counts: Array) -> Array:
     return numbers
 
 
-def with_room(array: _ArrayT, size: int, fill: object = 0) -> _ArrayT:
-    """Return the array if it has `size` entries, or else a copy that has twice as many.
-
-    The new entries hold `fill`.
-    """
+def with_room(array: _ArrayT, size: int) -> _ArrayT:
+    """Return the array if it has `size` entries, or else a copy with zeros up to twice as many."""
     if size <= len(array):
         return array
     grown: Any = np.zeros(2 * size, array.dtype)  # zeros take no memory until they are written to
     grown[: len(array)] = array
-    if fill:
-        grown[len(array) :] = fill
     return cast(_ArrayT, grown)

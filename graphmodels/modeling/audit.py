@@ -25,16 +25,14 @@ from graphmodels.errors import GraphModelsError, ModelError
 from graphmodels.limits import MAX_EDGES
 from graphmodels.modeling.advice import NAME_FROM_DATA
 from graphmodels.modeling.attempts import ModelMovesAlone
-from graphmodels.modeling.blocks import BLOCK
 from graphmodels.modeling.edge_builder import EdgeBuilder
 from graphmodels.modeling.edges import EdgeBatch
 from graphmodels.modeling.exact_copy import WRAPPED, exact_copy
-from graphmodels.modeling.expansion import Expander, batches_by_fanout
+from graphmodels.modeling.expansion import Expander
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.integers import UNKNOWN
 from graphmodels.modeling.keys import KeyPacking
 from graphmodels.modeling.move import Successors
-from graphmodels.modeling.numbering import Numbering
 from graphmodels.modeling.single_state import (
     BATCH_PROBES,
     FLOAT32_TOLERANCE,
@@ -172,15 +170,15 @@ def _states_that_differ(graph: StateGraph, successors: Successors, ids: Array) -
         builder.move_number(name)
     expander = Expander(successors, KeyPacking(numbering.axes), builder)
     differing: list[int] = []
-    for sources in _batches(numbering, ids):
-        try:
-            with np.errstate(all="ignore"):
-                expansion = expander.expand(numbering.numbers(sources), sources)
-        except GraphModelsError:
-            # The copy may fail where the original did not, as on a cost that is too large unless
-            # it wraps around. We do not know in which state, so some are tried alone.
-            differing += sample(sources, _SUSPECTS)
-            continue
+    try:
+        with np.errstate(all="ignore"):
+            expansions = list(expander.expand_any(numbering.numbers(ids), ids)) if len(ids) else []
+    except GraphModelsError:
+        # The copy may fail where the original did not, as on a cost that is too large unless it
+        # wraps around. We do not know in which state, so some are tried alone.
+        return sample(ids, _SUSPECTS)
+    for expansion in expansions:
+        sources = expansion.sources
         targets = numbering.find(expander.packing.unpack(expansion.target_keys))
         given = EdgeBatch(
             sources=sources.repeat(expansion.counts),
@@ -190,18 +188,6 @@ def _states_that_differ(graph: StateGraph, successors: Successors, ids: Array) -
         )
         differing += _sources_that_differ(graph, given, graph._moves.leaving(sources)).tolist()
     return differing
-
-
-def _batches(numbering: Numbering, ids: Array) -> list[Array]:
-    """Split states into what one call of the moves function takes."""
-    if not len(ids):
-        return []
-    node_axis = numbering.axes.network_axis
-    if node_axis is None:
-        return [ids]
-    nodes = node_axis._index(numbering.numbers(ids)[node_axis.name])
-    fanouts = node_axis.network._fanouts[nodes]
-    return [ids[batch] for batch in batches_by_fanout(fanouts, roads_in_batch=BLOCK)]
 
 
 def _sources_that_differ(graph: StateGraph, given: EdgeBatch, built: EdgeBatch) -> Array:

@@ -3,7 +3,8 @@
 A *block* is a box in the space of the axes. It has a *width* on each axis, and the space is cut
 into such boxes from each axis's first value on. An axis that moves often change, such as `row`,
 gets a large width. One that they seldom change, such as the keys that are held, gets a width of 1.
-So a block is a whole layer of a small grid, or a tile of a large one.
+So a block is a tile of a large grid, or a whole layer of a small one. Layers that are entered one
+after another, like the floors of a tower, share a block if there is room.
 """
 
 from __future__ import annotations
@@ -19,6 +20,7 @@ from graphmodels.modeling.reachable_numbering import ReachableNumbering
 # These numbers decide the speed, and never a result.
 
 _EDGES_SAMPLED = 2000
+_STATES_SAMPLED = 4000
 #: An axis gets a large width if at least this share of the moves change it.
 _OFTEN = 0.05
 #: Blocks are of no use unless this share of the moves stay inside theirs.
@@ -36,16 +38,14 @@ def block_widths(
         return None
     sizes = {name: axis._span.stop - axis._span.start for name, axis in numbering.axes.items()}
     often_changed = [name for name, step in steps.items() if np.mean(step > 0) >= _OFTEN]
-    if math.prod(sizes[name] for name in often_changed) <= _ALLOWANCE_FOR_A_LAYER * volume:
-        volume *= _ALLOWANCE_FOR_A_LAYER
-
+    layer = {name: sizes[name] for name in often_changed}
+    layer_volume = math.prod(layer.values())
     widths = dict.fromkeys(sizes, 1)
-    # The short axes come first, so that the long ones share what those leave of the volume.
-    for done, name in enumerate(sorted(often_changed, key=sizes.__getitem__)):
-        volume_left = volume / math.prod(widths.values())
-        fair_width = max(1, int(volume_left ** (1 / (len(often_changed) - done))))
-        block_count = -(-sizes[name] // fair_width)
-        widths[name] = -(-sizes[name] // block_count)
+    if layer_volume <= _ALLOWANCE_FOR_A_LAYER * volume:
+        counters = {name: sizes[name] for name in _counting_axes(numbering) if name not in layer}
+        widths |= layer | _fair_widths(counters, volume / layer_volume)
+    else:
+        widths |= _fair_widths(layer, volume)
 
     # A step of length s leaves a block of width w from s of its w positions.
     chances_to_stay = [
@@ -55,6 +55,29 @@ def block_widths(
     ]
     share_inside = np.mean(np.prod(chances_to_stay, axis=0))
     return widths if often_changed and share_inside >= _LEAST_SHARE_INSIDE else None
+
+
+def _fair_widths(sizes: dict[str, int], volume: float) -> dict[str, int]:
+    """Share a volume among some axes, and cut each into parts of equal width."""
+    widths: dict[str, int] = {}
+    # The short axes come first, so that the long ones share what those leave of the volume.
+    for name in sorted(sizes, key=sizes.__getitem__):
+        volume_left = volume / math.prod(widths.values())
+        fair_width = max(1, int(volume_left ** (1 / (len(sizes) - len(widths)))))
+        part_count = -(-sizes[name] // fair_width)
+        widths[name] = -(-sizes[name] // part_count)
+    return widths
+
+
+def _counting_axes(numbering: ReachableNumbering) -> list[str]:
+    """Return the axes on which the states so far hold several values, with no gap between them."""
+    some_states = np.linspace(0, numbering.size - 1, _STATES_SAMPLED).astype(np.int64)
+    names = []
+    for name, numbers in numbering.numbers(some_states).items():
+        values = np.unique(numbers)
+        if len(values) > 1 and values[-1] - values[0] == len(values) - 1:
+            names.append(name)
+    return names
 
 
 def _latest_steps(numbering: ReachableNumbering, chunks: list[Chunk]) -> dict[str, Array] | None:

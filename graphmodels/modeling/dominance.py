@@ -5,36 +5,42 @@ States that are equal on all but the preferred axes form a *group*, and only com
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import NamedTuple
+import math
 
 import numpy as np
 
-from graphmodels.arrays import Array, Floats, Mask, ranges, with_room
+from graphmodels.arrays import Array, Floats, Mask, with_room
 from graphmodels.modeling.frontier import NO_STATE
+from graphmodels.modeling.id_lists import IdLists
 from graphmodels.modeling.numbering import Numbering
 from graphmodels.modeling.preferences import Preferences
 from graphmodels.modeling.reachable_numbering import ReachableNumbering
 
-#: How many pairs of states are compared at once, so that a large group does not fill the memory.
-_PAIRS_IN_A_BATCH = 1 << 20
+#: If there can be no more groups than this, a group's key is its number, and needs no looking up.
+_FEW_GROUPS = 1 << 21
+#: The score of a group that has no rival yet. States hold smaller numbers.
+_WORST_SCORE = np.iinfo(np.int64).max
 
 
 class Rivals:
     """The group and the scores of each state, and which states may dominate others.
 
-    A state becomes such a *rival* by `admit`. The methods take the states' `distances` on every
-    call, because growth corrects them from time to time.
+    A state becomes such a *rival* by `admit`. On each preferred axis, the rival with the best score
+    is its group's *champion*. Most dominated states are dominated by a champion, so the other
+    rivals are seldom looked at.
+
+    The methods take the states' `distances` on every call, since growth corrects them at times.
     """
 
     def __init__(self, numbering: Numbering, preferences: Preferences) -> None:
         self._numbering = numbering
         self._preferences = preferences
         self._groups = ReachableNumbering(preferences.other_axes(numbering.axes))
+        self._possible_groups = math.prod(axis.size for axis in self._groups.axes.values())
         self._states_known = 0
-        self._group_of = np.zeros(0, np.int32)
-        self._scores = [np.zeros(0, np.int64) for _ in preferences.directions]
-        self._rivals = _Lists()
+        self._group_of = np.zeros(0, np.int64)
+        self._axes = [_PreferredAxis() for _ in preferences.directions]
+        self._rivals = IdLists()
 
     def note_new_states(self) -> None:
         """Work out the groups and scores of the states that the numbering has gained."""
@@ -43,24 +49,32 @@ class Rivals:
         self._states_known = size
         numbers = self._numbering.numbers(np.arange(new.start, new.stop))
         self._group_of = with_room(self._group_of, size)
-        self._group_of[new] = self._groups.add(numbers)
-        self._rivals.make_room(self._groups.size)
-        for index, scores in enumerate(self._preferences.scores(numbers)):
-            self._scores[index] = with_room(self._scores[index], size)
-            self._scores[index][new] = scores
+        if self._possible_groups <= _FEW_GROUPS:
+            [self._group_of[new]] = self._groups.packing.pack(numbers)
+            group_count = self._possible_groups
+        else:
+            self._group_of[new] = self._groups.add(numbers)
+            group_count = self._groups.size
+        self._rivals.make_room(group_count)
+        for axis, scores in zip(self._axes, self._preferences.scores(numbers), strict=True):
+            axis.make_room(state_count=size, group_count=group_count)
+            axis.scores[new] = scores
 
-    def newest_dominators(self, ids: Array, distances: Floats) -> Array:
-        """Try only the newest rival of each state, which is quick, and finds most dominators."""
-        newest = self._rivals.last(self._group_of[ids])
-        dominates = (newest != NO_STATE) & self._dominates(newest, ids, distances)
-        return np.where(dominates, newest, NO_STATE)
+    def quick_dominators(self, ids: Array, distances: Floats) -> Array:
+        """Return for each state a champion that dominates it, or NO_STATE."""
+        groups = self._group_of[ids]
+        dominators = np.full(len(ids), NO_STATE)
+        for axis in self._axes:
+            champions = axis.champions[groups]
+            dominates = self._dominates(champions, ids, distances) & (champions != NO_STATE)
+            dominators = np.where(dominates, champions, dominators)
+        return dominators
 
     def dominators(self, ids: Array, distances: Floats) -> Array:
-        """Return for each state another that dominates it, among the rivals, or NO_STATE."""
+        """Return for each state any rival that dominates it, or NO_STATE."""
         dominators = np.full(len(ids), NO_STATE)
         for positions, rivals in self._rivals.pairs(self._group_of[ids]):
-            candidates = ids[positions]
-            dominates = self._dominates(rivals, candidates, distances) & (rivals != candidates)
+            dominates = self._dominates(rivals, ids[positions], distances)
             dominators[positions[dominates]] = rivals[dominates]
         return dominators
 
@@ -70,17 +84,22 @@ class Rivals:
         A dominator is an earlier rival, or one of those that are admitted now. With several
         preferred axes, a dominated state may slip through, which only costs time.
         """
-        dominators = self.dominators(ids, distances)
-        open_positions = np.flatnonzero(dominators == NO_STATE)
-        open_ids = ids[open_positions]
-        # Sorted in this way, a state can be dominated only by an earlier one of its group.
-        own_scores = [scores[open_ids] for scores in self._scores]
-        order = np.lexsort([*own_scores, distances[open_ids], self._group_of[open_ids]])
-        in_order = open_ids[order]
-        among_themselves = self._dominators_among(in_order, distances)
-        dominators[open_positions[order]] = among_themselves
-        admitted = in_order[among_themselves == NO_STATE]
-        self._rivals.append(self._group_of[admitted], admitted)
+        groups = self._group_of[ids]
+        beats_earlier_rivals = np.zeros(len(ids), bool)
+        is_champion = np.zeros(len(ids), bool)
+        for axis in self._axes:
+            beats_earlier_rivals |= axis.challenge(ids, groups)
+            is_champion |= axis.champions[groups] == ids
+        dominators = np.where(is_champion, NO_STATE, self.quick_dominators(ids, distances))
+
+        is_open = (dominators == NO_STATE) & ~is_champion
+        if is_open.any():
+            is_doubtful = is_open & ~beats_earlier_rivals
+            dominators[is_doubtful] = self.dominators(ids[is_doubtful], distances)
+            is_open &= dominators == NO_STATE
+            dominators[is_open] = self._dominators_among(ids[is_open], distances)
+        is_admitted = dominators == NO_STATE
+        self._rivals.append(groups[is_admitted], ids[is_admitted])
         return dominators
 
     def _dominators_among(self, ids: Array, distances: Floats) -> Array:
@@ -88,22 +107,48 @@ class Rivals:
 
         Nothing before such a record holder dominates it, so it is sure to be admitted.
         """
+        # Sorted in this way, a state can be dominated only by an earlier one of its group.
+        scores = [axis.scores[ids] for axis in self._axes]
+        order = np.lexsort([*scores, distances[ids], self._group_of[ids]])
+        ids = ids[order]
         dominators = np.full(len(ids), NO_STATE)
-        groups = self._group_of[ids]
-        if (groups[1:] != groups[:-1]).all():
-            return dominators
-        for scores in self._scores:
-            holders = ids[_record_holders(groups, scores[ids])]
-            dominates = self._dominates(holders, ids, distances) & (holders != ids)
-            dominators[dominates] = holders[dominates]
+        for axis in self._axes:
+            holders = ids[_record_holders(self._group_of[ids], axis.scores[ids])]
+            dominates = self._dominates(holders, ids, distances)
+            dominators[order[dominates]] = holders[dominates]
         return dominators
 
     def _dominates(self, rivals: Array, ids: Array, distances: Floats) -> Mask:
         """Compare states with rivals from their own groups, entry by entry."""
-        dominates: Mask = distances[rivals] <= distances[ids]
-        for scores in self._scores:
-            dominates &= scores[rivals] <= scores[ids]
+        dominates: Mask = (distances[rivals] <= distances[ids]) & (rivals != ids)
+        for axis in self._axes:
+            dominates &= axis.scores[rivals] <= axis.scores[ids]
         return dominates
+
+
+class _PreferredAxis:
+    """The score of each state on one axis, and the champion of each group with its score."""
+
+    def __init__(self) -> None:
+        self.scores = np.zeros(0, np.int64)
+        self.champions = np.zeros(0, np.int64)
+        self._best_scores = np.zeros(0, np.int64)
+
+    def make_room(self, *, state_count: int, group_count: int) -> None:
+        self.scores = with_room(self.scores, state_count)
+        if group_count > len(self.champions):
+            extra = (0, max(group_count, 2 * len(self.champions)) - len(self.champions))
+            self.champions = np.pad(self.champions, extra, constant_values=NO_STATE)
+            self._best_scores = np.pad(self._best_scores, extra, constant_values=_WORST_SCORE)
+
+    def challenge(self, ids: Array, groups: Array) -> Mask:
+        """Say which states beat their champions, and make the best of those the new ones."""
+        scores = self.scores[ids]
+        beats_champion: Mask = scores < self._best_scores[groups]
+        np.minimum.at(self._best_scores, groups, scores)
+        wins = beats_champion & (scores == self._best_scores[groups])
+        self.champions[groups[wins]] = ids[wins]
+        return beats_champion
 
 
 def is_undominated(
@@ -127,70 +172,3 @@ def _record_holders(groups: Array, scores: Array) -> Array:
     ranks[by_rank] = np.arange(len(by_rank))
     holders: Array = by_rank[np.minimum.accumulate(ranks)]
     return holders
-
-
-class _Pairs(NamedTuple):
-    """Each item of some lists, beside the position at which its list was asked for."""
-
-    positions: Array
-    items: Array
-
-
-class _Lists:
-    """Many lists of ids in one array. A list that outgrows its place moves to a larger one."""
-
-    def __init__(self) -> None:
-        self._firsts = np.zeros(0, np.int64)
-        self._lengths = np.zeros(0, np.int64)
-        self._capacities = np.zeros(0, np.int64)
-        self._items = np.zeros(1, np.int64)
-        self._items_in_use = 0
-
-    def make_room(self, list_count: int) -> None:
-        self._firsts = with_room(self._firsts, list_count)
-        self._lengths = with_room(self._lengths, list_count)
-        self._capacities = with_room(self._capacities, list_count)
-
-    def last(self, lists: Array) -> Array:
-        """Return the last item of each of these lists, or NO_STATE for an empty one."""
-        lengths = self._lengths[lists]
-        return np.where(lengths > 0, self._items[self._firsts[lists] + lengths - 1], NO_STATE)
-
-    def pairs(self, lists: Array) -> Iterator[_Pairs]:
-        """Yield all items of these lists, in batches."""
-        lengths = self._lengths[lists]
-        longest = int(lengths.max(initial=0))
-        if not longest:
-            return
-        lists_in_a_batch = max(1, _PAIRS_IN_A_BATCH // longest)
-        for first in range(0, len(lists), lists_in_a_batch):
-            positions = np.arange(first, min(first + lists_in_a_batch, len(lists)))
-            entries = ranges(self._firsts[lists[positions]], lengths[positions])
-            yield _Pairs(positions.repeat(lengths[positions]), self._items[entries])
-
-    def append(self, lists: Array, items: Array) -> None:
-        """Append each item to its list. `lists` is ascending."""
-        opens_run = np.ones(len(lists) + 1, bool)
-        opens_run[1:-1] = lists[1:] != lists[:-1]
-        run_bounds = np.flatnonzero(opens_run)
-        distinct = lists[run_bounds[:-1]]
-        gains = run_bounds[1:] - run_bounds[:-1]
-
-        old_lengths = self._lengths[distinct]
-        new_lengths = old_lengths + gains
-        is_too_long = new_lengths > self._capacities[distinct]
-        self._move(distinct[is_too_long], capacities=2 * new_lengths[is_too_long])
-        self._items[ranges(self._firsts[distinct] + old_lengths, gains)] = items
-        self._lengths[distinct] = new_lengths
-
-    def _move(self, lists: Array, capacities: Array) -> None:
-        """Move some lists to new places at the end of the array."""
-        new_firsts = self._items_in_use + capacities.cumsum() - capacities
-        self._items_in_use += int(capacities.sum())
-        self._items = with_room(self._items, self._items_in_use)
-        lengths = self._lengths[lists]
-        if lengths.any():
-            old_entries = ranges(self._firsts[lists], lengths)
-            self._items[ranges(new_firsts, lengths)] = self._items[old_entries]
-        self._firsts[lists] = new_firsts
-        self._capacities[lists] = capacities

@@ -53,6 +53,10 @@ class EdgeBuilder:
     def move_names(self) -> tuple[str, ...]:
         return tuple(self._move_numbers)
 
+    @property
+    def rules(self) -> CostRules:
+        return CostRules(whole=self.costs_are_whole)
+
     def require_room(self, more_edges: int) -> None:
         if self.n_edges + more_edges > self.max_edges:
             raise TooLargeError(
@@ -77,8 +81,7 @@ class EdgeBuilder:
 
     def compiled(self, size: int) -> CompiledMoves:
         """Return the moves so far, among `size` states."""
-        rules = CostRules(whole=self.costs_are_whole)
-        return CompiledMoves(self._table(size), self.move_names, rules)
+        return CompiledMoves(self._table(size), self.move_names, self.rules)
 
     def _table(self, size: int) -> EdgeTable:
         indptr = np.zeros(size + 1, np.int32)

@@ -67,55 +67,6 @@ class Expansion(NamedTuple):
         return Chunk(self.sources, self.counts, ids, self.costs, self.moves, self.roads)
 
 
-class ExistingSlots(NamedTuple):
-    #: How many there are in each row that was asked for.
-    counts: Array
-    #: Where each of them is in its row, and in the flat table.
-    columns: Array
-    positions: Array
-
-
-class Slots(NamedTuple):
-    """The moves from some states, in tables with a row for each state."""
-
-    exists: Mask
-    target_keys: list[Array]
-    #: One float stands for all, if they are equal.
-    costs: Floats | float
-    #: The move in each slot of a row.
-    moves: Array
-    roads: Array | None
-
-    def edges(self, sources: Array) -> Expansion:
-        """Return all edges. `sources` has the id of each row."""
-        counts, columns, positions = self.existing()
-        return Expansion(
-            sources=sources.ravel(),
-            counts=counts,
-            target_keys=self.target_keys_at(positions),
-            costs=self.costs_at(positions),
-            moves=self.moves.take(columns),
-            roads=None if self.roads is None else self.roads.take(positions),
-        )
-
-    def existing(self, rows: Array | None = None) -> ExistingSlots:
-        """Find the slots in which the move exists: in some rows, or else in all."""
-        exists = self.exists if rows is None else self.exists.take(rows, axis=0)
-        width = len(self.moves)
-        positions = np.flatnonzero(exists)
-        owners = positions // max(1, width)
-        columns = positions - owners * width
-        if rows is not None:
-            positions = rows.take(owners) * width + columns
-        return ExistingSlots(np.bincount(owners, minlength=len(exists)), columns, positions)
-
-    def target_keys_at(self, positions: Array) -> list[Array]:
-        return [word.take(positions) for word in self.target_keys]
-
-    def costs_at(self, positions: Array) -> Floats | float:
-        return self.costs if isinstance(self.costs, float) else self.costs.take(positions)
-
-
 class Expander:
     """Runs one moves function. The `builder` numbers its moves and sets its limit on edges."""
 
@@ -182,7 +133,7 @@ class Expander:
         with suppress(ModelError):
             moves = entry_by_entry(moves_of, self.successors, state)
             if all(map(_uses_only_its_own_road, moves)):
-                return self.slots(moves, state, sources.shape).edges(sources)
+                return self._edges(moves, state, sources)
         self._padding_fails = True
         return None
 
@@ -192,7 +143,7 @@ class Expander:
         state = State(self.axes, numbers)
         try:
             moves = entry_by_entry(moves_of, self.successors, state)
-            return self.slots(moves, state, sources.shape).edges(sources)
+            return self._edges(moves, state, sources)
         except ModelError as error:
             if not may_be_about_shapes(error):
                 raise
@@ -217,12 +168,11 @@ class Expander:
             raise flat_error from flat_error.__cause__
 
     def _run(self, state: State, sources: Array) -> Expansion:
-        return self.slots(moves_of(self.successors, state), state, sources.shape).edges(sources)
+        return self._edges(moves_of(self.successors, state), state, sources)
 
-    def slots(self, moves: list[Move], state: State, shape: tuple[int, ...]) -> Slots:
-        """Check the moves from a State whose arrays broadcast to `shape`, and write them down."""
-        layout = _SlotLayout(moves, shape)
-        self.builder.require_room(math.prod(layout.shape) // _ASSUMED_SLOTS_PER_EDGE)
+    def _edges(self, moves: list[Move], state: State, sources: Array) -> Expansion:
+        layout = _SlotLayout(moves, sources.shape)
+        self.builder.require_room(sources.size * layout.width // _ASSUMED_SLOTS_PER_EDGE)
         table = _SlotTable(layout, self.packing, moves, state)
         move_costs = []
         for index, move in enumerate(moves):
@@ -231,14 +181,20 @@ class Expander:
             move_costs.append(checked_costs(move, exists.shape, exists=exists.copy))
         self.builder.costs_are_whole &= all(costs.are_whole for costs in move_costs)
 
-        move_numbers = np.array([self.builder.move_number(move.name) for move in moves], np.uint16)
-        return Slots(
-            exists=table.exists.reshape(math.prod(shape), layout.width),
-            target_keys=table.keys,
-            costs=_table_of_costs(layout, move_costs),
-            moves=move_numbers.repeat(layout.widths),
-            roads=table.roads,
+        slots = table.exists.ravel().nonzero()[0]
+        rows = slots // max(1, layout.width)
+        moves_of_a_row = self.move_numbers(moves).repeat(layout.widths)
+        return Expansion(
+            sources=sources.ravel(),
+            counts=np.bincount(rows, minlength=sources.size),
+            target_keys=[word.take(slots) for word in table.keys],
+            costs=_costs_in(slots, layout, move_costs),
+            moves=moves_of_a_row.take(slots - rows * layout.width),
+            roads=None if table.roads is None else table.roads.take(slots),
         )
+
+    def move_numbers(self, moves: list[Move]) -> Array:
+        return np.array([self.builder.move_number(move.name) for move in moves], np.uint16)
 
 
 def _entries_of(numbers: dict[str, Array], positions: Array) -> dict[str, Array]:
@@ -305,7 +261,7 @@ class _SlotTable:
         own = self._own_numbers
         changed = {name: new for name, new in numbers_of(move.to).items() if new is not own[name]}
         exists = view(self.exists, index)
-        exists[...] = _where_it_exists(move, self._packing.axes, changed, exists.shape)
+        exists[...] = where_it_exists(move, self._packing.axes, changed, exists.shape)
         target_keys = self._packing.moved(self._own_keys, own, changed)
         for table, word in zip(self.keys, target_keys, strict=True):
             view(table, index)[...] = word
@@ -315,18 +271,24 @@ class _SlotTable:
         return exists
 
 
-def _table_of_costs(layout: _SlotLayout, move_costs: list[MoveCosts]) -> Floats | float:
-    """Return the cost in each slot, or one number if all moves cost the same."""
+def common_cost(move_costs: list[MoveCosts]) -> float | None:
+    """Return the one cost that these moves have in all states, or None."""
     extremes = {costs.least for costs in move_costs} | {costs.most for costs in move_costs}
-    if len(extremes) <= 1:
-        return float(min(extremes, default=0))
+    return float(min(extremes, default=0)) if len(extremes) <= 1 else None
+
+
+def _costs_in(slots: Array, layout: _SlotLayout, move_costs: list[MoveCosts]) -> Floats | float:
+    """Return the cost in each of these slots, or one number if all moves cost the same."""
+    cost = common_cost(move_costs)
+    if cost is not None:
+        return cost
     table = np.empty(layout.shape)
     for index, costs in enumerate(move_costs):
         layout.view(table, index)[...] = costs.values
-    return table
+    return table.take(slots)
 
 
-def _where_it_exists(
+def where_it_exists(
     move: Move, axes: Axes, changed: dict[str, Array], shape: tuple[int, ...]
 ) -> Mask | bool:
     """Say where a move's condition holds, its road is real, and it stays on every axis."""

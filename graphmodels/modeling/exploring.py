@@ -34,8 +34,6 @@ _Queued = tuple[int, float, float]
 MAX_STATES = 5_000_000  # of the user's own objects, at some hundreds of bytes each
 _MAX_MOVES = 200_000  # from one state, so that a generator that never ends is refused
 _BATCH_EDGES = 1 << 16  # edges held as Python objects, before they are turned into arrays
-#: To find some new states, at most so many times as many are lined up at once.
-_QUEUED_FOR_A_NEW_STATE = 4
 _MOVE_FIELDS = 3  # a name, the next state and a cost
 #: The error for any faulty batch. The user sees it only if asking again finds no faulty move.
 _MOVE_CHANGED = "a move changed when it was asked for again"
@@ -129,7 +127,10 @@ class _Explorer(Grower):
         return self.numbering.select(self.goal, "goal", first=first)
 
     def expand(self, waiting: Array, *, radius: float, stop_at_size: int) -> None:
-        queue = self._queue_of(waiting, most_needed=stop_at_size - self.numbering.size)
+        queue = self._queue_of(waiting, most=stop_at_size - self.numbering.size)
+        if len(queue) < len(waiting):
+            _, last_arrival, last_estimate = queue[-1]
+            radius = last_arrival + last_estimate  # no new state may overtake those left out
         while queue and self.numbering.size < stop_at_size:
             batch = _RawMoves(first_new=self.numbering.size)
             with users_code():
@@ -143,12 +144,12 @@ class _Explorer(Grower):
                     raise
             self.progress(self.numbering.size)
 
-    def _queue_of(self, waiting: Array, *, most_needed: int) -> deque[_Queued]:
+    def _queue_of(self, waiting: Array, *, most: int) -> deque[_Queued]:
         """Line up the most promising of the waiting states."""
         found = self.found
         ids = waiting[found.priorities(waiting).argsort(kind="stable")]
         if not self.question.needs_all_states:
-            ids = ids[: _QUEUED_FOR_A_NEW_STATE * most_needed]
+            ids = ids[:most]
         estimates = found.estimates[ids] if found.is_guided else np.zeros(len(ids))
         return deque(
             zip(ids.tolist(), found.arrivals[ids].tolist(), estimates.tolist(), strict=True)
@@ -170,6 +171,7 @@ class _Explorer(Grower):
         while queue and len(targets) <= _BATCH_EDGES and size < stop_at_size:
             source, source_arrival, source_estimate = queue.popleft()
             batch.sources.append(source)
+            batch.arrivals.append(source_arrival)
             for name, state, cost in islice(successors(states[source]), _MAX_MOVES):
                 target = id_or_default(state, size)
                 batch.names.append(name)
@@ -181,7 +183,6 @@ class _Explorer(Grower):
                 size += 1
                 states.append(state)
                 arrival = source_arrival + cost
-                batch.arrivals.append(arrival)
                 estimate = 0
                 if heuristic is not None:
                     estimate = heuristic(state)
@@ -220,10 +221,12 @@ class _Explorer(Grower):
             moves=np.fromiter(map(move_numbers.__getitem__, batch.names), np.int32, len(weights)),
         )
         self.keep(chunk)
-        new = np.arange(batch.first_new, self.numbering.size)
-        self.found.arrivals[new] = batch.arrivals
+        self.found.note_routes(
+            chunk.targets, np.array(batch.arrivals, float).repeat(counts) + weights
+        )
         heuristic = self.question.heuristic
         if heuristic is not None:
+            new = np.arange(batch.first_new, self.numbering.size)
             estimates = as_estimates(batch.estimates, self.numbering, heuristic, new)
             self.found.estimates[new] = estimates
 
@@ -233,14 +236,14 @@ class _RawMoves:
 
     def __init__(self, first_new: int) -> None:
         self.sources: list[int] = []
+        self.arrivals: list[Any] = []
         #: How many moves there are before the first source, and then after each.
         self.row_ends = [0]
         self.names: list[Any] = []
         self.targets: list[int] = []
         self.costs: list[Any] = []
-        #: The id of the first state that these moves found, and what is noted for each such state.
+        #: The id of the first state that these moves found, and the estimate of each such state.
         self.first_new = first_new
-        self.arrivals: list[Any] = []
         self.estimates: list[Any] = []
 
 

@@ -1,8 +1,10 @@
 """What growth notes about each state that it has found, to choose which to expand next.
 
-A state's *arrival* is the cost of some route to it: the one by which it was found, or the best one
-when csgraph last measured the graph. Arrivals decide only the order of growth. No result and no
-proof rests on them.
+A state's *arrival* is the cost of some route to it: one by which it was found, or the best one when
+csgraph last measured the graph. Its *total* is its arrival plus a heuristic's estimate, if any.
+
+Arrivals are not distances. A cheaper route to a state is never passed on to the states behind it.
+They decide only the order of growth, and no result or proof rests on them.
 """
 
 from __future__ import annotations
@@ -34,13 +36,20 @@ class FoundStates:
         self.dominators = np.zeros(0, np.int32)
 
     def extend_to(self, size: int) -> None:
+        new = slice(self.size, size)
         self.size = size
         self.is_expanded = with_room(self.is_expanded, size)
         self.arrivals = with_room(self.arrivals, size)
+        self.arrivals[new] = np.inf
         if self.is_guided:
             self.estimates = with_room(self.estimates, size)
         if self.preferences:
-            self.dominators = with_room(self.dominators, size, fill=NO_STATE)
+            self.dominators = with_room(self.dominators, size)
+            self.dominators[new] = NO_STATE
+
+    def note_routes(self, ids: Array, costs: Floats) -> None:
+        """Note that these states have been found by routes of these costs."""
+        np.minimum.at(self.arrivals, ids, costs)
 
     def totals(self, ids: Array) -> Floats:
         """Return what a route through each state seems to cost at least."""
@@ -68,16 +77,16 @@ class FoundStates:
         waiting: Array = ids[waits]
         return waiting
 
-    def frontier(self, starts: Array, goals: Array) -> Frontier:
+    def frontier(self, ends: tuple[Array, Array] | None = None) -> Frontier:
         ids = frozen(np.flatnonzero(~self.is_expanded[: self.size]).astype(np.int32))
         estimates = frozen(self.estimates[ids]) if self.is_guided else None
         dominance = None
         if self.preferences:
             dominance = Dominance(self.preferences, frozen(self.dominators[ids]))
-        return Frontier(ids, estimates, dominance, ends=(starts, goals))
+        return Frontier(ids, estimates, dominance, ends)
 
-    def correct(self, distances: Floats, must_be_expanded: Array) -> None:
+    def correct(self, distances: Floats, undominated: Array) -> None:
         """Take over what a measurement has shown."""
         self.arrivals[: self.size] = distances
         if self.preferences:
-            self.dominators[must_be_expanded] = NO_STATE
+            self.dominators[undominated] = NO_STATE

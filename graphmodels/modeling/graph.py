@@ -18,6 +18,7 @@ from graphmodels.modeling.edges import EdgeBatch, EdgeTable
 from graphmodels.modeling.ends import as_start, check_goal_selector, check_ids
 from graphmodels.modeling.frontier import NO_FRONTIER, Frontier
 from graphmodels.modeling.numbering import Numbering, Selector
+from graphmodels.modeling.search import Search
 from graphmodels.modeling.single_state import MovesAlone
 from graphmodels.portable import Portable
 
@@ -70,6 +71,8 @@ class StateGraph(Portable):
     _move_names: tuple[str, ...]
     _costs: CostRules
     _frontier: Frontier = NO_FRONTIER
+    #: The search by which growth measured the finished graph, which `solve` need not repeat.
+    _last_search: Search | None = None
     #: Asks the model about one state. A graph that was loaded from a file cannot.
     _moves_alone: MovesAlone | None = None
     #: Whether it comes from a file that kept only the cheapest of any parallel moves.
@@ -78,7 +81,14 @@ class StateGraph(Portable):
     def __post_init__(self) -> None:
         if not len(self.starts):
             raise ModelError("start: it selects no state")
+        # A graph is often a copy of another with some parts replaced. What was known of those parts
+        # is dropped here, so that no such copy can forget to do it.
         object.__setattr__(self, "_frontier", self._frontier.for_ends(self.starts, self.goals))
+        search = self._last_search
+        if search is not None and not (
+            search.moves is self._moves and search.starts is self.starts
+        ):
+            object.__setattr__(self, "_last_search", None)
 
     @property
     def axes(self) -> tuple[Axis, ...]:

@@ -3,7 +3,7 @@
 Discovering is no shortest-path search. For a question, growth goes in rounds. Before each round,
 csgraph's Dijkstra measures the graph so far, and `Frontier` says which unexpanded states have no
 reason to wait. The round expands the most promising of those, and what they lead to, until the
-graph has doubled or a better goal is found. When every state has a reason to wait, growth ends.
+graph is several times as large or seems complete. Growth ends when each state has a reason to wait.
 
 A round works outwards in *windows*. Each takes in the states whose totals are within a *radius*.
 `found_states` explains totals and arrivals.
@@ -25,25 +25,30 @@ from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.heuristics import Heuristic, estimates_of, require_plausible
 from graphmodels.modeling.numbering import Numbering
 from graphmodels.modeling.preferences import Preferences
-from graphmodels.modeling.shortest_paths import distances_from
+from graphmodels.modeling.search import Search
 from graphmodels.modeling.single_state import MovesAlone
 
 Progress = Callable[[int], object]
 
 _MOST_INT32_STATES = 2**31 - 3  # csgraph's indices have 32 bits, and searches add a node or two
-#: Rounds spent on states exactly as far as the goal, which the other best routes may pass through.
-#: There may be endlessly many of those.
-_TIE_ROUNDS = 3
-#: A good heuristic makes a great many states tie. So with one, such a round may add only this share
-#: of the states, and this many more.
-_GUIDED_TIE_SHARE = 1 / 64
-_GUIDED_TIE_STATES = 1000
-#: A round may double the states and add this many more, so that the first rounds are not tiny.
-_EXTRA_STATES_IN_A_ROUND = 32
+#: Other best routes may pass through states that are exactly as far as the goal. There may be
+#: endlessly many of those, so they may add only this share of the states, and this many more.
+_SHARE_FOR_TIES = 7
+_STATES_FOR_TIES = 3000
+#: A good heuristic makes a great many states tie, and its user wants to be spared them.
+_GUIDED_SHARE_FOR_TIES = 1 / 32
+
+# These numbers decide the speed, and never a result.
+
+#: A round may multiply the states by this.
+_GROWTH_IN_A_ROUND = 8
 #: Goals are looked for whenever the states have grown by this share.
-_SHARE_BETWEEN_GOAL_TESTS = 1 / 8
-#: A window that adds less than this share of the states was too narrow.
-_SHARE_OF_A_GOOD_WINDOW = 1 / 2
+_SHARE_BETWEEN_GOAL_TESTS = 1 / 16
+#: Both may add this many more states, so that the first rounds are not tiny.
+_EXTRA_STATES = 32
+#: A window should multiply the states by a number between these.
+_LEAST_GROWTH_IN_A_WINDOW = 1.5
+_MOST_GROWTH_IN_A_WINDOW = 2
 #: Where all waiting states are equally far, the next window looks this share farther.
 _LEAST_REACH_SHARE = 1 / 16
 
@@ -84,13 +89,22 @@ class Grower(ABC):
         )
         self.max_states = min(limits.max_states, _MOST_INT32_STATES)
         self.progress = progress or (lambda states: None)
-        #: No state whose total is above this needs to be expanded.
-        self.bound = question.limit
-        #: How far beyond the nearest waiting state a window goes. It adapts, so that a round has
-        #: few windows, and yet a window seldom takes in states that will not be needed.
+        self.states_expanded = 0
+        #: The cost of the best route that is known.
+        self._best = np.inf
+        #: How many states there may be, once only ties with that route are left.
+        self._size_for_ties: int | None = None
+        self._window: _Window | None = None
+        #: How far beyond the nearest waiting state a window goes. It adapts, so that there are few
+        #: windows, and yet a window seldom takes in states that will not be needed.
         self._reach = 0.0
         self._goals = np.zeros(0, np.int32)
         self._states_tested = 0
+
+    @property
+    def bound(self) -> float:
+        """No state whose total is above this needs to be expanded."""
+        return float(self.edges.rules.highest_equal(min(self._best, self.question.limit)))
 
     @abstractmethod
     def expand(self, waiting: Array, *, radius: float, stop_at_size: int) -> None:
@@ -109,6 +123,7 @@ class Grower(ABC):
         self.edges.add(chunk)
         self.found.extend_to(self.numbering.size)
         self.found.is_expanded[chunk.sources] = True
+        self.states_expanded += len(chunk.sources)
 
     def note_new_states(self, ids: Array) -> None:
         """Fill in what `found` holds for states that have just got their ids, but for arrivals."""
@@ -122,22 +137,26 @@ class Grower(ABC):
 
     def grow(self, starts: Array, moves_alone: MovesAlone) -> StateGraph:
         self.note_new_states(np.arange(self.numbering.size))
+        self.found.arrivals[: self.numbering.size] = 0
+        starts = frozen(starts.astype(np.int32))
+        search = None
         if self.question.needs_all_states:
             self._grow_all()
+            moves = self.edges.compiled(self.numbering.size).table
         else:
-            self._grow_in_rounds(starts)
-        moves = self.edges.compiled(self.numbering.size)
+            search = self._grow_in_rounds(starts)
+            moves = search.moves
         self.edges.chunks.clear()  # their memory is freed before the goals are looked for
-        starts = frozen(starts.astype(np.int32))
         goals = frozen(self.final_goals().astype(np.int32))
         graph = StateGraph(
             starts=starts,
             goals=goals,
             _numbering=self.numbering,
-            _moves=moves.table,
-            _move_names=moves.names,
-            _costs=moves.costs,
-            _frontier=self.found.frontier(starts, goals),
+            _moves=moves,
+            _move_names=self.edges.move_names,
+            _costs=self.edges.rules,
+            _last_search=search,
+            _frontier=self.found.frontier(ends=(starts, goals)),
             _moves_alone=moves_alone,
         )
         if self.question.heuristic is not None:
@@ -159,94 +178,98 @@ class Grower(ABC):
             cause = f"{past_limit}: stop early with until_goal=True, or raise max_states="
         return TooLargeError(f"{cause}. {self.advice}")
 
-    def _grow_in_rounds(self, starts: Array) -> None:
-        tie_rounds = 0
+    def _grow_in_rounds(self, starts: Array) -> Search:
+        """Grow until each state has a reason to wait. Return the search that shows it."""
         while True:
-            measured = self._measure(starts)
-            if measured.is_complete:
-                return
             size = self.numbering.size
+            search = Search.run(self.edges.compiled(size).table, starts)
+            verdict = self._apply_frontiers_rule(search)
             is_too_large = size > self.max_states
-            if measured.best_is_proven:
-                tie_rounds += 1
-                if tie_rounds > _TIE_ROUNDS or is_too_large:
-                    return  # not every route of the best cost is known
-            elif is_too_large:
+            if verdict.is_complete:
+                return search
+            if verdict.best_is_proven and (is_too_large or not self._has_room_for_ties()):
+                return search  # not every route of the best cost is known
+            if is_too_large:
                 raise self._too_many_states()
-            more_states = size + _EXTRA_STATES_IN_A_ROUND
-            if measured.best_is_proven and self.found.is_guided:
-                more_states = int(size * _GUIDED_TIE_SHARE) + _GUIDED_TIE_STATES
-            stop_at_size = min(size + more_states, self.max_states + 1)
-            self._grow_one_round(measured.best, stop_at_size)
+            del search  # its memory is freed before the graph grows
+            stop_at_size = min(size * _GROWTH_IN_A_ROUND + _EXTRA_STATES, self.max_states + 1)
+            self._grow_one_round(stop_at_size)
 
-    def _measure(self, starts: Array) -> _Measurement:
-        """Find the true distances in the graph so far, and apply the frontier's rule to them."""
-        moves = self.edges.compiled(self.numbering.size)
-        distances = distances_from(moves.table.matrix, starts)
-        goals = self._goals_so_far() if self.question.until_goal else starts[:0]
-        best = float(distances[goals].min(initial=np.inf))
-        frontier = self.found.frontier(starts, goals).undominated(distances, moves.costs)
-
-        dearest_of_interest = min(best, self.question.limit)
-        self.bound = moves.costs.highest_equal(dearest_of_interest)
-        waiting = frontier.could_match(dearest_of_interest, distances, moves.costs)
-        self.found.correct(distances, must_be_expanded=frontier.ids)
-        could_be_beaten = len(frontier.could_beat(best, distances, moves.costs)) > 0
-        return _Measurement(
-            best=best,
-            best_is_proven=best <= self.bound and not could_be_beaten,
+    def _apply_frontiers_rule(self, search: Search) -> _Verdict:
+        """Judge the graph so far by its true distances, and correct what `found` holds."""
+        distances = search.distances()
+        rules = self.edges.rules
+        self._note_best(distances)
+        frontier = self.found.frontier().undominated(distances, rules)
+        self.found.correct(distances, undominated=frontier.ids)
+        waiting = frontier.could_match(min(self._best, self.question.limit), distances, rules)
+        could_be_beaten = len(frontier.could_beat(self._best, distances, rules)) > 0
+        return _Verdict(
+            best_is_proven=self._best <= self.bound and not could_be_beaten,
             is_complete=not len(waiting),
         )
 
-    def _grow_one_round(self, best: float, stop_at_size: int) -> None:
-        window = None
+    def _note_best(self, costs: Floats) -> None:
+        """Look for new goals, and note the nearest. `costs` are those of routes to the states."""
+        if not self.question.until_goal:
+            return
+        best = float(costs[self._goals_so_far()].min(initial=np.inf))
+        if self.edges.rules.exceeds(self._best, best):
+            self._size_for_ties = None
+        self._best = best
+
+    def _has_room_for_ties(self) -> bool:
+        size = self.numbering.size
+        if self._size_for_ties is None:
+            share = _GUIDED_SHARE_FOR_TIES if self.found.is_guided else _SHARE_FOR_TIES
+            self._size_for_ties = size + int(size * share) + _STATES_FOR_TIES
+        return size < self._size_for_ties
+
+    def _grow_one_round(self, stop_at_size: int) -> None:
         while self.numbering.size < stop_at_size:
             waiting = self.found.waiting(self.bound)
             if not len(waiting):
                 return
             totals = self.found.totals(waiting)
-            if window is None or totals.min() > window.radius:
-                window = self._next_window(window, totals)
-            size = self.numbering.size
-            next_test = size + int(size * _SHARE_BETWEEN_GOAL_TESTS) + _EXTRA_STATES_IN_A_ROUND
-            self.expand(
-                waiting[totals <= window.radius],
-                radius=window.radius,
-                stop_at_size=min(next_test, stop_at_size),
-            )
-            if self.question.until_goal and (self.found.arrivals[self._new_goals()] < best).any():
+            only_ties_are_left = self.edges.rules.at_most(self._best, totals.min())
+            if only_ties_are_left and not self._has_room_for_ties():
                 return
-        self._reach /= 2
+            radius = min(self._radius(totals), self.bound)
+            size = self.numbering.size
+            next_test = size + int(size * _SHARE_BETWEEN_GOAL_TESTS) + _EXTRA_STATES
+            self.expand(
+                waiting[totals <= radius], radius=radius, stop_at_size=min(next_test, stop_at_size)
+            )
+            self._note_best(self.found.arrivals)
 
-    def _next_window(self, last: _Window | None, waiting_totals: Floats) -> _Window:
+    def _radius(self, waiting_totals: Floats) -> float:
+        """Return the radius of the window. Open a new one if it is empty, or has grown too much."""
         size = self.numbering.size
-        if last is not None and size < last.size_before * (1 + _SHARE_OF_A_GOOD_WINDOW):
-            self._reach = _widened(self._reach, waiting_totals)
-        radius = min(self.bound, waiting_totals.min() + self._reach)
-        return _Window(radius=radius, size_before=size)
+        nearest = float(waiting_totals.min())
+        window = self._window
+        if window is not None:
+            if size > window.size_before * _MOST_GROWTH_IN_A_WINDOW + _EXTRA_STATES:
+                self._reach /= 2
+            elif nearest <= window.radius:
+                return window.radius
+            elif size < window.size_before * _LEAST_GROWTH_IN_A_WINDOW:
+                self._reach = _widened(self._reach, waiting_totals)
+        self._window = _Window(radius=nearest + self._reach, size_before=size)
+        return self._window.radius
 
     def _goals_so_far(self) -> Array:
-        self._new_goals()
+        if self._states_tested < self.numbering.size:
+            self._goals = np.concatenate([self._goals, self.goals_from(self._states_tested)])
+            self._states_tested = self.numbering.size
         return self._goals
 
-    def _new_goals(self) -> Array:
-        """Return the goals that have been found since the last call."""
-        new_goals = self._goals[:0]
-        if self._states_tested < self.numbering.size:
-            new_goals = self.goals_from(self._states_tested)
-            self._goals = np.concatenate([self._goals, new_goals])
-            self._states_tested = self.numbering.size
-        return new_goals
 
-
-class _Measurement(NamedTuple):
+class _Verdict(NamedTuple):
     """What the graph so far shows, before a round."""
 
-    #: The distance of the nearest goal, or inf.
-    best: float
-    #: Whether no missing route is cheaper than that.
+    #: Whether a route is known, and no missing one is cheaper.
     best_is_proven: bool
-    #: Whether none is as cheap either, so that every state has a reason to wait.
+    #: Whether none is as cheap either.
     is_complete: bool
 
 

@@ -21,6 +21,8 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio, which sca
 
 _FIRST_CAPACITY = 64  # keys
 _LARGE_TABLE = 2**22  # keys, from which a table grows in smaller steps to save memory
+_SMALL_TABLE = 2**19  # keys, up to which a table is kept emptier to save rounds
+_FEW_KEYS = 24  # which probe faster one by one than in a round
 _REHASH_BATCH = 1 << 16  # keys
 _EMPTY = -1  # a slot that holds no id
 
@@ -128,9 +130,10 @@ class KeyTable:
             grown = np.empty((words, 2 * size), np.int64)  # pages cost nothing until they are used
             grown[:, : self.size] = self.keys
             self._keys = grown
-        if 2 * size > len(self._slots):
-            slots_for_each_key = 4 if size < _LARGE_TABLE else 2
-            self._rehash(slot_count=slots_for_each_key << size.bit_length())
+        fewest_slots_for_each_key = 4 if size < _SMALL_TABLE else 2
+        if fewest_slots_for_each_key * size > len(self._slots):
+            spare = 2 if size < _LARGE_TABLE else 1
+            self._rehash(slot_count=spare * fewest_slots_for_each_key << size.bit_length())
 
     def _home_slots(self, keys: Sequence[Array]) -> Array:
         """Return the slot at which each key begins to probe: the top bits of its hash."""
@@ -166,7 +169,7 @@ class KeyTable:
         ids = np.empty(len(slots), np.int32)
         # Where in `ids` the keys belong that are still probing.
         pending = np.arange(len(slots))
-        while len(pending):
+        while len(pending) > _FEW_KEYS:
             ids_in_slots = self._slots.take(slots)
             if adding:
                 self._claim_empty_slots(keys, slots, ids_in_slots)
@@ -177,10 +180,25 @@ class KeyTable:
             must_go_on = self._differs(ids_in_slots, keys)
             if not adding:
                 must_go_on &= ids_in_slots >= 0  # an empty slot shows that the key is absent
-            going_on = np.flatnonzero(must_go_on)
+            going_on = must_go_on.nonzero()[0]
             pending = pending[going_on]
             keys = [word[going_on] for word in keys]
             slots = self._next_slots(slots[going_on])
+        ids[pending] = self._probe_one_by_one(keys, slots, adding=adding)
+        return ids
+
+    def _probe_one_by_one(self, keys: Sequence[Array], slots: Array, *, adding: bool) -> list[int]:
+        table = self._slots.data  # a memoryview is indexed faster than an array
+        stored = self._keys.T
+        ids = []
+        for key, slot in zip(np.transpose(keys).tolist(), slots.tolist(), strict=True):
+            while table[slot] != _EMPTY and stored[table[slot]].tolist() != key:
+                slot = (slot + 1) % len(table)
+            if adding and table[slot] == _EMPTY:
+                table[slot] = self.size
+                stored[self.size] = key
+                self.size += 1
+            ids.append(table[slot])
         return ids
 
     def _claim_empty_slots(self, keys: Sequence[Array], slots: Array, ids_in_slots: Array) -> None:
@@ -189,7 +207,7 @@ class KeyTable:
         A key that loses finds the winner's id in the slot. It is done if it equals the winner, and
         otherwise goes on, as at any other full slot.
         """
-        claimants = np.flatnonzero(ids_in_slots < 0)
+        claimants = (ids_in_slots < 0).nonzero()[0]
         if not len(claimants):
             return
         table = self._slots

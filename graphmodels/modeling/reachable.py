@@ -12,12 +12,11 @@ from typing import Any
 
 import numpy as np
 
-from graphmodels.arrays import Array, Floats
+from graphmodels.arrays import Array
 from graphmodels.errors import ModelError, TooLargeError
 from graphmodels.modeling.axes import Axes
 from graphmodels.modeling.block_growth import BlockExpander
 from graphmodels.modeling.dominance import Rivals
-from graphmodels.modeling.edge_builder import Chunk
 from graphmodels.modeling.expansion import Expander
 from graphmodels.modeling.frontier import NO_STATE
 from graphmodels.modeling.growth import Grower, GrowthLimits, Progress, Question
@@ -70,7 +69,6 @@ class ModelGrower(Grower):
         self._goal = goal
         self._probes = probes
         self._waves = 0
-        self._states_expanded = 0
         self._rivals = None
         if question.preferences is not None:
             self._rivals = Rivals(self.numbering, question.preferences)
@@ -131,7 +129,7 @@ class ModelGrower(Grower):
         super().note_new_states(ids)
         if self._rivals is not None:
             self._rivals.note_new_states()
-            self.found.dominators[ids] = self._rivals.newest_dominators(ids, self.found.arrivals)
+            self.found.dominators[ids] = self._rivals.quick_dominators(ids, self.found.arrivals)
 
     def expand(self, waiting: Array, *, radius: float, stop_at_size: int) -> None:
         while len(waiting) and self.numbering.size < stop_at_size:
@@ -147,17 +145,15 @@ class ModelGrower(Grower):
         first_new = self.numbering.size
         room = self.max_states - first_new
         chunk = self.blocks.expand(waiting, bound=self.bound, room=room)
-        if chunk is not None:
-            self._keep_with_arrivals(chunk.edges, first_unknown=chunk.first_outside)
+        if chunk is None:
+            wave, still_waiting = self._next_wave(waiting)
+            self._expand_wave(self._undominated(wave))
             self.note_new_states(np.arange(first_new, self.numbering.size))
-            useful = np.count_nonzero(self.found.totals(chunk.edges.sources) <= radius)
-            self.blocks.count_useful(int(useful))
-            still_waiting: Array = waiting[~self.found.is_expanded[waiting]]
             return still_waiting
-        wave, others = self._next_wave(waiting)
-        self._expand_wave(self._undominated(wave))
+        self.keep(chunk)
         self.note_new_states(np.arange(first_new, self.numbering.size))
-        return others
+        self.blocks.count_useful(int((self.found.totals(chunk.sources) <= radius).sum()))
+        return self.found.waiting_among(waiting, radius)
 
     def _count_wave(self) -> None:
         self._waves += 1
@@ -171,14 +167,13 @@ class ModelGrower(Grower):
 
     def _next_wave(self, waiting: Array) -> tuple[Array, Array]:
         """Split the waiting states into those to expand now, and the others."""
-        size = BATCH
-        order_matters = self.found.is_guided or self._rivals is not None
-        if order_matters:
-            by_expanded = max(_SMALLEST_WAVE, int(self._states_expanded * _SHARE_OF_EXPANDED))
-            by_waiting = max(_LARGE_WAVE, int(len(waiting) * _SHARE_OF_WAITING))
-            size = min(size, by_expanded, by_waiting)
-            if size < len(waiting):
-                waiting = waiting[self.found.priorities(waiting).argpartition(size)]
+        size = min(BATCH, max(_LARGE_WAVE, int(len(waiting) * _SHARE_OF_WAITING)))
+        if self.found.is_guided:
+            size = min(size, max(_SMALLEST_WAVE, int(self.states_expanded * _SHARE_OF_EXPANDED)))
+        elif self._rivals is None:
+            return waiting[:BATCH], waiting[BATCH:]
+        if size < len(waiting):
+            waiting = waiting[self.found.priorities(waiting).argpartition(size)]
         return waiting[:size], waiting[size:]
 
     def _undominated(self, wave: Array) -> Array:
@@ -194,24 +189,7 @@ class ModelGrower(Grower):
         if not len(wave):
             return
         for expansion in self._expander.expand_any(self.numbering.numbers(wave), wave):
-            first_new = self.numbering.size
             chunk = expansion.with_targets(self.numbering.table.add(expansion.target_keys))
-            self._keep_with_arrivals(chunk, first_unknown=first_new)
-
-    def _keep_with_arrivals(self, chunk: Chunk, *, first_unknown: int) -> None:
-        """Keep some edges, by which the states from `first_unknown` on have just been found."""
-        self.keep(chunk)
-        self._states_expanded += len(chunk.sources)
-        if not self.question.needs_all_states:
-            arrivals = self.found.arrivals
-            new = slice(first_unknown, self.numbering.size)
-            arrivals[new] = _arrival_costs(chunk, arrivals[chunk.sources], new)
-
-
-def _arrival_costs(chunk: Chunk, source_arrivals: Floats, new_ids: slice) -> Floats:
-    """Return for each new state the cost of the cheapest route that has just found it."""
-    offered = source_arrivals.repeat(chunk.counts) + chunk.costs
-    leading_to_new = np.flatnonzero(chunk.targets >= new_ids.start)
-    costs = np.full(new_ids.stop - new_ids.start, np.inf)
-    np.minimum.at(costs, chunk.targets[leading_to_new] - new_ids.start, offered[leading_to_new])
-    return costs
+            self.keep(chunk)
+            offered = self.found.arrivals[chunk.sources].repeat(chunk.counts) + chunk.costs
+            self.found.note_routes(chunk.targets, offered)
