@@ -77,6 +77,8 @@ def serve(job_name, contender, time_limit, connection):
         return
     if contender == OURS:
         gm.solve(gm.models.entry_costs([[1, 2]]))  # This does the imports, which are not timed.
+    if contender in PEERS:
+        importlib.import_module(contender)
     search = job.ready(contender)
     # Otherwise the garbage collector would walk through the input during the timing.
     gc.freeze()

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 from jobs_base import Job, MissingDataError, NoRouteError, Outcome, best_cost
-from workloads import MOVINGAI
+from workloads import MOVINGAI, fill_end_corners
 
 import graphmodels as gm
 from graphmodels.generating.patterns import SOLID, maze
@@ -462,4 +462,184 @@ class RobotInLargeYard(Robot):
         super().__init__(side, seed)
 
 
-JOBS = [EndlessFloors, Keys, EndlessCave, ThreeAgents, Robot, RobotInLargeYard]
+class BreakingWalls(Job):
+    """Cross a grid in the fewest steps, breaking at most so many walls.
+
+    Plain Python is a breadth-first search that enters a cell again only with fewer walls broken.
+    Each side has only its grid ready.
+    """
+
+    name = "walls"
+    title = "breaking 20 walls on 300×300"
+
+    def __init__(self, side=300, budget=20, wall_share=0.4):
+        self.wall = np.random.default_rng(1).random((side, side)) < wall_share
+        self.budget = budget
+        self.goal = (side - 1, side - 1)
+
+    def ours(self):
+        def moves(state):
+            for direction in gm.ORTHOGONAL:
+                to = state.step(direction)
+                yield gm.Move(direction, to.replace(broken=state.broken + to.on(self.wall)))
+
+        rows, cols = self.wall.shape
+        model = gm.Model(
+            axes={"broken": self.budget + 1, "row": rows, "col": cols},
+            moves=moves,
+            start={"broken": 0, "row": 0, "col": 0},
+            goal=at(self.goal),
+            prefer={"broken": "less"},
+            until_goal=True,
+        )
+        return best_cost(model.compile())
+
+    def prepare_plain(self):
+        self.grid = FlatGrid(~self.wall)
+        self.flat_wall = self.grid.flatten(self.wall.astype(int))
+        # The border gets 0, which no route can beat.
+        self.too_many = self.grid.flatten(np.full(self.wall.shape, self.budget + 1))
+
+    def plain(self):
+        wall = self.flat_wall
+        steps = self.grid.steps
+        start = self.grid.cell(0, 0)
+        goal = self.grid.cell(*self.goal)
+        fewest_broken = self.too_many.copy()
+        fewest_broken[start] = 0
+        queue = deque([(start, 0, 0)])
+        while queue:
+            cell, broken, distance = queue.popleft()
+            if cell == goal:
+                return Outcome(distance)
+            for step in steps:
+                to = cell + step
+                now_broken = broken + wall[to]
+                if now_broken < fewest_broken[to]:
+                    fewest_broken[to] = now_broken
+                    queue.append((to, now_broken, distance + 1))
+        raise NoRouteError
+
+
+DIAGONAL_COST = math.sqrt(2)
+
+
+class LargeMap(Job):
+    """Find one route across a map with scattered obstacles, in eight directions.
+
+    No move cuts a corner. We compile the ready model of the whole map. Plain Python is A* with the
+    octile distance. Each side has only its grid ready.
+    """
+
+    name = "map"
+    title = "one route on a 1000×1000 map, against A*"
+
+    def __init__(self, side=1000, obstacle_share=0.2):
+        self.free = np.random.default_rng(1).random((side, side)) > obstacle_share
+        fill_end_corners(self.free, symbol=True)
+        self.goal = (side - 1, side - 1)
+
+    def ours(self):
+        return best_cost(gm.models.octile(self.free, start=(0, 0), goal=self.goal).compile())
+
+    def prepare_plain(self):
+        self.grid = FlatGrid(self.free)
+        # A move is a step, the steps to the two cells beside it, and a cost.
+        steps = self.grid.steps
+        self.moves = [(step, 0, 0, 1) for step in steps]
+        for one, other in itertools.pairwise([*steps, steps[0]]):
+            self.moves.append((one + other, one, other, DIAGONAL_COST))
+
+    def plain(self):
+        free = self.grid.free
+        width = self.grid.width
+        start = self.grid.cell(0, 0)
+        goal = self.grid.cell(*self.goal)
+        goal_row, goal_col = divmod(goal, width)
+        best = [math.inf] * len(free)
+        best[start] = 0
+        # Of cells with equal estimates, the one that has come furthest is taken first.
+        heap = [(0, 0, start)]
+        while heap:
+            _, minus_cost, cell = heappop(heap)
+            cost = -minus_cost
+            if cell == goal:
+                return Outcome(cost)
+            if cost > best[cell]:
+                continue
+            for step, one_side, other_side, move_cost in self.moves:
+                to = cell + step
+                new_cost = cost + move_cost
+                is_better = new_cost < best[to]
+                if is_better and free[to] and free[cell + one_side] and free[cell + other_side]:
+                    best[to] = new_cost
+                    row, col = divmod(to, width)
+                    left = octile_distance(abs(goal_row - row), abs(goal_col - col))
+                    heappush(heap, (new_cost + left, -new_cost, to))
+        raise NoRouteError
+
+
+def octile_distance(rows, cols):
+    if rows < cols:
+        return cols - rows + rows * DIAGONAL_COST
+    return rows - cols + cols * DIAGONAL_COST
+
+
+CORRIDOR_WIDTH = 3
+
+
+class Corridor(Job):
+    """Walk along a corridor with no end, which is three cells wide and has pillars.
+
+    The search is never more than a few states wide. Neither side has anything ready.
+    """
+
+    name = "corridor"
+    title = "an endless corridor 3 cells wide, 150,000 along"
+
+    def __init__(self, length=150_000):
+        self.goal = (0, length)
+
+    def ours(self):
+        def moves(state):
+            for direction in gm.ORTHOGONAL:
+                to = state.step(direction)
+                yield gm.Move(direction, to, when=~is_pillar(to.row, to.col))
+
+        axes = {"row": CORRIDOR_WIDTH, "col": range(ENDLESS.stop)}
+        model = gm.Model(axes, moves, at((0, 0)), at(self.goal))
+        return best_cost(model.compile(until_goal=True))
+
+    def plain(self):
+        distances = {(0, 0): 0}
+        queue = deque(distances)
+        while queue:
+            cell = queue.popleft()
+            if cell == self.goal:
+                return Outcome(distances[cell])
+            row, col = cell
+            for to in (row - 1, col), (row, col + 1), (row + 1, col), (row, col - 1):
+                to_row, to_col = to
+                is_inside = 0 <= to_row < CORRIDOR_WIDTH and to_col >= 0
+                if is_inside and to not in distances and not is_pillar(to_row, to_col):
+                    distances[to] = distances[cell] + 1
+                    queue.append(to)
+        raise NoRouteError
+
+
+def is_pillar(row, col):
+    """Every other column has one pillar. This works on numbers and on arrays."""
+    return (col % 2 == 1) & (row == col * COL_PRIME % ROW_PRIME % CORRIDOR_WIDTH)
+
+
+JOBS = [
+    EndlessFloors,
+    Keys,
+    EndlessCave,
+    ThreeAgents,
+    Robot,
+    RobotInLargeYard,
+    BreakingWalls,
+    LargeMap,
+    Corridor,
+]

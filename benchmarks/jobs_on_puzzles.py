@@ -1,6 +1,7 @@
-"""The jobs of jobs.py whose states are plain Python values, which `explore` takes."""
+"""The jobs of jobs.py on puzzles."""
 
 import math
+from collections import deque
 from heapq import heappop, heappush
 
 import numpy as np
@@ -90,4 +91,75 @@ class FifteenPuzzle(Job):
         raise NoRouteError
 
 
-JOBS = [FifteenPuzzle]
+#: "#" is a wall, "@" the keeper, "$" a box and "." a place for a box.
+WAREHOUSE = (
+    "##########",
+    "#    #   #",
+    "# $    $ #",
+    "#  #.. # #",
+    "# $ ..$  #",
+    "#   #  @ #",
+    "##########",
+)
+
+
+class Sokoban(Job):
+    """Push every box to a place in the fewest steps, with no heuristic.
+
+    Both sides call the same successor function, which never pushes a box into a corner that it
+    could not leave. Plain Python is a breadth-first search. Both have the level's cells ready.
+    """
+
+    name = "sokoban"
+    title = "Sokoban with 4 boxes, by `explore`"
+
+    def __init__(self, level=WAREHOUSE):
+        width = len(level[0])
+        cells = {symbol: set() for symbol in "#@$. "}
+        for cell, symbol in enumerate("".join(level)):
+            cells[symbol].add(cell)
+        self.walls = cells["#"]
+        self.places = frozenset(cells["."])
+        self.start = (cells["@"].pop(), frozenset(cells["$"]))
+        self.steps = {"up": -width, "right": 1, "down": width, "left": -1}
+        corners = {
+            cell
+            for cell in range(width * len(level))
+            if self.walls & {cell - 1, cell + 1} and self.walls & {cell - width, cell + width}
+        }
+        self.barred_to_boxes = self.walls | (corners - self.places)
+
+    def successors(self, state):
+        keeper, boxes = state
+        for name, step in self.steps.items():
+            to = keeper + step
+            if to in boxes:
+                beyond = to + step
+                if beyond not in boxes and beyond not in self.barred_to_boxes:
+                    yield name, (to, boxes - {to} | {beyond}), 1
+            elif to not in self.walls:
+                yield name, (to, boxes), 1
+
+    def is_solved(self, state):
+        _, boxes = state
+        return boxes == self.places
+
+    def ours(self):
+        return best_cost(gm.explore(self.start, self.successors, self.is_solved, until_goal=True))
+
+    def plain(self):
+        distances = {self.start: 0}
+        queue = deque(distances)
+        while queue:
+            state = queue.popleft()
+            distance = distances[state]
+            if self.is_solved(state):
+                return Outcome(distance)
+            for _, after, _ in self.successors(state):
+                if after not in distances:
+                    distances[after] = distance + 1
+                    queue.append(after)
+        raise NoRouteError
+
+
+JOBS = [FifteenPuzzle, Sokoban]

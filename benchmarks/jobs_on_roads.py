@@ -69,6 +69,10 @@ class Town:
         return driving_model(roads).compile()
 
 
+def as_ends(nodes):
+    return [{"node": node} for node in nodes]
+
+
 def driving_model(roads):
     def drive(state):
         for road in roads.leaving(state):
@@ -93,6 +97,37 @@ def adjacency_lists(n_nodes, tails, *columns):
     return leaving
 
 
+def dijkstra(leaving, start, limit=math.inf):
+    """Yield each node within the limit and its distance, the nearest first."""
+    best = [math.inf] * len(leaving)
+    best[start] = 0
+    heap = [(0, start)]
+    while heap:
+        cost, node = heappop(heap)
+        if cost > limit:
+            return
+        if cost > best[node]:
+            continue
+        yield node, cost
+        for to, seconds in leaving[node]:
+            new_cost = cost + seconds
+            if new_cost < best[to]:
+                best[to] = new_cost
+                heappush(heap, (new_cost, to))
+
+
+def costs_to(leaving, start, goals):
+    """List the cost to each goal. The search stops at the last of them."""
+    wanted = set(goals)
+    found = {}
+    for node, cost in dijkstra(leaving, start):
+        if node in wanted:
+            found[node] = cost
+            if len(found) == len(wanted):
+                return [found[goal] for goal in goals]
+    raise NoRouteError
+
+
 def igraph_graph(n_nodes, tails, heads):
     import igraph
 
@@ -105,6 +140,21 @@ def rustworkx_graph(n_nodes, tails, heads, payloads):
     graph = rustworkx.PyDiGraph()
     graph.add_nodes_from(range(n_nodes))
     graph.add_edges_from(rows_of(tails, heads, payloads))
+    return graph
+
+
+def cspy_graph(town, start, goal, resource):
+    """Return the roads in the form that cspy takes. The resources are the time and one more."""
+    import networkx as nx
+
+    names = {start: "Source", goal: "Sink"}
+    graph = nx.DiGraph(n_res=2)
+    for tail, head, seconds, amount in rows_of(town.tails, town.heads, town.seconds, resource):
+        if head != start and tail != goal:
+            # The first resource must grow along every edge.
+            resources = np.array([seconds, amount], dtype=float)
+            ends = (names.get(tail, tail), names.get(head, head))
+            graph.add_edge(*ends, weight=seconds, res_cost=resources)
     return graph
 
 
@@ -197,8 +247,8 @@ class Battery(Job):
     """Find the fastest trip of an electric car. A charger fills the battery in a fixed time.
 
     Main roads use twice the energy. Plain Python sets labels in order of time, and keeps one only
-    if it has more charge than all earlier ones at its node. We have the Network ready, and plain
-    Python its adjacency lists.
+    if it has more charge than all earlier ones at its node. We have the Network ready, plain
+    Python its adjacency lists, and cspy its networkx graph.
     """
 
     name = "battery"
@@ -256,6 +306,30 @@ class Battery(Job):
             if node in self.chargers:
                 heappush(heap, (time + CHARGING_SECONDS, 0, node))
         raise NoRouteError
+
+    def prepare_cspy(self):
+        self.graph = cspy_graph(self.town, self.start, self.goal, self.energy)
+        # Charging is a detour that gives back a whole battery's energy.
+        for node in self.chargers - {self.start, self.goal}:
+            plug = f"plug at {node}"
+            charging = np.array([CHARGING_SECONDS, -self.full], dtype=float)
+            self.graph.add_edge(node, plug, weight=CHARGING_SECONDS, res_cost=charging)
+            self.graph.add_edge(plug, node, weight=0, res_cost=np.zeros(2))
+
+    def cspy(self):
+        from cspy import BiDirectional, REFCallback
+
+        class NeverOverfull(REFCallback):
+            def REF_fwd(self, so_far, tail, head, on_edge, *_):
+                time, used = so_far
+                seconds, energy = on_edge
+                return [time + seconds, max(0.0, used + energy)]
+
+        most = [float(self.town.seconds.sum()), float(self.full)]
+        rule = NeverOverfull()
+        search = BiDirectional(self.graph, most, [0, 0], direction="forward", REF_callback=rule)
+        search.run()
+        return Outcome(search.total_cost)
 
 
 MINUTES_PER_DAY = HOURS_PER_DAY * MINUTES_PER_HOUR
@@ -437,8 +511,8 @@ class ShortTrips(Job):
         self.graph = gm.models.turns(roads, "seconds", banned, u_turn=None, start=0).compile()
 
     def ours(self):
-        starts = [{"node": start} for start, _ in self.trips]
-        goals = [{"node": goal} for _, goal in self.trips]
+        starts = as_ends(start for start, _ in self.trips)
+        goals = as_ends(goal for _, goal in self.trips)
         routes = gm.routes_between(self.graph, starts, goals)
         answer = [route_summary(route.cost, route.nodes) for route in routes]
         return Outcome(answer, self.graph.n_states)
@@ -478,6 +552,54 @@ class ShortTrips(Job):
             nodes.append(self.heads[road])
             road = previous[road]
         return nodes[::-1]
+
+    def graph_of_turns(self):
+        """Return the number of vertices, and the tails, heads and costs of the edges.
+
+        The vertices are the roads, then a departure for each node, then an arrival for each node.
+        """
+        town = self.town
+        before, after = self.allowed
+        roads = np.arange(town.n_roads)
+        self.first_departure = town.n_roads
+        self.first_arrival = town.n_roads + town.n_nodes
+        tails = np.concatenate([before, self.first_departure + town.tails, roads])
+        heads = np.concatenate([after, roads, self.first_arrival + town.heads])
+        costs = np.concatenate([town.seconds[after], town.seconds, np.zeros(town.n_roads)])
+        return self.first_arrival + town.n_nodes, tails, heads, costs
+
+    def summary_of_vertices(self, vertices):
+        departure, *roads, _ = vertices
+        nodes = [departure - self.first_departure, *self.town.heads[roads].tolist()]
+        return route_summary(self.town.seconds[roads].sum(), nodes)
+
+    def prepare_igraph(self):
+        n_vertices, tails, heads, costs = self.graph_of_turns()
+        self.graph = igraph_graph(n_vertices, tails, heads)
+        self.costs = costs.tolist()
+
+    def igraph(self):
+        answer = []
+        for start, goal in self.trips:
+            source = self.first_departure + start
+            target = self.first_arrival + goal
+            vertices = self.graph.get_shortest_path(source, target, self.costs)
+            answer.append(self.summary_of_vertices(vertices))
+        return Outcome(answer)
+
+    def prepare_rustworkx(self):
+        self.graph = rustworkx_graph(*self.graph_of_turns())
+
+    def rustworkx(self):
+        from rustworkx import dijkstra_shortest_paths
+
+        answer = []
+        for start, goal in self.trips:
+            source = self.first_departure + start
+            target = self.first_arrival + goal
+            paths = dijkstra_shortest_paths(self.graph, source, target, weight_fn=float)
+            answer.append(self.summary_of_vertices(paths[target]))
+        return Outcome(answer)
 
 
 def route_summary(cost, nodes):
@@ -569,4 +691,285 @@ class NewCosts(Job):
         return Outcome(answer)
 
 
-JOBS = [RushHour, Battery, Timetable, ShortTrips, NewCosts]
+class CostMatrix(Job):
+    """Find the cost from each of some places to each other.
+
+    We have the compiled graph ready, and the others their graphs.
+    """
+
+    name = "matrix"
+    title = "a 30×30 cost matrix on 30,000 nodes"
+
+    def __init__(self, shape=(150, 200), n_places=30):
+        rng = np.random.default_rng(1)
+        self.town = Town(shape, rng)
+        self.places = rng.choice(self.town.n_nodes, n_places, replace=False).tolist()
+
+    def prepare_ours(self):
+        self.graph = self.town.compile()
+
+    def ours(self):
+        ends = as_ends(self.places)
+        return Outcome(gm.cost_matrix(self.graph, ends, ends), self.graph.n_states)
+
+    def prepare_plain(self):
+        self.leaving = self.town.adjacency(self.town.seconds)
+
+    def plain(self):
+        return Outcome([costs_to(self.leaving, start, self.places) for start in self.places])
+
+    def prepare_igraph(self):
+        self.graph = igraph_graph(self.town.n_nodes, self.town.tails, self.town.heads)
+        self.costs = self.town.seconds.tolist()
+
+    def igraph(self):
+        return Outcome(self.graph.distances(self.places, self.places, self.costs))
+
+    def prepare_rustworkx(self):
+        town = self.town
+        self.graph = rustworkx_graph(town.n_nodes, town.tails, town.heads, town.seconds)
+
+    def rustworkx(self):
+        from rustworkx import dijkstra_shortest_path_lengths as lengths
+
+        matrix = []
+        for start in self.places:
+            found = lengths(self.graph, start, float)
+            # The start itself is not among the nodes found.
+            matrix.append([0 if goal == start else found[goal] for goal in self.places])
+        return Outcome(matrix)
+
+
+class Isochrones(Job):
+    """For each of some depots, find the nodes within a time limit, as a dict of their distances.
+
+    We have the Network ready and compile it once. The others have their graphs ready.
+    The answer is the size of each dict, and the sum of its distances.
+    """
+
+    name = "isochrones"
+    title = "100 isochrones of half an hour on 100,000 nodes"
+
+    def __init__(self, shape=CITY, n_depots=100, limit=SECONDS_PER_HOUR // 2):
+        rng = np.random.default_rng(1)
+        self.town = Town(shape, rng)
+        self.depots = rng.integers(self.town.n_nodes, size=n_depots).tolist()
+        self.limit = limit
+
+    def prepare_ours(self):
+        self.roads = self.town.network(seconds=self.town.seconds)
+
+    def ours(self):
+        graph = driving_model(self.roads).compile()
+        answer = []
+        for depot in self.depots:
+            solution = gm.solve(graph.with_ends(start={"node": depot}), limit=self.limit)
+            answer.append(area_summary(solution.distances_by("node")))
+        return Outcome(answer, graph.n_states)
+
+    def prepare_plain(self):
+        self.leaving = self.town.adjacency(self.town.seconds)
+
+    def plain(self):
+        areas = (dict(dijkstra(self.leaving, depot, self.limit)) for depot in self.depots)
+        return Outcome([area_summary(area) for area in areas])
+
+    def prepare_igraph(self):
+        self.graph = igraph_graph(self.town.n_nodes, self.town.tails, self.town.heads)
+        self.costs = self.town.seconds.tolist()
+
+    def igraph(self):
+        answer = []
+        for depot in self.depots:
+            # igraph's search takes no limit.
+            (distances,) = self.graph.distances(depot, weights=self.costs)
+            area = {node: cost for node, cost in enumerate(distances) if cost <= self.limit}
+            answer.append(area_summary(area))
+        return Outcome(answer)
+
+
+def area_summary(distances):
+    return len(distances), sum(distances.values())
+
+
+class Waypoints(Job):
+    """Leave a depot and visit some waypoints in any order, as fast as possible.
+
+    Both sides first find the costs between the places, and then search over the set of places
+    visited, as a bit mask. Plain Python does that by Held and Karp's dynamic program. We have the
+    Network ready, and plain Python its adjacency lists.
+    """
+
+    name = "waypoints"
+    title = "16 waypoints in any order on 10,000 nodes"
+
+    def __init__(self, shape=(100, 100), n_waypoints=16):
+        rng = np.random.default_rng(1)
+        self.town = Town(shape, rng)
+        # The depot is the last place, and has no bit in the mask.
+        self.places = rng.choice(self.town.n_nodes, n_waypoints + 1, replace=False).tolist()
+        self.depot = n_waypoints
+        self.waypoints = range(n_waypoints)
+        self.all_visited = (1 << n_waypoints) - 1
+
+    def prepare_ours(self):
+        self.roads = self.town.network(seconds=self.town.seconds)
+
+    def ours(self):
+        ends = as_ends(self.places)
+        town_graph = driving_model(self.roads).compile()
+        costs = gm.cost_matrix(town_graph, ends, ends)
+
+        def moves(state):
+            for waypoint in self.waypoints:
+                to = state.replace(visited=state.visited | (1 << waypoint), place=waypoint)
+                cost = state.on(costs[:, waypoint], axes=["place"])
+                yield gm.Move(f"to {waypoint}", to, when=to.visited != state.visited, cost=cost)
+
+        axes = {"visited": self.all_visited + 1, "place": len(self.places)}
+        start = {"visited": 0, "place": self.depot}
+        graph = gm.Model(axes, moves, start, goal={"visited": self.all_visited}).compile()
+        return Outcome(gm.solve(graph).cost, town_graph.n_states + graph.n_states)
+
+    def prepare_plain(self):
+        self.leaving = self.town.adjacency(self.town.seconds)
+
+    def plain(self):
+        costs = [costs_to(self.leaving, start, self.places) for start in self.places]
+        # For each set of waypoints, the places at which a route through it ends, and its cost.
+        endings = [[(self.depot, 0)]]
+        for visited in range(1, self.all_visited + 1):
+            endings_here = []
+            for last in self.waypoints:
+                if visited >> last & 1:
+                    before = endings[visited ^ (1 << last)]
+                    best = min([cost + costs[place][last] for place, cost in before])
+                    endings_here.append((last, best))
+            endings.append(endings_here)
+        return Outcome(min(cost for _, cost in endings[self.all_visited]))
+
+
+MAIN_ROAD_TOLLS = (1, 10)
+
+
+class TollRoads(Job):
+    """The input of the two jobs in which main roads charge a toll."""
+
+    def __init__(self, shape, most_toll):
+        rng = np.random.default_rng(1)
+        self.town = Town(shape, rng)
+        self.tolls = self.town.is_main * rng.integers(*MAIN_ROAD_TOLLS, size=self.town.n_roads)
+        self.most_toll = most_toll
+        self.start, self.goal = self.town.long_trips()[0]
+
+    def prepare_ours(self):
+        self.roads = self.town.network(seconds=self.town.seconds, toll=self.tolls)
+
+    def model(self, **options):
+        def drive(state):
+            for road in self.roads.leaving(state):
+                to = road.to.replace(toll=state.toll + road["toll"])
+                yield gm.Move("drive", to, cost=road["seconds"])
+
+        return gm.Model(
+            axes={"toll": self.most_toll + 1, "node": self.roads},
+            moves=drive,
+            start={"toll": 0, "node": self.start},
+            goal={"node": self.goal},
+            prefer={"toll": "less"},
+            **options,
+        )
+
+    def prepare_plain(self):
+        self.leaving = self.town.adjacency(self.town.seconds, self.tolls)
+
+    def best_arrivals(self):
+        """Yield the Pareto front as (time, toll), the fastest first. This is label setting."""
+        leaving = self.leaving
+        goal = self.goal
+        least_toll = [self.most_toll + 1] * len(leaving)
+        heap = [(0, 0, self.start)]
+        while heap:
+            time, paid, node = heappop(heap)
+            if paid >= least_toll[node] or paid >= least_toll[goal]:
+                continue
+            least_toll[node] = paid
+            if node == goal:
+                yield time, paid
+            for to, seconds, toll in leaving[node]:
+                if paid + toll < least_toll[to]:
+                    heappush(heap, (time + seconds, paid + toll, to))
+
+
+class ParetoFront(TollRoads):
+    """Find each time and toll of a trip that no other route beats in both.
+
+    We have the Network ready, and plain Python its adjacency lists.
+    """
+
+    name = "pareto"
+    title = "the Pareto front of time and toll on 3,600 nodes, against label setting"
+
+    def __init__(self, shape=(60, 60), most_toll=10_000):
+        super().__init__(shape, most_toll)
+
+    def ours(self):
+        graph = self.model().compile()
+        times = gm.solve(graph).distances[graph.goals].tolist()
+        tolls = [graph.state(goal)["toll"] for goal in graph.goals]
+        # The graph also holds some arrivals that others beat.
+        front = []
+        least_toll = math.inf
+        for time, toll in sorted(zip(times, tolls, strict=True)):
+            if toll < least_toll:
+                front.append((time, toll))
+                least_toll = toll
+        return Outcome(front, graph.n_states)
+
+    def plain(self):
+        return Outcome(list(self.best_arrivals()))
+
+
+class TollBudget(TollRoads):
+    """Find the fastest trip whose tolls stay within a budget. cspy is made for this question.
+
+    We have the Network ready, plain Python its adjacency lists, and cspy its networkx graph.
+    """
+
+    name = "toll-budget"
+    title = "the fastest trip within a toll budget on 4,900 nodes, against label setting"
+
+    def __init__(self, shape=(70, 70), most_toll=200):
+        super().__init__(shape, most_toll)
+
+    def ours(self):
+        return best_cost(self.model(until_goal=True).compile())
+
+    def plain(self):
+        time, _ = next(self.best_arrivals())
+        return Outcome(time)
+
+    def prepare_cspy(self):
+        self.graph = cspy_graph(self.town, self.start, self.goal, self.tolls)
+
+    def cspy(self):
+        from cspy import BiDirectional
+
+        most = [float(self.town.seconds.sum()), float(self.most_toll)]
+        search = BiDirectional(self.graph, max_res=most, min_res=[0, 0], direction="forward")
+        search.run()
+        return Outcome(search.total_cost)
+
+
+JOBS = [
+    RushHour,
+    Battery,
+    Timetable,
+    ShortTrips,
+    NewCosts,
+    CostMatrix,
+    Isochrones,
+    Waypoints,
+    ParetoFront,
+    TollBudget,
+]
