@@ -8,7 +8,7 @@ from typing import Any
 from graphmodels.errors import ModelError, unknown
 from graphmodels.modeling.numbering import Selector
 from graphmodels.places.network import Network
-from graphmodels.places.node_names import checked_nodes
+from graphmodels.places.node_names import NO_NODE, checked_nodes
 
 
 def as_network(graph: Any) -> Network:
@@ -25,7 +25,7 @@ def goal_at(node: Hashable) -> Selector:
 def numbers_of_nodes(roads: Network, given: Iterable[Hashable], what: str) -> list[int]:
     """Return the number of each node. Raise if one is no node, and call it `what`."""
     nodes = checked_nodes(given, what)
-    for node in nodes:
-        if node not in roads._nodes:
-            raise ModelError(unknown("node", node, roads._nodes))
-    return [roads._nodes.index(node) for node in nodes]
+    numbers = list(map(roads._nodes.index, nodes))
+    if NO_NODE in numbers:
+        raise ModelError(unknown("node", nodes[numbers.index(NO_NODE)], roads._nodes))
+    return numbers

@@ -11,6 +11,7 @@ packed into one whole number, so that a binary search in a sorted array finds it
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping, Set
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -48,9 +49,6 @@ class Arrival(NamedTuple):
     position: Array
 
 
-_BANNED = TurnRule(cost=0, is_allowed=False)
-
-
 class TurnRules:
     """The rules for the turns of one network, and the axis `last` that they need.
 
@@ -74,12 +72,11 @@ class TurnRules:
         road_keys = self._packed(roads._tails, roads._heads)
         self._arrival_keys, arrival_of_road = np.unique(road_keys, return_inverse=True)
 
-        rules = self._rules_by_key(banned, costs)
-        keys = sorted(rules)
+        keys, turn_costs, is_allowed = self._rules_in_order(banned, costs)
         # Each array has one more entry, for a search that runs past all the others.
-        self._turn_keys = np.array([*keys, _NO_TURN])
-        self._turn_costs = np.array([*(rules[key].cost for key in keys), 0])
-        self._turn_is_allowed = np.array([*(rules[key].is_allowed for key in keys), True])
+        self._turn_keys = np.append(keys, _NO_TURN)
+        self._turn_costs = np.append(turn_costs, 0)
+        self._turn_is_allowed = np.append(is_allowed, True)
         self._u_turn = _u_turn_rule(u_turn)
 
         #: For each arrival, whether `last` remembers it.
@@ -136,63 +133,65 @@ class TurnRules:
     def _arrivals_with_rules(self, *, u_turns_have_rule: bool) -> Mask:
         """Say for each arrival whether it begins a turn that has a rule."""
         ruled_arrivals, _ = self._unpacked(self._turn_keys[:-1])
-        has_rule = np.isin(np.arange(len(self._arrival_keys)), ruled_arrivals)
+        has_rule = np.zeros(len(self._arrival_keys), bool)
+        has_rule[ruled_arrivals] = True
         if u_turns_have_rule:
             tails, heads = self._unpacked(self._arrival_keys)
-            has_way_back = np.isin(self._packed(heads, tails), self._arrival_keys)
+            has_way_back = self._positions_of(self._packed(heads, tails)) >= 0
             has_rule |= has_way_back
         return has_rule
 
-    def _rules_by_key(
+    def _rules_in_order(
         self, banned: Iterable[Turn], costs: Mapping[Turn, float] | None
-    ) -> dict[int, TurnRule]:
+    ) -> tuple[Array, Array, Mask]:
+        """Return the turns with a rule: their ascending keys, costs, and which are allowed."""
         if isinstance(banned, str) or is_data_frame(banned):
             raise ModelError(
                 f"banned is a list of turns, as in [(u, v, w)], not one {type(banned).__name__}"
             )
-        rules = {}
-        if costs is not None:
-            for turn, rule in _priced_turns(costs).items():
-                rules[self._key_of(turn)] = rule
-        # A ban overrules a cost.
-        for turn in banned:
-            rules[self._key_of(turn)] = _BANNED
-        return rules
+        priced = {} if costs is None else dict_of(costs, "costs")
+        # A cost of None bans its turn.
+        rules = [*priced.items(), *((turn, None) for turn in banned)]
+        turn_costs = as_costs(
+            objects(_zero_if_banned(cost) for _, cost in rules),
+            describe=lambda index: f"the turn {rules[index][0]} costs {rules[index][1]}",
+        )
+        is_allowed = np.array([cost is not None for _, cost in rules], bool)
+        keys = self._keys_of([turn for turn, _ in rules])
+        # The last rule for a turn counts, so a ban overrules a cost.
+        different_keys, places_from_end = np.unique(keys[::-1], return_index=True)
+        counting = len(keys) - 1 - places_from_end
+        return different_keys, turn_costs[counting], is_allowed[counting]
 
-    def _key_of(self, turn: Any) -> int:
-        """Return the key of one of the user's turns. Raise unless it follows two roads."""
-        is_ordered = np.iterable(turn) and not isinstance(turn, Set)
-        nodes = tuple(turn) if is_ordered else ()
-        if len(nodes) != _NODES_IN_TURN:
-            raise ModelError(
-                f"a turn is three nodes, as (u, v, w), not {turn!r}; one ban is written [(u, v, w)]"
-            )
-        u, v, w = numbers_of_nodes(self._roads, nodes, what="a node of a turn")
-        arrival, departure = self._positions_of([self._packed(u, v), self._packed(v, w)])
-        if arrival < 0 or departure < 0:
-            raise ModelError(f"the turn {nodes} does not follow two edges of the graph")
-        return int(self._packed(arrival, w))
+    def _keys_of(self, turns: list[Any]) -> Array:
+        """Return the keys of the user's turns. Raise unless each follows two roads."""
+        triples = list(map(_nodes_of_turn, turns))
+        numbers = numbers_of_nodes(self._roads, chain(*triples), what="a node of a turn")
+        u, v, w = np.array(numbers, np.int64).reshape(-1, _NODES_IN_TURN).T
+        arrivals = self._positions_of(self._packed(u, v))
+        departures = self._positions_of(self._packed(v, w))
+        leaves_roads = (arrivals < 0) | (departures < 0)
+        if leaves_roads.any():
+            turn = triples[leaves_roads.argmax()]
+            raise ModelError(f"the turn {turn} does not follow two edges of the graph")
+        keys: Array = self._packed(arrivals, w)
+        return keys
 
-    def _positions_of(self, keys: list[int]) -> Array:
+    def _positions_of(self, keys: Array) -> Array:
         """Return the position of each key among those of the arrivals, or -1 if no road has it."""
         if not len(self._arrival_keys):
             return np.full(len(keys), -1)
-        return positions_in(self._arrival_keys, np.array(keys))
+        return positions_in(self._arrival_keys, keys)
 
 
-def _priced_turns(costs: Mapping[Turn, float]) -> dict[Any, TurnRule]:
-    """Return a rule for each turn in the argument `costs`. A cost of None bans its turn."""
-    given = dict_of(costs, "costs")
-    turns = list(given)
-
-    def describe(index: int) -> str:
-        return f"the turn {turns[index]} costs {given[turns[index]]}"
-
-    prices = as_costs(objects(map(_zero_if_banned, given.values())), describe)
-    rules = {}
-    for turn, price in zip(turns, prices.tolist(), strict=True):
-        rules[turn] = TurnRule(cost=price, is_allowed=given[turn] is not None)
-    return rules
+def _nodes_of_turn(turn: Any) -> tuple[Any, ...]:
+    is_ordered = np.iterable(turn) and not isinstance(turn, Set)
+    nodes = tuple(turn) if is_ordered else ()
+    if len(nodes) != _NODES_IN_TURN:
+        raise ModelError(
+            f"a turn is three nodes, as (u, v, w), not {turn!r}; one ban is written [(u, v, w)]"
+        )
+    return nodes
 
 
 def _u_turn_rule(u_turn: float | None) -> TurnRule:
