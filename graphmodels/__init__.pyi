@@ -46,7 +46,11 @@ from .problems.marks import Mark as Mark, mirror_marks as mirror_marks
 from .problems.problem import Problem as Problem, Reading as Reading, Result as Result
 from .problems.registry import get_problem as get_problem, problem_ids as problem_ids
 from .solving.certificate import verify as verify
-from .solving.queries import costs_between as costs_between
+from .solving.queries import (
+    cost_matrix as cost_matrix,
+    costs_between as costs_between,
+    routes_between as routes_between,
+)
 from .solving.solution import Solution as Solution, solve as solve
 
 __version__: str

@@ -20,8 +20,9 @@ from graphmodels import (
     verify,
 )
 from graphmodels.modeling.union import DisjointUnion
-from graphmodels.solving.hubs import are_hubs_faster, costs_by_hubs
+from graphmodels.solving.hubs import answer_by_hubs, are_hubs_faster
 from graphmodels.solving.together import solve_together
+from graphmodels.solving.trips import Answers, Trips
 
 # Random moves may happen to exist nowhere.
 pytestmark = pytest.mark.filterwarnings("ignore:the move .* exists in no state")
@@ -107,7 +108,7 @@ def test_a_total_that_float64_cannot_hold_is_refused():
         solve(models.entry_costs([[0, 2**52, 2**52, 1]]))
 
 
-# Many queries
+# Many trips. test_trips.py has more.
 
 
 @given(graphs())
@@ -121,11 +122,22 @@ def test_many_queries_equal_full_searches(graph):
     with_one_goal = costs_between(graph, starts[to_first], goals[to_first])
     assert with_one_goal == pytest.approx(expected[to_first])
 
-    # Hubs give NaN for a query that they leave to a full search.
     by_hubs = costs_by_hubs(graph, starts, goals)
     is_answered = ~np.isnan(by_hubs)
     assert by_hubs[is_answered] == pytest.approx(expected[is_answered])
     assert is_answered[starts == goals].all()
+
+
+def trips_between(starts, goals):
+    return Trips.in_pairs(starts[:, None], goals[:, None])
+
+
+def costs_by_hubs(graph, starts, goals):
+    """Return the cost of each trip, or NaN for one that hubs leave to a full search."""
+    answers = Answers(len(starts), wants_paths=False)
+    trips = trips_between(starts, goals)
+    answer_by_hubs(graph._moves.matrix, trips, answers, whole=graph._costs.whole)
+    return answers.costs
 
 
 def test_hubs_serve_many_queries_on_a_large_map_and_leave_the_rest_to_full_searches():
@@ -142,8 +154,8 @@ def test_hubs_serve_many_queries_on_a_large_map_and_leave_the_rest_to_full_searc
     starts, goals = rng.integers(graph.n_states, size=(2, 100))
     starts[0] = graph.id(row=99, col=99)
     goals[1] = graph.id(row=50, col=50)
-    assert are_hubs_faster(graph, starts, goals)
-    assert not are_hubs_faster(graph, starts[:5], goals[:5])
+    assert are_hubs_faster(graph._moves.matrix, trips_between(starts, goals))
+    assert not are_hubs_faster(graph._moves.matrix, trips_between(starts[:5], goals[:5]))
 
     is_left_over = np.isnan(costs_by_hubs(graph, starts, goals))
     assert 0 < is_left_over.sum() < 20
@@ -163,9 +175,9 @@ def test_queries_that_share_an_end_share_a_search(monkeypatch):
     searched_from = []
     real_dijkstra = csgraph.dijkstra
 
-    def recording_dijkstra(matrix, indices):
+    def recording_dijkstra(matrix, indices, **options):
         searched_from.extend(indices)
-        return real_dijkstra(matrix, indices=indices)
+        return real_dijkstra(matrix, indices=indices, **options)
 
     monkeypatch.setattr(csgraph, "dijkstra", recording_dijkstra)
     graph = models.entry_costs([[1, 2, 4, 8]]).compile()

@@ -24,6 +24,18 @@ def as_matrix(weights: Array, targets: Array, indptr: Array) -> Matrix:
     return csr_array((weights, targets, indptr), shape=(size, size))
 
 
+def entries_of(indptr: Array, rows: Array) -> tuple[Array, Array]:
+    """Return the entries in some rows of a CSR table, and for each its row's index in `rows`."""
+    firsts = indptr[rows]
+    counts = indptr[rows + 1] - firsts
+    owners = np.repeat(np.arange(len(rows)), counts)
+    # The result lists the rows one after another. To get from a position in the result to the
+    # entry, add the shift of its row.
+    firsts_in_result = counts.cumsum() - counts
+    shifts = firsts - firsts_in_result
+    return np.arange(len(owners)) + shifts[owners], owners
+
+
 class EdgeBatch(NamedTuple):
     """Some edges, as parallel arrays."""
 
@@ -124,6 +136,11 @@ class EdgeTable:
         """
         return as_matrix(self.weights, self.targets, self.indptr)
 
+    @cached_property
+    def backward_matrix(self) -> Matrix:
+        """The same with each edge turned round. It is kept, so that only one search pays for it."""
+        return self.matrix.T.tocsr()
+
     @property
     def move_of_each_entry(self) -> Array:
         if self._stores_move_of_each_entry:
@@ -136,7 +153,7 @@ class EdgeTable:
 
     def leaving(self, ids: Array) -> EdgeBatch:
         """Return the edges out of these states, in their order."""
-        entries, owners = self._entries_of(ids)
+        entries, owners = entries_of(self.indptr, ids)
         is_edge = self.targets[entries] != self.size
         return self._batch(ids[owners[is_edge]], entries[is_edge])
 
@@ -151,7 +168,7 @@ class EdgeTable:
 
     def along(self, path: Array) -> EdgeBatch:
         """Return the cheapest edge for each step of a path, up to the first step that has none."""
-        entries, steps = self._entries_of(path[:-1])
+        entries, steps = entries_of(self.indptr, path[:-1])
         leads_to_next = self.targets[entries] == path[1:][steps]
         entries = entries[leads_to_next]
         steps = steps[leads_to_next]
@@ -172,17 +189,6 @@ class EdgeTable:
             sources = np.repeat(np.arange(first, end, dtype=np.int32), np.diff(bounds))
             offsets = np.flatnonzero(self.targets[bounds[0] : bounds[-1]] != self.size)
             yield self._batch(sources[offsets], entries=bounds[0] + offsets)
-
-    def _entries_of(self, ids: Array) -> tuple[Array, Array]:
-        """Return the entries in these states' rows, and for each its state's index in `ids`."""
-        firsts = self.indptr[ids]
-        counts = self.indptr[ids + 1] - firsts
-        owners = np.repeat(np.arange(len(ids)), counts)
-        # The result lists the rows one after another. To get from a position in the result to the
-        # entry, add the shift of its row.
-        firsts_in_result = counts.cumsum() - counts
-        shifts = firsts - firsts_in_result
-        return np.arange(len(owners)) + shifts[owners], owners
 
     def _batch(self, sources: Array, entries: Array) -> EdgeBatch:
         uniform_cost = self.uniform_cost
@@ -234,12 +240,25 @@ class EdgeTable:
     @cached_property
     def canonical(self) -> EdgeTable:
         """The same graph with no sink, rows sorted, and only the cheapest of parallel edges."""
+        edges = self._with_sorted_rows()
+        has_parallel_edges = not edges.matrix.has_canonical_format
+        return edges.where(_is_cheapest) if has_parallel_edges else edges
+
+    @cached_property
+    def canonical_with_parallel(self) -> EdgeTable:
+        """The same, but with all of any parallel edges, which stand together."""
+        edge_count = np.count_nonzero(self.targets != self.size)
+        if edge_count == len(self.canonical):
+            return self.canonical
+        return self._with_sorted_rows()
+
+    def _with_sorted_rows(self) -> EdgeTable:
         move_matrix = self._sorted(self.move_of_each_entry)
         if self.uniform_cost is None:
             weights = self._sorted(self.weights).data
         else:
             weights = self.weights[: move_matrix.nnz]
-        edges = EdgeTable(
+        return EdgeTable(
             self.size,
             indptr=frozen(move_matrix.indptr),
             targets=frozen(move_matrix.indices),
@@ -247,8 +266,6 @@ class EdgeTable:
             moves=frozen(move_matrix.data),
             roads=None if self.roads is None else self._sorted(self.roads).data,
         )
-        has_parallel_edges = not move_matrix.has_canonical_format
-        return edges.where(_is_cheapest) if has_parallel_edges else edges
 
     def _sorted(self, values: Array) -> Any:
         """Return a matrix of a value for each entry, with no sink, and each row sorted by target.

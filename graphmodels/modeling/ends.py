@@ -23,7 +23,7 @@ from graphmodels.arrays import Array
 from graphmodels.errors import ModelError, warn
 from graphmodels.modeling.axes import Axes, Names, describe
 from graphmodels.modeling.numbering import Numbering
-from graphmodels.modeling.reachable_numbering import ReachableNumbering
+from graphmodels.modeling.state_index import matching_each
 
 
 def as_start(axes: Axes, selector: Any) -> Any:
@@ -55,39 +55,18 @@ def leaves_axes_open(axes: Axes, end: object) -> bool:
 def states_of(numbering: Numbering, ends: Sequence[Any]) -> list[Array]:
     """Return, for each end, the ids of those of its states that the graph holds."""
     ids_by_index: dict[int, Array] = {}
-    open_ends_by_axes: dict[frozenset[str], list[int]] = defaultdict(list)
+    indices_by_axes: dict[frozenset[str], list[int]] = defaultdict(list)
     for index, end in enumerate(ends):
-        if leaves_axes_open(numbering.axes, end):
-            open_ends_by_axes[frozenset(end)].append(index)
+        if numbering.axes and isinstance(end, Mapping):
+            indices_by_axes[frozenset(end)].append(index)
             continue
         state_id = numbering.lookup(end)
         ids = [state_id] if state_id >= 0 else []
         ids_by_index[index] = np.array(ids, np.int64)
-    for indices in open_ends_by_axes.values():
-        matches = _matching_each(numbering, [ends[index] for index in indices])
+    for indices in indices_by_axes.values():
+        matches = matching_each(numbering, [ends[index] for index in indices])
         ids_by_index.update(zip(indices, matches, strict=True))
     return [ids_by_index[index] for index in range(len(ends))]
-
-
-def _matching_each(numbering: Numbering, ends: Sequence[Mapping[str, object]]) -> list[Array]:
-    """Do `Numbering.matching` for ends that name the same axes, in one pass over the states."""
-    axes = Axes({name: numbering.axes[name] for name in ends[0]})
-    numbers = {name: [axis._number(end[name]) for end in ends] for name, axis in axes.items()}
-    fits_in_keys = all(
-        number in axes[name]._span for name, column in numbers.items() for number in column
-    )
-    if numbering.dense or not axes or not fits_in_keys:
-        return [numbering.matching(end) for end in ends]
-    # Number the different ends as if they were states, and find each state's end among them.
-    groups = ReachableNumbering(axes)
-    group_of_end = groups.add({name: np.array(column) for name, column in numbers.items()})
-    group_of_state = groups.find(numbering.numbers(np.arange(numbering.size)))
-    # Sort the states that belong to any end by their group, and cut where each group begins.
-    wanted = np.flatnonzero(group_of_state >= 0)
-    wanted = wanted[group_of_state[wanted].argsort(kind="stable")]
-    group_starts = group_of_state[wanted].searchsorted(np.arange(1, groups.size))
-    states_of_group = np.split(wanted, group_starts)
-    return [states_of_group[group] for group in group_of_end]
 
 
 def check_ids(numbering: Numbering, given: Iterable[Any]) -> None:

@@ -42,12 +42,21 @@ class BreadthFirstTree(NamedTuple):
     parents: Array
 
 
-def shortest_path_tree(matrix: Matrix, sources: Array) -> ShortestPathTree:
-    """Find a cheapest path from any of the sources to every node."""
+def shortest_path_tree(
+    matrix: Matrix, sources: Array, *, limit: float = np.inf
+) -> ShortestPathTree:
+    """Find a cheapest path from any of the sources to every node that is not past `limit`."""
     distances, parents, _ = csgraph.dijkstra(
-        matrix, indices=sources, min_only=True, return_predecessors=True
+        matrix, indices=sources, min_only=True, return_predecessors=True, limit=limit
     )
     return ShortestPathTree(distances, parents)
+
+
+def trees_from_each(
+    matrix: Matrix, sources: Array, *, limit: float = np.inf
+) -> tuple[Floats, Array]:
+    """Return the distances and the parents of such a tree, with a row for each source."""
+    return csgraph.dijkstra(matrix, indices=sources, return_predecessors=True, limit=limit)
 
 
 def distances_from(matrix: Matrix, sources: Array, *, limit: float = np.inf) -> Floats:
@@ -57,9 +66,9 @@ def distances_from(matrix: Matrix, sources: Array, *, limit: float = np.inf) -> 
     return csgraph.dijkstra(matrix, indices=sources, min_only=True, limit=limit)
 
 
-def distances_from_each(matrix: Matrix, sources: Array) -> Floats:
-    """Return a row for each source, with its cost to every node."""
-    return csgraph.dijkstra(matrix, indices=sources)
+def distances_from_each(matrix: Matrix, sources: Array, *, limit: float = np.inf) -> Floats:
+    """Return a row for each source, with its cost to every node. Past `limit`, it is inf."""
+    return csgraph.dijkstra(matrix, indices=sources, limit=limit)
 
 
 def hops_from(

@@ -5,7 +5,8 @@ To read this package, start with `solution`, which holds `solve`:
 - `backend` chooses `with_scipy` or `with_networkx` for the search. `together` solves many small
   graphs at once, and `exactness` refuses a cost that float64 cannot hold.
 - `counting`, `ranking` and `ties` answer questions about several routes.
-- `queries` finds the costs between many pairs of ends, on large maps with `hubs`.
+- `queries` reads many pairs of ends as `trips`, and `trip_planning` chooses how to search for them.
+  `trip_search` makes those searches: for short trips in `neighbourhoods`, for long ones by `hubs`.
 - `certificate` proves that a solution is right.
 
 The *ends* of a route are its start and its goal. A move or a cycle is *free* if it costs nothing.

@@ -1,18 +1,19 @@
-"""Many queries on one graph, in as few searches as they allow.
+"""Many trips on one graph: their costs, their routes, or a matrix of costs.
 
-A *query* is a start and a goal. Each may stand for several states, whose ids are the query's
-*sources* and *targets*. Queries that share a start share one search, and so can those that share a
-goal, if the search runs backwards.
+A *trip* is a start and a goal. Each may stand for several states, whose ids are the trip's
+*sources* and *targets*. This module reads the user's ends, and leaves the rest to `trip_planning`.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from concurrent.futures import Executor
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from graphmodels.arrays import Array, Floats
+from graphmodels.arrays import Array, Floats, frozen
 from graphmodels.errors import GraphModelsError
 from graphmodels.modeling.ends import (
     as_start,
@@ -24,19 +25,22 @@ from graphmodels.modeling.ends import (
 from graphmodels.modeling.explored_numbering import ExploredNumbering
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.model import Model, graph_of
-from graphmodels.modeling.shortest_paths import distances_from, distances_from_each, reversed_edges
 from graphmodels.solving.exactness import require_exact, sums_are_safe
-from graphmodels.solving.hubs import are_hubs_faster, costs_by_hubs
-
-#: csgraph is asked for this many distances at once, so that small graphs share its fixed cost.
-_DISTANCES_IN_A_CALL = 1 << 17
-#: Searching backwards needs the transposed matrix, so it must spare this many times the searches.
-_BACKWARD_GAIN = 2
+from graphmodels.solving.route import Route
+from graphmodels.solving.trip_planning import answer_trips
+from graphmodels.solving.trips import Answers, Trips
 
 States = Iterable[Any]
 
 
-def costs_between(graph: StateGraph | Model, starts: States, goals: States) -> Floats:
+def costs_between(
+    graph: StateGraph | Model,
+    starts: States,
+    goals: States,
+    *,
+    limit: float | None = None,
+    executor: Executor | None = None,
+) -> Floats:
     """Find the least costs between many pairs of ends. The graph's own ends play no part.
 
     Parameters
@@ -47,6 +51,11 @@ def costs_between(graph: StateGraph | Model, starts: States, goals: States) -> F
         Equally many ends. Each is a state's id, or values by axis such as ``{"node": 7}``, where
         an axis left out may hold anything. On `models.turns`, a start that leaves `last` out has
         no road behind it.
+    limit
+        A trip that costs more than this counts as having no route. No search goes farther.
+    executor
+        Where the searches run, in up to 16 tasks; by default, in this process. Its workers need
+        graphmodels, but not your model.
 
     Returns
     -------
@@ -65,31 +74,136 @@ def costs_between(graph: StateGraph | Model, starts: States, goals: States) -> F
     --------
     >>> costs_between(models.entry_costs([[1, 2, 4]]), [0, 2], [2, 0])
     array([6., 3.])
+    >>> costs_between(models.entry_costs([[1, 2, 4]]), [0, 2], [2, 0], limit=3)
+    array([inf,  3.])
     >>> town = models.turns(nx.path_graph("abc"), None, u_turn=None, start="a")
     >>> costs_between(town, [{"node": "c"}], [{"node": "a"}])
     array([2.])
     """
     graph = graph_of(graph)
+    trips = Trips.in_pairs(*_read_ends(graph, starts, goals))
+    return _answers(graph, trips, limit, executor, wants_paths=False).costs
+
+
+def routes_between(
+    graph: StateGraph | Model,
+    starts: States,
+    goals: States,
+    *,
+    limit: float | None = None,
+    executor: Executor | None = None,
+) -> list[Route | None]:
+    """Find a cheapest route between each of many pairs of ends.
+
+    Which of several equally cheap routes comes back is not specified.
+
+    Parameters
+    ----------
+    graph, starts, goals, limit, executor
+        As for `costs_between`.
+
+    Returns
+    -------
+    list of Route or None
+        A route from ``starts[i]`` to ``goals[i]``, or None where there is none.
+
+    Examples
+    --------
+    >>> town = models.turns(nx.DiGraph(["ab", "bc"]), None, start="a")
+    >>> a, c = {"node": "a"}, {"node": "c"}
+    >>> there, back = routes_between(town, [a, c], [c, a])
+    >>> there.nodes, back
+    (('a', 'b', 'c'), None)
+    """
+    graph = graph_of(graph)
+    trips = Trips.in_pairs(*_read_ends(graph, starts, goals))
+    answers = _answers(graph, trips, limit, executor, wants_paths=True)
+    routes: list[Route | None] = [None] * len(trips)
+    for number, path in answers.paths.items():
+        routes[number] = Route(graph, graph._costs.plain(answers.costs[number]), frozen(path))
+    return routes
+
+
+def cost_matrix(
+    graph: StateGraph | Model,
+    starts: States,
+    goals: States,
+    *,
+    limit: float | None = None,
+    executor: Executor | None = None,
+) -> Floats:
+    """Find the least cost from every start to every goal.
+
+    Parameters
+    ----------
+    graph, starts, goals, limit, executor
+        As for `costs_between`, but there may be more starts than goals, or fewer.
+
+    Returns
+    -------
+    numpy.ndarray
+        A row for each start and a column for each goal; inf where there is no route.
+
+    Examples
+    --------
+    >>> cells = [{"row": 0, "col": col} for col in range(3)]
+    >>> cost_matrix(models.entry_costs([[1, 2, 4]]), cells[:2], cells)
+    array([[0., 2., 6.],
+           [1., 0., 4.]])
+    """
+    graph = graph_of(graph)
+    sources, targets = _read_ends(graph, starts, goals)
+    answers = _answers(graph, Trips.all_pairs(sources, targets), limit, executor, wants_paths=False)
+    return answers.costs.reshape(len(sources), len(targets))
+
+
+def _answers(
+    graph: StateGraph,
+    trips: Trips,
+    limit: float | None,
+    executor: Executor | None,
+    *,
+    wants_paths: bool,
+) -> Answers:
+    if executor is not None and not hasattr(executor, "submit"):
+        raise GraphModelsError(f"executor is a concurrent.futures.Executor, not {executor!r:.80}")
+    highest_cost = _highest_cost(graph, limit)
+    answers = answer_trips(graph, trips, highest_cost, executor, wants_paths=wants_paths)
+    if sums_are_safe(graph):
+        return answers
+    for start, goal, cost in zip(trips.start_of, trips.goal_of, answers.costs, strict=True):
+        # Past a limit, it does not matter whether a cost has overflowed.
+        if cost <= highest_cost:
+            targets = trips.goals.states_of(goal)
+            costs = np.full(len(targets), cost)
+            require_exact(graph, trips.starts.states_of(start), targets, costs)
+    return answers
+
+
+def _highest_cost(graph: StateGraph, limit: float | None) -> float:
+    """Return the highest cost that counts as within the user's limit."""
+    if limit is None:
+        return np.inf
+    is_cost = isinstance(limit, Real) and float(limit) >= 0  # NaN fails this too
+    if not is_cost:
+        raise GraphModelsError(f"limit is a cost of 0 or more, or None, not {limit!r:.80}")
+    return float(graph._costs.highest_equal(float(limit)))
+
+
+def _read_ends(graph: StateGraph, starts: States, goals: States) -> tuple[list[Array], list[Array]]:
+    """Return the ids of each start's states, and those of each goal's."""
     graph._frontier.require_empty("the costs between other states")
     starts = _listed(starts, "starts")
     goals = _listed(goals, "goals")
-    if len(starts) != len(goals):
-        raise GraphModelsError(f"there are {len(starts)} starts, but {len(goals)} goals")
     check_ids(graph._numbering, [*starts, *goals])
     if isinstance(graph._numbering, ExploredNumbering):
         graph._numbering.check_numbers([*starts, *goals])
-    sources = _sources(graph, starts)
-    targets = _targets(graph, goals)
-    costs = _least_costs(graph, sources, targets)
-    if not sums_are_safe(graph):
-        for own_sources, own_targets, cost in zip(sources, targets, costs, strict=True):
-            require_exact(graph, own_sources, own_targets, np.full(len(own_targets), cost))
-    return costs
+    return _sources(graph, starts), _targets(graph, goals)
 
 
 def _listed(ends: States, name: str) -> list[Any]:
     if isinstance(ends, str | Mapping) or not np.iterable(ends):
-        raise GraphModelsError(f"{name} is a list, with one for each query: write [{ends!r:.80}]")
+        raise GraphModelsError(f"{name} is a list, with one for each trip: write [{ends!r:.80}]")
     return list(ends)
 
 
@@ -119,80 +233,3 @@ def _targets(graph: StateGraph, goals: list[Any]) -> list[Array]:
     ]
     check_arrivals(numbering, np.array(single_targets, int))
     return targets
-
-
-def _least_costs(graph: StateGraph, sources: list[Array], targets: list[Array]) -> Floats:
-    """Return the least cost from any of ``sources[i]`` to any of ``targets[i]``."""
-    costs = np.full(len(sources), np.inf)  # this stays for a goal that the graph lacks
-    between_states = []
-    between_groups = []
-    for query, (own_sources, own_targets) in enumerate(zip(sources, targets, strict=True)):
-        if len(own_sources) == len(own_targets) == 1:
-            between_states.append(query)
-        elif len(own_targets):
-            between_groups.append(query)
-    costs[between_states] = _between_states(
-        graph,
-        sources=np.array([sources[query][0] for query in between_states], int),
-        targets=np.array([targets[query][0] for query in between_states], int),
-    )
-    costs[between_groups] = _between_groups(
-        graph,
-        sources=[sources[query] for query in between_groups],
-        targets=[targets[query] for query in between_groups],
-    )
-    return costs
-
-
-def _between_states(graph: StateGraph, sources: Array, targets: Array) -> Floats:
-    """Answer queries whose ends are single states: by hubs if that pays, and the rest in full."""
-    costs = np.full(len(sources), np.nan)
-    if are_hubs_faster(graph, sources, targets):
-        costs = costs_by_hubs(graph, sources, targets)
-    is_unanswered = np.isnan(costs)
-    costs[is_unanswered] = _by_full_searches(graph, sources[is_unanswered], targets[is_unanswered])
-    return costs
-
-
-def _by_full_searches(graph: StateGraph, sources: Array, targets: Array) -> Floats:
-    """Search once from each start, or backwards from each goal if those are far fewer."""
-    matrix = graph._moves.matrix
-    if _BACKWARD_GAIN * len(set(targets.tolist())) < len(set(sources.tolist())):
-        matrix = reversed_edges(matrix)
-        sources, targets = targets, sources
-    costs = np.empty(len(sources))
-    roots = np.unique(sources)
-    roots_in_a_call = max(1, _DISTANCES_IN_A_CALL // graph.n_states)
-    for first in range(0, len(roots), roots_in_a_call):
-        batch = roots[first : first + roots_in_a_call]
-        distances = distances_from_each(matrix, batch)
-        is_in_batch = (batch[0] <= sources) & (sources <= batch[-1])
-        rows = batch.searchsorted(sources[is_in_batch])
-        costs[is_in_batch] = distances[rows, targets[is_in_batch]]
-    return costs
-
-
-def _between_groups(
-    graph: StateGraph, sources: Sequence[Array], targets: Sequence[Array]
-) -> Floats:
-    """Answer queries whose ends hold several states. A search leaves from all those of one end."""
-    matrix = graph._moves.matrix
-    searches = _queries_by_end(sources)
-    backward_searches = _queries_by_end(targets)
-    if _BACKWARD_GAIN * len(backward_searches) < len(searches):
-        matrix = reversed_edges(matrix)
-        searches = backward_searches
-        sources, targets = targets, sources
-    costs = np.empty(len(sources))
-    for queries in searches:
-        distances = distances_from(matrix, sources[queries[0]])
-        costs[queries] = [distances[targets[query]].min() for query in queries]
-    return costs
-
-
-def _queries_by_end(ends: Sequence[Array]) -> list[list[int]]:
-    """Return the queries, in groups that share an end."""
-    queries: dict[bytes, list[int]] = {}
-    for query, ids in enumerate(ends):
-        queries.setdefault(ids.astype(np.int64).tobytes(), []).append(query)
-    return list(queries.values())
