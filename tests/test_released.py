@@ -68,5 +68,6 @@ def test_every_problem_is_still_there(released):
 def test_a_stored_file_of_version_2_opens_whole(name):
     loaded = load_graph(stored_graphs.FOLDER / f"{name}.npz")
     recorded = json.loads((stored_graphs.FOLDER / "contents.json").read_text())
-    assert stored_graphs.contents(loaded) == recorded[name]
+    contents = stored_graphs.contents(loaded)  # it may have gained columns
+    assert {key: contents[key] for key in recorded[name]} == recorded[name]
     verify(solve(loaded))

@@ -44,12 +44,40 @@ def plain_state_columns(graph: StateGraph, ids: Array) -> PlainColumns:
 
 def edge_columns(graph: StateGraph, edges: EdgeBatch) -> Columns:
     weight_type = np.int64 if graph._costs.whole else float
-    return {
+    columns: Columns = {
         "source": edges.sources.astype(np.int64),
         "target": edges.targets.astype(np.int64),
         "move": _as_column(list(graph._move_names))[edges.moves],
         "weight": edges.weights.astype(weight_type),
     }
+    return columns | _network_columns(graph, edges)
+
+
+def _network_columns(graph: StateGraph, edges: EdgeBatch) -> Columns:
+    """On a network, give the nodes of each edge, and the user's own edge that it follows."""
+    axis = graph._numbering.axes.network_axis
+    if axis is None:
+        return {}
+    network = axis.network
+    node_of_state = axis._index(graph._numbering.numbers(np.arange(graph.n_states))[axis.name])
+    tails = node_of_state[edges.sources]
+    heads = node_of_state[edges.targets]
+    columns = {"from_node": network._nodes.array[tails], "to_node": network._nodes.array[heads]}
+
+    all_roads = np.full(len(tails), -1) if edges.roads is None else edges.roads
+    follows_road = all_roads >= 0
+    roads = all_roads[follows_road]
+    # A move remembers only the last road that it followed. If that is not its only one, or is
+    # another axis's, the column would mislead.
+    are_own_roads = (
+        (roads < len(network._tails)).all()
+        and np.array_equal(network._tails[roads], tails[follows_road])
+        and np.array_equal(network._heads[roads], heads[follows_road])
+    )
+    if are_own_roads:
+        columns["network_edge"] = np.full(len(tails), -1, np.int64)
+        columns["network_edge"][follows_road] = network._edge_of_road[roads]
+    return columns
 
 
 def _flag_columns(graph: StateGraph, ids: Array) -> Columns:

@@ -17,12 +17,14 @@ from graphmodels.modeling.digraph import NETWORKX_MAX_EDGES, as_digraph
 from graphmodels.modeling.edges import EdgeBatch, EdgeTable
 from graphmodels.modeling.ends import as_start, check_goal_selector, check_ids
 from graphmodels.modeling.frontier import NO_FRONTIER, Frontier
+from graphmodels.modeling.new_costs import repriced
 from graphmodels.modeling.numbering import Numbering, Selector
 from graphmodels.modeling.single_state import MovesAlone
 from graphmodels.portable import Portable
 
 if TYPE_CHECKING:
     import networkx as nx
+    from numpy.typing import ArrayLike
 
     from graphmodels.modeling.edges import Matrix
 
@@ -225,6 +227,50 @@ class StateGraph(Portable):
         goals = self.goals if goal is None else numbering.select(goal, "goal")
         return replace(self, starts=starts, goals=goals)
 
+    def with_costs(self, costs: ArrayLike, *, parallel: bool = False) -> StateGraph:
+        """Give the same states and ends new costs, without compiling again.
+
+        Parameters
+        ----------
+        costs
+            One for each row of `edge_columns`, in that order. They are copied. A cost of inf
+            closes its edge, which the new graph then lacks. If all others are whole numbers,
+            routes cost ints.
+        parallel
+            Whether the rows are those of ``edge_columns(parallel=True)``. That is needed to change
+            the cost between two states that several moves join.
+
+        Returns
+        -------
+        StateGraph
+            It no longer has a model, so `verify` holds a solution to its edges alone.
+
+        Raises
+        ------
+        ModelError
+            If a cost is missing or negative, or if an edge with a parallel move would change.
+
+        Examples
+        --------
+        >>> graph = models.entry_costs([[0, 7, 2]]).compile()
+        >>> edges = graph.edge_columns()
+        >>> solve(graph.with_costs(edges["weight"] + 1)).cost
+        11
+        >>> solve(graph.with_costs(np.where(edges["target"] == 1, np.inf, edges["weight"]))).found
+        False
+        """
+        self._frontier.require_empty("the best routes at other costs")
+        moves, rules = repriced(self, costs, parallel=parallel)
+        # Nothing else is carried over, since what the model said held for the old costs.
+        return StateGraph(
+            starts=self.starts,
+            goals=self.goals,
+            _numbering=self._numbering,
+            _moves=moves,
+            _move_names=self._move_names,
+            _costs=rules,
+        )
+
     def to_scipy(self) -> Matrix:
         """Make a matrix for `scipy.sparse.csgraph`.
 
@@ -290,20 +336,28 @@ class StateGraph(Portable):
         """
         return columns.state_columns(self)
 
-    def edge_columns(self) -> Columns:
+    def edge_columns(self, *, parallel: bool = False) -> Columns:
         """List the edges as columns, which `pandas.DataFrame` takes as they are.
+
+        Parameters
+        ----------
+        parallel
+            Whether to list every move between two states, and not only the cheapest.
 
         Returns
         -------
         dict of numpy.ndarray
-            `source` and `target`, which are ids, `move` and `weight`.
+            `source` and `target`, which are ids, `move` and `weight`. A graph on a network adds
+            `from_node`, `to_node` and `network_edge`: the position among your own edges of the one
+            that the move follows, or -1. That is left out if any move follows several.
 
         Examples
         --------
         >>> models.entry_costs([[0, 7]]).compile().edge_columns()["weight"]
         array([7, 0])
         """
-        return columns.edge_columns(self, self._edges.all())
+        edges = self._moves.canonical_with_parallel if parallel else self._edges
+        return columns.edge_columns(self, edges.all())
 
     def __repr__(self) -> str:
         kind = " × ".join(f"{axis.name}[{axis.size}]" for axis in self.axes) or "explored"
