@@ -213,8 +213,9 @@ class _TripPlanner:
             trips = missed
 
     def _search_long(self, trips: Trips, answers: Answers) -> None:
-        if self.may_use_hubs and are_hubs_faster(self.matrix, trips):
-            answer_by_hubs(self.matrix, trips, answers, whole=self.whole)
+        if self.may_use_hubs and not self.backward and are_hubs_faster(self.matrix, trips):
+            # Hubs pass over all edges many times, so it pays to drop those that lead to the sink.
+            answer_by_hubs(self.moves.canonical.matrix, trips, answers, whole=self.whole)
             trips = answers.unanswered(trips)
         search_for(self.matrix, trips, self.limit, answers)
         _give_no_route(trips, answers)
