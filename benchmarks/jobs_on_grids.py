@@ -271,17 +271,36 @@ class ThreeAgents(Job):
     def ours(self):
         goal = dict(zip(AGENTS, self.goals, strict=True))
 
+        def options(state, agent):
+            """List the next cells of one agent, each with whether it is free, and its cost."""
+            cell = getattr(state, agent)
+            for step in self.steps_or_wait:
+                to = cell + step
+                is_free = state.replace(**{agent: to}).on(self.free, axes=[agent])
+                yield step, to, is_free, (cell != goal[agent]) | (step != 0)
+
+        def can_pair(state, options, one, other):
+            """Say for each step of two agents whether both cells are free, and they do not meet."""
+            allowed = {}
+            for (step, to, is_free, _), (
+                other_step,
+                other_to,
+                other_is_free,
+                _,
+            ) in itertools.product(options[one], options[other]):
+                swap = (to == getattr(state, other)) & (other_to == getattr(state, one))
+                allowed[step, other_step] = is_free & other_is_free & (to != other_to) & ~swap
+            return allowed
+
         def moves(state):
-            for steps in itertools.product(self.steps_or_wait, repeat=len(AGENTS)):
-                old = {agent: getattr(state, agent) for agent in AGENTS}
-                new = {agent: old[agent] + step for agent, step in zip(AGENTS, steps, strict=True)}
-                to = state.replace(**new)
-                allowed = np.all([to.on(self.free, axes=[agent]) for agent in AGENTS], axis=0)
-                for one, other in itertools.combinations(AGENTS, 2):
-                    swap = (new[one] == old[other]) & (new[other] == old[one])
-                    allowed = allowed & (new[one] != new[other]) & ~swap
-                cost = sum((old[name] != cell) | (new[name] != cell) for name, cell in goal.items())
-                yield gm.Move(str(steps), to, when=allowed, cost=cost)
+            choices = {agent: list(options(state, agent)) for agent in AGENTS}
+            pairs = itertools.combinations(AGENTS, 2)
+            ab, ac, bc = (can_pair(state, choices, *pair) for pair in pairs)
+            for joint in itertools.product(*choices.values()):
+                (a, b, c), (to_a, to_b, to_c), _, costs = zip(*joint, strict=True)
+                to = state.replace(a=to_a, b=to_b, c=to_c)
+                allowed = ab[a, b] & ac[a, c] & bc[b, c]
+                yield gm.Move(f"{a} {b} {c}", to, when=allowed, cost=costs[0] + costs[1] + costs[2])
 
         def steps_left(state):
             return sum(state.on(self.tables[agent], axes=[agent]) for agent in AGENTS)

@@ -915,12 +915,13 @@ class ParetoFront(TollRoads):
 
     def ours(self):
         graph = self.model().compile()
-        times = gm.solve(graph).distances[graph.goals].tolist()
+        times = gm.solve(graph).proven_distances[graph.goals].tolist()
         tolls = [graph.state(goal)["toll"] for goal in graph.goals]
-        # The graph also holds some arrivals that others beat.
+        # The graph also holds some arrivals that others beat, most with no proven time.
+        arrivals = [pair for pair in zip(times, tolls, strict=True) if not math.isnan(pair[0])]
         front = []
         least_toll = math.inf
-        for time, toll in sorted(zip(times, tolls, strict=True)):
+        for time, toll in sorted(arrivals):
             if toll < least_toll:
                 front.append((time, toll))
                 least_toll = toll

@@ -145,12 +145,14 @@ class CellMoves:
         changed = {name: new[name] for name in new if new[name] is not cells.numbers[name]}
         exists = where_it_exists(move, cells.axes, changed, cells.shape)
         terms = [cells.firsts, np.logical_not(exists) * np.int32(_MISSING)]
+        off_block = np.int32(cells.count)
         for name, numbers in new.items():
-            offsets = numbers - cells.corners[name]
-            term = (offsets * cells.strides[name]).astype(np.int32)
-            if name in changed:
-                term = np.where(within(offsets, cells.widths[name]), term, np.int32(cells.count))
-            terms.append(term)
+            if cells.widths[name] > 1:
+                offsets = numbers - cells.corners[name]
+                steps = offsets.astype(np.int32) * np.int32(cells.strides[name])
+                terms.append(np.where(within(offsets, cells.widths[name]), steps, off_block))
+            elif name in changed:
+                terms.append((numbers != cells.corners[name]) * off_block)
         # Most terms only broadcast to the cells, so the small ones are added up first.
         *smaller, largest = sorted(terms, key=np.size)
         np.add(sum(smaller), largest, out=out)

@@ -41,10 +41,7 @@ _MOST_CREDIT = 100_000
 #: Blocks are first tried after this many waves. Each pause is twice as long as the one before.
 _FIRST_PAUSE = 12
 
-#: A block has this share of the states so far, within these limits.
-_SHARE_FOR_A_BLOCK = 1 / 8
 _SMALLEST_BLOCK = 1 << 12
-_LARGEST_BLOCK = 1 << 16
 #: With a heuristic, the states that are needed lie in a narrow band.
 _SMALLEST_GUIDED_BLOCK = 1 << 10
 #: The most cells × moves in one call, unless a single block has more.
@@ -99,7 +96,7 @@ class BlockExpander:
         self.were_used = True
         self._expander.builder.costs_are_whole &= table.costs_are_whole
         chunk = self._reached_edges(cells, table, self._expander.move_numbers(moves), bound)
-        self._wave_size = len(cells.entries)
+        self._wave_size = len(waiting)
         self._credit -= _WORK_OF_A_CALL_ON_BLOCKS + cells.count * _WORK_OF_A_CELL
         self._credit -= len(chunk.sources) * _WORK_OF_A_KEPT_CELL
         return chunk
@@ -136,8 +133,7 @@ class BlockExpander:
     def _choose_widths(self) -> None:
         size = self._numbering.size
         smallest = _SMALLEST_GUIDED_BLOCK if self._found.is_guided else _SMALLEST_BLOCK
-        volume = min(max(smallest, int(size * _SHARE_FOR_A_BLOCK)), _LARGEST_BLOCK)
-        self._widths = block_widths(self._numbering, self._expander.builder.chunks, volume)
+        self._widths = block_widths(self._numbering, self._expander.builder.chunks, smallest)
         self._size_when_shaped = size
 
     def _try_on_reached_state(self, ids: Array) -> None:

@@ -25,14 +25,18 @@ _STATES_SAMPLED = 4000
 _OFTEN = 0.05
 #: Blocks are of no use unless this share of the moves stay inside theirs.
 _LEAST_SHARE_INSIDE = 0.8
-#: A whole layer is one block, even if that makes the block this many times too large.
+#: A tile has this share of the states so far. Layers that share a block may have a larger one.
+_SHARE_FOR_A_TILE = 1 / 64
+_SHARE_FOR_LAYERS = 1 / 2
+_LARGEST_BLOCK = 1 << 17
+#: A whole layer is one block, even if it is this many times as large as a tile.
 _ALLOWANCE_FOR_A_LAYER = 4
 
 
 def block_widths(
-    numbering: ReachableNumbering, chunks: list[Chunk], volume: int
+    numbering: ReachableNumbering, chunks: list[Chunk], smallest: int
 ) -> dict[str, int] | None:
-    """Return each axis's width for blocks of about `volume` states, or None if none would help."""
+    """Return each axis's width, or None if no blocks would help. They grow from `smallest` on."""
     steps = _latest_steps(numbering, chunks)
     if steps is None:
         return None
@@ -41,11 +45,13 @@ def block_widths(
     layer = {name: sizes[name] for name in often_changed}
     layer_volume = math.prod(layer.values())
     widths = dict.fromkeys(sizes, 1)
-    if layer_volume <= _ALLOWANCE_FOR_A_LAYER * volume:
+    tile_volume = np.clip(numbering.size * _SHARE_FOR_A_TILE, smallest, _LARGEST_BLOCK)
+    if layer_volume <= _ALLOWANCE_FOR_A_LAYER * tile_volume:
         counters = {name: sizes[name] for name in _counting_axes(numbering) if name not in layer}
+        volume = np.clip(numbering.size * _SHARE_FOR_LAYERS, smallest, _LARGEST_BLOCK)
         widths |= layer | _fair_widths(counters, volume / layer_volume)
     else:
-        widths |= _fair_widths(layer, volume)
+        widths |= _fair_widths(layer, tile_volume)
 
     # A step of length s leaves a block of width w from s of its w positions.
     chances_to_stay = [

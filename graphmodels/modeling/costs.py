@@ -42,7 +42,7 @@ def as_limit(limit: object) -> float:
     if limit is None:
         return math.inf
     if isinstance(limit, bool) or not isinstance(limit, Real) or not float(limit) >= 0:
-        raise GraphModelsError(f"limit is a cost, 0 or more; not {limit!r:.60}")
+        raise GraphModelsError(f"limit is a cost of 0 or more, or None, not {limit!r:.60}")
     return float(limit)
 
 

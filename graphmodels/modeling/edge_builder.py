@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphmodels.arrays import Array, Floats, frozen
+from graphmodels.arrays import Array, Floats, frozen, ranges
 from graphmodels.errors import TooLargeError
 from graphmodels.modeling.costs import CostRules
 from graphmodels.modeling.edges import EdgeTable
@@ -130,10 +130,8 @@ class EdgeBuilder:
 
 def _entries_of(chunk: Chunk, indptr: Array) -> Array | slice:
     """Return where in the table a chunk's edges belong."""
-    row_starts_in_chunk = chunk.counts.cumsum() - chunk.counts
-    shifts = indptr[chunk.sources] - row_starts_in_chunk
-    stays_together = len(shifts) and shifts.min() == shifts.max()
+    firsts = indptr[chunk.sources]
+    stays_together = len(firsts) and np.array_equal(firsts[:-1] + chunk.counts[:-1], firsts[1:])
     if stays_together:
-        return slice(shifts[0], shifts[0] + len(chunk.targets))
-    entries: Array = np.repeat(shifts, chunk.counts) + np.arange(len(chunk.targets))
-    return entries
+        return slice(firsts[0], firsts[0] + len(chunk.targets))
+    return ranges(firsts, chunk.counts)

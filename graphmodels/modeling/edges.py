@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from graphmodels.arrays import Array, Floats, Mask, frozen
+from graphmodels.arrays import Array, Floats, Mask, frozen, ranges
 
 if TYPE_CHECKING:
     Matrix = csr_array[np.float64, tuple[int, int]]
@@ -28,12 +28,7 @@ def entries_of(indptr: Array, rows: Array) -> tuple[Array, Array]:
     """Return the entries in some rows of a CSR table, and for each its row's index in `rows`."""
     firsts = indptr[rows]
     counts = indptr[rows + 1] - firsts
-    owners = np.repeat(np.arange(len(rows)), counts)
-    # The result lists the rows one after another. To get from a position in the result to the
-    # entry, add the shift of its row.
-    firsts_in_result = counts.cumsum() - counts
-    shifts = firsts - firsts_in_result
-    return np.arange(len(owners)) + shifts[owners], owners
+    return ranges(firsts, counts), np.repeat(np.arange(len(rows)), counts)
 
 
 class EdgeBatch(NamedTuple):

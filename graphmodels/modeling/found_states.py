@@ -51,6 +51,14 @@ class FoundStates:
         """Note that these states have been found by routes of these costs."""
         np.minimum.at(self.arrivals, ids, costs)
 
+    def no_longer_dominated(self, ids: Array) -> Array:
+        """Return those of the states that are now nearer than their dominators, and free them."""
+        dominators = self.dominators[ids]
+        is_free = (dominators != NO_STATE) & (self.arrivals[ids] < self.arrivals[dominators])
+        freed: Array = np.unique(ids[is_free]) if is_free.any() else ids[:0]
+        self.dominators[freed] = NO_STATE
+        return freed
+
     def totals(self, ids: Array) -> Floats:
         """Return what a route through each state seems to cost at least."""
         if self.is_guided:

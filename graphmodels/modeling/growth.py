@@ -40,8 +40,9 @@ _GUIDED_SHARE_FOR_TIES = 1 / 32
 
 # These numbers decide the speed, and never a result.
 
-#: A round may multiply the states by this.
+#: A round may multiply the states by this, or by more if the last one left nothing to correct.
 _GROWTH_IN_A_ROUND = 8
+_GROWTH_WITH_TRUE_ARRIVALS = 64
 #: Goals are looked for whenever the states have grown by this share.
 _SHARE_BETWEEN_GOAL_TESTS = 1 / 16
 #: Both may add this many more states, so that the first rounds are not tiny.
@@ -97,7 +98,7 @@ class Grower(ABC):
         self._window: _Window | None = None
         #: How far beyond the nearest waiting state a window goes. It adapts, so that there are few
         #: windows, and yet a window seldom takes in states that will not be needed.
-        self._reach = 0.0
+        self.reach = 0.0
         self._goals = np.zeros(0, np.int32)
         self._states_tested = 0
 
@@ -192,8 +193,10 @@ class Grower(ABC):
             if is_too_large:
                 raise self._too_many_states()
             del search  # its memory is freed before the graph grows
-            stop_at_size = min(size * _GROWTH_IN_A_ROUND + _EXTRA_STATES, self.max_states + 1)
-            self._grow_one_round(stop_at_size)
+            growth = (
+                _GROWTH_WITH_TRUE_ARRIVALS if verdict.arrivals_were_true else _GROWTH_IN_A_ROUND
+            )
+            self._grow_one_round(min(size * growth + _EXTRA_STATES, self.max_states + 1))
 
     def _apply_frontiers_rule(self, search: Search) -> _Verdict:
         """Judge the graph so far by its true distances, and correct what `found` holds."""
@@ -201,12 +204,14 @@ class Grower(ABC):
         rules = self.edges.rules
         self._note_best(distances)
         frontier = self.found.frontier().undominated(distances, rules)
+        arrivals_were_true = np.array_equal(self.found.arrivals[: len(distances)], distances)
         self.found.correct(distances, undominated=frontier.ids)
         waiting = frontier.could_match(min(self._best, self.question.limit), distances, rules)
         could_be_beaten = len(frontier.could_beat(self._best, distances, rules)) > 0
         return _Verdict(
             best_is_proven=self._best <= self.bound and not could_be_beaten,
             is_complete=not len(waiting),
+            arrivals_were_true=arrivals_were_true,
         )
 
     def _note_best(self, costs: Floats) -> None:
@@ -249,12 +254,12 @@ class Grower(ABC):
         window = self._window
         if window is not None:
             if size > window.size_before * _MOST_GROWTH_IN_A_WINDOW + _EXTRA_STATES:
-                self._reach /= 2
+                self.reach /= 2
             elif nearest <= window.radius:
                 return window.radius
             elif size < window.size_before * _LEAST_GROWTH_IN_A_WINDOW:
-                self._reach = _widened(self._reach, waiting_totals)
-        self._window = _Window(radius=nearest + self._reach, size_before=size)
+                self.reach = _widened(self.reach, waiting_totals)
+        self._window = _Window(radius=nearest + self.reach, size_before=size)
         return self._window.radius
 
     def _goals_so_far(self) -> Array:
@@ -271,6 +276,7 @@ class _Verdict(NamedTuple):
     best_is_proven: bool
     #: Whether none is as cheap either.
     is_complete: bool
+    arrivals_were_true: bool
 
 
 class _Window(NamedTuple):

@@ -33,27 +33,27 @@ from graphmodels.modeling.keys import KeyPacking
 from graphmodels.modeling.move import Successors
 from graphmodels.modeling.numbering import Selector
 from graphmodels.modeling.preferences import Preferences
-from graphmodels.modeling.single_state import BATCH_PROBES, sample
+from graphmodels.modeling.single_state import sample
 from graphmodels.modeling.state import flat_state
 from graphmodels.modeling.user_functions import mask_of
 
 #: For each axis, the numbers that some states hold on it.
 Numbers = dict[str, Array]
 
-#: For how many moves pairs are followed, and how many go on after each.
+#: For how many moves pairs are followed.
 _MOVES_FOLLOWED = 6
-_PAIRS_FOLLOWED = 512
 _NO_ANSWER = -1
 _FEWEST_STATES = 8
-#: The most moves that are listed at once, and the most comparisons of two moves.
-_MOST_MOVES = 1 << 19
+#: The test lists this share of the graph's moves at once, within these limits. So it is thorough on
+#: a small graph, and takes a small part of the time on a large one.
+_SHARE_OF_MOVES = 1 / 32
+_FEWEST_MOVES = 1 << 11
+_MOST_MOVES = 1 << 15
 _MOST_COMPARISONS = 1 << 18
-#: How many states are made with the next worse values of a few dominators.
-_NEXT_VALUES = 1 << 12
-#: The same for a state that dominates one of its own successors. Such a move is usually a wait for
-#: a departure, which may be at one second of a day.
-_NEXT_VALUES_AFTER_WAITING = 1 << 17
-#: Other made states are worse by up to 2 to the power of this.
+#: A move to a state that its source dominates is usually a wait for a departure, which may be at
+#: one second of a day. So from such a source, this many moves of worse states are tried.
+_MOVES_AFTER_WAITING = 1 << 19
+#: A made state is worse by up to 2 to the power of this.
 _LONGEST_LEAP_BITS = 24
 #: How many of the values that occur on a preferred axis a goal is tried with.
 _VALUES_TRIED = 16
@@ -99,7 +99,7 @@ def audit_preferences(
     if not dominance.preferences.are_ignored_by(goal):
         auditor.check_goal(goal)
 
-    chosen = np.unique(sample(len(worse_ids), min(BATCH_PROBES, auditor.most_states)))
+    chosen = np.unique(sample(len(worse_ids), auditor.most_states))
     numbers = graph._numbering.numbers
     worse = _Arrivals(numbers(worse_ids[chosen]), distances[worse_ids[chosen]])
     dominators = _Arrivals(numbers(better_ids[chosen]), distances[better_ids[chosen]])
@@ -113,9 +113,9 @@ def audit_preferences(
     waiting = np.unique(edges.sources[waits])
     for name in dominance.preferences.directions:
         auditor.try_leaps(dominators, name)
-        auditor.try_next_values(dominators, name, count=_NEXT_VALUES)
+        auditor.try_next_values(dominators, name, count=auditor.most_states)
         waiters = _Arrivals(numbers(waiting), distances[waiting])
-        auditor.try_next_values(waiters, name, count=_NEXT_VALUES_AFTER_WAITING)
+        auditor.try_next_values(waiters, name, count=auditor.most_states_after_waiting)
 
 
 class _Auditor:
@@ -127,8 +127,10 @@ class _Auditor:
         self._expander = Expander(successors, KeyPacking(self._axes), self._builder)
         expanded_count = max(1, graph.n_states - len(graph._frontier))
         moves_of_a_state = max(1, len(graph._moves) // expanded_count)
+        most_moves = np.clip(len(graph._moves) * _SHARE_OF_MOVES, _FEWEST_MOVES, _MOST_MOVES)
         #: How many states the moves function is given at once.
-        self.most_states = max(_FEWEST_STATES, _MOST_MOVES // moves_of_a_state)
+        self.most_states = max(_FEWEST_STATES, int(most_moves) // moves_of_a_state)
+        self.most_states_after_waiting = _MOVES_AFTER_WAITING // moves_of_a_state
 
     # The moves
 
@@ -145,8 +147,7 @@ class _Auditor:
 
     def try_next_values(self, better: _Arrivals, name: str, *, count: int) -> None:
         """Try a few states against those that are worse on an axis by 1, 2, 3 and so on."""
-        count = min(count, self.most_states)
-        values_for_each = min(count, self._axes[name].size)
+        values_for_each = max(1, min(count, self._axes[name].size))
         owners = np.arange(min(len(better.costs), count // values_for_each))
         amounts = np.tile(np.arange(1, values_for_each + 1), len(owners))
         self._try_made_states(better.take(owners.repeat(values_for_each)), name, amounts=amounts)
@@ -197,7 +198,7 @@ class _Auditor:
             target = targets.take(unmatched)
             raise self._unmatched_error(worse.take(pair), better.take(pair), move, target)
 
-        going_on = np.array(sample(len(moves), min(_PAIRS_FOLLOWED, self.most_states)), int)
+        going_on = np.array(sample(len(moves), self.most_states), int)
         return targets.take(going_on), ours.arrivals.joined(better).take(answers[going_on])
 
     def _onward(self, states: _Arrivals) -> _Onward:

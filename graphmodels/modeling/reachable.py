@@ -43,6 +43,7 @@ _SHARE_OF_EXPANDED = 1 / 32
 #: Past this many states, a wave is also held to this share of the states that wait.
 _LARGE_WAVE = 768
 _SHARE_OF_WAITING = 1 / 4
+_WINDOWS_AHEAD = 1
 
 
 class ModelGrower(Grower):
@@ -144,12 +145,14 @@ class ModelGrower(Grower):
         """Expand a wave or some blocks. Return those of the `waiting` states that still wait."""
         first_new = self.numbering.size
         room = self.max_states - first_new
-        chunk = self.blocks.expand(waiting, bound=self.bound, room=room)
+        chunk = self.blocks.expand(
+            waiting, bound=min(self.bound, radius + _WINDOWS_AHEAD * self.reach), room=room
+        )
         if chunk is None:
             wave, still_waiting = self._next_wave(waiting)
-            self._expand_wave(self._undominated(wave))
+            freed = self._expand_wave(self._undominated(wave))
             self.note_new_states(np.arange(first_new, self.numbering.size))
-            return still_waiting
+            return np.concatenate([still_waiting, *freed])
         self.keep(chunk)
         self.note_new_states(np.arange(first_new, self.numbering.size))
         self.blocks.count_useful(int((self.found.totals(chunk.sources) <= radius).sum()))
@@ -184,12 +187,19 @@ class ModelGrower(Grower):
         undominated: Array = wave[dominators == NO_STATE]
         return undominated
 
-    def _expand_wave(self, wave: Array) -> None:
-        """Add the edges out of some states, and number the new states that they lead to."""
+    def _expand_wave(self, wave: Array) -> list[Array]:
+        """Add the edges out of some states, and number the new states that they lead to.
+
+        Return the states that seemed dominated, and have now been found by a cheaper route.
+        """
+        freed: list[Array] = []
         if not len(wave):
-            return
+            return freed
         for expansion in self._expander.expand_any(self.numbering.numbers(wave), wave):
             chunk = expansion.with_targets(self.numbering.table.add(expansion.target_keys))
             self.keep(chunk)
             offered = self.found.arrivals[chunk.sources].repeat(chunk.counts) + chunk.costs
             self.found.note_routes(chunk.targets, offered)
+            if self._rivals is not None:
+                freed.append(self.found.no_longer_dominated(chunk.targets))
+        return freed

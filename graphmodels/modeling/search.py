@@ -89,9 +89,10 @@ class _BreadthFirstSearch(Search):
         # For each position in the order, the position just past that node's last child. A
         # memoryview gives plain ints, which the loop reads faster than an array's.
         end_of_children = memoryview(root_count + child_counts[order].cumsum())
-        opens_level = bytearray(len(order))
+        count = len(order)
+        opens_level = bytearray(count)
         level_end = root_count
-        while level_end < len(order):
+        while level_end < count:
             opens_level[level_end] = True
             level_end = end_of_children[level_end - 1]
         return np.frombuffer(opens_level, np.uint8).cumsum(dtype=np.int32)

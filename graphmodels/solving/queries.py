@@ -8,13 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from graphmodels.arrays import Array, Floats, frozen
 from graphmodels.errors import GraphModelsError
+from graphmodels.modeling.costs import as_limit
 from graphmodels.modeling.ends import (
     as_start,
     check_arrivals,
@@ -167,7 +167,7 @@ def _answers(
 ) -> Answers:
     if executor is not None and not hasattr(executor, "submit"):
         raise GraphModelsError(f"executor is a concurrent.futures.Executor, not {executor!r:.80}")
-    highest_cost = _highest_cost(graph, limit)
+    highest_cost = graph._costs.highest_equal(as_limit(limit))
     answers = answer_trips(graph, trips, highest_cost, executor, wants_paths=wants_paths)
     if sums_are_safe(graph):
         return answers
@@ -178,16 +178,6 @@ def _answers(
             costs = np.full(len(targets), cost)
             require_exact(graph, trips.starts.states_of(start), targets, costs)
     return answers
-
-
-def _highest_cost(graph: StateGraph, limit: float | None) -> float:
-    """Return the highest cost that counts as within the user's limit."""
-    if limit is None:
-        return np.inf
-    is_cost = isinstance(limit, Real) and float(limit) >= 0  # NaN fails this too
-    if not is_cost:
-        raise GraphModelsError(f"limit is a cost of 0 or more, or None, not {limit!r:.80}")
-    return float(graph._costs.highest_equal(float(limit)))
 
 
 def _read_ends(graph: StateGraph, starts: States, goals: States) -> tuple[list[Array], list[Array]]:
