@@ -62,7 +62,7 @@ def two_small_graphs(problem):
 def table_compiled_in_blocks(graph, monkeypatch):
     """Compile a small graph again in the way of large ones, a few states at a time."""
     with monkeypatch.context() as patch:
-        patch.setattr("graphmodels.modeling.dense.FEW", 0)
+        patch.setattr("graphmodels.modeling.dense_table.FEW", 0)
         patch.setattr("graphmodels.modeling.state.FEW", 0)
         moves = graph._moves_alone.successors
         return compile_table(graph._numbering, moves, max_edges=10**6, block=7).table

@@ -352,7 +352,7 @@ def test_a_model_that_is_too_large_is_refused_before_its_moves_run_on_many_state
 
     with pytest.raises(TooLargeError):
         Model(axes, moves, start={}).compile()
-    assert states_per_call == [1]
+    assert sum(states_per_call) < 2000  # only a sample
 
 
 def test_a_mistake_in_a_large_model_is_not_tried_again_on_all_states():

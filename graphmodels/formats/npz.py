@@ -27,7 +27,7 @@ from graphmodels.modeling.edges import EdgeTable
 from graphmodels.modeling.explored_numbering import ExploredNumbering
 from graphmodels.modeling.frontier import NO_FRONTIER, Frontier
 from graphmodels.modeling.graph import StateGraph
-from graphmodels.modeling.move_checks import check_size
+from graphmodels.modeling.move_checks import check_edge_count, check_size
 from graphmodels.modeling.numbering import Numbering
 from graphmodels.modeling.product_numbering import ProductNumbering
 from graphmodels.modeling.reachable_numbering import ReachableNumbering
@@ -51,7 +51,7 @@ def load_graph(path: str | os.PathLike[str], *, max_edges: int = MAX_EDGES) -> S
     path
         The file.
     max_edges
-        The most states × moves to accept.
+        The most states or edges to accept.
 
     Returns
     -------
@@ -92,12 +92,11 @@ def _read_graph(archive: Any, max_edges: int) -> StateGraph:
     whole = member(metadata, "integral", bool)
 
     numbering = _read_numbering(archive, metadata)
-    # A graph of version 1 comes from a table of states × moves, and has the limit of that table.
-    moves_per_state = len(move_names) if version == 1 else 1
-    check_size(numbering.size, moves_per_state, max_edges)
+    check_size(numbering.size, 1, max_edges)
 
     stored_edges = StoredEdges(archive, numbering, move_count=len(move_names), whole=whole)
     moves = _read_moves(stored_edges, metadata, version)
+    check_edge_count(numbering.size, len(move_names), edges=len(moves), max_edges=max_edges)
     starts = _read_ids(archive, "starts", numbering)
     goals = _read_ids(archive, "goals", numbering)
     frontier = NO_FRONTIER if version == 1 else Frontier(_read_ids(archive, "frontier", numbering))

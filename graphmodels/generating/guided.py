@@ -13,6 +13,7 @@ from graphmodels.generating.case_generator import CaseGenerator
 from graphmodels.generating.scores import scores
 from graphmodels.generating.trial import Trial, has_required_routes, is_legal, solve_graphs
 from graphmodels.inputs.case import Case
+from graphmodels.modeling.dense import tables_only
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.union import DisjointUnion
 from graphmodels.problems.problem import Problem, Result
@@ -105,7 +106,10 @@ def _score_cases(problem: Problem, cases: list[Case], score: str) -> list[_Score
 
     # A case that is not legal becomes an empty input, so that the others keep their positions.
     inputs = [[case] if is_legal([case]) else [] for case in cases]
-    solved = problem._solve_all(inputs, solve_and_score, max_edges=_MAX_EDGES, skip_large=True)
+    # Which cases are skipped, and their scores, decide what a seed gives. So neither may depend on
+    # how a graph is stored.
+    with tables_only():
+        solved = problem._solve_all(inputs, solve_and_score, max_edges=_MAX_EDGES, skip_large=True)
 
     scored: list[_Scored | None] = []
     for results in solved:

@@ -91,7 +91,7 @@ class Blocks:
 
         Every model on these axes gets it, and with it the steps that it has worked out.
         """
-        state = shared_state(self.axes, self._flat_numbers(0, self.size))
+        state = shared_state(self.axes, self._flat_numbers(np.arange(self.size)))
         everything = (slice(None),)
         return Tiling((self.size,), [(everything, state)])
 
@@ -103,7 +103,7 @@ class Blocks:
         for first in range(0, self.size, block):
             end = min(first + block, self.size)
             window = (slice(first, end),)
-            yield window, flat_state(self.axes, self._flat_numbers(first, end))
+            yield window, self.states_at(np.arange(first, end))
 
     def _full(self) -> Iterator[tuple[Window, State]]:
         """Yield one State whose arrays all have the whole space's shape."""
@@ -112,9 +112,13 @@ class Blocks:
         numbers = {name: np.broadcast_to(array, self.shape) for name, array in compact.items()}
         yield window, flat_state(self.axes, numbers)
 
-    def _flat_numbers(self, first: int, end: int) -> dict[str, Array]:
+    def states_at(self, positions: Array) -> State:
+        """Return one flat State for the combinations at some positions in their order."""
+        return flat_state(self.axes, self._flat_numbers(positions))
+
+    def _flat_numbers(self, positions: Array) -> dict[str, Array]:
         self._require_int64()
-        indices = np.unravel_index(np.arange(first, end), self.shape)
+        indices = np.unravel_index(positions, self.shape)
         return {
             axis.name: frozen(index + axis.numbers.start)
             for axis, index in zip(self.axes.values(), indices, strict=True)

@@ -1,33 +1,58 @@
-"""Run a moves function on all states, and fill a table of states × moves."""
+"""Run a moves function on all states, and choose how to store the edges.
+
+A table of states × moves is the fastest to fill, but a move takes room in it even where it does
+not exist. So if a table would be large and mostly empty, or past the limit, only the edges that
+exist are listed. Both hold the same edges in the same order, so the choice changes no answer.
+"""
 
 from __future__ import annotations
 
-from contextlib import suppress
-from functools import partial
-from typing import Any
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 import numpy as np
 
-from graphmodels.arrays import Array, Mask
+from graphmodels.arrays import Array
 from graphmodels.errors import ModelError
 from graphmodels.modeling.advice import NAME_FROM_DATA
-from graphmodels.modeling.blocks import BLOCK, Tiling, Window
-from graphmodels.modeling.costs import CostRules
+from graphmodels.modeling.blocks import BLOCK, Tiling
+from graphmodels.modeling.dense_list import EdgeList, count_edges
+from graphmodels.modeling.dense_table import MoveTable
 from graphmodels.modeling.edge_builder import CompiledMoves
-from graphmodels.modeling.edges import EdgeTable
 from graphmodels.modeling.move import Move, Successors, moves_of
-from graphmodels.modeling.move_checks import (
-    all_of,
-    check_size,
-    checked_conditions,
-    checked_costs,
-    checked_shape,
-)
+from graphmodels.modeling.move_checks import check_edge_count, check_size, check_work, table_fits
 from graphmodels.modeling.product_numbering import ProductNumbering
-from graphmodels.modeling.state import FEW, State, axes_of, flat_positions, numbers_of, within
+from graphmodels.modeling.single_state import sample
+from graphmodels.modeling.state import State
 
-#: One move's entries for a window of states: the window, and then the move's column.
-Entries = tuple[slice | int, ...]
+#: A table of up to this many entries takes too little memory to be worth counting its edges.
+_SMALL_TABLE = 1 << 20
+#: A table is mostly empty if a smaller share of its entries are edges. While a list is built, an
+#: edge takes over twice the memory of a table's entry, and several times as long to write.
+_LEAST_FILL = 0.2
+#: How many states, from all over a large space, show how many edges it has.
+_SAMPLED_STATES = 1024
+#: A sample's mean is taken to be too high by at most this many standard errors.
+_STANDARD_ERRORS = 5
+#: The arrays of all moves from a block are in memory together, and could outweigh a list of the
+#: edges. So a block is cut down to this many states × moves.
+_MOVES_IN_A_BLOCK = 1 << 21
+#: But it keeps this many states, since with fewer the time would go to each call of numpy.
+_LEAST_BLOCK = 1 << 14
+
+_is_tables_only = ContextVar("is_tables_only", default=False)
+
+
+@contextmanager
+def tables_only() -> Iterator[None]:
+    """Store every dense graph as a table in this block, so `max_edges` bounds states × moves."""
+    token = _is_tables_only.set(True)
+    try:
+        yield
+    finally:
+        _is_tables_only.reset(token)
 
 
 def compile_table(
@@ -38,160 +63,96 @@ def compile_table(
     block: int = BLOCK,
     compact: bool = True,
 ) -> CompiledMoves:
-    """Compute every move from every state, `block` states at a time.
+    """Compute every move from every state, at most `block` states at a time.
 
     Without `compact`, the moves function gets arrays with one entry for each state.
     """
     check_size(numbering.size, 1, max_edges)
+    compiler = _DenseCompiler(numbering, successors, max_edges)
     if numbering.size > BLOCK:
-        _check_size_on_first_state(numbering, successors, max_edges)
-    fill = partial(_fill, numbering, successors, max_edges)
-    return numbering.blocks.run(fill, block=block, compact=compact)
+        compiler.take_sample()
+    block = min(block, compiler.largest_block)
+    return numbering.blocks.run(compiler.fill, block=block, compact=compact)
 
 
-def _check_size_on_first_state(
-    numbering: ProductNumbering, successors: Successors, max_edges: int
-) -> None:
-    """Count the moves of one state, to refuse a large model before any memory is spent on it."""
-    with suppress(ModelError):  # the real run reports it, or finds shapes that suit the code
-        first_values = [slice(1)] * len(numbering.axes)
-        first_state = State(numbering.axes, numbering.blocks.numbers_in(first_values))
-        check_size(numbering.size, len(moves_of(successors, first_state)), max_edges)
+class _DenseCompiler:
+    """Fills a table or a list with the moves of one model."""
 
-
-def _fill(
-    numbering: ProductNumbering, successors: Successors, max_edges: int, tiling: Tiling
-) -> CompiledMoves:
-    table = None
-    for window, state in tiling.tiles:
-        moves = tiling.call(moves_of, successors, state)
-        if table is None:
-            check_size(numbering.size, len(moves), max_edges)
-            table = _MoveTable(numbering, tiling.shape, moves)
-        table.write(window, state, moves)
-    assert table is not None  # no axis is empty
-    return table.compiled()
-
-
-def _names_of(moves: list[Move]) -> tuple[str, ...]:
-    return tuple([str(move.name) for move in moves])
-
-
-class _MoveTable:
-    """The target and the cost of each move from each state. A missing move leads to the sink."""
-
-    def __init__(
-        self, numbering: ProductNumbering, states_shape: tuple[int, ...], moves: list[Move]
-    ) -> None:
+    def __init__(self, numbering: ProductNumbering, successors: Successors, max_edges: int) -> None:
         self.numbering = numbering
-        self.sink = numbering.size
-        self.names = _names_of(moves)
-        self.targets = np.empty((*states_shape, len(moves)), np.int32)
-        # The costs are allocated only when a second cost shows up. Equal costs then need no array
-        # and no Dijkstra, which makes a solve four times as fast.
-        self.costs: Array | None = None
-        self.first_cost: float | None = None
-        self.costs_are_whole = True
+        self.successors = successors
+        self.max_edges = max_edges
+        #: How many edges each state of a sample has, if one was taken.
+        self.sampled_counts: Array | None = None
+        self.largest_block = BLOCK
 
-    def write(self, window: Window, state: State, moves: list[Move]) -> None:
-        """Write the moves from the states of one window."""
-        if _names_of(moves) != self.names:
-            raise ModelError(
-                f"the moves function must yield the same moves on every call: {NAME_FROM_DATA}"
-            )
-        for column, move in enumerate(moves):
-            entries: Entries = (*window, column)
-            self._write_targets(move, state, self.targets[entries])
-            self._write_costs(move, entries)
-
-    def compiled(self) -> CompiledMoves:
-        shape = (self.numbering.size, len(self.names))
-        weights = self.costs
-        if weights is None:
-            weights = np.broadcast_to(self.first_cost or 0.0, shape)
-        table = EdgeTable.of_table(self.targets.reshape(shape), weights)
-        return CompiledMoves(table, self.names, CostRules(whole=self.costs_are_whole))
-
-    def _write_targets(self, move: Move, state: State, out: Array) -> None:
-        """Write the id that `move` leads to, or the sink's where the move does not exist."""
-        conditions = checked_conditions(move, out.shape)
-        own = numbers_of(state)
-        new = numbers_of(move.to)
-        changed = [name for name in own if new[name] is not own[name]]
-        for name in changed:
-            checked_shape(move, name, new[name], out.shape)
-        if out.size < FEW and axes_of(move.to) is self.numbering.axes:
-            # Small models share their States, which remember these ids from model to model.
-            ids, is_inside = flat_positions(move.to, tuple(own))
-            out[...] = self.sink
-            np.copyto(out, ids, casting="unsafe", where=all_of([is_inside, *conditions]))
-        else:
-            out[...] = self._many_targets(new, changed, conditions, out.shape)
-
-    def _many_targets(
-        self,
-        numbers: dict[str, Array],
-        changed: list[str],
-        conditions: list[Mask],
-        shape: tuple[int, ...],
-    ) -> Array:
-        """Compute ``(id - sink) * exists + sink``, with few operations at full size.
-
-        That is the target's id where the move exists, and the sink's elsewhere. It is several
-        times faster than np.where, whose branches the processor mispredicts.
-
-        An id is a sum with a term for each axis, and most terms are small arrays that only
-        broadcast to the states. Those are added up first.
-        """
-        masks = list(conditions)
-        sum_of_small_terms: Any = np.int32(-self.sink)
-        full_size_terms = []
-        for name, axis in self.numbering.axes.items():
-            index = axis._index(numbers[name])
-            if name in changed:
-                masks.append(within(index, axis.size))
-            term = index.astype(np.int32)
-            term *= self.numbering.strides[name]
-            if term.shape == shape:
-                full_size_terms.append(term)
-            else:
-                sum_of_small_terms = sum_of_small_terms + term
-        # The sum is made in place, in one of the full-size terms if there is any.
-        ids = full_size_terms.pop() if full_size_terms else np.zeros(shape, np.int32)
-        for term in [sum_of_small_terms, *full_size_terms]:
-            ids += term
-        if masks:
-            ids *= all_of(masks)
-        ids += self.sink
-        return ids
-
-    def _write_costs(self, move: Move, entries: Entries) -> None:
-        """Write the move's costs, unless every edge so far, with these, costs `first_cost`."""
-        repeats_first_cost = type(move.cost) is int and move.cost == self.first_cost
-        if repeats_first_cost and self.costs is None:
-            return
-        targets = self.targets[entries]
-        costs = checked_costs(move, targets.shape, exists=lambda: targets != self.sink)
-        self.costs_are_whole &= costs.are_whole
-        if self.costs is None:
-            least = costs.least
-            most = costs.most
-            if least != most:
-                # The costs may still be equal in the states where the move exists.
-                edge_costs = np.broadcast_to(costs.values, targets.shape)[targets != self.sink]
-                if not len(edge_costs):
-                    return
-                least = edge_costs.min().item()
-                most = edge_costs.max().item()
-            if self.first_cost is None:
-                self.first_cost = float(least)
-            if least == most == self.first_cost:
+    def take_sample(self) -> None:
+        """Count some edges of a large model. If it is hopeless, refuse it before using memory."""
+        blocks = self.numbering.blocks
+        try:
+            first_state = blocks.states_at(np.array([0]))
+            moves = moves_of(self.successors, first_state)
+            if self._is_surely_table(len(moves)):
                 return
-            self.costs = self._filled_with(self.first_cost)
-        self.costs[entries] = costs.values
+            # This fails for code that has an array over whole axes. It must do so on one state,
+            # because numpy might broadcast that array against a sample, to a huge size.
+            count_edges(first_state, moves)
+            some_states = blocks.states_at(np.array(sample(blocks.size, _SAMPLED_STATES)))
+            counts = count_edges(some_states, moves_of(self.successors, some_states))
+        except ModelError:
+            return  # the real run reports it, or finds shapes that suit the code
+        self.sampled_counts = counts
+        if self._suits_list(counts, len(moves)):
+            self._refuse_if_hopeless(counts, len(moves))
+            self.largest_block = max(_MOVES_IN_A_BLOCK // len(moves), _LEAST_BLOCK)
 
-    def _filled_with(self, cost: float) -> Array:
-        costs = np.zeros(self.targets.shape)  # zeros take no time until they are written to
-        if cost:
-            costs.fill(cost)
-        return costs
+    def fill(self, tiling: Tiling) -> CompiledMoves:
+        storage = None
+        for window, state in tiling.tiles:
+            moves = tiling.call(moves_of, self.successors, state)
+            names = tuple([str(move.name) for move in moves])
+            if storage is None:
+                if self._lists_edges_of(state, moves):
+                    storage = EdgeList(self.numbering, names, self.max_edges)
+                else:
+                    storage = MoveTable(self.numbering, tiling.shape, names)
+            if names != storage.names:
+                raise ModelError(
+                    f"the moves function must yield the same moves on every call: {NAME_FROM_DATA}"
+                )
+            storage.write(window, state, moves)
+            del moves  # their memory is freed before the next block's are computed
+        assert storage is not None  # no axis is empty
+        return storage.compiled()
+
+    def _lists_edges_of(self, state: State, moves: list[Move]) -> bool:
+        """Say whether to list the edges, given the moves from the first block."""
+        if self._is_surely_table(len(moves)):
+            return False
+        counts = self.sampled_counts
+        if counts is None:
+            # The space is small, or the code needs whole axes. Either way, this block is most
+            # often the only one.
+            counts = count_edges(state, moves)
+        return self._suits_list(counts, len(moves))
+
+    def _is_surely_table(self, move_count: int) -> bool:
+        """Say whether to make a table, however few edges it has. Raise if it has too many moves."""
+        size = self.numbering.size
+        if _is_tables_only.get():
+            check_size(size, move_count, self.max_edges)
+            return True
+        check_work(size, move_count, self.max_edges)
+        return not move_count or table_fits(size, move_count, min(self.max_edges, _SMALL_TABLE))
+
+    def _suits_list(self, counts: Array, move_count: int) -> bool:
+        """Say whether a list is better than a table, given how many edges some states have."""
+        is_mostly_empty = bool(counts.mean() < _LEAST_FILL * move_count)
+        return is_mostly_empty or not table_fits(self.numbering.size, move_count, self.max_edges)
+
+    def _refuse_if_hopeless(self, counts: Array, move_count: int) -> None:
+        """Raise if a sample leaves no doubt that there are too many edges."""
+        standard_error = counts.std() / math.sqrt(len(counts))
+        least_mean = counts.mean() - _STANDARD_ERRORS * standard_error
+        size = self.numbering.size
+        check_edge_count(size, move_count, edges=int(least_mean * size), max_edges=self.max_edges)

@@ -11,6 +11,7 @@ import numpy as np
 
 from graphmodels.arrays import Array, Mask
 from graphmodels.errors import ModelError, TooLargeError
+from graphmodels.limits import MAX_EDGES
 from graphmodels.modeling.costs import is_sound
 from graphmodels.modeling.integers import NOT_EXACT, holds_numbers, narrowed, unknown_in
 from graphmodels.modeling.move import Move
@@ -18,6 +19,12 @@ from graphmodels.modeling.shapes import ShapeError, broadcasts
 from graphmodels.modeling.state import trail_of
 
 _INT32_LIMIT = 2**31
+#: A move is tried in every state, whether or not it exists there. For each edge that is allowed,
+#: it may be tried this many times. By default that makes about half a minute.
+_TRIES_FOR_AN_EDGE = 32
+_REACHABLE_ADVICE = (
+    "If the starts reach few of them, use compile(reachable=True), or Problem(reachable=True)"
+)
 
 
 class MoveCosts(NamedTuple):
@@ -29,26 +36,52 @@ class MoveCosts(NamedTuple):
     are_whole: bool
 
 
-def check_size(states: int, moves: int, max_edges: int) -> None:
-    """Refuse a table of `states` × `moves` that is past the limit, or past int32 indices."""
+def table_fits(states: int, moves: int, max_edges: int) -> bool:
+    """Say whether a table of `states` × `moves` is within the limit, and within int32 indices."""
     size = states * max(moves, 1)
     # `EdgeTable.of_table` counts row pointers up to two rows past the table's end.
-    fits_int32 = size + 2 * moves + 2 < _INT32_LIMIT
-    if fits_int32 and size <= max_edges:
+    return size <= max_edges and size + 2 * moves + 2 < _INT32_LIMIT
+
+
+def check_size(states: int, moves: int, max_edges: int) -> None:
+    """Refuse a table of `states` × `moves` that is past the limit, or past int32 indices."""
+    if table_fits(states, moves, max_edges):
         return
     what = f"{states:,} states"
     if moves > 1:
-        what += f" × {moves} moves = {size:,} possible edges"
-    advice = (
-        "If the starts reach few of them, use compile(reachable=True), or Problem(reachable=True)"
-    )
-    if not fits_int32:
+        what += f" × {moves} moves = {states * moves:,} possible edges"
+    raise _too_large(what, max_edges, fits_int32=table_fits(states, moves, _INT32_LIMIT))
+
+
+def check_edge_count(states: int, moves: int, *, edges: int, max_edges: int) -> None:
+    """Refuse a graph that stores only the edges that exist, if it has at least this many."""
+    fits_int32 = table_fits(edges, 1, _INT32_LIMIT)
+    if fits_int32 and edges <= max_edges:
+        return
+    what = f"{states:,} states × {moves} moves, which make at least {edges:,} edges"
+    raise _too_large(what, max_edges, fits_int32=fits_int32)
+
+
+def check_work(states: int, moves: int, max_edges: int) -> None:
+    """Refuse a model in which it would take too long to find out which moves exist."""
+    # A user who lowers the limit wants to save memory, so that does not lower this one.
+    most_tries = _TRIES_FOR_AN_EDGE * max(max_edges, MAX_EDGES)
+    if states * moves > most_tries:
         raise TooLargeError(
-            f"the model has {what}; csgraph's 32-bit indices cannot hold that. {advice}"
+            f"the model has {states:,} states × {moves} moves = {states * moves:,} possible edges, "
+            f"and at most {most_tries:,} are tried. {_REACHABLE_ADVICE}. Or raise --max-edges "
+            f"(max_edges= in Python): each edge that it allows adds {_TRIES_FOR_AN_EDGE} tries"
         )
-    raise TooLargeError(
-        f"the model has {what}, past the limit of {max_edges:,}. {advice}. "
-        "Or raise it with --max-edges (max_edges= in Python); allow 4 to 12 bytes each"
+
+
+def _too_large(what: str, max_edges: int, *, fits_int32: bool) -> TooLargeError:
+    if not fits_int32:
+        return TooLargeError(
+            f"the model has {what}; csgraph's 32-bit indices cannot hold that. {_REACHABLE_ADVICE}"
+        )
+    return TooLargeError(
+        f"the model has {what}, past the limit of {max_edges:,}. {_REACHABLE_ADVICE}. "
+        "Or raise it with --max-edges (max_edges= in Python); allow 4 to 26 bytes each"
     )
 
 
