@@ -17,6 +17,7 @@ from graphmodels.arrays import Array
 from graphmodels.errors import ModelError
 from graphmodels.limits import EXACT
 from graphmodels.modeling.integers import (
+    BOOL,
     INT64,
     INT64_MAX,
     INT64_MIN,
@@ -35,7 +36,6 @@ from graphmodels.modeling.numpy_functions import (
 from graphmodels.modeling.python_numbers import on_python_numbers
 
 _NO_OPTIONS: Options = {}
-_BOOL = np.dtype(bool)
 #: No larger exponent or shift than this is needed to show that a result does not fit int64.
 _INT64_BITS = 64
 
@@ -59,6 +59,24 @@ _BOUNDS: dict[np.ufunc, Callable[..., int]] = {
 # Ufuncs that work entry by entry
 
 
+def on_plain_integers(ufunc: np.ufunc, left: Array, right: Array | int) -> Array | None:
+    """Return what `elementwise` would, in the most common case. Return None in any other.
+
+    That case is an int64 array on the left, whole numbers on the right, and a result that is sure
+    to fit. The ufunc must either never grow or have a bound.
+    """
+    if left.dtype is not INT64:
+        return None
+    if isinstance(right, int):
+        if not INT64_MIN <= right <= INT64_MAX:
+            return None
+    elif right.dtype is not INT64 and right.dtype is not BOOL:
+        return None
+    if ufunc in NEVER_GROWING or _BOUNDS[ufunc](left, right) <= INT64_MAX:
+        return np.asarray(ufunc(left, right))
+    return None
+
+
 def elementwise(ufunc: np.ufunc, inputs: Sequence[Any], options: Options = _NO_OPTIONS) -> Any:
     """Call a ufunc that works entry by entry, and return its exact result.
 
@@ -76,7 +94,7 @@ def elementwise(ufunc: np.ufunc, inputs: Sequence[Any], options: Options = _NO_O
             all_are_whole = False
         else:
             operand = np.asarray(given)
-            has_usual_type = operand.dtype is INT64 or operand.dtype is _BOOL
+            has_usual_type = operand.dtype is INT64 or operand.dtype is BOOL
             if not has_usual_type or type(given) is MaskedArray:
                 operand = _widened(given)
                 all_are_whole &= operand.dtype.kind in "bi"
@@ -116,8 +134,8 @@ def _has_int_that_floats_round(operands: Sequence[Any]) -> bool:
 def where(condition: Any, if_true: Any, if_false: Any) -> Array:
     """Return the exact result of `np.where`. It is UNKNOWN wherever the condition is."""
     condition = np.asarray(condition)
-    branches = _map_arrays(_widened, (if_true, if_false))
-    if condition.dtype != object:
+    branches = (_map_arrays(_widened, if_true), _map_arrays(_widened, if_false))
+    if condition.dtype.kind != "O":
         return narrowed(np.where(condition, *branches))
     is_unknown = unknown_in(condition)
     known_condition = np.where(is_unknown, np.False_, condition)
@@ -187,10 +205,10 @@ def _map_arrays(convert: Callable[[Any], Any], value: Any, *, every_int: bool = 
     numpy's integers count as arrays. Python's ints count only if they do not fit int64, unless
     `every_int` is set.
     """
+    if isinstance(value, (np.ndarray, np.integer)):
+        return convert(np.asanyarray(value))
     if type(value) in (list, tuple):
         return type(value)(_map_arrays(convert, item, every_int=every_int) for item in value)
-    if isinstance(value, np.ndarray | np.integer):
-        return convert(np.asanyarray(value))
     if type(value) is int and (every_int or not INT64_MIN <= value <= INT64_MAX):
         return convert(exact_array(value))
     return value

@@ -10,7 +10,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Number
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -100,7 +100,7 @@ class Axis:
 
     def _number(self, value: object) -> int:
         """Return the number of a value, which may be given as a label or as that number."""
-        if isinstance(self.labels, Names):
+        if type(self.labels) is Names:
             if value not in self.labels:
                 raise ModelError(unknown(self.name, value, self.labels))
             return self.labels.index(value)
@@ -109,7 +109,7 @@ class Axis:
             if label not in self.values:
                 raise ModelError(unknown(f"{self.name} label", label, self.values))
             return self.values.index(label)
-        if isinstance(value, int | np.integer | np.bool_) and int(value) in self.numbers:
+        if isinstance(value, (int, np.integer, np.bool_)) and int(value) in self.numbers:
             return int(value)
         if isinstance(value, list | tuple | set | range | np.ndarray):
             raise ModelError(
@@ -140,6 +140,13 @@ class Axis:
         return f"{self.name} ({', '.join(map(str, shown))})"
 
 
+class SomeAxes(NamedTuple):
+    """Some axes of a model, in any order, and the shape of an array over them."""
+
+    axes: tuple[Axis, ...]
+    shape: tuple[int, ...]
+
+
 class Axes(dict[str, Axis]):
     """The axes of a model by name, in order."""
 
@@ -165,6 +172,18 @@ class Axes(dict[str, Axis]):
             if axis.name == "node":
                 return axis
         return over_networks[-1] if over_networks else None
+
+    def named(self, names: tuple[str, ...]) -> SomeAxes:
+        """Return the axes with these names. `State.on` asks on every call, so they are kept."""
+        known = self._known_selections
+        if names not in known:
+            axes = tuple([self[name] for name in names])
+            known[names] = SomeAxes(axes, shape=tuple([axis.size for axis in axes]))
+        return known[names]
+
+    @cached_property
+    def _known_selections(self) -> dict[tuple[str, ...], SomeAxes]:
+        return {}
 
     def __missing__(self, name: str) -> Axis:
         raise ModelError(unknown("axis", name, self))

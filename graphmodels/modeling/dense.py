@@ -18,7 +18,7 @@ from graphmodels.arrays import Array
 from graphmodels.errors import ModelError
 from graphmodels.modeling.advice import NAME_FROM_DATA
 from graphmodels.modeling.blocks import BLOCK, Tiling
-from graphmodels.modeling.dense_list import EdgeList, count_edges
+from graphmodels.modeling.dense_list import MoveList, count_edges
 from graphmodels.modeling.dense_table import MoveTable
 from graphmodels.modeling.edge_builder import CompiledMoves
 from graphmodels.modeling.move import Move, Successors, moves_of
@@ -107,13 +107,13 @@ class _DenseCompiler:
             self.largest_block = max(_MOVES_IN_A_BLOCK // len(moves), _LEAST_BLOCK)
 
     def fill(self, tiling: Tiling) -> CompiledMoves:
-        storage = None
+        storage: MoveTable | MoveList | None = None
         for window, state in tiling.tiles:
             moves = tiling.call(moves_of, self.successors, state)
             names = tuple([str(move.name) for move in moves])
             if storage is None:
                 if self._lists_edges_of(state, moves):
-                    storage = EdgeList(self.numbering, names, self.max_edges)
+                    storage = MoveList(self.numbering, names, self.max_edges)
                 else:
                     storage = MoveTable(self.numbering, tiling.shape, names)
             if names != storage.names:

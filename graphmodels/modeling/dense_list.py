@@ -6,7 +6,7 @@ import numpy as np
 
 from graphmodels.arrays import Array, Floats
 from graphmodels.modeling.blocks import Window
-from graphmodels.modeling.dense_targets import target_ids, where_move_exists
+from graphmodels.modeling.dense_targets import entries_where, target_ids, where_move_exists
 from graphmodels.modeling.edge_builder import Chunk, CompiledMoves, EdgeBuilder
 from graphmodels.modeling.move import Move
 from graphmodels.modeling.move_checks import check_edge_count, checked_costs
@@ -23,7 +23,7 @@ def count_edges(state: State, moves: list[Move]) -> Array:
     return counts.ravel()
 
 
-class EdgeList:
+class MoveList:
     """The edges out of each state, in the order of their moves, as a table would have them."""
 
     def __init__(self, numbering: ProductNumbering, names: tuple[str, ...], max_edges: int) -> None:
@@ -83,7 +83,7 @@ class EdgeList:
         targets = target_ids(move, self.numbering, shape).take(rows)
         if costs.least == costs.most:
             return rows, targets, costs.least
-        return rows, targets, np.broadcast_to(costs.values, shape)[exists]
+        return rows, targets, entries_where(exists, costs.values)
 
 
 def _shape_of(state: State) -> tuple[int, ...]:

@@ -7,11 +7,16 @@ import numpy as np
 from graphmodels.arrays import Array
 from graphmodels.modeling.blocks import Window
 from graphmodels.modeling.costs import CostRules
-from graphmodels.modeling.dense_targets import changed_axes, target_ids, where_move_exists
+from graphmodels.modeling.dense_targets import (
+    changed_axes,
+    entries_where,
+    target_ids,
+    where_move_exists,
+)
 from graphmodels.modeling.edge_builder import CompiledMoves
 from graphmodels.modeling.edges import EdgeTable
 from graphmodels.modeling.move import Move
-from graphmodels.modeling.move_checks import all_of, checked_conditions, checked_costs
+from graphmodels.modeling.move_checks import checked_conditions, checked_costs, least_and_most
 from graphmodels.modeling.product_numbering import ProductNumbering
 from graphmodels.modeling.state import FEW, State, axes_of, flat_positions
 
@@ -58,7 +63,9 @@ class MoveTable:
             changed_axes(move, state, shape)  # for its check of their shapes
             # Small models share their States, which remember these ids from model to model.
             ids, is_inside = flat_positions(move.to, tuple(self.numbering.axes))
-            out[...] = np.where(all_of([is_inside, *conditions]), ids, self.sink)
+            for condition in conditions:
+                is_inside = is_inside & condition
+            out[...] = np.where(is_inside, ids, self.sink)
             return
         # On many states, ``(id - sink) * exists + sink`` is several times faster than np.where,
         # whose branches the processor mispredicts.
@@ -82,11 +89,10 @@ class MoveTable:
             most = costs.most
             if least != most:
                 # The costs may still be equal in the states where the move exists.
-                edge_costs = np.broadcast_to(costs.values, targets.shape)[targets != self.sink]
+                edge_costs = entries_where(targets != self.sink, costs.values)
                 if not len(edge_costs):
                     return
-                least = edge_costs.min().item()
-                most = edge_costs.max().item()
+                least, most = least_and_most(edge_costs)
             if self.first_cost is None:
                 self.first_cost = float(least)
             if least == most == self.first_cost:

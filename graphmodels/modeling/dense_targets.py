@@ -33,6 +33,14 @@ def where_move_exists(move: Move, state: State, shape: tuple[int, ...]) -> Mask 
     return all_of(masks) if masks else None
 
 
+def entries_where(mask: Mask, values: Array) -> Array:
+    """Return the entries that a mask selects from values that broadcast to it."""
+    if values.shape != mask.shape:  # np.broadcast_to takes long, even when it has nothing to do
+        values = np.broadcast_to(values, mask.shape)
+    selected: Array = values[mask]
+    return selected
+
+
 def target_ids(
     move: Move, numbering: ProductNumbering, shape: tuple[int, ...], *, plus: int = 0
 ) -> Array:

@@ -20,6 +20,7 @@ from graphmodels.arrays import Array, Mask
 from graphmodels.errors import ModelError
 from graphmodels.limits import EXACT
 
+BOOL = np.dtype(bool)
 INT64 = np.dtype(np.int64)
 INT64_MIN = -(2**63)
 INT64_MAX = 2**63 - 1

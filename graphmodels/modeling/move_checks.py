@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from functools import reduce
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -16,9 +17,10 @@ from graphmodels.modeling.costs import is_sound
 from graphmodels.modeling.integers import NOT_EXACT, holds_numbers, narrowed, unknown_in
 from graphmodels.modeling.move import Move
 from graphmodels.modeling.shapes import ShapeError, broadcasts
-from graphmodels.modeling.state import trail_of
+from graphmodels.modeling.state import FEW, trail_of
 
 _INT32_LIMIT = 2**31
+_SIZE_OF = attrgetter("size")
 #: A move is tried in every state, whether or not it exists there. For each edge that is allowed,
 #: it may be tried this many times. By default that makes about half a minute.
 _TRIES_FOR_AN_EDGE = 32
@@ -112,6 +114,8 @@ def checked_costs(move: Move, shape: tuple[int, ...], exists: Callable[[], Mask]
 
     To find where that is takes time, so `exists` is called only if some cost is not sound.
     """
+    if type(move.cost) is int and is_sound(move.cost, whole=True):
+        return MoveCosts(np.array(move.cost), move.cost, move.cost, are_whole=True)
     cost = checked_shape(move, "cost=", move.cost, shape)
     if cost.dtype.kind == "O" and holds_numbers(cost):
         cost = _as_machine_numbers(move, cost, exists())
@@ -122,21 +126,25 @@ def checked_costs(move: Move, shape: tuple[int, ...], exists: Callable[[], Mask]
             "first, as with float(text)"
         )
     whole = cost.dtype.kind != "f"
-    least, most = _least_and_most(cost)
+    least, most = least_and_most(cost)
     if not (is_sound(least, whole=whole) and is_sound(most, whole=whole)):
         # Look again, with 0 in place of the cost wherever the move does not exist.
         cost = np.where(exists(), cost, np.zeros((), cost.dtype))
         is_bad = ~is_sound(cost, whole=whole)
         if is_bad.any():
             raise _bad_cost_error(move, cost, is_bad)
-        least, most = _least_and_most(cost)
+        least, most = least_and_most(cost)
     return MoveCosts(cost, least, most, are_whole=whole)
 
 
-def _least_and_most(cost: Array) -> tuple[float, float]:
+def least_and_most(cost: Array) -> tuple[float, float]:
+    """Return the extremes of an array that is not empty."""
     if not cost.ndim:
         only = cost.item()
         return only, only
+    if cost.size < FEW:
+        # These take a quarter of the time of min and max on few numbers. They too find any NaN.
+        return cost.item(cost.argmin()), cost.item(cost.argmax())
     return cost.min().item(), cost.max().item()
 
 
@@ -169,4 +177,4 @@ def all_of(masks: list[Mask]) -> Mask:
     """Say where all hold. The smallest are joined first, so few operations run at full size."""
     if len(masks) == 1:
         return masks[0]
-    return reduce(np.logical_and, sorted(masks, key=lambda mask: mask.size))
+    return reduce(np.logical_and, sorted(masks, key=_SIZE_OF))

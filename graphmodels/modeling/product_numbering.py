@@ -65,6 +65,8 @@ class ProductNumbering(Numbering):
         for name, value in values.items():
             axis = self.axes[name]
             first_id += (axis._number(value) - axis.numbers.start) * self.strides[name]
+        if len(values) == len(self.axes):
+            return np.array([first_id], np.int64)
         open_axes = tuple(
             (axis.size, self.strides[name])
             for name, axis in self.axes.items()

@@ -25,7 +25,7 @@ from numpy.typing import ArrayLike
 
 from graphmodels.arrays import Array, Mask, frozen
 from graphmodels.errors import ModelError
-from graphmodels.modeling.arithmetic import elementwise
+from graphmodels.modeling.arithmetic import elementwise, on_plain_integers
 from graphmodels.modeling.axes import Axes, Axis, Names
 from graphmodels.modeling.directions import Direction
 from graphmodels.modeling.integers import (
@@ -131,9 +131,9 @@ class State:
             raise AttributeError(name)
         axis = self._axes[name]
         numbers = exact_numbers(self, name)
-        if isinstance(axis.labels, Names):
-            return nodes_at(axis, axis.labels, numbers)
         if axis.labels:
+            if type(axis.labels) is Names:
+                return nodes_at(axis, axis.labels, numbers)
             labelled = numbers.view(Labelled)
             labelled.axis = axis
             return labelled
@@ -196,7 +196,8 @@ class State:
         >>> solve(Model({"row": 1, "col": 3}, moves, {"col": 0}, {"col": 2})).cost
         1
         """
-        numbers = {name: _numbers_for(self._axes[name], value) for name, value in changes.items()}
+        axes = self._axes
+        numbers = {name: _numbers_for(axes[name], value) for name, value in changes.items()}
         return self._with_numbers(numbers, self._trail)
 
     def step(self, direction: Direction | Array, times: int | Array = 1) -> State:
@@ -225,9 +226,11 @@ class State:
             return self._stepped(direction, times)
         if self._known_steps is None or not isinstance(direction, Direction):
             return self._stepped(direction)
-        if direction not in self._known_steps:
-            self._known_steps[direction] = self._stepped(direction)
-        return self._known_steps[direction]
+        stepped = self._known_steps.get(direction)
+        if stepped is None:
+            stepped = self._stepped(direction)
+            self._known_steps[direction] = stepped
+        return stepped
 
     def on(self, grid: Any, outside: object = None, *, axes: Sequence[str] | None = None) -> Array:
         """Read an array at this state's place: its cell, its node, or any axes.
@@ -261,31 +264,32 @@ class State:
         7
         """
         names = self._names_to_read(axes)
-        grid_axes = [self._axes[name] for name in names]
-        if len(grid_axes) == 1 and grid_axes[0].network:
+        grid_axes, shape = self._axes.named(names)
+        if len(names) == 1 and grid_axes[0].network:
             return self._on_nodes(grid_axes[0], grid, outside)
-        if has_labels(grid):
-            numbers = [self._numbers[name] for name in names]
-            entries, positions, found = look_up(grid, grid_axes, numbers)
-            return take_entries(entries, positions, inside=found, outside=outside)
+        is_ready_array = type(grid) is np.ndarray and grid.shape == shape
+        if not is_ready_array:
+            if has_labels(grid):
+                numbers = [self._numbers[name] for name in names]
+                entries, positions, found = look_up(grid, grid_axes, numbers)
+                return take_entries(entries, positions, inside=found, outside=outside)
+            grid = grid_over(grid_axes, grid)
 
-        grid = grid_over(grid_axes, grid)
         if _is_large_block(self, names):
             rows, cols = (axis._index(self._numbers[axis.name]) for axis in grid_axes)
             return take_block(grid, rows, cols, outside=outside)
-        positions, inside = flat_positions(self, tuple(names))
+        positions, inside = flat_positions(self, names)
         return take_entries(grid, positions, inside=inside, outside=outside)
 
-    def _names_to_read(self, axes: Sequence[str] | None) -> Sequence[str]:
+    def _names_to_read(self, axes: Sequence[str] | None) -> tuple[str, ...]:
         """Return the names of the axes that `on` reads, given its argument `axes`."""
         if isinstance(axes, str):
-            return axes.replace(",", " ").split()
+            return tuple(axes.replace(",", " ").split())
         if axes:
-            return axes
-        network_axis = self._axes.network_axis
-        if "row" in self._axes or network_axis is None:
+            return tuple(axes)
+        if "row" in self._axes or self._axes.network_axis is None:
             return _CELL_AXES
-        return [network_axis.name]
+        return (self._axes.network_axis.name,)
 
     def _on_nodes(self, axis: Axis, table: Any, outside: object) -> Array:
         """Read a table that has a value for each node of a network."""
@@ -299,7 +303,8 @@ class State:
         if times is not None:
             times = plain(times, what="times=")
         changes = {}
-        for name, offset in zip(_CELL_AXES, _offsets(direction), strict=True):
+        row_offset, col_offset = _offsets(direction)
+        for name, offset in (("row", row_offset), ("col", col_offset)):
             if isinstance(offset, int) and offset == 0:
                 continue
             axis = self._axes[name]
@@ -312,7 +317,7 @@ class State:
 
         The arrays in `changes` are not copied, so nobody else may write to them afterwards.
         """
-        numbers = dict(self._numbers)
+        numbers = self._numbers.copy()
         oversize = dict(self._oversize)
         common_shape = trail.forks.shape
         for name, array in changes.items():
@@ -325,11 +330,12 @@ class State:
                 oversize.pop(name, None)
                 numbers[name] = frozen(array)
         changed = State(self._axes, numbers, trail, oversize)
+        still_known = changed._known_positions
         # Positions over axes that did not change are still right. The loop runs over a snapshot,
         # because a State that many models share may be in use on another thread.
         for names, positions in tuple(self._known_positions.items()):
             if changes.keys().isdisjoint(names):
-                changed._known_positions[names] = positions
+                still_known[names] = positions
         return changed
 
 
@@ -396,18 +402,20 @@ def flat_positions(state: State, names: tuple[str, ...]) -> tuple[Array, Mask]:
     The result is built from that for all axes but the first, and each result is remembered. So the
     work for `row` and `col` also serves a later call for `time`, `row` and `col`.
     """
-    if names in state._known_positions:
-        return state._known_positions[names]
-    first_axis = state._axes[names[0]]
+    known_positions = state._known_positions
+    if names in known_positions:
+        return known_positions[names]
+    axes = state._axes
+    first_axis = axes[names[0]]
     positions = first_axis._index(state._numbers[first_axis.name])
     inside = within(positions, first_axis.size)
     later_names = names[1:]
     if later_names:
         later_positions, inside_later_axes = flat_positions(state, later_names)
-        stride = math.prod([state._axes[name].size for name in later_names])
+        stride = math.prod(axes.named(later_names).shape)
         positions = positions * stride + later_positions
         inside = inside & inside_later_axes
-    state._known_positions[names] = (positions, inside)
+    known_positions[names] = (positions, inside)
     return positions, inside
 
 
@@ -441,7 +449,7 @@ def _equal_on_axis(one: State, other: State, name: str) -> Array:
 
 def _numbers_for(axis: Axis, value: object) -> Array:
     """Return the numbers that a user's value stands for on an axis, safe from later writes."""
-    if isinstance(axis.labels, Names):
+    if type(axis.labels) is Names:
         value = node_numbers(axis, axis.labels, value)
     elif axis.numbers == _ZERO_AND_ONE and is_failed_flip(value):
         raise ModelError(f"{axis.name}: {INVERTED_NUMBER}")
@@ -482,7 +490,8 @@ def _offsets(direction: Direction | Array) -> Any:
     if isinstance(direction, Labelled) and direction.axis._offsets is not None:
         # A heading that is off its axis wraps around. take's mode="wrap" is slow for large numbers.
         headings = np.asarray(direction) % direction.axis.size
-        return direction.axis._offsets.take(np.asarray(headings, dtype=INT64), axis=1)
+        offsets = direction.axis._offsets.take(np.asarray(headings, dtype=INT64), axis=1)
+        return offsets[0], offsets[1]
     raise ModelError(
         "step() takes a Direction, or an axis of directions such as state.heading; "
         "to turn first, write `turned = state.replace(heading=...)` and step from that"
@@ -492,7 +501,9 @@ def _offsets(direction: Direction | Array) -> Any:
 def _moved(numbers: Array, offset: int | Array, times: int | Array | None) -> Array:
     """Return ``numbers + offset * times``, and avoid the multiplication in the usual cases."""
     if times is None:
-        moved = elementwise(np.add, (numbers, offset))
+        moved = on_plain_integers(np.add, numbers, offset)
+        if moved is None:
+            moved = elementwise(np.add, (numbers, offset))
     elif isinstance(offset, int) and offset == 1:
         moved = elementwise(np.add, (numbers, times))
     elif isinstance(offset, int) and offset == -1:
@@ -511,8 +522,9 @@ def _is_large_block(state: State, names: Sequence[str]) -> bool:
     """
     if len(names) != len(_CELL_AXES):
         return False
-    rows = state._numbers[names[0]]
-    cols = state._numbers[names[1]]
+    numbers = state._numbers
+    rows = numbers[names[0]]
+    cols = numbers[names[1]]
     if rows.size * cols.size < FEW:
         return False
     cols_vary_last = cols.ndim > 1 and cols.shape[-1] == cols.size

@@ -14,7 +14,7 @@ import numpy as np
 from graphmodels.arrays import Array, Mask, widened
 from graphmodels.errors import ModelError
 from graphmodels.modeling.axes import Axis
-from graphmodels.modeling.integers import boxed, exact_array, narrowed
+from graphmodels.modeling.integers import BOOL, INT64, boxed, exact_array, narrowed
 from graphmodels.modeling.values import Values, plain
 
 
@@ -33,10 +33,13 @@ def grid_over(axes: Sequence[Axis], given: object) -> Array:
 
 def take_entries(table: Array, positions: Array, *, inside: Mask, outside: object) -> Array:
     """Return the entries at some flat positions, and `outside` wherever `inside` is false."""
-    entries = _exact_entries(table.take(positions, mode="clip"), table.dtype)
-    if outside is None and table.dtype.kind == "b":
-        # This is how walls are read, and `&` takes a third of the time of np.where.
+    entries = table.take(positions, mode="clip")
+    # Walls and costs are read in these two ways, which take a third of the time of np.where.
+    if outside is None and table.dtype is BOOL:
         return np.asarray(entries & inside).view(Values)
+    if outside is None and table.dtype is INT64:
+        return np.asarray(entries * inside).view(Values)
+    entries = _exact_entries(entries, table.dtype)
     filled = np.where(inside, entries, _outside_value(table, outside))
     return narrowed(filled).view(Values)
 

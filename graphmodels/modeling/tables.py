@@ -41,14 +41,14 @@ def has_labels(table: object) -> bool:
     """Return whether a table carries labels, so that it must not be read by position."""
     if isinstance(table, np.ndarray):
         return False
-    if isinstance(table, Mapping | Set) or _is_pandas(table):
+    if isinstance(table, (Mapping, Set)) or _is_pandas(table):
         return True
     return hasattr(table, "indexes")  # as xarray's arrays do
 
 
 def look_up(table: Any, axes: Sequence[Axis], numbers: Sequence[Array]) -> TableLookup:
     """Find states in a table with labels. `numbers` holds their numbers on each of `axes`."""
-    if isinstance(table, Set | Mapping):
+    if isinstance(table, (Set, Mapping)):
         positions = _index_keys(tuple(table), tuple(axes)).positions_of(numbers)
         return TableLookup(_entries_of(table), positions, found=positions >= 0)
     if not _is_pandas(table):  # it is xarray's, whose labels numpy would drop
@@ -169,6 +169,8 @@ def _encode(levels: Sequence[Array], numbers: Sequence[Array]) -> Array:
     even where the numbers are huge.
     """
     ranks = [positions_in(level, array) for level, array in zip(levels, numbers, strict=True)]
+    if len(ranks) == 1:
+        return ranks[0]
     codes = np.ravel_multi_index(ranks, dims=[len(level) for level in levels], mode="clip")
     for rank in ranks:
         codes = np.where(rank >= 0, codes, _ABSENT)

@@ -25,7 +25,7 @@ from graphmodels.errors import ModelError, warn
 from graphmodels.modeling import arithmetic, in_place
 from graphmodels.modeling.axes import Axis
 from graphmodels.modeling.directions import Direction
-from graphmodels.modeling.integers import boxed, cast, exact_array, narrowed, storable
+from graphmodels.modeling.integers import BOOL, boxed, cast, exact_array, narrowed, storable
 from graphmodels.modeling.numpy_functions import ENTRY_BY_ENTRY, LOOK_UPS, REARRANGING, Options
 from graphmodels.modeling.shapes import ShapeDependent, note_use_of_shape
 
@@ -43,6 +43,26 @@ _UNLABELLED = Axis("value", numbers=range(0))
 _SHAPE_FREE_ATTRIBUTES = frozenset({"copy", "dtype", "view"})
 #: np.clip takes an array, a lower limit and an upper limit before any of its options.
 _CLIP_OPERANDS = 3
+#: The operators that have a shortcut.
+_UFUNC_OF_OPERATOR: dict[str, np.ufunc] = {
+    "__add__": np.add,
+    "__sub__": np.subtract,
+    "__mul__": np.multiply,
+    "__floordiv__": np.floor_divide,
+    "__mod__": np.remainder,
+    "__rshift__": np.right_shift,
+    "__and__": np.bitwise_and,
+    "__or__": np.bitwise_or,
+    "__xor__": np.bitwise_xor,
+    "__eq__": np.equal,
+    "__ne__": np.not_equal,
+    "__lt__": np.less,
+    "__le__": np.less_equal,
+    "__gt__": np.greater,
+    "__ge__": np.greater_equal,
+}
+
+Operator = Callable[[Any, Any], Any]
 
 
 class Values(np.ndarray[Any, Any]):
@@ -64,7 +84,7 @@ class Values(np.ndarray[Any, Any]):
 
     def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
         # numpy does not offer the call to every argument. It skips np.select's default, for one.
-        for other in _values_in([*args, *kwargs.values()]):
+        for other in _values_in((*args, *kwargs.values())):
             if other._precedence > self._precedence:
                 return other.__array_function__(function, types, args, kwargs)
         if not _is_entry_by_entry(function, args):
@@ -140,6 +160,10 @@ class Values(np.ndarray[Any, Any]):
         self[...] = value
 
 
+#: Arrays of exactly these types have no mask, no labels, and no other meaning of their own.
+_USUAL_ARRAYS = (Values, np.ndarray)
+
+
 def _watch_inherited_attributes() -> None:
     """Make each public attribute that Values inherits, such as `ravel`, note a use of shape."""
     exempt = {*vars(Values), *_SHAPE_FREE_ATTRIBUTES}
@@ -148,7 +172,40 @@ def _watch_inherited_attributes() -> None:
             setattr(Values, name, ShapeDependent(attribute))
 
 
+def _with_shortcut(general: Operator, ufunc: np.ufunc) -> Operator:
+    """Return an operator that skips the hooks for operands that need none of their rules.
+
+    Those are integers of no subclass, and for `&`, `|` and `^` also conditions. Most operators in
+    a model have such operands, and on few states the hooks would take half of their time.
+    """
+    takes_conditions = ufunc in (np.bitwise_and, np.bitwise_or, np.bitwise_xor)
+
+    def operator(self: Values, other: Any) -> Any:
+        if type(self) is not Values:
+            return general(self, other)
+        if type(other) in _USUAL_ARRAYS:
+            right: Any = np.asarray(other)
+            if takes_conditions and self.dtype is BOOL and right.dtype is BOOL:
+                return np.asarray(ufunc(np.asarray(self), right)).view(Values)
+        elif type(other) is int:
+            right = other
+        else:
+            return general(self, other)
+        result = arithmetic.on_plain_integers(ufunc, np.asarray(self), right)
+        if result is None:
+            return general(self, other)
+        return result.view(Values)
+
+    return operator
+
+
+def _add_shortcuts() -> None:
+    for name, ufunc in _UFUNC_OF_OPERATOR.items():
+        setattr(Values, name, _with_shortcut(getattr(Values, name), ufunc))
+
+
 _watch_inherited_attributes()
+_add_shortcuts()
 
 
 class Labelled(Values):
@@ -217,6 +274,8 @@ def as_values(result: Any) -> Any:
 
 def plain(value: object, what: str, copy: bool | None = None) -> Array:
     """Return a value as a plain array. Raise if it has masked entries, and call it `what`."""
+    if type(value) in _USUAL_ARRAYS:
+        return np.array(value, copy=copy)
     if isinstance(value, MaskedArray) and np.ma.is_masked(value):
         raise ModelError(
             f"{what} is a masked array, and its mask would be lost: pass array.filled(0), "
@@ -243,7 +302,7 @@ def _values_in(given: Sequence[Any]) -> Iterator[Values]:
     for value in given:
         if isinstance(value, Values):
             yield value
-        elif isinstance(value, tuple | list):
+        elif isinstance(value, (tuple, list)):
             yield from _values_in(value)
 
 
@@ -548,6 +607,6 @@ def _is_text(value: object) -> bool:
     if isinstance(value, (int, float)):
         return False
     array = np.asarray(value)
-    if array.dtype == object:
+    if array.dtype.kind == "O":
         return array.size > 0 and isinstance(array.flat[0], str | Direction)
     return array.dtype.kind in "UST"  # numpy's three kinds of string

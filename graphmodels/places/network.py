@@ -41,6 +41,8 @@ from graphmodels.places.user_costs import as_amounts, as_costs
 
 #: Stands for a road that does not exist, where a node has fewer roads than others.
 _NO_ROAD = -1
+#: To look up this many nodes in a table takes less time than to find which of them are the same.
+_FEW_NODES = 100
 
 
 class Network:
@@ -175,7 +177,7 @@ class Network:
         exists = within(nodes, node_axis.size)
         if trail.roads is not None:
             exists = exists & (trail.roads != _NO_ROAD)
-        fanouts = np.where(exists, self._fanouts.take(nodes, mode="clip"), 0)
+        fanouts = self._fanouts.take(nodes, mode="clip") * exists
         first_roads = self._first_roads.take(nodes, mode="clip")
 
         # Offset 0 is each node's first road, offset 1 its second, and so on. `forked` yields the
@@ -317,6 +319,9 @@ class Network:
     def _table(self, given: Any, nodes: Array, outside: object) -> tuple[Array, list[Array]]:
         """For `State.on`: return the `given` values as an array, and each node's index in it."""
         if is_table(given):
+            if nodes.size <= _FEW_NODES:
+                positions = np.arange(nodes.size).reshape(nodes.shape)
+                return self._tables.read(given, nodes.ravel(), outside), [positions]
             # A table is read key by key, so each node is looked up only once.
             distinct_nodes, positions = np.unique(nodes, return_inverse=True)
             return self._tables.read(given, distinct_nodes, outside), [np.asarray(positions)]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Collection, Iterable, Mapping, Set
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,7 @@ _INDEX_ADVICE = ". A Series is read by its index: make the nodes its index, and 
 
 def is_table(given: object) -> bool:
     """Return whether it is read by its keys or labels, and not by position."""
-    return isinstance(given, Mapping | Set) or has_index(given)
+    return isinstance(given, (Mapping, Set)) or has_index(given)
 
 
 def dict_of(given: Any, what: str) -> dict[Any, Any]:
@@ -92,16 +93,21 @@ class NodeTables:
         if has_index(table):
             return self._read_series(table, numbers, default)
         self._check_keys(table)
-        on_axis = range(len(self._nodes))
-        keys = [
-            self._nodes[number] if number in on_axis else _ABSENT_KEY for number in numbers.tolist()
-        ]
+        keys = self._keys_of(numbers)
         if isinstance(table, Set):
-            return np.array([key in table for key in keys])
+            return np.fromiter(map(table.__contains__, keys), bool, count=len(keys))
         if default is None:
             first_value = next(iter(table.values()), 0)
             default = _zero_like(first_value)
-        return typed(objects([table.get(key, default) for key in keys]))
+        return typed(objects(map(table.get, keys, repeat(default))))
+
+    def _keys_of(self, numbers: Array) -> list[Any]:
+        """Return the node that has each number, or _ABSENT_KEY."""
+        names = self._nodes.names
+        count = len(names)
+        return [
+            names[number] if 0 <= number < count else _ABSENT_KEY for number in numbers.tolist()
+        ]
 
     def _read_series(self, series: Any, numbers: Array, default: object) -> Array:
         rows = self._rows_in(series.index).take(numbers, mode="clip")
@@ -154,7 +160,7 @@ class NodeTables:
     def _numbers_of(self, keys: Iterable[Any], advice: str = "") -> list[int]:
         """Return the number of each key among the nodes. Raise if one is no node."""
         names = checked_nodes(keys, what="on(): a key of the table")
-        numbers = [self._nodes.numbers.get(name, NO_NODE) for name in names]
+        numbers = list(map(self._nodes.numbers.get, names, repeat(NO_NODE)))
         if NO_NODE not in numbers:
             return numbers
         key = names[numbers.index(NO_NODE)]

@@ -24,8 +24,8 @@ def values_at(column: Array, rows: Array) -> Array:
     """Return the entries in some rows of a column, for the moves function."""
     # The rows are flattened first. A single row would give the entry itself, and if that were a
     # list, numpy would make an array of its members.
-    entries = column.take(np.ravel(rows), axis=0, mode="clip")
-    entries = entries.reshape(np.shape(rows) + column.shape[1:])
+    entries = column.take(rows.ravel(), axis=0, mode="clip")
+    entries = entries.reshape(rows.shape + column.shape[1:])
     holds_objects_or_text = column.dtype.kind in "OU"
     return entries.view(NonNumeric if holds_objects_or_text else Values)
 

@@ -14,7 +14,7 @@ import numpy as np
 from graphmodels.arrays import Array, widened
 from graphmodels.errors import ModelError
 from graphmodels.limits import EXACT
-from graphmodels.modeling.integers import INT64_MAX, INT64_MIN
+from graphmodels.modeling.integers import INT64_MAX, INT64_MIN, narrowed
 
 _BOOLEANS = (bool, np.bool_)
 _INTEGERS = (int, np.integer, np.bool_)
@@ -129,6 +129,8 @@ def _typed_objects(values: Array) -> Array:
     if not listed:
         return np.zeros(0, np.int64)
     types = set(map(type, listed))
+    if types == {int}:  # the usual case, in which numpy itself finds any that is too large
+        return narrowed(values)
     if np.timedelta64 in types:  # numpy counts it among the integers
         return values
     for group, dtype in _UNMIXED_TYPES:
