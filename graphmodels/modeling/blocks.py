@@ -12,6 +12,7 @@ of blocks and of shapes. We cannot know which one suits the code, so they are tr
 from __future__ import annotations
 
 import math
+import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import product
@@ -64,6 +65,8 @@ class Blocks:
             except ModelError as error:
                 if not may_be_about_shapes(error):
                     raise
+                # Its traceback would keep this attempt's arrays in memory during the next ones.
+                traceback.clear_frames(error.__traceback__)
                 errors.append(error)
         # Full arrays suit the most code, so their error is the least likely to mislead.
         *_, error_on_full_arrays, _last_error = errors

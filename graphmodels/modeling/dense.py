@@ -28,7 +28,9 @@ from graphmodels.modeling.single_state import sample
 from graphmodels.modeling.state import State
 
 #: A table of up to this many entries takes too little memory to be worth counting its edges.
-_SMALL_TABLE = 1 << 20
+_SMALL_TABLE = 1 << 21
+#: Nor is one of this many moves, since a row takes little more than a search needs for its state.
+_FEW_MOVES = 5
 #: A table is mostly empty if a smaller share of its entries are edges. While a list is built, an
 #: edge takes over twice the memory of a table's entry, and several times as long to write.
 _LEAST_FILL = 0.2
@@ -41,6 +43,11 @@ _STANDARD_ERRORS = 5
 _MOVES_IN_A_BLOCK = 1 << 21
 #: But it keeps this many states, since with fewer the time would go to each call of numpy.
 _LEAST_BLOCK = 1 << 14
+#: A move takes time in every state, whether or not it exists there. So states × moves may be at
+#: most this many times the limit on edges. By default, that is about a minute's work.
+_TRIES_IN_BLOCKS = 32
+#: The same for code that may need all states in one call, where each try also takes memory.
+_TRIES_IN_ONE_CALL = 3
 
 _is_tables_only = ContextVar("is_tables_only", default=False)
 
@@ -88,19 +95,23 @@ class _DenseCompiler:
 
     def take_sample(self) -> None:
         """Count some edges of a large model. If it is hopeless, refuse it before using memory."""
-        blocks = self.numbering.blocks
+        size = self.numbering.size
         try:
-            first_state = blocks.states_at(np.array([0]))
+            first_state = self.numbering.blocks.states_at(np.array([0]))
             moves = moves_of(self.successors, first_state)
-            if self._is_surely_table(len(moves)):
-                return
+        except ModelError:
+            return  # the real run reports it, or finds shapes that suit the code
+        if self._is_surely_table(len(moves)):
+            return
+        try:
             # This fails for code that has an array over whole axes. It must do so on one state,
             # because numpy might broadcast that array against a sample, to a huge size.
             count_edges(first_state, moves)
-            some_states = blocks.states_at(np.array(sample(blocks.size, _SAMPLED_STATES)))
+            some_states = self.numbering.blocks.states_at(np.array(sample(size, _SAMPLED_STATES)))
             counts = count_edges(some_states, moves_of(self.successors, some_states))
         except ModelError:
-            return  # the real run reports it, or finds shapes that suit the code
+            check_work(size, len(moves), self.max_edges, tries_for_an_edge=_TRIES_IN_ONE_CALL)
+            return
         self.sampled_counts = counts
         if self._suits_list(counts, len(moves)):
             self._refuse_if_hopeless(counts, len(moves))
@@ -142,8 +153,9 @@ class _DenseCompiler:
         if _is_tables_only.get():
             check_size(size, move_count, self.max_edges)
             return True
-        check_work(size, move_count, self.max_edges)
-        return not move_count or table_fits(size, move_count, min(self.max_edges, _SMALL_TABLE))
+        check_work(size, move_count, self.max_edges, tries_for_an_edge=_TRIES_IN_BLOCKS)
+        is_small = move_count <= _FEW_MOVES or size * move_count <= _SMALL_TABLE
+        return is_small and table_fits(size, move_count, self.max_edges)
 
     def _suits_list(self, counts: Array, move_count: int) -> bool:
         """Say whether a list is better than a table, given how many edges some states have."""

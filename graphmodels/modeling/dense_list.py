@@ -6,7 +6,7 @@ import numpy as np
 
 from graphmodels.arrays import Array, Floats
 from graphmodels.modeling.blocks import Window
-from graphmodels.modeling.dense_targets import entries_where, target_ids, where_move_exists
+from graphmodels.modeling.dense_targets import entries_where, ids_of, where_move_exists
 from graphmodels.modeling.edge_builder import Chunk, CompiledMoves, EdgeBuilder
 from graphmodels.modeling.move import Move
 from graphmodels.modeling.move_checks import check_edge_count, checked_costs
@@ -47,10 +47,13 @@ class MoveList:
         total = self.builder.n_edges + edge_count
         check_edge_count(self.numbering.size, len(moves), edges=total, max_edges=self.max_edges)
 
+        has_edges = counts > 0
+        sources = ids_of(state, self.numbering, _shape_of(state)).ravel()[has_edges]
         targets = np.empty(edge_count, np.int32)
         costs = np.empty(edge_count)
         move_numbers = np.empty(edge_count, np.min_scalar_type(len(moves)))
-        next_in_row = counts.cumsum(dtype=np.int32) - counts
+        next_in_row = counts.cumsum(dtype=np.int32)
+        next_in_row -= counts
         for number, move in enumerate(moves):
             rows, own_targets, own_costs = self._edges_of(move, state)
             entries = next_in_row[rows].astype(np.intp)
@@ -59,10 +62,8 @@ class MoveList:
             costs[entries] = own_costs
             move_numbers[entries] = number
 
-        has_edges = counts > 0
-        ids = self.numbering.find(numbers_of(state)).ravel()
         chunk = Chunk(
-            sources=ids[has_edges],
+            sources=sources,
             counts=counts[has_edges],
             targets=targets,
             costs=_one_if_equal(costs),
@@ -80,7 +81,7 @@ class MoveList:
         costs = checked_costs(move, shape, exists=exists.copy)
         self.builder.costs_are_whole &= costs.are_whole
         rows = np.flatnonzero(exists)
-        targets = target_ids(move, self.numbering, shape).take(rows)
+        targets = ids_of(move.to, self.numbering, shape).take(rows)
         if costs.least == costs.most:
             return rows, targets, costs.least
         return rows, targets, entries_where(exists, costs.values)

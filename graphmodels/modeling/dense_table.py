@@ -10,7 +10,7 @@ from graphmodels.modeling.costs import CostRules
 from graphmodels.modeling.dense_targets import (
     changed_axes,
     entries_where,
-    target_ids,
+    ids_of,
     where_move_exists,
 )
 from graphmodels.modeling.edge_builder import CompiledMoves
@@ -70,7 +70,7 @@ class MoveTable:
         # On many states, ``(id - sink) * exists + sink`` is several times faster than np.where,
         # whose branches the processor mispredicts.
         exists = where_move_exists(move, state, shape)
-        ids = target_ids(move, self.numbering, shape, plus=-self.sink)
+        ids = ids_of(move.to, self.numbering, shape, plus=-self.sink)
         if exists is not None:
             ids *= exists
         ids += self.sink

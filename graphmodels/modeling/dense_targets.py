@@ -41,17 +41,17 @@ def entries_where(mask: Mask, values: Array) -> Array:
     return selected
 
 
-def target_ids(
-    move: Move, numbering: ProductNumbering, shape: tuple[int, ...], *, plus: int = 0
+def ids_of(
+    state: State, numbering: ProductNumbering, shape: tuple[int, ...], *, plus: int = 0
 ) -> Array:
-    """Return the id of the move's target from each state, `plus` a number, in a new array.
+    """Return each state's id, `plus` a number, in a new array of this shape.
 
-    Where the move leaves an axis, the result means nothing.
+    Where a state is off an axis, the result means nothing.
 
     An id is a sum with a term for each axis, and most terms are small arrays that only broadcast
     to the states. Those are added up first, so that few operations run at full size.
     """
-    numbers = numbers_of(move.to)
+    numbers = numbers_of(state)
     sum_of_small_terms: Any = np.int32(plus)
     full_size_terms = []
     for name, axis in numbering.axes.items():
@@ -62,12 +62,8 @@ def target_ids(
         else:
             sum_of_small_terms = sum_of_small_terms + term
     # The sum is made in place, in an array that has the full size already if there is any.
-    if full_size_terms:
-        ids: Array = full_size_terms.pop()
-        for term in [sum_of_small_terms, *full_size_terms]:
-            ids += term
-        return ids
-    if sum_of_small_terms.shape == shape:
-        ids = sum_of_small_terms
-        return ids
-    return np.full(shape, sum_of_small_terms)
+    terms = [sum_of_small_terms, *full_size_terms]
+    ids: Array = terms.pop() if terms[-1].shape == shape else np.zeros(shape, np.int32)
+    for term in terms:
+        ids += term
+    return ids

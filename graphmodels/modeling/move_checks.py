@@ -21,9 +21,6 @@ from graphmodels.modeling.state import FEW, trail_of
 
 _INT32_LIMIT = 2**31
 _SIZE_OF = attrgetter("size")
-#: A move is tried in every state, whether or not it exists there. For each edge that is allowed,
-#: it may be tried this many times. By default that makes about half a minute.
-_TRIES_FOR_AN_EDGE = 32
 _REACHABLE_ADVICE = (
     "If the starts reach few of them, use compile(reachable=True), or Problem(reachable=True)"
 )
@@ -64,15 +61,15 @@ def check_edge_count(states: int, moves: int, *, edges: int, max_edges: int) -> 
     raise _too_large(what, max_edges, fits_int32=fits_int32)
 
 
-def check_work(states: int, moves: int, max_edges: int) -> None:
-    """Refuse a model in which it would take too long to find out which moves exist."""
-    # A user who lowers the limit wants to save memory, so that does not lower this one.
-    most_tries = _TRIES_FOR_AN_EDGE * max(max_edges, MAX_EDGES)
+def check_work(states: int, moves: int, max_edges: int, *, tries_for_an_edge: int) -> None:
+    """Refuse to try every move in every state, if that is too many tries for each allowed edge."""
+    # A lower limit is about the edges that are stored, so it does not lower this one.
+    most_tries = tries_for_an_edge * max(max_edges, MAX_EDGES)
     if states * moves > most_tries:
         raise TooLargeError(
             f"the model has {states:,} states × {moves} moves = {states * moves:,} possible edges, "
             f"and at most {most_tries:,} are tried. {_REACHABLE_ADVICE}. Or raise --max-edges "
-            f"(max_edges= in Python): each edge that it allows adds {_TRIES_FOR_AN_EDGE} tries"
+            f"(max_edges= in Python): each edge that it allows adds {tries_for_an_edge} tries"
         )
 
 
