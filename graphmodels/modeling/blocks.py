@@ -12,6 +12,7 @@ of blocks and of shapes. We cannot know which one suits the code, so they are tr
 from __future__ import annotations
 
 import math
+import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import product
@@ -64,6 +65,8 @@ class Blocks:
             except ModelError as error:
                 if not may_be_about_shapes(error):
                     raise
+                # Its traceback would keep this attempt's arrays in memory during the next ones.
+                traceback.clear_frames(error.__traceback__)
                 errors.append(error)
         # Full arrays suit the most code, so their error is the least likely to mislead.
         *_, error_on_full_arrays, _last_error = errors
@@ -91,7 +94,7 @@ class Blocks:
 
         Every model on these axes gets it, and with it the steps that it has worked out.
         """
-        state = shared_state(self.axes, self._flat_numbers(0, self.size))
+        state = shared_state(self.axes, self._flat_numbers(np.arange(self.size)))
         everything = (slice(None),)
         return Tiling((self.size,), [(everything, state)])
 
@@ -103,7 +106,7 @@ class Blocks:
         for first in range(0, self.size, block):
             end = min(first + block, self.size)
             window = (slice(first, end),)
-            yield window, flat_state(self.axes, self._flat_numbers(first, end))
+            yield window, self.states_at(np.arange(first, end))
 
     def _full(self) -> Iterator[tuple[Window, State]]:
         """Yield one State whose arrays all have the whole space's shape."""
@@ -112,9 +115,13 @@ class Blocks:
         numbers = {name: np.broadcast_to(array, self.shape) for name, array in compact.items()}
         yield window, flat_state(self.axes, numbers)
 
-    def _flat_numbers(self, first: int, end: int) -> dict[str, Array]:
+    def states_at(self, positions: Array) -> State:
+        """Return one flat State for the combinations at some positions in their order."""
+        return flat_state(self.axes, self._flat_numbers(positions))
+
+    def _flat_numbers(self, positions: Array) -> dict[str, Array]:
         self._require_int64()
-        indices = np.unravel_index(np.arange(first, end), self.shape)
+        indices = np.unravel_index(positions, self.shape)
         return {
             axis.name: frozen(index + axis.numbers.start)
             for axis, index in zip(self.axes.values(), indices, strict=True)
