@@ -3,7 +3,7 @@
 The command's help shows them. They are kept apart so that it does not have to import numpy.
 """
 
-#: The most states × moves in one model. The largest boj-16933 input has 110 million.
+#: The most edges that one graph stores. The largest boj-16933 input has 110 million states × moves.
 MAX_EDGES = 120_000_000
 
 #: csgraph computes in float64, which holds every integer below this exactly.

@@ -233,7 +233,7 @@ def test_cross_verify_checks_the_certificate_and_the_other_backend(monkeypatch):
         certificate.cross_verify(dataclasses.replace(solution, cost=0), max_states=3)
 
     wrong_distances = np.array([0, 1, 0, 1, 3])
-    monkeypatch.setattr(with_networkx, "search", lambda graph: (wrong_distances, None))
+    monkeypatch.setattr(with_networkx, "search", lambda graph, limit: (wrong_distances, None))
     with pytest.raises(VerificationError, match="backends disagree"):
         certificate.cross_verify(solution)
 

@@ -43,7 +43,7 @@ max_edges_option = click.option(
     type=COUNT,
     default=MAX_EDGES,
     metavar="N",
-    help=f"Refuse a model with more states × moves.  [default: {MAX_EDGES}]",
+    help=f"Refuse a model with more states or edges.  [default: {MAX_EDGES}]",
 )
 _case_option = click.option(
     "--case",

@@ -3,12 +3,16 @@
 Begin with `model`, `state`, `move` and `graph`, which are what users see. A graph is built in one
 of four ways:
 
-- A *dense* graph has a state for every combination of the axes' values. `dense` builds it.
+- A *dense* graph has a state for every combination of the axes' values. `dense` builds it, as a
+  table (`dense_table`) or as a list of edges (`dense_list`).
 - If one of its axes is a network, `dense_network` builds it, with the help of `expansion`.
 - A *reachable* graph has only the states that the starts reach. `reachable` builds it, with the
-  help of `growth` and `expansion`.
+  help of `growth`, `expansion` and `block_growth`.
 - An *explored* graph has no axes, and its states are the user's own values. `exploring` builds it,
   with the help of `growth`.
+
+The last two may be *partial*. `frontier` says what such a graph proves. It may rest on the user's
+word, which `heuristics` and `preference_audit` test.
 
 In the first three, the moves function, which the code calls `successors`, runs on arrays of many
 states at once. It must still mean what it would mean for one state. Three groups of files see to

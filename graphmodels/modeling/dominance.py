@@ -157,8 +157,11 @@ def is_undominated(
     """Say of each of these states whether none of the others dominates it."""
     rivals = Rivals(numbering, preferences)
     rivals.note_new_states()
-    rivals.admit(ids, distances)
-    return np.asarray(rivals.dominators(ids, distances) == NO_STATE)
+    is_admitted: Mask = rivals.admit(ids, distances) == NO_STATE
+    if len(preferences.directions) == 1:
+        return is_admitted  # no dominated state slips through
+    is_admitted[is_admitted] = rivals.dominators(ids[is_admitted], distances) == NO_STATE
+    return is_admitted
 
 
 def _record_holders(groups: Array, scores: Array) -> Array:

@@ -24,7 +24,13 @@ from graphmodels.modeling.edge_builder import Chunk
 from graphmodels.modeling.explored_numbering import ExploredNumbering, as_list
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.growth import Grower, GrowthLimits, Progress, Question
-from graphmodels.modeling.heuristics import Heuristic, as_estimates, estimates_of, require_function
+from graphmodels.modeling.heuristics import (
+    NEEDS_GOAL,
+    Heuristic,
+    as_estimates,
+    estimates_of,
+    require_function,
+)
 from graphmodels.modeling.single_state import MoveAttempt
 
 Successors = Callable[[Any], Iterable[tuple[object, Hashable, float]]]
@@ -94,6 +100,8 @@ def explore(
     question = Question(until_goal=until_goal)
     if heuristic is not None:
         require_function(heuristic)
+        if goal is ...:
+            raise ModelError(NEEDS_GOAL)
         question = Question(until_goal=True, heuristic=heuristic)
     explorer = _Explorer(successors, goal, question, limits, progress)
     numbering = explorer.numbering
@@ -228,7 +236,7 @@ class _Explorer(Grower):
         if heuristic is not None:
             new = np.arange(batch.first_new, self.numbering.size)
             estimates = as_estimates(batch.estimates, self.numbering, heuristic, new)
-            self.found.estimates[new] = estimates
+            self.found.estimates[new] = estimates.lowest
 
 
 class _RawMoves:

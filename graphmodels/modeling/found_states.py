@@ -13,7 +13,7 @@ import sys
 
 import numpy as np
 
-from graphmodels.arrays import Array, Floats, frozen, with_room
+from graphmodels.arrays import Array, Floats, Mask, frozen, with_room
 from graphmodels.modeling.frontier import NO_STATE, Dominance, Frontier
 from graphmodels.modeling.preferences import Preferences
 
@@ -73,17 +73,22 @@ class FoundStates:
 
     def waiting(self, bound: float) -> Array:
         """Return the unexpanded states that seem undominated, and whose totals are in a bound."""
-        return self.waiting_among(np.flatnonzero(~self.is_expanded[: self.size]), bound)
+        return self._in_bound(np.flatnonzero(self._is_open(slice(self.size))), bound)
 
     def waiting_among(self, ids: Array, bound: float) -> Array:
         """Return the same, of these states only."""
-        # A total of inf is never in the bound, since no route leads on from such a state.
-        waits = self.totals(ids) <= min(bound, sys.float_info.max)
-        waits &= ~self.is_expanded[ids]
+        return self._in_bound(ids[self._is_open(ids)], bound)
+
+    def _is_open(self, ids: Array | slice) -> Mask:
+        is_open: Mask = ~self.is_expanded[ids]
         if self.preferences:
-            waits &= self.dominators[ids] == NO_STATE
-        waiting: Array = ids[waits]
-        return waiting
+            is_open &= self.dominators[ids] == NO_STATE
+        return is_open
+
+    def _in_bound(self, ids: Array, bound: float) -> Array:
+        # A total of inf is in no bound, since no route leads on from such a state.
+        inside: Array = ids[self.totals(ids) <= min(bound, sys.float_info.max)]
+        return inside
 
     def frontier(self, ends: tuple[Array, Array] | None = None) -> Frontier:
         ids = frozen(np.flatnonzero(~self.is_expanded[: self.size]).astype(np.int32))

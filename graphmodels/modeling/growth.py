@@ -98,7 +98,7 @@ class Grower(ABC):
         self._window: _Window | None = None
         #: How far beyond the nearest waiting state a window goes. It adapts, so that there are few
         #: windows, and yet a window seldom takes in states that will not be needed.
-        self.reach = 0.0
+        self._reach = 0.0
         self._goals = np.zeros(0, np.int32)
         self._states_tested = 0
 
@@ -130,7 +130,8 @@ class Grower(ABC):
         """Fill in what `found` holds for states that have just got their ids, but for arrivals."""
         self.found.extend_to(self.numbering.size)
         if self.question.heuristic is not None:
-            self.found.estimates[ids] = estimates_of(self.numbering, self.question.heuristic, ids)
+            estimates = estimates_of(self.numbering, self.question.heuristic, ids)
+            self.found.estimates[ids] = estimates.lowest
 
     def final_goals(self) -> Array:
         """Return the ids of all goals, when growth has ended."""
@@ -254,12 +255,12 @@ class Grower(ABC):
         window = self._window
         if window is not None:
             if size > window.size_before * _MOST_GROWTH_IN_A_WINDOW + _EXTRA_STATES:
-                self.reach /= 2
+                self._reach /= 2
             elif nearest <= window.radius:
                 return window.radius
             elif size < window.size_before * _LEAST_GROWTH_IN_A_WINDOW:
-                self.reach = _widened(self.reach, waiting_totals)
-        self._window = _Window(radius=nearest + self.reach, size_before=size)
+                self._reach = _widened(self._reach, waiting_totals)
+        self._window = _Window(radius=nearest + self._reach, size_before=size)
         return self._window.radius
 
     def _goals_so_far(self) -> Array:

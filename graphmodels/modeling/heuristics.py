@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -34,10 +34,14 @@ from graphmodels.modeling.values import plain
 #: Takes a State, or one state of an explored graph, and gives its estimate.
 Heuristic = Callable[[Any], Any]
 
+NEEDS_GOAL = "a heuristic needs a goal, to which it estimates the cost"
+
 #: A fractional estimate is taken to be off by up to this many units in its last place, or by this
 #: share of itself if that is more. A total that is lowered by that share still counts as equal.
 _ROUNDING_UNITS = 8
 _LEAST_ROUNDING = TOLERANCE / 2
+#: See `is_too_high`. This is some fifty units in the last place.
+_SHARE_OF_LARGEST = 1e-14
 _BATCH = 1 << 16  # states that a heuristic is given at once
 
 
@@ -46,18 +50,33 @@ def require_function(heuristic: object) -> None:
         raise ModelError(f"a heuristic is a function of a state, not {heuristic!r:.60}")
 
 
-def estimates_of(numbering: Numbering, heuristic: Heuristic, ids: Array) -> Floats:
+class Estimates(NamedTuple):
+    """What a heuristic gives for some states, and how far rounding may have moved each."""
+
+    values: Floats
+    errors: Floats
+
+    @property
+    def lowest(self) -> Floats:
+        """Sound lower bounds, if the heuristic is right but for its rounding."""
+        return self.values - self.errors
+
+
+def estimates_of(numbering: Numbering, heuristic: Heuristic, ids: Array) -> Estimates:
     """Call a heuristic on these states."""
-    estimates = np.empty(len(ids))
+    estimates = Estimates(np.empty(len(ids)), np.empty(len(ids)))
     for first in range(0, len(ids), _BATCH):
-        batch = ids[first : first + _BATCH]
+        batch = slice(first, first + _BATCH)
         given: Any
         if numbering.axes:
-            given = _call_on_many(heuristic, flat_state(numbering.axes, numbering.numbers(batch)))
+            state = flat_state(numbering.axes, numbering.numbers(ids[batch]))
+            given = _call_on_many(heuristic, state)
         else:
             with users_code():
-                given = list(map(heuristic, numbering.states(batch)))
-        estimates[first : first + _BATCH] = as_estimates(given, numbering, heuristic, batch)
+                given = list(map(heuristic, numbering.states(ids[batch])))
+        values, errors = as_estimates(given, numbering, heuristic, ids[batch])
+        estimates.values[batch] = values
+        estimates.errors[batch] = errors
     return estimates
 
 
@@ -68,25 +87,26 @@ def _call_on_many(heuristic: Heuristic, state: State) -> Array:
 
 def as_estimates(
     given: Array | Sequence[Any], numbering: Numbering, heuristic: Heuristic, ids: Array
-) -> Floats:
-    """Return a heuristic's results for these states as sound lower bounds. Raise if it has none."""
+) -> Estimates:
+    """Read a heuristic's results for these states. Raise unless each is a number."""
     numbers = _as_numbers(given, heuristic)
     if numbers.shape not in ((), ids.shape):
         cause = f"the heuristic must give one number for each state, not the shape {numbers.shape}"
         raise ModelError(cause, defined_at(heuristic))
-    estimates: Floats = np.maximum(numbers, np.zeros(len(ids)))  # no cost is below 0
+    zeros = np.zeros(len(ids))
+    values: Floats = np.maximum(numbers, zeros)  # no cost is below 0
     if numbers.dtype.kind != "f":
-        return estimates
-    is_nan = np.isnan(estimates)
+        return Estimates(values, errors=zeros)
+    is_nan = np.isnan(values)
     if is_nan.any():
         state = numbering.label(ids[is_nan.argmax()])
         raise ModelError(f"the heuristic gives NaN for {state}", defined_at(heuristic))
-    # Lower what may have been rounded up, such as a square root. A whole number stays as it is,
-    # or a state that only ties with the best route would look as if it could beat it.
+    # A square root may have been rounded up. A whole number is taken as it is, or a state that only
+    # ties with the best route would look as if it could beat it.
     unit = float(np.finfo(numbers.dtype).eps)
-    is_exact = (estimates == np.floor(estimates)) & (estimates < 1 / unit)
+    is_exact = np.isinf(values) | ((values == np.floor(values)) & (values < 1 / unit))
     rounding = max(_ROUNDING_UNITS * unit, _LEAST_ROUNDING)
-    return np.where(is_exact, estimates, estimates * (1 - rounding))
+    return Estimates(values, errors=np.where(is_exact, 0, values * rounding))
 
 
 def _as_numbers(given: Array | Sequence[Any], heuristic: Heuristic) -> Array:
@@ -112,7 +132,8 @@ def is_too_high(estimates: Floats, bounds: Floats, rules: CostRules) -> Mask:
     """
     largest = bounds.max(initial=0, where=np.isfinite(bounds))
     is_exact = rules.whole & (estimates == np.floor(estimates)) & (bounds == np.floor(bounds))
-    too_high: Mask = estimates > bounds + np.where(is_exact, 0, TOLERANCE * largest)
+    slack = TOLERANCE * bounds + _SHARE_OF_LARGEST * largest
+    too_high: Mask = estimates > bounds + np.where(is_exact, 0, slack)
     return too_high
 
 
@@ -126,13 +147,15 @@ def require_plausible(graph: StateGraph, heuristic: Heuristic, estimates: Floats
     too_high = np.flatnonzero(is_too_high(estimates, known_costs, graph._costs))
     if not too_high.size:
         return
-    worst = too_high[(estimates[too_high] - known_costs[too_high]).argmax()]
-    if worst in graph.goals:
+    goals = np.intersect1d(too_high, graph.goals)
+    if goals.size:
+        worst = goals[0]
         truth = "that is a goal, where it must be 0"
     else:
-        truth = f"a route from there to a goal costs {known_costs[worst]:.12g}"
+        worst = too_high[(estimates[too_high] - known_costs[too_high]).argmax()]
+        truth = f"a route from there to a goal costs {known_costs[worst]:.10g}"
     raise ModelError(
-        f"the heuristic gives {estimates[worst]:.12g} for {graph._numbering.label(worst)}, but "
+        f"the heuristic gives {estimates[worst]:.10g} for {graph._numbering.label(worst)}, but "
         f"{truth}. A heuristic that overestimates can hide the best route",
         defined_at(heuristic),
     )
@@ -157,7 +180,7 @@ def require_same_alone(
             continue
         if not np.isclose(max(float(alone), 0), estimates[state_id], rtol=FLOAT32_TOLERANCE):
             raise ModelError(
-                f"the heuristic gives {alone:.12g} for {numbering.label(state_id)} alone, but "
-                f"{estimates[state_id]:.12g} among other states. {MIXES_STATES}",
+                f"the heuristic gives {alone:.10g} for {numbering.label(state_id)} alone, but "
+                f"{estimates[state_id]:.10g} among other states. {MIXES_STATES}",
                 defined_at(heuristic),
             )

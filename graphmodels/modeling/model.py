@@ -17,7 +17,7 @@ from graphmodels.modeling.dense import compile_table
 from graphmodels.modeling.dense_network import compile_on_network
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.growth import GrowthLimits, Progress, Question
-from graphmodels.modeling.heuristics import Heuristic, require_function
+from graphmodels.modeling.heuristics import NEEDS_GOAL, Heuristic, require_function
 from graphmodels.modeling.move import Successors
 from graphmodels.modeling.numbering import Selector
 from graphmodels.modeling.preference_audit import audit_preferences
@@ -91,7 +91,7 @@ class Model(Portable):
         Parameters
         ----------
         max_edges
-            The most states × moves to accept; in a reachable graph, the most edges.
+            The most edges to store. A dense graph may also have at most this many states.
         reachable
             Build only the states that the starts reach. The axes may then be of any size.
             False builds the whole product, whatever the model's `until_goal` and `prefer` say.
@@ -126,6 +126,8 @@ class Model(Portable):
             require_function(heuristic)
             if until_goal is False or reachable is False:
                 raise ModelError("a heuristic needs a graph that grows until its goal", self.place)
+            if isinstance(self.goal, list | tuple) and not self.goal:
+                raise ModelError(NEEDS_GOAL, self.place)
             until_goal = True
         model = self
         if reachable is False:

@@ -141,9 +141,10 @@ class _Auditor:
             worse, better = self._matched_moves(worse, self._onward(worse), better)
 
     def try_leaps(self, better: _Arrivals, name: str) -> None:
-        """Try each state against one that is worse on an axis by a small or a large amount."""
-        bits = np.linspace(0, _LONGEST_LEAP_BITS, len(better.costs))
-        self._try_made_states(better, name, amounts=np.exp2(bits).astype(np.int64))
+        """Try states against those that are worse on an axis by small and by large amounts."""
+        owners = np.arange(self.most_states) % len(better.costs)
+        amounts = np.exp2(np.linspace(0, _LONGEST_LEAP_BITS, self.most_states)).astype(np.int64)
+        self._try_made_states(better.take(owners), name, amounts=amounts)
 
     def try_next_values(self, better: _Arrivals, name: str, *, count: int) -> None:
         """Try a few states against those that are worse on an axis by 1, 2, 3 and so on."""

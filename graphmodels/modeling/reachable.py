@@ -38,12 +38,11 @@ _START_TOO_LARGE = "start: a number reaches 2**62; explore() takes numbers of an
 # those often makes the others needless. These numbers decide the speed, and never a result.
 
 #: A wave has this many states at least, and may have this share of all that were expanded so far.
-_SMALLEST_WAVE = 16
+_SMALLEST_WAVE = 128
 _SHARE_OF_EXPANDED = 1 / 32
 #: Past this many states, a wave is also held to this share of the states that wait.
 _LARGE_WAVE = 768
 _SHARE_OF_WAITING = 1 / 4
-_WINDOWS_AHEAD = 1
 
 
 class ModelGrower(Grower):
@@ -145,9 +144,7 @@ class ModelGrower(Grower):
         """Expand a wave or some blocks. Return those of the `waiting` states that still wait."""
         first_new = self.numbering.size
         room = self.max_states - first_new
-        chunk = self.blocks.expand(
-            waiting, bound=min(self.bound, radius + _WINDOWS_AHEAD * self.reach), room=room
-        )
+        chunk = self.blocks.expand(waiting, bound=self.bound, room=room)
         if chunk is None:
             wave, still_waiting = self._next_wave(waiting)
             freed = self._expand_wave(self._undominated(wave))

@@ -268,7 +268,7 @@ class Problem(Portable):
         part
             Which part of the puzzle, from 1.
         max_edges
-            The most states × moves to accept.
+            The most states or edges to accept.
 
         Returns
         -------
@@ -318,7 +318,7 @@ class Problem(Portable):
         backend
             "scipy" or "networkx".
         max_edges
-            The most states × moves to accept.
+            The most states or edges to accept.
 
         Returns
         -------

@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from graphmodels.arrays import Array, Floats
+from graphmodels.arrays import Array
 from graphmodels.errors import GraphModelsError
 from graphmodels.modeling.axes import describe
 from graphmodels.modeling.graph import Edge, StateGraph, named_edges
 from graphmodels.modeling.heuristics import (
+    Estimates,
     Heuristic,
     estimates_of,
     is_too_high,
@@ -130,33 +131,36 @@ but the best route from there has cost 2 in 2 moves.
     if not solution.found:
         raise GraphModelsError("no start reaches a goal, so any heuristic would pass")
     reached = np.flatnonzero(np.isfinite(solution._from_start))
-    estimates = np.zeros(graph.n_states)
-    estimates[reached] = estimates_of(graph._numbering, heuristic, reached)
-    require_same_alone(graph._numbering, heuristic, reached, estimates)
+    estimates = Estimates(np.zeros(graph.n_states), np.zeros(graph.n_states))
+    estimates.values[reached], estimates.errors[reached] = estimates_of(
+        graph._numbering, heuristic, reached
+    )
+    require_same_alone(graph._numbering, heuristic, reached, estimates.values)
 
     true_costs = solution._to_goal
     inconsistent_edge = _most_inconsistent_edge(graph, reached, estimates)
-    too_high = reached[is_too_high(estimates[reached], true_costs[reached], graph._costs)]
+    too_high = reached[is_too_high(estimates.lowest[reached], true_costs[reached], graph._costs)]
     if not too_high.size:
         return HeuristicReport(states=len(reached), inconsistent_edge=inconsistent_edge)
-    worst = int(too_high[(estimates[too_high] - true_costs[too_high]).argmax()])
+    worst = int(too_high[(estimates.values[too_high] - true_costs[too_high]).argmax()])
     from_worst = solve(replace(graph, starts=np.array([worst], np.int32)))
     return HeuristicReport(
         states=len(reached),
         overestimates=len(too_high),
         state=graph.state(worst),
-        estimate=float(estimates[worst]),
+        estimate=float(estimates.values[worst]),
         route=Route(from_worst.graph, from_worst.cost, from_worst.path),
         inconsistent_edge=inconsistent_edge,
     )
 
 
-def _most_inconsistent_edge(graph: StateGraph, reached: Array, estimates: Floats) -> Edge | None:
+def _most_inconsistent_edge(graph: StateGraph, reached: Array, estimates: Estimates) -> Edge | None:
     edges = graph._edges.leaving(reached)
-    bounds = edges.weights + estimates[edges.targets]
-    inconsistent = np.flatnonzero(is_too_high(estimates[edges.sources], bounds, graph._costs))
+    before = estimates.lowest[edges.sources]
+    bounds = edges.weights + (estimates.values + estimates.errors)[edges.targets]
+    inconsistent = np.flatnonzero(is_too_high(before, bounds, graph._costs))
     if not inconsistent.size:
         return None
-    excess = estimates[edges.sources[inconsistent]] - bounds[inconsistent]
+    excess = before[inconsistent] - bounds[inconsistent]
     [edge] = named_edges(graph, edges.where(inconsistent[[excess.argmax()]]))
     return edge
