@@ -157,8 +157,13 @@ class CellMoves:
         *smaller, largest = sorted(terms, key=np.size)
         np.add(sum(smaller), largest, out=out)
 
-    def arrivals(self, entry_arrivals: Floats, bound: float) -> Floats:
-        """Ask csgraph for the cost of reaching each cell by way of the entries, up to a bound."""
+    def arrivals(
+        self, entry_arrivals: Floats, bound: float, avoiding: Array | None = None
+    ) -> Floats:
+        """Ask csgraph for the cost of reaching each cell by way of the entries, up to a bound.
+
+        No route enters the cells that it is `avoiding`.
+        """
         cells = self._cells
         # After the cells come a sink, for the moves that lead to none, and a root that leads to
         # each entry.
@@ -167,6 +172,10 @@ class CellMoves:
         slot_count = self._targets.size
         targets = np.empty(len(self._weights), np.int32)
         np.minimum(self._targets.ravel(), sink, out=targets[:slot_count])
+        if avoiding is not None:
+            redirected = np.arange(sink + 1, dtype=np.int32)
+            redirected[avoiding] = sink
+            targets[:slot_count] = redirected[targets[:slot_count]]
         targets[slot_count:] = cells.entry_cells
         self._weights[slot_count:] = entry_arrivals
         indptr = np.arange(root + 2, dtype=np.int32) * len(self._moves)

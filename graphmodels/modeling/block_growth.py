@@ -15,14 +15,15 @@ import math
 
 import numpy as np
 
-from graphmodels.arrays import Array
+from graphmodels.arrays import Array, Floats
 from graphmodels.errors import GraphModelsError
 from graphmodels.modeling.block_cells import CellMoves, Cells
 from graphmodels.modeling.block_shape import block_widths
 from graphmodels.modeling.edge_builder import Chunk
 from graphmodels.modeling.expansion import Expander
-from graphmodels.modeling.found_states import FoundStates
+from graphmodels.modeling.found_states import FoundStates, is_within
 from graphmodels.modeling.frontier import NO_STATE
+from graphmodels.modeling.heuristics import Heuristic, estimates_of
 from graphmodels.modeling.move import moves_of
 from graphmodels.modeling.reachable_numbering import ReachableNumbering
 from graphmodels.modeling.shapes import entry_by_entry
@@ -31,7 +32,7 @@ from graphmodels.modeling.state import State, flat_state
 # These numbers decide the speed, and never a result. Work is counted and not timed, so that a model
 # always gives the same graph. Its unit is the time that one state takes in a large wave.
 
-_WORK_OF_A_WAVE = 600
+_WORK_OF_A_WAVE = 1000
 _WORK_OF_A_CALL_ON_BLOCKS = 1500
 _WORK_OF_A_CELL = 0.08
 _WORK_OF_A_KEPT_CELL = 0.4
@@ -41,9 +42,8 @@ _MOST_CREDIT = 100_000
 #: Blocks are first tried after this many waves. Each pause is twice as long as the one before.
 _FIRST_PAUSE = 12
 
-_SMALLEST_BLOCK = 1 << 12
-#: With a heuristic, the states that are needed lie in a narrow band.
-_SMALLEST_GUIDED_BLOCK = 1 << 10
+#: One call may reach past the radius until it has added this share of the states.
+_SHARE_PAST_THE_RADIUS = 1 / 2
 #: The most cells × moves in one call, unless a single block has more.
 _SLOTS_IN_A_CALL = 1 << 19
 
@@ -57,11 +57,13 @@ class BlockExpander:
         numbering: ReachableNumbering,
         found: FoundStates,
         *,
+        heuristic: Heuristic | None,
         is_allowed: bool,
     ) -> None:
         self._expander = expander
         self._numbering = numbering
         self._found = found
+        self._heuristic = heuristic
         self._is_allowed = is_allowed
         self.were_used = False
         self._widths: dict[str, int] | None = None
@@ -73,10 +75,11 @@ class BlockExpander:
         #: How many states a wave would have had in place of the last call.
         self._wave_size = 1
 
-    def expand(self, waiting: Array, *, bound: float, room: int) -> Chunk | None:
+    def expand(self, waiting: Array, *, radius: float, bound: float, room: int) -> Chunk | None:
         """Expand the blocks of some of the waiting states, or return None if a wave is better.
 
-        No cell that is farther than `bound` is expanded, and `room` is how many states may be new.
+        The cells within `radius` are expanded, and perhaps others within `bound`. `room` is how many
+        states may be new.
         """
         self._waves_to_wait -= 1
         if not self._is_allowed or self._waves_to_wait >= 0:
@@ -90,12 +93,13 @@ class BlockExpander:
                 state = State(self._numbering.axes, cells.numbers)
                 moves = entry_by_entry(moves_of, self._expander.successors, state)
                 table = CellMoves(cells, moves)
+                arrivals = self._arrivals(cells, table, radius=radius, bound=bound)
         except GraphModelsError:
             self._is_allowed = False
             return None
         self.were_used = True
         self._expander.builder.costs_are_whole &= table.costs_are_whole
-        chunk = self._reached_edges(cells, table, self._expander.move_numbers(moves), bound)
+        chunk = self._reached_edges(cells, table, arrivals, self._expander.move_numbers(moves))
         self._wave_size = len(waiting)
         self._credit -= _WORK_OF_A_CALL_ON_BLOCKS + cells.count * _WORK_OF_A_CELL
         self._credit -= len(chunk.sources) * _WORK_OF_A_KEPT_CELL
@@ -132,8 +136,7 @@ class BlockExpander:
 
     def _choose_widths(self) -> None:
         size = self._numbering.size
-        smallest = _SMALLEST_GUIDED_BLOCK if self._found.is_guided else _SMALLEST_BLOCK
-        self._widths = block_widths(self._numbering, self._expander.builder.chunks, smallest)
+        self._widths = block_widths(self._numbering, self._expander.builder.chunks)
         self._size_when_shaped = size
 
     def _try_on_reached_state(self, ids: Array) -> None:
@@ -145,12 +148,31 @@ class BlockExpander:
         moves = entry_by_entry(moves_of, self._expander.successors, state)
         self._moves_of_a_state = max(1, len(moves))
 
+    def _arrivals(self, cells: Cells, table: CellMoves, *, radius: float, bound: float) -> Floats:
+        """Return the cost of reaching each cell that is to be expanded, and inf for the others."""
+        entry_arrivals = self._found.arrivals[cells.entries]
+        arrivals = table.arrivals(entry_arrivals, bound if self._heuristic is None else radius)
+        reached = np.flatnonzero(arrivals < np.inf)
+        if self._heuristic is not None:
+            numbering = ReachableNumbering(self._numbering.axes)
+            ids = numbering.table.add(cells.keys_of(reached))
+            totals = arrivals[reached] + estimates_of(numbering, self._heuristic, ids).lowest
+            # An inconsistent heuristic can put a cell inside the radius, but not the way to it.
+            return table.arrivals(
+                entry_arrivals, radius, avoiding=reached[~is_within(totals, radius)]
+            )
+        # To go past the radius spares a later visit, but must not multiply a small graph.
+        most_cells = int(self._numbering.size * _SHARE_PAST_THE_RADIUS)
+        if len(reached) > most_cells and radius < np.inf:
+            farthest = max(radius, np.partition(arrivals[reached], most_cells)[most_cells])
+            arrivals[arrivals > farthest] = np.inf
+        return arrivals
+
     def _reached_edges(
-        self, cells: Cells, table: CellMoves, move_numbers: Array, bound: float
+        self, cells: Cells, table: CellMoves, arrivals: Floats, move_numbers: Array
     ) -> Chunk:
         """Number the cells that are reached, and return the edges of those that are unexpanded."""
         found = self._found
-        arrivals = table.arrivals(found.arrivals[cells.entries], bound)
         reached = np.flatnonzero(arrivals < np.inf)
         ids = self._numbering.table.add(cells.keys_of(reached))
         found.extend_to(self._numbering.size)

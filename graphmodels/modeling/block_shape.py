@@ -16,6 +16,7 @@ import numpy as np
 from graphmodels.arrays import Array
 from graphmodels.modeling.edge_builder import Chunk
 from graphmodels.modeling.reachable_numbering import ReachableNumbering
+from graphmodels.modeling.single_state import sample
 
 # These numbers decide the speed, and never a result.
 
@@ -26,17 +27,16 @@ _OFTEN = 0.05
 #: Blocks are of no use unless this share of the moves stay inside theirs.
 _LEAST_SHARE_INSIDE = 0.8
 #: A tile has this share of the states so far. Layers that share a block may have a larger one.
-_SHARE_FOR_A_TILE = 1 / 64
+_SHARE_FOR_A_TILE = 1 / 256
 _SHARE_FOR_LAYERS = 1 / 2
+_SMALLEST_BLOCK = 1 << 10
 _LARGEST_BLOCK = 1 << 17
 #: A whole layer is one block, even if it is this many times as large as a tile.
-_ALLOWANCE_FOR_A_LAYER = 4
+_ALLOWANCE_FOR_A_LAYER = 16
 
 
-def block_widths(
-    numbering: ReachableNumbering, chunks: list[Chunk], smallest: int
-) -> dict[str, int] | None:
-    """Return each axis's width, or None if no blocks would help. They grow from `smallest` on."""
+def block_widths(numbering: ReachableNumbering, chunks: list[Chunk]) -> dict[str, int] | None:
+    """Return each axis's width, or None if no blocks would help."""
     steps = _latest_steps(numbering, chunks)
     if steps is None:
         return None
@@ -45,10 +45,10 @@ def block_widths(
     layer = {name: sizes[name] for name in often_changed}
     layer_volume = math.prod(layer.values())
     widths = dict.fromkeys(sizes, 1)
-    tile_volume = np.clip(numbering.size * _SHARE_FOR_A_TILE, smallest, _LARGEST_BLOCK)
+    tile_volume = np.clip(numbering.size * _SHARE_FOR_A_TILE, _SMALLEST_BLOCK, _LARGEST_BLOCK)
     if layer_volume <= _ALLOWANCE_FOR_A_LAYER * tile_volume:
         counters = {name: sizes[name] for name in _counting_axes(numbering) if name not in layer}
-        volume = np.clip(numbering.size * _SHARE_FOR_LAYERS, smallest, _LARGEST_BLOCK)
+        volume = np.clip(numbering.size * _SHARE_FOR_LAYERS, _SMALLEST_BLOCK, _LARGEST_BLOCK)
         widths |= layer | _fair_widths(counters, volume / layer_volume)
     else:
         widths |= _fair_widths(layer, tile_volume)
@@ -92,9 +92,10 @@ def _latest_steps(numbering: ReachableNumbering, chunks: list[Chunk]) -> dict[st
     targets = []
     count = 0
     for chunk in reversed(chunks):
-        stride = 1 + len(chunk.targets) // _EDGES_SAMPLED
-        sources.append(chunk.sources.repeat(chunk.counts)[::stride])
-        targets.append(chunk.targets[::stride])
+        # A regular step could meet the same move in every row.
+        edges = np.array(sample(len(chunk.targets), _EDGES_SAMPLED), int)
+        sources.append(chunk.sources[chunk.counts.cumsum().searchsorted(edges, side="right")])
+        targets.append(chunk.targets[edges])
         count += len(targets[-1])
         if count >= _EDGES_SAMPLED:
             break

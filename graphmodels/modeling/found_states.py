@@ -22,6 +22,11 @@ from graphmodels.modeling.preferences import Preferences
 _TIE_BREAK = 1e-9
 
 
+def is_within(totals: Floats, bound: float) -> Mask:
+    """A total of inf is within no bound, since no route leads on from such a state."""
+    return totals <= min(bound, sys.float_info.max)
+
+
 class FoundStates:
     """Arrays by id, which have room for more than `size` states."""
 
@@ -86,8 +91,7 @@ class FoundStates:
         return is_open
 
     def _in_bound(self, ids: Array, bound: float) -> Array:
-        # A total of inf is in no bound, since no route leads on from such a state.
-        inside: Array = ids[self.totals(ids) <= min(bound, sys.float_info.max)]
+        inside: Array = ids[is_within(self.totals(ids), bound)]
         return inside
 
     def frontier(self, ends: tuple[Array, Array] | None = None) -> Frontier:

@@ -41,8 +41,10 @@ _GUIDED_SHARE_FOR_TIES = 1 / 32
 # These numbers decide the speed, and never a result.
 
 #: A round may multiply the states by this, or by more if the last one left nothing to correct.
-_GROWTH_IN_A_ROUND = 8
-_GROWTH_WITH_TRUE_ARRIVALS = 64
+_GROWTH_IN_A_ROUND = 4
+_GROWTH_WITH_TRUE_ARRIVALS = 16
+#: An arrival may be far too high, so a round goes on only this much after it has found a goal.
+_GROWTH_PAST_A_GOAL = 1.25
 #: Goals are looked for whenever the states have grown by this share.
 _SHARE_BETWEEN_GOAL_TESTS = 1 / 16
 #: Both may add this many more states, so that the first rounds are not tiny.
@@ -246,7 +248,11 @@ class Grower(ABC):
             self.expand(
                 waiting[totals <= radius], radius=radius, stop_at_size=min(next_test, stop_at_size)
             )
+            best_before = self._best
             self._note_best(self.found.arrivals)
+            if self._best < best_before:
+                past_goal = int(self.numbering.size * _GROWTH_PAST_A_GOAL) + _EXTRA_STATES
+                stop_at_size = min(stop_at_size, past_goal)
 
     def _radius(self, waiting_totals: Floats) -> float:
         """Return the radius of the window. Open a new one if it is empty, or has grown too much."""

@@ -174,9 +174,12 @@ class _Auditor:
     ) -> tuple[_Arrivals, _Arrivals]:
         """Match the moves of each worse state. Return a sample of the pairs that this leads to."""
         ours = self._onward(better)
-        stride = 1 + int((theirs.counts * ours.counts).sum()) // _MOST_COMPARISONS
-        pair_of_move = np.arange(len(worse.costs)).repeat(theirs.counts)[::stride]
-        moves = ranges(theirs.firsts, theirs.counts)[::stride]
+        move_count = int(theirs.counts.sum())
+        comparisons = int((theirs.counts * ours.counts).sum())
+        affordable = move_count * _MOST_COMPARISONS // max(1, comparisons)
+        chosen = slice(None) if affordable >= move_count else sample(move_count, max(2, affordable))
+        pair_of_move = np.arange(len(worse.costs)).repeat(theirs.counts)[chosen]
+        moves = ranges(theirs.firsts, theirs.counts)[chosen]
         targets = theirs.arrivals.take(moves)
 
         # Try each of the better state's moves against each of the worse one's.

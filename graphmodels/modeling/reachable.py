@@ -75,7 +75,11 @@ class ModelGrower(Grower):
         # A block expands all that it reaches, and so would not leave dominated states out.
         suits_blocks = axes.network_axis is None and question.preferences is None
         self.blocks = BlockExpander(
-            self._expander, self.numbering, self.found, is_allowed=may_use_blocks and suits_blocks
+            self._expander,
+            self.numbering,
+            self.found,
+            heuristic=question.heuristic,
+            is_allowed=may_use_blocks and suits_blocks,
         )
 
     def add_starts(self, selector: Selector) -> Array:
@@ -144,7 +148,7 @@ class ModelGrower(Grower):
         """Expand a wave or some blocks. Return those of the `waiting` states that still wait."""
         first_new = self.numbering.size
         room = self.max_states - first_new
-        chunk = self.blocks.expand(waiting, bound=self.bound, room=room)
+        chunk = self.blocks.expand(waiting, radius=radius, bound=self.bound, room=room)
         if chunk is None:
             wave, still_waiting = self._next_wave(waiting)
             freed = self._expand_wave(self._undominated(wave))
