@@ -2,8 +2,8 @@
 
 A call takes about as long for one state as for a thousand, so a corridor is slow to follow by
 waves. Here the function runs on every state of the blocks that the waiting states lie in, and
-csgraph finds which of those they reach. Only these join the graph.
-`block_shape` says what a block is, and `block_cells` holds its states.
+csgraph finds which of those they reach. Only these join the graph. `block_shape` says what a block
+is, and `block_cells` holds its states.
 
 The function thus runs on states that no start reaches. If it fails there, or does not work entry by
 entry, blocks are given up, and waves find out whether the model is at fault.
@@ -78,8 +78,8 @@ class BlockExpander:
     def expand(self, waiting: Array, *, radius: float, bound: float, room: int) -> Chunk | None:
         """Expand the blocks of some of the waiting states, or return None if a wave is better.
 
-        The cells within `radius` are expanded, and perhaps others within `bound`. `room` is how many
-        states may be new.
+        The cells within `radius` are expanded, and perhaps others within `bound`. `room` is how
+        many states may be new.
         """
         self._waves_to_wait -= 1
         if not self._is_allowed or self._waves_to_wait >= 0:

@@ -26,9 +26,12 @@ _STATES_SAMPLED = 4000
 _OFTEN = 0.05
 #: Blocks are of no use unless this share of the moves stay inside theirs.
 _LEAST_SHARE_INSIDE = 0.8
-#: A tile has this share of the states so far. Layers that share a block may have a larger one.
+#: A tile has this share of the states so far. It is small, since many tiles lie on the frontier.
 _SHARE_FOR_A_TILE = 1 / 256
-_SHARE_FOR_LAYERS = 1 / 2
+#: A run of layers, or a stretch of a corridor, has a larger share, since few lie on the frontier.
+_SHARE_FOR_A_RUN = 1 / 2
+#: A space is a corridor if only one of the axes that moves often change is longer than this.
+_WIDEST_CORRIDOR = 64
 _SMALLEST_BLOCK = 1 << 10
 _LARGEST_BLOCK = 1 << 17
 #: A whole layer is one block, even if it is this many times as large as a tile.
@@ -46,10 +49,13 @@ def block_widths(numbering: ReachableNumbering, chunks: list[Chunk]) -> dict[str
     layer_volume = math.prod(layer.values())
     widths = dict.fromkeys(sizes, 1)
     tile_volume = np.clip(numbering.size * _SHARE_FOR_A_TILE, _SMALLEST_BLOCK, _LARGEST_BLOCK)
+    run_volume = np.clip(numbering.size * _SHARE_FOR_A_RUN, _SMALLEST_BLOCK, _LARGEST_BLOCK)
+    long_axes = [name for name, size in layer.items() if size > _WIDEST_CORRIDOR]
     if layer_volume <= _ALLOWANCE_FOR_A_LAYER * tile_volume:
         counters = {name: sizes[name] for name in _counting_axes(numbering) if name not in layer}
-        volume = np.clip(numbering.size * _SHARE_FOR_LAYERS, _SMALLEST_BLOCK, _LARGEST_BLOCK)
-        widths |= layer | _fair_widths(counters, volume / layer_volume)
+        widths |= layer | _fair_widths(counters, run_volume / layer_volume)
+    elif len(long_axes) == 1:
+        widths |= _fair_widths(layer, run_volume)
     else:
         widths |= _fair_widths(layer, tile_volume)
 
