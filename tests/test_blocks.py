@@ -1,11 +1,12 @@
 """Growth by blocks gives the graph that waves give, in far fewer calls of the moves function."""
 
+import sys
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from graphmodels import ORTHOGONAL, Model, ModelError, Move, Network, solve, verify
+from graphmodels import ORTHOGONAL, Model, ModelError, Move, Network, TooLargeError, solve, verify
 from graphmodels.generating.patterns import SOLID, maze
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -121,11 +122,25 @@ def fails_off_the_corridor(state):
 
 
 def loops_off_the_corridor(state):
-    row = state.row
-    for _ in range(5):
-        if not (row != 0).any():
-            return 0
-    raise SystemExit("this stands for a loop that never ends")
+    row = np.array(state.row)
+    while row.any():
+        row = -row
+    return 0
+
+
+def loops_on_plain_numbers_off_the_corridor(state):
+    def wait_for_zero(row):
+        while row != 0:
+            row = -row
+        return 0
+
+    return np.vectorize(wait_for_zero, otypes=[int])(state.row)
+
+
+def exits_off_the_corridor(state):
+    if np.asarray(state.row).any():
+        sys.exit("off the corridor")
+    return 0
 
 
 def divides_by_zero_off_the_corridor(state):
@@ -142,6 +157,8 @@ def depends_on_shapes(state):
     [
         fails_off_the_corridor,
         loops_off_the_corridor,
+        loops_on_plain_numbers_off_the_corridor,
+        exits_off_the_corridor,
         divides_by_zero_off_the_corridor,
         depends_on_shapes,
         lambda state: -5 * abs(state.row),
@@ -156,6 +173,32 @@ def test_a_model_that_fails_only_out_of_reach_compiles(extra):
 def test_a_fault_within_reach_is_still_reported():
     with pytest.raises(ModelError, match=r"test_blocks.py.*cost -4 is not allowed"):
         corridor(lambda state: np.where(state.col == 100, -5, 0)).compile()
+
+
+def test_a_debuggers_trace_function_is_put_back():
+    def tracer(frame, event, argument):
+        return None
+
+    before = sys.gettrace()
+    sys.settrace(tracer)
+    try:
+        corridor(length=150).compile()
+        assert sys.gettrace() is tracer
+    finally:
+        sys.settrace(before)
+
+
+@pytest.mark.filterwarnings("ignore:overflow encountered", "ignore:the largest distances")
+@pytest.mark.parametrize("until_goal", [False, True])
+def test_a_cost_that_overflows_is_not_taken_for_no_route(until_goal):
+    def moves(state):
+        cost = np.where(state.n < 50, 1, sys.float_info.max)
+        yield Move("on", state.replace(n=state.n + 1), cost=cost)
+
+    model = Model({"n": 200}, moves, {"n": 0}, {"n": 199}, reachable=True, until_goal=until_goal)
+    with pytest.raises(TooLargeError, match="overflows"):
+        solve(model)
+    assert solve(replace(model, goal={"n": 40})).cost == 40
 
 
 def test_a_model_always_gives_the_same_ids():

@@ -15,6 +15,7 @@ from graphmodels import (
     Move,
     Network,
     VerificationError,
+    compare_route,
     export_graph,
     k_best,
     load_graph,
@@ -308,6 +309,55 @@ def test_a_preference_in_the_wrong_direction_is_refused_or_harmless(seed):
 def test_a_goal_that_only_a_worse_state_meets_is_refused(goal):
     with pytest.raises(ModelError, match="node=3 is a goal, but time=30 node=3 is not"):
         endless_day(goal=goal).compile()
+
+
+def test_a_goal_that_is_open_only_for_a_while_is_refused():
+    """No sample of values need fall between the two times."""
+
+    def moves(state):
+        yield Move("ride", state.replace(stop=state.stop + 1, time=state.time + 7), cost=7)
+        yield Move("wait", state.replace(time=state.time + 1))
+
+    def is_open(state):
+        return (state.stop == 2) & (state.time >= 77) & (state.time <= 79)
+
+    axes = {"time": 1440, "stop": 3}
+    model = Model(axes, moves, {"time": 0, "stop": 0}, is_open, prefer={"time": "less"})
+    with pytest.raises(ModelError, match="A route of cost 77 leads to time=77 stop=2"):
+        model.compile()
+
+
+@pytest.mark.parametrize("goal", [{"at": 31}, ()])
+def test_an_exception_far_behind_the_dominated_state_is_refused(goal):
+    """Only the slower of two roads is in time for a ferry, thirty moves later."""
+
+    def moves(state):
+        on = state.replace(at=state.at + 1, time=state.time + 1)
+        yield Move("drive", on, when=state.at < 30)
+        yield Move("slow road", on.replace(time=5000), when=state.at == 0)
+        yield Move("ferry", on, when=(state.at == 30) & (state.time == 5029))
+
+    axes = {"time": 10**6, "at": 32}
+    model = Model(axes, moves, {"time": 0, "at": 0}, goal, prefer={"time": "less"})
+    with pytest.raises(ModelError, match="A route of cost 31 leads to time=5030 at=31"):
+        model.compile()
+
+
+def test_a_route_through_a_dominated_state_is_not_given_a_false_cost():
+    roads = [(0, 1, 1, 1), (0, 2, 1, 1), (2, 1, 1, 1), (2, 1, -1, 50), (1, 3, 1, 1)]
+
+    def moves(state):
+        for tail, head, fuel_used, cost in roads:
+            to = state.replace(at=head, fuel=state.fuel - fuel_used)
+            yield Move("drive", to, when=state.at == tail, cost=cost)
+
+    axes = {"fuel": 10, "at": 4}
+    model = Model(axes, moves, {"fuel": 5, "at": 0}, {"at": 3}, prefer={"fuel": "more"})
+    detour = [{"at": node} for node in (0, 2, 1, 3)]
+    assert compare_route(model.compile(reachable=False), detour).cost == 3
+    with pytest.raises(GraphModelsError, match="whether this route is legal, and what it costs"):
+        compare_route(model, detour)
+    assert compare_route(model, [{"at": node} for node in (0, 1, 3)]).ok
 
 
 def test_a_goal_may_ask_for_a_state_that_is_good_enough():

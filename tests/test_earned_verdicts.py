@@ -10,7 +10,17 @@ import numpy as np
 import pytest
 from helpers import FIXTURES, run, solution_file, tool, write_files
 
-from graphmodels import GraphModelsError, ModelError, check, explore, get_problem, models
+from graphmodels import (
+    ORTHOGONAL,
+    GraphModelsError,
+    Model,
+    ModelError,
+    Move,
+    check,
+    explore,
+    get_problem,
+    models,
+)
 
 BRIEF = {"seed": 1, "cases": 20, "jobs": 1, "max_cells": 100}
 MAZE = get_problem(2665)
@@ -176,6 +186,36 @@ def test_any_best_route_passes_where_routes_tie_and_a_broken_one_fails():
 
     check(problem, whole_route, **BRIEF).assert_ok()
     assert check(problem, route_without_its_start, **BRIEF).verdict == "WA"
+
+
+def test_a_best_route_through_dominated_states_passes_and_a_longer_one_fails():
+    def model(case):
+        def moves(state):
+            for direction in ORTHOGONAL:
+                to = state.step(direction)
+                yield Move(direction, to.replace(in_top_row=state.in_top_row + (to.row == 0)))
+
+        axes = {"in_top_row": 10**6, "row": case.rows, "col": case.cols}
+        start = {"in_top_row": 0, "row": 0, "col": 0}
+        goal = {"row": case.rows - 1, "col": case.cols - 1}
+        return Model(axes, moves, start, goal, prefer={"in_top_row": "less"})
+
+    problem = replace(
+        MAZE,
+        model=model,
+        output=lambda case, solution: write_cells(solution.cells),
+        route=read_cells,
+    )
+
+    def along_the_top(text, detour=()):
+        last = int(text.split()[0]) - 1
+        top_row = [(0, col) for col in range(last)]
+        right_column = [(row, last) for row in range(last + 1)]
+        return write_cells([*(detour if last else ()), *top_row, *right_column])
+
+    check(problem, along_the_top, **BRIEF).assert_ok()
+    wandering = check(problem, lambda text: along_the_top(text, [(0, 0), (0, 1)] * 500), **BRIEF)
+    assert wandering.verdict == "WA"
 
 
 def test_a_route_reader_that_does_not_fit_its_graph_is_the_problems_fault():

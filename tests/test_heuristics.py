@@ -114,6 +114,23 @@ def test_a_heuristic_spares_states_and_leaves_the_costs_as_they_are():
     assert state_facts(solution, int(solution.path[60]), None)["distance"] == 60
 
 
+def test_an_exact_heuristic_crosses_open_ground_without_taking_in_all_ties():
+    side = 1500
+    graph = plane(goal=(side, side)).compile(
+        heuristic=lambda state: abs(state.row - side) + abs(state.col - side)
+    )
+    assert solve(graph).cost == 2 * side
+    assert graph.n_states < side * side / 10
+
+
+def test_a_heuristic_that_is_too_high_by_a_rounded_length_is_told_what_to_do():
+    line = models.entry_costs([[0, 1.414, 1.414]])
+    with pytest.raises(ModelError, match=r"If the costs are rounded, multiply it by 0\.99"):
+        line.compile(heuristic=lambda state: (2 - state.col) * 2**0.5)
+    guided = line.compile(heuristic=lambda state: 0.99 * (2 - state.col) * 2**0.5)
+    assert solve(guided).cost == 2.828
+
+
 def test_a_solution_that_needs_no_heuristic_assumes_nothing():
     assert solve(plane().compile(heuristic=lambda state: 0)).assumes == ()
     assert solve(plane().compile(until_goal=True)).assumes == ()

@@ -121,16 +121,20 @@ def judged_route(
     last_step = len(entries) - 1
     last_reached = int(route_graph.steps[np.isfinite(tree.distances)].max())
     if last_reached < last_step:
-        _require_expanded(graph, route_graph, tree)
+        _require_expanded(graph, route_graph, tree, cost=np.inf)
         source = route_graph.cheapest_state(last_reached, tree.distances)
         reason = _why_no_move(graph, source, entries[last_reached + 1])
         return _illegal(solution, step=last_reached + 1, reason=reason)
 
     path = tree.path_to_nearest(route_graph.nodes_at(last_step, among=graph.goals))
     if not len(path):
+        _require_expanded(graph, route_graph, tree, cost=np.inf)
         reason = f"it ends at {describe(entries[-1])}, short of a goal"
         return _illegal(solution, step=last_step, reason=reason)
-    comparison = _legal(solution, cost=tree.distances[path[-1]], implied=len(path) - len(entries))
+    cost = tree.distances[path[-1]]
+    comparison = _legal(solution, cost=cost, implied=len(path) - len(entries))
+    if comparison.excess:
+        _require_expanded(graph, route_graph, tree, cost=cost)
     return comparison, route_graph.states[path]
 
 
@@ -148,11 +152,13 @@ def _legal(solution: Solution, *, cost: float, implied: int) -> RouteComparison:
     return RouteComparison(best=best, cost=cost, excess=excess, implied=implied)
 
 
-def _require_expanded(graph: StateGraph, route_graph: RouteGraph, tree: ShortestPathTree) -> None:
-    """Refuse to call a step illegal if the route may pass a state whose moves the graph lacks."""
-    reached_states = route_graph.states[np.isfinite(tree.distances)]
+def _require_expanded(
+    graph: StateGraph, route_graph: RouteGraph, tree: ShortestPathTree, *, cost: float
+) -> None:
+    """Refuse to find fault if moves that the graph lacks could give the route a lower `cost`."""
+    reached_states = route_graph.states[tree.distances < cost]
     if graph._frontier.includes(reached_states).any():
-        graph._frontier.require_empty("whether this route is legal")
+        graph._frontier.require_empty("whether this route is legal, and what it costs")
 
 
 def _why_no_move(graph: StateGraph, source: int, entry: Entry) -> str:

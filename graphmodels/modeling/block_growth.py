@@ -5,8 +5,8 @@ waves. Here the function runs on every state of the blocks that the waiting stat
 csgraph finds which of those they reach. Only these join the graph. `block_shape` says what a block
 is, and `block_cells` holds its states.
 
-The function thus runs on states that no start reaches. If it fails there, or does not work entry by
-entry, blocks are given up, and waves find out whether the model is at fault.
+The function thus runs on states that no start reaches. If it fails there, loops over them, or does
+not work entry by entry, blocks are given up, and waves find out whether the model is at fault.
 """
 
 from __future__ import annotations
@@ -24,7 +24,8 @@ from graphmodels.modeling.expansion import Expander
 from graphmodels.modeling.found_states import FoundStates, is_within
 from graphmodels.modeling.frontier import NO_STATE
 from graphmodels.modeling.heuristics import Heuristic, estimates_of
-from graphmodels.modeling.move import moves_of
+from graphmodels.modeling.line_count import LineCounter, TooManyLines
+from graphmodels.modeling.move import Move, moves_of
 from graphmodels.modeling.reachable_numbering import ReachableNumbering
 from graphmodels.modeling.shapes import entry_by_entry
 from graphmodels.modeling.state import State, flat_state
@@ -46,6 +47,8 @@ _FIRST_PAUSE = 12
 _SHARE_PAST_THE_RADIUS = 1 / 2
 #: The most cells × moves in one call, unless a single block has more.
 _SLOTS_IN_A_CALL = 1 << 19
+#: On blocks, the moves function may run this many times the lines that it runs on one state.
+_ALLOWANCE_FOR_LINES = 4
 
 
 class BlockExpander:
@@ -69,32 +72,35 @@ class BlockExpander:
         self._widths: dict[str, int] | None = None
         self._size_when_shaped = 0
         self._moves_of_a_state = 0
+        self._most_lines = 0
         self._pause = _FIRST_PAUSE
         self._waves_to_wait = _FIRST_PAUSE
         self._credit = float(_FIRST_CREDIT)
         #: How many states a wave would have had in place of the last call.
         self._wave_size = 1
 
-    def expand(self, waiting: Array, *, radius: float, bound: float, room: int) -> Chunk | None:
+    def expand(
+        self, waiting: Array, *, radius: float, bound: float, room: int, only_one: bool
+    ) -> Chunk | None:
         """Expand the blocks of some of the waiting states, or return None if a wave is better.
 
         The cells within `radius` are expanded, and perhaps others within `bound`. `room` is how
-        many states may be new.
+        many states may be new. With `only_one`, the most promising block is taken alone.
         """
         self._waves_to_wait -= 1
         if not self._is_allowed or self._waves_to_wait >= 0:
             return None
         try:
             with np.errstate(all="ignore"):
-                cells = self._cells_around(waiting, room)
+                cells = self._cells_around(waiting, room, only_one=only_one)
                 if cells is None:
                     self._begin_pause()
                     return None
                 state = State(self._numbering.axes, cells.numbers)
-                moves = entry_by_entry(moves_of, self._expander.successors, state)
+                moves = self._moves_of(state, LineCounter(self._most_lines))
                 table = CellMoves(cells, moves)
                 arrivals = self._arrivals(cells, table, radius=radius, bound=bound)
-        except GraphModelsError:
+        except (GraphModelsError, TooManyLines, SystemExit):
             self._is_allowed = False
             return None
         self.were_used = True
@@ -118,7 +124,7 @@ class BlockExpander:
         self._credit = 0
         self._widths = None
 
-    def _cells_around(self, waiting: Array, room: int) -> Cells | None:
+    def _cells_around(self, waiting: Array, room: int, *, only_one: bool) -> Cells | None:
         """Return the blocks of the most promising of these states, or None if none would help."""
         size = self._numbering.size
         if self._widths is None or size >= 2 * self._size_when_shaped:
@@ -132,7 +138,8 @@ class BlockExpander:
             self._try_on_reached_state(waiting[:1])
         most_cells = min(_SLOTS_IN_A_CALL // self._moves_of_a_state, size, room)
         by_priority = waiting[self._found.priorities(waiting).argsort(kind="stable")]
-        return Cells(self._numbering, self._widths, by_priority, max(1, most_cells // volume))
+        most_blocks = 1 if only_one else max(1, most_cells // volume)
+        return Cells(self._numbering, self._widths, by_priority, most_blocks)
 
     def _choose_widths(self) -> None:
         size = self._numbering.size
@@ -140,13 +147,14 @@ class BlockExpander:
         self._size_when_shaped = size
 
     def _try_on_reached_state(self, ids: Array) -> None:
-        """Raise if the function looks across states, as ``while mask.any():`` does.
-
-        On a state that no start reaches, such a loop may never end.
-        """
+        """Learn how many moves the function gives, and how many lines it runs."""
         state = flat_state(self._numbering.axes, self._numbering.numbers(ids))
-        moves = entry_by_entry(moves_of, self._expander.successors, state)
-        self._moves_of_a_state = max(1, len(moves))
+        counter = LineCounter()
+        self._moves_of_a_state = max(1, len(self._moves_of(state, counter)))
+        self._most_lines = counter.lines * _ALLOWANCE_FOR_LINES
+
+    def _moves_of(self, state: State, counter: LineCounter) -> list[Move]:
+        return counter.call(entry_by_entry, moves_of, self._expander.successors, state)
 
     def _arrivals(self, cells: Cells, table: CellMoves, *, radius: float, bound: float) -> Floats:
         """Return the cost of reaching each cell that is to be expanded, and inf for the others."""
@@ -193,5 +201,5 @@ class BlockExpander:
 
         costs = np.broadcast_to(edges.costs, targets.shape)[elsewhere]
         found.extend_to(self._numbering.size)
-        found.note_routes(targets[elsewhere], arrivals[edges.sources[elsewhere]] + costs)
+        found.note_routes(targets[elsewhere], arrivals[edges.sources[elsewhere]], costs)
         return chunk

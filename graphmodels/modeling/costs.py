@@ -41,7 +41,8 @@ def as_limit(limit: object) -> float:
     """Return the cost at which a user wants a search to stop. None stands for inf."""
     if limit is None:
         return math.inf
-    if isinstance(limit, bool) or not isinstance(limit, Real) or not float(limit) >= 0:
+    is_no_cost = isinstance(limit, bool | np.timedelta64)  # both count as Real
+    if is_no_cost or not isinstance(limit, Real) or not float(limit) >= 0:
         raise GraphModelsError(f"limit is a cost of 0 or more, or None, not {limit!r:.60}")
     return float(limit)
 

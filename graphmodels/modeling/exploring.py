@@ -229,9 +229,8 @@ class _Explorer(Grower):
             moves=np.fromiter(map(move_numbers.__getitem__, batch.names), np.int32, len(weights)),
         )
         self.keep(chunk)
-        self.found.note_routes(
-            chunk.targets, np.array(batch.arrivals, float).repeat(counts) + weights
-        )
+        source_arrivals = np.array(batch.arrivals, float).repeat(counts)
+        self.found.note_routes(chunk.targets, source_arrivals, chunk.costs)
         heuristic = self.question.heuristic
         if heuristic is not None:
             new = np.arange(batch.first_new, self.numbering.size)

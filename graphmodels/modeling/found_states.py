@@ -52,9 +52,12 @@ class FoundStates:
             self.dominators = with_room(self.dominators, size)
             self.dominators[new] = NO_STATE
 
-    def note_routes(self, ids: Array, costs: Floats) -> None:
-        """Note that these states have been found by routes of these costs."""
-        np.minimum.at(self.arrivals, ids, costs)
+    def note_routes(self, ids: Array, source_arrivals: Floats, costs: Floats | float) -> None:
+        """Note that these states have been found by moves of these costs."""
+        # A sum that has overflowed must not look like no route.
+        with np.errstate(over="ignore"):
+            offered = np.minimum(source_arrivals + costs, sys.float_info.max)
+        np.minimum.at(self.arrivals, ids, offered)
 
     def no_longer_dominated(self, ids: Array) -> Array:
         """Return those of the states that are now nearer than their dominators, and free them."""

@@ -97,6 +97,14 @@ class Frontier:
         near_enough: Array = self.ids[rules.at_most(totals, cost) & np.isfinite(totals)]
         return near_enough
 
+    def with_infinite_totals(self, distances: Floats) -> Array:
+        """Return the states whose totals are inf, though no heuristic has said so."""
+        is_infinite = np.isinf(self._least_totals(distances))
+        if self.estimates is not None:
+            is_infinite &= np.isfinite(self.estimates)
+        ids: Array = self.ids[is_infinite]
+        return ids
+
     def _least_totals(self, distances: Floats) -> Floats:
         """Return the least that a route from a start to a goal can cost, through each state."""
         if self.estimates is None:
@@ -144,7 +152,8 @@ class Frontier:
         if len(self.ids):
             raise GraphModelsError(
                 f"the graph is partial, and its missing part could change {question}: "
-                "build it without until_goal=, heuristic= and prefer="
+                "build it with reachable=True, and without until_goal=, heuristic=, prefer= and "
+                "limit="
             )
 
 

@@ -42,6 +42,8 @@ _ROUNDING_UNITS = 8
 _LEAST_ROUNDING = TOLERANCE / 2
 #: See `is_too_high`. This is some fifty units in the last place.
 _SHARE_OF_LARGEST = 1e-14
+#: Street maps round their lengths, so a straight line can be slightly longer than its road.
+_SCALE_FOR_ROUNDED_COSTS = 0.99
 _BATCH = 1 << 16  # states that a heuristic is given at once
 
 
@@ -154,11 +156,13 @@ def require_plausible(graph: StateGraph, heuristic: Heuristic, estimates: Floats
     else:
         worst = too_high[(estimates[too_high] - known_costs[too_high]).argmax()]
         truth = f"a route from there to a goal costs {known_costs[worst]:.10g}"
-    raise ModelError(
+    cause = (
         f"the heuristic gives {estimates[worst]:.10g} for {graph._numbering.label(worst)}, but "
-        f"{truth}. A heuristic that overestimates can hide the best route",
-        defined_at(heuristic),
+        f"{truth}. A heuristic that overestimates can hide the best route"
     )
+    if (estimates[too_high] * _SCALE_FOR_ROUNDED_COSTS <= known_costs[too_high]).all():
+        cause += f". If the costs are rounded, multiply it by {_SCALE_FOR_ROUNDED_COSTS}"
+    raise ModelError(cause, defined_at(heuristic))
 
 
 def require_same_alone(

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import NamedTuple
 
-from graphmodels.arrays import Array
+from graphmodels.arrays import Array, Floats
 from graphmodels.errors import GraphModelsError, ModelError, declared_at
 from graphmodels.limits import MAX_EDGES
 from graphmodels.modeling.attempts import ModelMovesAlone
@@ -15,12 +16,19 @@ from graphmodels.modeling.audit import audit
 from graphmodels.modeling.axes import Axes, AxisSpec
 from graphmodels.modeling.dense import compile_table
 from graphmodels.modeling.dense_network import compile_on_network
+from graphmodels.modeling.frontier import NO_STATE
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.growth import GrowthLimits, Progress, Question
 from graphmodels.modeling.heuristics import NEEDS_GOAL, Heuristic, require_function
 from graphmodels.modeling.move import Successors
 from graphmodels.modeling.numbering import Selector
 from graphmodels.modeling.preference_audit import audit_preferences
+from graphmodels.modeling.preference_trial import (
+    LARGEST_GRAPH_TRIED,
+    TRIAL_STATES,
+    TRIAL_WAVES,
+    require_no_hidden_route,
+)
 from graphmodels.modeling.preferences import Preferences
 from graphmodels.modeling.product_numbering import ProductNumbering
 from graphmodels.modeling.reachable import ModelGrower
@@ -202,8 +210,29 @@ def _audited_reachable_graph(model: Model, options: CompileOptions) -> StateGrap
         del graph
         grower = _grower(model, options, may_use_blocks=False)
         graph = _audited(_grown(model, grower), options)
-    audit_preferences(graph, model.moves, model.goal, distances=grower.found.arrivals)
+    _audit_preferences(model, options, graph, distances=grower.found.arrivals[: graph.n_states])
     return graph
+
+
+def _audit_preferences(
+    model: Model, options: CompileOptions, graph: StateGraph, *, distances: Floats
+) -> None:
+    """Test the preferences on a sample, and if the graph is small, by a trial without them."""
+    dominance = graph._frontier.dominance
+    if dominance is None or (dominance.dominators == NO_STATE).all():
+        return  # nothing rests on preferences
+    audit_preferences(graph, dominance, model.moves, model.goal, distances=distances)
+    if graph.n_states > LARGEST_GRAPH_TRIED:
+        return
+    plain_model = replace(model, prefer=None, until_goal=True)
+    trial_options = options._replace(max_states=TRIAL_STATES, progress=None)
+    trial = _grower(plain_model, trial_options, may_use_blocks=True)
+    trial.max_waves = TRIAL_WAVES
+    # The trial may stop at a limit, or at a state that the graph has no need of. What it has found
+    # until then still counts.
+    with suppress(GraphModelsError):
+        _grown(plain_model, trial)
+    require_no_hidden_route(graph, distances, dominance.preferences, trial)
 
 
 def _grower(model: Model, options: CompileOptions, *, may_use_blocks: bool) -> ModelGrower:

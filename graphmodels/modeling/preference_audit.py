@@ -27,7 +27,7 @@ from graphmodels.limits import MAX_EDGES
 from graphmodels.modeling.axes import Axes, describe
 from graphmodels.modeling.edge_builder import EdgeBuilder
 from graphmodels.modeling.expansion import Expander
-from graphmodels.modeling.frontier import NO_STATE
+from graphmodels.modeling.frontier import NO_STATE, Dominance
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.keys import KeyPacking
 from graphmodels.modeling.move import Successors
@@ -84,17 +84,17 @@ class _Onward(NamedTuple):
 
 
 def audit_preferences(
-    graph: StateGraph, successors: Successors, goal: Selector, *, distances: Floats
+    graph: StateGraph,
+    dominance: Dominance,
+    successors: Successors,
+    goal: Selector,
+    *,
+    distances: Floats,
 ) -> None:
     """Raise ModelError if a sample shows that the graph's preferences are untrue."""
-    dominance = graph._frontier.dominance
-    if dominance is None:
-        return
     is_dominated = dominance.dominators != NO_STATE
     worse_ids = graph._frontier.ids[is_dominated]
     better_ids = dominance.dominators[is_dominated]
-    if not len(worse_ids):
-        return  # nothing rests on the preferences
     auditor = _Auditor(graph, dominance.preferences, successors)
     if not dominance.preferences.are_ignored_by(goal):
         auditor.check_goal(goal)

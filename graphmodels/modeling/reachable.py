@@ -69,6 +69,10 @@ class ModelGrower(Grower):
         self._goal = goal
         self._probes = probes
         self._waves = 0
+        self.max_waves = max(self.max_states // _STATES_FOR_A_WAVE, _WAVES_ALWAYS_ALLOWED)
+        self._lowest_estimate = np.inf
+        #: Whether the last call came nearer to a goal than any before, by the heuristic.
+        self._is_advancing = False
         self._rivals = None
         if question.preferences is not None:
             self._rivals = Rivals(self.numbering, question.preferences)
@@ -141,14 +145,29 @@ class ModelGrower(Grower):
             first_new = self.numbering.size
             waiting = self._expand_some(waiting, radius=radius)
             new = np.arange(first_new, self.numbering.size)
-            waiting = np.concatenate([waiting, self.found.waiting_among(new, radius)])
+            newly_waiting = self.found.waiting_among(new, radius)
+            self._note_advance(newly_waiting)
+            waiting = np.concatenate([waiting, newly_waiting])
             self.progress(self.numbering.size)
+
+    def _note_advance(self, newly_waiting: Array) -> None:
+        """While growth heads straight for a goal, it takes few states at a time.
+
+        On open ground nearly all states tie, and larger steps would take them all in.
+        """
+        if not self.found.is_guided:
+            return
+        lowest = self.found.estimates[newly_waiting].min(initial=np.inf)
+        self._is_advancing = lowest < self._lowest_estimate
+        self._lowest_estimate = min(lowest, self._lowest_estimate)
 
     def _expand_some(self, waiting: Array, *, radius: float) -> Array:
         """Expand a wave or some blocks. Return those of the `waiting` states that still wait."""
         first_new = self.numbering.size
         room = self.max_states - first_new
-        chunk = self.blocks.expand(waiting, radius=radius, bound=self.bound, room=room)
+        chunk = self.blocks.expand(
+            waiting, radius=radius, bound=self.bound, room=room, only_one=self._is_advancing
+        )
         if chunk is None:
             wave, still_waiting = self._next_wave(waiting)
             freed = self._expand_wave(self._undominated(wave))
@@ -161,8 +180,7 @@ class ModelGrower(Grower):
 
     def _count_wave(self) -> None:
         self._waves += 1
-        max_waves = max(self.max_states // _STATES_FOR_A_WAVE, _WAVES_ALWAYS_ALLOWED)
-        if self._waves > max_waves:
+        if self._waves > self.max_waves:
             raise TooLargeError(
                 f"the states lie more than {self._waves - 1:,} moves deep: raise max_states= by "
                 f"{_STATES_FOR_A_WAVE} for each further move, or use explore(), which suits "
@@ -172,7 +190,9 @@ class ModelGrower(Grower):
     def _next_wave(self, waiting: Array) -> tuple[Array, Array]:
         """Split the waiting states into those to expand now, and the others."""
         size = min(BATCH, max(_LARGE_WAVE, int(len(waiting) * _SHARE_OF_WAITING)))
-        if self.found.is_guided:
+        if self._is_advancing:
+            size = _SMALLEST_WAVE
+        elif self.found.is_guided:
             size = min(size, max(_SMALLEST_WAVE, int(self.states_expanded * _SHARE_OF_EXPANDED)))
         elif self._rivals is None:
             return waiting[:BATCH], waiting[BATCH:]
@@ -199,8 +219,8 @@ class ModelGrower(Grower):
         for expansion in self._expander.expand_any(self.numbering.numbers(wave), wave):
             chunk = expansion.with_targets(self.numbering.table.add(expansion.target_keys))
             self.keep(chunk)
-            offered = self.found.arrivals[chunk.sources].repeat(chunk.counts) + chunk.costs
-            self.found.note_routes(chunk.targets, offered)
+            source_arrivals = self.found.arrivals[chunk.sources].repeat(chunk.counts)
+            self.found.note_routes(chunk.targets, source_arrivals, chunk.costs)
             if self._rivals is not None:
                 freed.append(self.found.no_longer_dominated(chunk.targets))
         return freed

@@ -96,6 +96,8 @@ class ReachableNumbering(Numbering):
     def require_all(self, selector: Any, ids: Array) -> None:
         if isinstance(selector, Mapping):
             open_axes = [axis for name, axis in self.axes.items() if name not in selector]
+            if not open_axes and not len(ids):
+                raise self.missing_state_error(dict(selector))
             if len(ids) < math.prod(axis.size for axis in open_axes):
                 raise ModelError(
                     f"the graph holds only what its first starts reach, and lacks states with "

@@ -12,7 +12,9 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from graphmodels.compare.their_route import judged_route
+from graphmodels.errors import GraphModelsError
 from graphmodels.inputs.case import Case
+from graphmodels.limits import MAX_EDGES
 from graphmodels.problems.answers import Words
 from graphmodels.solving.solution import Solution, solve
 
@@ -42,7 +44,7 @@ class AnyRoute(Words):
 
         unread_lines = (line for line in got.splitlines() if line.strip())
         for case_number, case in enumerate(cases, start=1):
-            solution = solve(self.problem.graph(case))
+            solution = self._solution_with_ties(case)
             ours = self._output_for(case, case_number, solution)
             # Each case takes as many lines as ours has, but the last takes all that are left.
             line_count = None if case_number == len(cases) else ours.count("\n") + 1
@@ -79,6 +81,14 @@ class AnyRoute(Words):
         """
         return self._output_for(case, number, solution)
 
+    def _solution_with_ties(self, case: Case) -> Solution:
+        """A best route may pass through dominated states, so the graph must expand those too."""
+        solution = solve(self.problem.graph(case))
+        if not solution.found or solution.graph._frontier.dominance is None:
+            return solution
+        graph = self.problem._graph(case, 1, max_edges=MAX_EDGES, probes=0, keeps_dominated=True)
+        return solve(graph)
+
     def _output_for(self, case: Case, case_number: int, solution: Solution) -> str:
         return self.problem._result(case, solution, case_number=case_number).line
 
@@ -102,6 +112,11 @@ class AnyRoute(Words):
             verdict, path = judged_route(solution, route)
         except _READING_ERRORS as error:
             return f"no route can be read from the output: {error}"
+        except GraphModelsError:
+            # The route leaves a partial graph. That settles it only if no best route does.
+            if not solution._knows_all_best_routes or not solution.graph.partial:
+                raise
+            return f"its route is not a best one, which would cost {solution.cost}"
 
         excess = verdict.excess or 0
         if not verdict.legal or excess > self.slack(verdict.best or 0):

@@ -282,8 +282,13 @@ class Problem(Portable):
         """
         return self._graph(case, part, max_edges=max_edges, probes=PROBES)
 
-    def _graph(self, case: Case, part: int, *, max_edges: int, probes: int) -> StateGraph:
-        """Build a graph, and test its model on `probes` single states, unless that is trusted."""
+    def _graph(
+        self, case: Case, part: int, *, max_edges: int, probes: int, keeps_dominated: bool = False
+    ) -> StateGraph:
+        """Build a graph, and test its model on `probes` single states, unless that is trusted.
+
+        With `keeps_dominated`, the graph grows as far as its goal, and ignores `prefer`.
+        """
         if not 1 <= part <= len(self._parts):
             raise InputError(f"{self.id} has no part {part}")
         make_model = self._parts[part - 1].model
@@ -296,6 +301,8 @@ class Problem(Portable):
 
         if self.reachable:
             model = replace(model, reachable=True)
+        if keeps_dominated:
+            model = replace(model, prefer=None, until_goal=True)
         moves_are_trusted = is_trusted(make_model) or is_trusted(model.moves)
         if is_trusted(make_model):
             probes = 0  # The trust covers the model's predicates too, so nothing is left to test.

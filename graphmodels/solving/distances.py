@@ -21,13 +21,13 @@ _NO_NEXT_STATE = -1
 def has_true_distance(graph: StateGraph, distances: Floats) -> Mask:
     """Say which of the distances from the starts no missing path could lower."""
     frontier = graph._frontier
-    is_true = distances <= frontier.horizon(distances)
+    is_true: Mask = graph._costs.at_most(distances, frontier.horizon(distances))
     if frontier.dominance is None:
         return is_true
     # Each path that passes a dominated state is matched by one in the graph, which ends at least as
     # near and no worse. So it is no cheaper way to a state that nothing dominates.
     undominated = frontier.undominated(distances, graph._costs)
-    is_candidate = distances <= undominated.horizon(distances)
+    is_candidate = graph._costs.at_most(distances, undominated.horizon(distances))
     is_candidate[np.setdiff1d(frontier.ids, undominated.ids, assume_unique=True)] = False
     ids = np.flatnonzero(is_candidate)
     is_true[ids] |= is_undominated(graph._numbering, frontier.dominance.preferences, ids, distances)

@@ -357,9 +357,20 @@ def solve(
     # But `with_ends` may have changed them since.
     if len(solution._states_that_could_beat_it()):
         graph._frontier.require_empty("the best route between these ends")
+    if not solution.found and limit == math.inf:
+        _require_no_overflow_at_frontier(solution)
     if tie_break is None or not solution.found:
         return solution
     return _with_tie_broken(solution, tie_break)
+
+
+def _require_no_overflow_at_frontier(solution: Solution) -> None:
+    """Growth stops where costs overflow, so a goal may lie behind such a state."""
+    graph = solution.graph
+    if not graph.partial or sums_are_safe(graph):
+        return
+    suspects = graph._frontier.with_infinite_totals(solution._from_start)
+    require_exact(graph, graph.starts, suspects, np.full(len(suspects), np.inf))
 
 
 def _with_tie_broken(first: Solution, tie_break: TieBreak) -> Solution:

@@ -49,6 +49,8 @@ def state_facts(solution: Solution, id: int, result: Result | None) -> dict[str,
     to_this_state = replace(graph, goals=ids.astype(np.int32))
     if solution._is_proven[id]:
         to_this_state = replace(to_this_state, _frontier=NO_FRONTIER)  # it needs no other proof
+    else:
+        graph._frontier.require_empty(f"the distance of {graph._numbering.label(id)}")
     way_there = solve(to_this_state)
     looks = result._looks(ids) if result else None
     facts = {
