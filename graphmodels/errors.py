@@ -128,7 +128,8 @@ def _cause_of(error: Exception) -> str:
     if "truth value of an array" in cause:
         return (
             "`if`, `and`, `or` or `not` was used on an array. A state holds many states at "
-            "once: use Move(..., when=mask), np.where, and &, |, ~ with brackets"
+            "once: use Move(..., when=mask), np.where, and &, |, ~ with brackets. For max and min, "
+            "use np.maximum and np.minimum"
         )
     if "read-only" in cause:
         return "a state's own array was written to: use np.where(mask, new, old), or .copy()"

@@ -1,6 +1,7 @@
 """Growth by blocks gives the graph that waves give, in far fewer calls of the moves function."""
 
 import sys
+import warnings
 from dataclasses import replace
 
 import numpy as np
@@ -188,9 +189,10 @@ def test_a_debuggers_trace_function_is_put_back():
         sys.settrace(before)
 
 
-@pytest.mark.filterwarnings("ignore:overflow encountered", "ignore:the largest distances")
 @pytest.mark.parametrize("until_goal", [False, True])
 def test_a_cost_that_overflows_is_not_taken_for_no_route(until_goal):
+    warnings.filterwarnings("ignore", "overflow encountered|the largest distances")
+
     def moves(state):
         cost = np.where(state.n < 50, 1, sys.float_info.max)
         yield Move("on", state.replace(n=state.n + 1), cost=cost)

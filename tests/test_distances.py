@@ -78,7 +78,7 @@ def test_verify_checks_what_a_search_with_a_limit_claims():
         verify(replace(solution, limit=10))
 
 
-@pytest.mark.parametrize("limit", [-1, math.nan, "5", True, [5]])
+@pytest.mark.parametrize("limit", [-1, math.nan, "5", True, [5], np.timedelta64(8, "s")])
 def test_a_limit_is_a_cost(limit):
     with pytest.raises(GraphModelsError, match="limit is a cost"):
         solve(models.entry_costs([[1, 5]]), limit=limit)

@@ -23,7 +23,9 @@ from graphmodels import (
     solve,
     verify,
 )
+from graphmodels.generating.scores import RouteMeasures
 from graphmodels.modeling.frontier import Dominance
+from graphmodels.modeling.union import DisjointUnion
 
 pytestmark = pytest.mark.filterwarnings("ignore:the move .* exists in no state")
 
@@ -311,19 +313,22 @@ def test_a_goal_that_only_a_worse_state_meets_is_refused(goal):
         endless_day(goal=goal).compile()
 
 
-def test_a_goal_that_is_open_only_for_a_while_is_refused():
-    """No sample of values need fall between the two times."""
+@pytest.mark.parametrize("times", [86_400, range(-(10**30), 10**30)])
+def test_a_goal_that_is_open_only_for_a_while_is_refused(times):
+    """The window is too far for a trial without the preference."""
 
     def moves(state):
         yield Move("ride", state.replace(stop=state.stop + 1, time=state.time + 7), cost=7)
         yield Move("wait", state.replace(time=state.time + 1))
 
     def is_open(state):
-        return (state.stop == 2) & (state.time >= 77) & (state.time <= 79)
+        return (state.stop == 2) & (state.time >= 30_000) & (state.time <= 30_060)
 
-    axes = {"time": 1440, "stop": 3}
+    axes = {"time": times, "stop": 3}
     model = Model(axes, moves, {"time": 0, "stop": 0}, is_open, prefer={"time": "less"})
-    with pytest.raises(ModelError, match="A route of cost 77 leads to time=77 stop=2"):
+    with pytest.raises(
+        ModelError, match=r"time=300\d\d stop=2 is a goal, but time=14 stop=2 is not"
+    ):
         model.compile()
 
 
@@ -341,6 +346,31 @@ def test_an_exception_far_behind_the_dominated_state_is_refused(goal):
     model = Model(axes, moves, {"time": 0, "at": 0}, goal, prefer={"time": "less"})
     with pytest.raises(ModelError, match="A route of cost 31 leads to time=5030 at=31"):
         model.compile()
+
+
+def test_a_table_need_not_cover_times_that_only_the_audit_reaches():
+    minutes = np.full(34, 10)
+
+    def moves(state):
+        to = state.replace(at=state.at + 1, time=state.time + minutes[state.time])
+        yield Move("drive", to, cost=10)
+        yield Move("wait", state.replace(time=state.time + 1))
+
+    model = Model({"time": 1000, "at": 9}, moves, {"time": 0, "at": 0}, {"at": 3})
+    assert solve(replace(model, prefer={"time": "less"}, until_goal=True)).cost == 30
+
+
+def test_inputs_are_generated_for_a_graph_with_fewer_states_than_its_network_has_nodes():
+    roads = Network.from_edges([8], [9], nodes=range(10))
+
+    def moves(state):
+        for road in roads.leaving(state):
+            yield Move("drive", road.to.replace(time=state.time + 1))
+
+    axes = {"time": 5, "node": roads}
+    model = Model(axes, moves, {"time": 0, "node": 8}, {"node": 9}, prefer={"time": "less"})
+    union = DisjointUnion([model.compile(), model.compile()])
+    assert RouteMeasures(union).late().tolist() == [0, 0]
 
 
 def test_a_route_through_a_dominated_state_is_not_given_a_false_cost():

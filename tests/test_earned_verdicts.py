@@ -188,6 +188,7 @@ def test_any_best_route_passes_where_routes_tie_and_a_broken_one_fails():
     assert check(problem, route_without_its_start, **BRIEF).verdict == "WA"
 
 
+@pytest.mark.slow
 def test_a_best_route_through_dominated_states_passes_and_a_longer_one_fails():
     def model(case):
         def moves(state):

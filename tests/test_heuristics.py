@@ -162,6 +162,19 @@ def test_rounding_in_a_euclidean_heuristic_is_no_error(dtype):
     assert check_heuristic(field, euclidean).consistent
 
 
+def test_a_float32_estimate_keeps_its_allowance_among_plain_numbers():
+    def left(n):
+        return np.float32((50 - n) * 0.1) if n < 50 else 0
+
+    graph = explore(0, lambda n: [("on", n + 1, 0.1)], goal=50, heuristic=left)
+    assert solve(graph).cost == pytest.approx(5)
+
+
+def test_a_goal_that_is_a_generator_is_not_used_up_by_growth():
+    goals = ({"row": row, "col": 30} for row in (40, 50))
+    assert solve(replace(plane(), goal=goals).compile(until_goal=True)).cost == 70
+
+
 def test_an_estimate_just_above_a_whole_number_hides_no_tied_route():
     graph = plane().compile(heuristic=lambda state: manhattan(state) * (1 + 2e-16))
     assert solve(graph).count_routes() == math.comb(70, 30)

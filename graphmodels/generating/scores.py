@@ -148,7 +148,9 @@ class RouteMeasures:
         for graph, n_nodes in zip(self._union.graphs, self._union.sizes, strict=True):
             # A graph may have one more node than states, its sink, which is a spot of its own.
             ids = np.arange(n_nodes)
-            ids[: graph.n_states] = place_of(graph).spots(ids[: graph.n_states])
+            # A network may have more spots than the graph has states, so they are numbered anew.
+            own_spots = place_of(graph).spots(ids[: graph.n_states])
+            _, ids[: graph.n_states] = np.unique(own_spots, return_inverse=True)
             spots.append(ids)
         return self._union.joined(spots)
 

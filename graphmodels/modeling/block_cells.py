@@ -24,7 +24,7 @@ from graphmodels.modeling.state import numbers_of, within
 _MISSING = 1 << 30
 
 
-class Cells:
+class BlockCells:
     """Some blocks, as compact arrays: a dimension for the blocks, and one for each wide axis."""
 
     def __init__(
@@ -112,7 +112,7 @@ class CellEdges(NamedTuple):
 class CellMoves:
     """A table with a row for each cell, and a column for each move."""
 
-    def __init__(self, cells: Cells, moves: list[Move]) -> None:
+    def __init__(self, cells: BlockCells, moves: list[Move]) -> None:
         self._cells = cells
         self._moves = moves
         table = np.empty((*cells.shape, len(moves)), np.int32)

@@ -17,7 +17,7 @@ import numpy as np
 
 from graphmodels.arrays import Array, Floats
 from graphmodels.errors import GraphModelsError
-from graphmodels.modeling.block_cells import CellMoves, Cells
+from graphmodels.modeling.block_cells import BlockCells, CellMoves
 from graphmodels.modeling.block_shape import block_widths
 from graphmodels.modeling.edge_builder import Chunk
 from graphmodels.modeling.expansion import Expander
@@ -99,7 +99,10 @@ class BlockExpander:
                 state = State(self._numbering.axes, cells.numbers)
                 moves = self._moves_of(state, LineCounter(self._most_lines))
                 table = CellMoves(cells, moves)
-                arrivals = self._arrivals(cells, table, radius=radius, bound=bound)
+                if self._heuristic is None:
+                    arrivals = self._arrivals(cells, table, radius=radius, bound=bound)
+                else:
+                    arrivals = self._guided_arrivals(cells, table, self._heuristic, radius=radius)
         except (GraphModelsError, TooManyLines, SystemExit):
             self._is_allowed = False
             return None
@@ -124,7 +127,7 @@ class BlockExpander:
         self._credit = 0
         self._widths = None
 
-    def _cells_around(self, waiting: Array, room: int, *, only_one: bool) -> Cells | None:
+    def _cells_around(self, waiting: Array, room: int, *, only_one: bool) -> BlockCells | None:
         """Return the blocks of the most promising of these states, or None if none would help."""
         size = self._numbering.size
         if self._widths is None or size >= 2 * self._size_when_shaped:
@@ -139,7 +142,7 @@ class BlockExpander:
         most_cells = min(_SLOTS_IN_A_CALL // self._moves_of_a_state, size, room)
         by_priority = waiting[self._found.priorities(waiting).argsort(kind="stable")]
         most_blocks = 1 if only_one else max(1, most_cells // volume)
-        return Cells(self._numbering, self._widths, by_priority, most_blocks)
+        return BlockCells(self._numbering, self._widths, by_priority, most_blocks)
 
     def _choose_widths(self) -> None:
         size = self._numbering.size
@@ -156,19 +159,12 @@ class BlockExpander:
     def _moves_of(self, state: State, counter: LineCounter) -> list[Move]:
         return counter.call(entry_by_entry, moves_of, self._expander.successors, state)
 
-    def _arrivals(self, cells: Cells, table: CellMoves, *, radius: float, bound: float) -> Floats:
+    def _arrivals(
+        self, cells: BlockCells, table: CellMoves, *, radius: float, bound: float
+    ) -> Floats:
         """Return the cost of reaching each cell that is to be expanded, and inf for the others."""
-        entry_arrivals = self._found.arrivals[cells.entries]
-        arrivals = table.arrivals(entry_arrivals, bound if self._heuristic is None else radius)
+        arrivals = table.arrivals(self._found.arrivals[cells.entries], bound)
         reached = np.flatnonzero(arrivals < np.inf)
-        if self._heuristic is not None:
-            numbering = ReachableNumbering(self._numbering.axes)
-            ids = numbering.table.add(cells.keys_of(reached))
-            totals = arrivals[reached] + estimates_of(numbering, self._heuristic, ids).lowest
-            # An inconsistent heuristic can put a cell inside the radius, but not the way to it.
-            return table.arrivals(
-                entry_arrivals, radius, avoiding=reached[~is_within(totals, radius)]
-            )
         # To go past the radius spares a later visit, but must not multiply a small graph.
         most_cells = int(self._numbering.size * _SHARE_PAST_THE_RADIUS)
         if len(reached) > most_cells and radius < np.inf:
@@ -176,8 +172,21 @@ class BlockExpander:
             arrivals[arrivals > farthest] = np.inf
         return arrivals
 
+    def _guided_arrivals(
+        self, cells: BlockCells, table: CellMoves, heuristic: Heuristic, *, radius: float
+    ) -> Floats:
+        """Return the same, where a cell's arrival plus its estimate must be within the radius."""
+        entry_arrivals = self._found.arrivals[cells.entries]
+        arrivals = table.arrivals(entry_arrivals, radius)
+        reached = np.flatnonzero(arrivals < np.inf)
+        numbering = ReachableNumbering(self._numbering.axes)
+        ids = numbering.table.add(cells.keys_of(reached))
+        totals = arrivals[reached] + estimates_of(numbering, heuristic, ids).lowest
+        # An inconsistent heuristic can put a cell inside the radius, but not the way to it.
+        return table.arrivals(entry_arrivals, radius, avoiding=reached[~is_within(totals, radius)])
+
     def _reached_edges(
-        self, cells: Cells, table: CellMoves, arrivals: Floats, move_numbers: Array
+        self, cells: BlockCells, table: CellMoves, arrivals: Floats, move_numbers: Array
     ) -> Chunk:
         """Number the cells that are reached, and return the edges of those that are unexpanded."""
         found = self._found

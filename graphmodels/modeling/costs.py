@@ -7,6 +7,7 @@ compared exactly. Sums of fractions are rounded, so they are compared with a sma
 from __future__ import annotations
 
 import math
+import sys
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
@@ -40,6 +41,8 @@ def is_sound_or_wall(cost: Any) -> Any:
 def as_limit(limit: object) -> float:
     """Return the cost at which a user wants a search to stop. None stands for inf."""
     if limit is None:
+        return math.inf
+    if isinstance(limit, int) and limit > sys.float_info.max:
         return math.inf
     is_no_cost = isinstance(limit, bool | np.timedelta64)  # both count as Real
     if is_no_cost or not isinstance(limit, Real) or not float(limit) >= 0:

@@ -60,7 +60,7 @@ class Rivals:
             axis.make_room(state_count=size, group_count=group_count)
             axis.scores[new] = scores
 
-    def quick_dominators(self, ids: Array, distances: Floats) -> Array:
+    def dominating_champions(self, ids: Array, distances: Floats) -> Array:
         """Return for each state a champion that dominates it, or NO_STATE."""
         groups = self._group_of[ids]
         dominators = np.full(len(ids), NO_STATE)
@@ -70,7 +70,7 @@ class Rivals:
             dominators = np.where(dominates, champions, dominators)
         return dominators
 
-    def dominators(self, ids: Array, distances: Floats) -> Array:
+    def dominating_rivals(self, ids: Array, distances: Floats) -> Array:
         """Return for each state any rival that dominates it, or NO_STATE."""
         dominators = np.full(len(ids), NO_STATE)
         for positions, rivals in self._rivals.pairs(self._group_of[ids]):
@@ -90,12 +90,12 @@ class Rivals:
         for axis in self._axes:
             beats_earlier_rivals |= axis.challenge(ids, groups)
             is_champion |= axis.champions[groups] == ids
-        dominators = np.where(is_champion, NO_STATE, self.quick_dominators(ids, distances))
+        dominators = np.where(is_champion, NO_STATE, self.dominating_champions(ids, distances))
 
         is_open = (dominators == NO_STATE) & ~is_champion
         if is_open.any():
             is_doubtful = is_open & ~beats_earlier_rivals
-            dominators[is_doubtful] = self.dominators(ids[is_doubtful], distances)
+            dominators[is_doubtful] = self.dominating_rivals(ids[is_doubtful], distances)
             is_open &= dominators == NO_STATE
             dominators[is_open] = self._dominators_among(ids[is_open], distances)
         is_admitted = dominators == NO_STATE
@@ -160,7 +160,7 @@ def is_undominated(
     is_admitted: Mask = rivals.admit(ids, distances) == NO_STATE
     if len(preferences.directions) == 1:
         return is_admitted  # no dominated state slips through
-    is_admitted[is_admitted] = rivals.dominators(ids[is_admitted], distances) == NO_STATE
+    is_admitted[is_admitted] = rivals.dominating_rivals(ids[is_admitted], distances) == NO_STATE
     return is_admitted
 
 

@@ -4,7 +4,7 @@ A state's *arrival* is the cost of some route to it: one by which it was found, 
 csgraph last measured the graph. Its *total* is its arrival plus a heuristic's estimate, if any.
 
 Arrivals are not distances. A cheaper route to a state is never passed on to the states behind it.
-They decide only the order of growth, and no result or proof rests on them.
+They decide the order of growth, and no result rests on them. `correct` makes them the distances.
 """
 
 from __future__ import annotations

@@ -279,7 +279,7 @@ class Grower(ABC):
 class _Verdict(NamedTuple):
     """What the graph so far shows, before a round."""
 
-    #: Whether a route is known, and no missing one is cheaper.
+    #: Whether no missing route is cheaper than the best known one, if there is one.
     best_is_proven: bool
     #: Whether none is as cheap either.
     is_complete: bool

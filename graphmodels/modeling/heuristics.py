@@ -118,11 +118,13 @@ def _as_numbers(given: Array | Sequence[Any], heuristic: Heuristic) -> Array:
         if unknown_in(given).any():
             raise ModelError(f"the heuristic: {NOT_EXACT}", defined_at(heuristic))
         given = given.ravel().tolist()
-    for kind in set(map(type, given)):
+    kinds = set(map(type, given))
+    for kind in kinds:
         if not issubclass(kind, Real | np.bool_):
             cause = f"the heuristic must give a number, not {kind.__name__}"
             raise ModelError(cause, defined_at(heuristic))
-    numbers = np.array(given)
+    # Among other numbers a float32 would become a float64, and seem more exact than it is.
+    numbers = np.array(given, np.float32 if np.float32 in kinds else None)
     return numbers.astype(float) if numbers.dtype == object else numbers
 
 

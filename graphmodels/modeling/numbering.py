@@ -75,6 +75,9 @@ class Numbering(ABC):
             ids = self.matching(state)
             return int(ids[0]) if len(ids) else -1
         is_id = isinstance(state, int | np.integer) and 0 <= operator.index(state) < self.size
+        if isinstance(state, tuple | list) and self.axes:
+            names = ", ".join(self.axes)
+            raise ModelError(f"there is no state {state}: give a dict of values by axis ({names})")
         if not is_id:
             raise ModelError(f"there is no state {state}: ids run from 0 to {self.size - 1}")
         return int(state)

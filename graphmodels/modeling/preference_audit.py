@@ -4,7 +4,7 @@ A dominated state may be left unexpanded if two things hold:
 
 1. Its dominator can *match* each of its moves: by one move, or by staying where it is, the
    dominator gets to a state that dominates the one that the move leads to.
-2. Where a state is a goal, so is each state that is no worse.
+2. Where a state is a goal, so is each state that is no worse. See `goal_audit`.
 
 One move that is matched gives a new pair of states, of which the first must hold again. So the test
 starts from a sample of the graph's dominated states, and follows such pairs for some moves. A gate
@@ -14,28 +14,23 @@ made from them, with worse values on a preferred axis.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from functools import reduce
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from graphmodels.arrays import Array, Floats, Mask, frozen, pair_keys, ranges
 from graphmodels.errors import GraphModelsError, ModelError
 from graphmodels.limits import MAX_EDGES
-from graphmodels.modeling.axes import Axes, describe
 from graphmodels.modeling.edge_builder import EdgeBuilder
 from graphmodels.modeling.expansion import Expander
 from graphmodels.modeling.frontier import NO_STATE, Dominance
+from graphmodels.modeling.goal_audit import audit_goal, label_of_first
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.keys import KeyPacking
 from graphmodels.modeling.move import Successors
 from graphmodels.modeling.numbering import Selector
 from graphmodels.modeling.preferences import Preferences
 from graphmodels.modeling.single_state import sample
-from graphmodels.modeling.state import flat_state
-from graphmodels.modeling.user_functions import mask_of
 
 #: For each axis, the numbers that some states hold on it.
 Numbers = dict[str, Array]
@@ -55,8 +50,6 @@ _MOST_COMPARISONS = 1 << 18
 _MOVES_AFTER_WAITING = 1 << 19
 #: A made state is worse by up to 2 to the power of this.
 _LONGEST_LEAP_BITS = 24
-#: How many of the values that occur on a preferred axis a goal is tried with.
-_VALUES_TRIED = 16
 
 
 class _Arrivals(NamedTuple):
@@ -97,7 +90,7 @@ def audit_preferences(
     better_ids = dominance.dominators[is_dominated]
     auditor = _Auditor(graph, dominance.preferences, successors)
     if not dominance.preferences.are_ignored_by(goal):
-        auditor.check_goal(goal)
+        audit_goal(graph, dominance.preferences, goal)
 
     chosen = np.unique(sample(len(worse_ids), auditor.most_states))
     numbers = graph._numbering.numbers
@@ -132,13 +125,15 @@ class _Auditor:
         self.most_states = max(_FEWEST_STATES, int(most_moves) // moves_of_a_state)
         self.most_states_after_waiting = _MOVES_AFTER_WAITING // moves_of_a_state
 
-    # The moves
-
     def follow_pairs(self, worse: _Arrivals, better: _Arrivals) -> None:
         for _ in range(_MOVES_FOLLOWED):
             if not len(worse.costs):
                 return
-            worse, better = self._matched_moves(worse, self._onward(worse), better)
+            theirs = self._onward(worse)
+            ours = self._onward(better)
+            if theirs is None or ours is None:
+                return
+            worse, better = self._matched_moves(worse, theirs, better, ours)
 
     def try_leaps(self, better: _Arrivals, name: str) -> None:
         """Try states against those that are worse on an axis by small and by large amounts."""
@@ -162,18 +157,16 @@ class _Auditor:
         # No route to a made state is known, so any cost matches its own.
         unknown_costs = np.full(len(values), np.inf)
         worse = _Arrivals(better.numbers | {name: values}, unknown_costs).take(on_axis)
-        try:
-            with np.errstate(all="ignore"):
-                onward = self._onward(worse)
-        except GraphModelsError:
-            return  # it may be out of reach, where the moves function is allowed to fail
-        self._matched_moves(worse, onward, better.take(on_axis))
+        better = better.take(on_axis)
+        theirs = self._onward(worse)
+        ours = self._onward(better)
+        if theirs is not None and ours is not None:
+            self._matched_moves(worse, theirs, better, ours)
 
     def _matched_moves(
-        self, worse: _Arrivals, theirs: _Onward, better: _Arrivals
+        self, worse: _Arrivals, theirs: _Onward, better: _Arrivals, ours: _Onward
     ) -> tuple[_Arrivals, _Arrivals]:
         """Match the moves of each worse state. Return a sample of the pairs that this leads to."""
-        ours = self._onward(better)
         move_count = int(theirs.counts.sum())
         comparisons = int((theirs.counts * ours.counts).sum())
         affordable = move_count * _MOST_COMPARISONS // max(1, comparisons)
@@ -205,9 +198,14 @@ class _Auditor:
         going_on = np.array(sample(len(moves), self.most_states), int)
         return targets.take(going_on), ours.arrivals.joined(better).take(answers[going_on])
 
-    def _onward(self, states: _Arrivals) -> _Onward:
+    def _onward(self, states: _Arrivals) -> _Onward | None:
+        """Return None if the moves function fails, as it may on states that the graph lacks."""
         positions = np.arange(len(states.costs))
-        parts = list(self._expander.expand_any(states.numbers, positions))
+        try:
+            with np.errstate(all="ignore"):
+                parts = list(self._expander.expand_any(states.numbers, positions))
+        except GraphModelsError:
+            return None
         sources = np.concatenate([part.sources for part in parts])
         counts = np.concatenate([part.counts for part in parts])
         keys = [
@@ -234,7 +232,7 @@ class _Auditor:
     ) -> ModelError:
         def text(state: _Arrivals) -> str:
             [cost] = state.costs
-            label = self._label(state.numbers)
+            label = label_of_first(self._axes, state.numbers)
             return f"{label} (at cost {cost:.12g})" if cost < np.inf else label
 
         return ModelError(
@@ -243,65 +241,6 @@ class _Auditor:
             "well. If the better state could wait or fill up first, make that a part of the move"
         )
 
-    # The goal
-
-    def check_goal(self, goal: Selector) -> None:
-        """Raise if a state that is no goal would become one by getting worse on some axis."""
-        graph = self._graph
-        is_tried = np.ones(graph.n_states, bool)
-        is_tried[graph.goals] = False
-        is_tried[graph._frontier.ids] = False
-        numbers = graph._numbering.numbers(np.flatnonzero(is_tried))
-        for name in self._preferences.directions:
-            for value in self._values_to_try(goal, name):
-                changed = numbers | {name: frozen(np.full(len(numbers[name]), value))}
-                # Such a state may be out of reach, so the goal's predicate is allowed to fail.
-                is_untrue = np.zeros(0, bool)
-                with suppress(ModelError), np.errstate(all="ignore"):
-                    is_goal = _selects(goal, self._axes, changed)
-                    is_untrue = is_goal & self._preferences.is_no_worse(numbers, changed)
-                if is_untrue.any():
-                    position = np.flatnonzero(is_untrue)[:1]
-                    raise ModelError(
-                        f"prefer: it is untrue that {self._preferences.claim}. "
-                        f"{self._label(_take(changed, position))} is a goal, but "
-                        f"{self._label(_take(numbers, position))} is not"
-                    )
-
-    def _values_to_try(self, goal: Selector, name: str) -> set[int]:
-        """Return an axis's two ends, some values that states hold, and those that a goal names."""
-        axis = self._axes[name]
-        some_states = np.array(sample(self._graph.n_states, _VALUES_TRIED))
-        held = self._graph._numbering.numbers(some_states)[name].tolist()
-        items = [item for item in _items(goal) if isinstance(item, Mapping) and name in item]
-        named = [axis._number(item[name]) for item in items]
-        return {axis._span[0], axis._span[-1], *held, *filter(axis._span.__contains__, named)}
-
-    def _label(self, numbers: Numbers) -> str:
-        """Describe the first of some states."""
-        return describe({name: axis._spell(numbers[name])[0] for name, axis in self._axes.items()})
-
 
 def _take(numbers: Numbers, positions: Array) -> Numbers:
     return {name: frozen(array[positions]) for name, array in numbers.items()}
-
-
-def _items(selector: Any) -> Iterator[Any]:
-    """Yield the dicts and the predicates that a selector is made of."""
-    if isinstance(selector, Mapping) or callable(selector):
-        yield selector
-        return
-    for item in selector:
-        yield from _items(item)
-
-
-def _selects(selector: Selector, axes: Axes, numbers: Numbers) -> Any:
-    """Say which of some states a selector stands for. They need not be states of the graph."""
-    is_selected: Any = np.False_
-    for item in _items(selector):
-        if callable(item):
-            is_selected = is_selected | mask_of(item, flat_state(axes, numbers))
-        else:
-            has_values = (numbers[name] == axes[name]._number(item[name]) for name in item)
-            is_selected = is_selected | reduce(np.logical_and, has_values, np.True_)
-    return is_selected

@@ -137,7 +137,7 @@ class ModelGrower(Grower):
         super().note_new_states(ids)
         if self._rivals is not None:
             self._rivals.note_new_states()
-            self.found.dominators[ids] = self._rivals.quick_dominators(ids, self.found.arrivals)
+            self.found.dominators[ids] = self._rivals.dominating_champions(ids, self.found.arrivals)
 
     def expand(self, waiting: Array, *, radius: float, stop_at_size: int) -> None:
         while len(waiting) and self.numbering.size < stop_at_size:

@@ -217,12 +217,13 @@ class Solution(Route):
         return solution_html(self)
 
     # The members below are for the rest of the package. Their arrays are flat. They speak of the
-    # graph as it is, and refuse nothing if it is partial.
+    # graph as it is, and refuse nothing if it is partial. `_up_to_limit` and `_from_start` are its
+    # distances, with and without the limit, and `_is_proven` says which of them are the true ones.
 
     @property
     def _summary(self) -> str:
         if self.cost is None and self.limit < math.inf:
-            return f"no route within the limit of {self.limit:.12g}"
+            return f"no route within the limit of {self.limit:.15g}"
         return super()._summary
 
     @cached_property
