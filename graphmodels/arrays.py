@@ -63,6 +63,11 @@ def ranges(firsts: Array, counts: Array) -> Array:
     return numbers
 
 
+def take_from_each(arrays: dict[str, Array], positions: Array) -> dict[str, Array]:
+    """Return each array's entries at these positions, as read-only arrays."""
+    return {name: frozen(array[positions]) for name, array in arrays.items()}
+
+
 def with_room(array: _ArrayT, size: int) -> _ArrayT:
     """Return the array if it has `size` entries, or else a copy with zeros up to twice as many."""
     if size <= len(array):

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from graphmodels.arrays import Array, Floats
+from graphmodels.arrays import Array
 from graphmodels.modeling.blocks import Window
 from graphmodels.modeling.dense_targets import entries_where, ids_of, where_move_exists
-from graphmodels.modeling.edge_builder import Chunk, CompiledMoves, EdgeBuilder
+from graphmodels.modeling.edge_builder import Chunk, CompiledMoves, EdgeBuilder, one_if_equal
 from graphmodels.modeling.move import Move
 from graphmodels.modeling.move_checks import check_edge_count, checked_costs
 from graphmodels.modeling.product_numbering import ProductNumbering
@@ -66,7 +66,7 @@ class MoveList:
             sources=sources,
             counts=counts[has_edges],
             targets=targets,
-            costs=_one_if_equal(costs),
+            costs=one_if_equal(costs),
             moves=move_numbers,
         )
         self.builder.add(chunk)
@@ -95,10 +95,3 @@ def _existence(move: Move, state: State, shape: tuple[int, ...]) -> Array:
     """Return a mask of the full shape that says where a move exists."""
     exists = where_move_exists(move, state, shape)
     return np.broadcast_to(True if exists is None else exists, shape)
-
-
-def _one_if_equal(costs: Floats) -> Floats | float:
-    """Return one number if all the costs are equal. They then need no memory and no Dijkstra."""
-    if len(costs) and costs.min() == costs.max():
-        return float(costs[0])
-    return costs

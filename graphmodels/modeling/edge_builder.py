@@ -35,6 +35,13 @@ class CompiledMoves(NamedTuple):
     costs: CostRules
 
 
+def one_if_equal(costs: Floats) -> Floats | float:
+    """Return one number if all the costs are equal. They then need no memory and no Dijkstra."""
+    if len(costs) and costs.min() == costs.max():
+        return float(costs[0])
+    return costs
+
+
 class EdgeBuilder:
     """Collects chunks of edges, and then sorts them into the rows of one table."""
 

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from graphmodels.arrays import Array, Floats, Mask, frozen
+from graphmodels.arrays import Array, Floats, Mask, frozen, take_from_each
 from graphmodels.errors import ModelError
 from graphmodels.modeling.axes import LARGEST, Axes, Axis
 from graphmodels.modeling.edge_builder import Chunk, EdgeBuilder
@@ -95,13 +95,13 @@ class Expander:
             return
         fanouts = node_axis.network._fanouts[node_axis._index(numbers[node_axis.name])]
         for batch in self._batches_to_pad(fanouts):
-            own_numbers = _entries_of(numbers, batch)
+            own_numbers = take_from_each(numbers, batch)
             padded = self._expand_padded(own_numbers, sources[batch], fanouts[batch])
             if padded is not None:
                 yield padded
                 continue
             for part in batches_by_fanout(fanouts[batch], roads_in_batch=_ROADS_IN_A_CALL):
-                yield self.expand(_entries_of(own_numbers, part), sources[batch[part]])
+                yield self.expand(take_from_each(own_numbers, part), sources[batch[part]])
 
     def _batches_to_pad(self, fanouts: Array) -> Iterator[Array]:
         """Split nodes into few batches, in each of which few slots would be wasted."""
@@ -195,10 +195,6 @@ class Expander:
 
     def move_numbers(self, moves: list[Move]) -> Array:
         return np.array([self.builder.move_number(move.name) for move in moves], np.uint16)
-
-
-def _entries_of(numbers: dict[str, Array], positions: Array) -> dict[str, Array]:
-    return {name: frozen(array[positions]) for name, array in numbers.items()}
 
 
 def _uses_only_its_own_road(move: Move) -> bool:

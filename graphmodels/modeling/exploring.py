@@ -20,7 +20,7 @@ from graphmodels.arrays import Array
 from graphmodels.errors import ModelError, TooLargeError, defined_at, users_code
 from graphmodels.limits import EXACT, MAX_EDGES
 from graphmodels.modeling.costs import is_sound
-from graphmodels.modeling.edge_builder import Chunk
+from graphmodels.modeling.edge_builder import Chunk, one_if_equal
 from graphmodels.modeling.explored_numbering import ExploredNumbering, as_list
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.growth import Grower, GrowthLimits, Progress, Question
@@ -220,12 +220,11 @@ class _Explorer(Grower):
         if batch.costs and weights.dtype.kind == "f":
             self.edges.costs_are_whole = False
         move_numbers = {name: self.edges.move_number(name) for name in dict.fromkeys(batch.names)}
-        is_uniform = len(weights) and weights.min() == weights.max()
         chunk = Chunk(
             sources=np.array(batch.sources),
             counts=counts,
             targets=np.array(batch.targets, np.int32),
-            costs=float(weights[0]) if is_uniform else weights.astype(float),
+            costs=one_if_equal(weights.astype(float)),
             moves=np.fromiter(map(move_numbers.__getitem__, batch.names), np.int32, len(weights)),
         )
         self.keep(chunk)

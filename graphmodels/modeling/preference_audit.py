@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphmodels.arrays import Array, Floats, Mask, frozen, pair_keys, ranges
+from graphmodels.arrays import Array, Floats, Mask, pair_keys, ranges, take_from_each
 from graphmodels.errors import GraphModelsError, ModelError
 from graphmodels.limits import MAX_EDGES
 from graphmodels.modeling.edge_builder import EdgeBuilder
@@ -59,7 +59,7 @@ class _Arrivals(NamedTuple):
     costs: Floats
 
     def take(self, positions: Array) -> _Arrivals:
-        return _Arrivals(_take(self.numbers, positions), self.costs[positions])
+        return _Arrivals(take_from_each(self.numbers, positions), self.costs[positions])
 
     def joined(self, other: _Arrivals) -> _Arrivals:
         numbers = {name: np.append(own, other.numbers[name]) for name, own in self.numbers.items()}
@@ -104,10 +104,10 @@ def audit_preferences(
         pair_keys(better_ids[chosen], worse_ids[chosen], graph.n_states),
     )
     waiting = np.unique(edges.sources[waits])
+    waiters = _Arrivals(numbers(waiting), distances[waiting])
     for name in dominance.preferences.directions:
         auditor.try_leaps(dominators, name)
         auditor.try_next_values(dominators, name, count=auditor.most_states)
-        waiters = _Arrivals(numbers(waiting), distances[waiting])
         auditor.try_next_values(waiters, name, count=auditor.most_states_after_waiting)
 
 
@@ -240,7 +240,3 @@ class _Auditor:
             f"{move!r} leads to {text(target)}, but no single move from {text(better)} does as "
             "well. If the better state could wait or fill up first, make that a part of the move"
         )
-
-
-def _take(numbers: Numbers, positions: Array) -> Numbers:
-    return {name: frozen(array[positions]) for name, array in numbers.items()}
