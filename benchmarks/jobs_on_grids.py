@@ -245,6 +245,16 @@ class EndlessCave(Job):
 AGENTS = ("a", "b", "c")
 
 
+class AgentStep(NamedTuple):
+    """One step of one agent, in many states at once."""
+
+    step: int
+    cell: np.ndarray
+    to: np.ndarray
+    is_free: np.ndarray
+    cost: np.ndarray
+
+
 class ThreeAgents(Job):
     """Three agents move at once. No two may share a cell, or pass through each other.
 
@@ -272,35 +282,30 @@ class ThreeAgents(Job):
         goal = dict(zip(AGENTS, self.goals, strict=True))
 
         def options(state, agent):
-            """List the next cells of one agent, each with whether it is free, and its cost."""
             cell = getattr(state, agent)
             for step in self.steps_or_wait:
                 to = cell + step
                 is_free = state.replace(**{agent: to}).on(self.free, axes=[agent])
-                yield step, to, is_free, (cell != goal[agent]) | (step != 0)
+                cost = (cell != goal[agent]) | (step != 0)
+                yield AgentStep(step, cell, to, is_free, cost)
 
-        def can_pair(state, options, one, other):
+        def can_pair(own_options, other_options):
             """Say for each step of two agents whether both cells are free, and they do not meet."""
             allowed = {}
-            for (step, to, is_free, _), (
-                other_step,
-                other_to,
-                other_is_free,
-                _,
-            ) in itertools.product(options[one], options[other]):
-                swap = (to == getattr(state, other)) & (other_to == getattr(state, one))
-                allowed[step, other_step] = is_free & other_is_free & (to != other_to) & ~swap
+            for one, other in itertools.product(own_options, other_options):
+                swap = (one.to == other.cell) & (other.to == one.cell)
+                both_are_free = one.is_free & other.is_free
+                allowed[one.step, other.step] = both_are_free & (one.to != other.to) & ~swap
             return allowed
 
         def moves(state):
-            choices = {agent: list(options(state, agent)) for agent in AGENTS}
-            pairs = itertools.combinations(AGENTS, 2)
-            ab, ac, bc = (can_pair(state, choices, *pair) for pair in pairs)
-            for joint in itertools.product(*choices.values()):
-                (a, b, c), (to_a, to_b, to_c), _, costs = zip(*joint, strict=True)
-                to = state.replace(a=to_a, b=to_b, c=to_c)
-                allowed = ab[a, b] & ac[a, c] & bc[b, c]
-                yield gm.Move(f"{a} {b} {c}", to, when=allowed, cost=costs[0] + costs[1] + costs[2])
+            choices = [list(options(state, agent)) for agent in AGENTS]
+            ab, ac, bc = (can_pair(*pair) for pair in itertools.combinations(choices, 2))
+            for a, b, c in itertools.product(*choices):
+                name = f"{a.step} {b.step} {c.step}"
+                to = state.replace(a=a.to, b=b.to, c=c.to)
+                allowed = ab[a.step, b.step] & ac[a.step, c.step] & bc[b.step, c.step]
+                yield gm.Move(name, to, when=allowed, cost=a.cost + b.cost + c.cost)
 
         def steps_left(state):
             return sum(state.on(self.tables[agent], axes=[agent]) for agent in AGENTS)

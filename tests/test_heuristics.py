@@ -32,14 +32,14 @@ pytestmark = pytest.mark.filterwarnings("ignore:the move .* exists in no state")
 
 
 def lower_bounds(whole, seed):
-    """Return a table that never overestimates. But for every third seed, it is inconsistent."""
+    """Return a table that never overestimates: exact for every third seed, else inconsistent."""
     rng = np.random.default_rng(seed)
     true_costs = whole.to_goal
     if seed % 3 == 0:
         return true_costs
-    return np.where(rng.random(true_costs.shape) < 0.3, 0, true_costs) * rng.uniform(
-        0.5, 1, true_costs.shape
-    )
+    is_zero = rng.random(true_costs.shape) < 0.3
+    factors = rng.uniform(0.5, 1, true_costs.shape)
+    return np.where(is_zero, 0, true_costs) * factors
 
 
 def explored(graph, table):

@@ -45,28 +45,46 @@ def block_widths(numbering: ReachableNumbering, chunks: list[Chunk]) -> dict[str
         return None
     sizes = {name: axis._span.stop - axis._span.start for name, axis in numbering.axes.items()}
     often_changed = [name for name, step in steps.items() if np.mean(step > 0) >= _OFTEN]
+    if not often_changed:
+        return None
     layer = {name: sizes[name] for name in often_changed}
-    layer_volume = math.prod(layer.values())
-    widths = dict.fromkeys(sizes, 1)
+    widths = dict.fromkeys(sizes, 1) | _large_widths(numbering, sizes, layer)
+    if _share_inside(steps, widths, sizes) < _LEAST_SHARE_INSIDE:
+        return None
+    return widths
+
+
+def _large_widths(
+    numbering: ReachableNumbering, sizes: dict[str, int], layer: dict[str, int]
+) -> dict[str, int]:
+    """Return the widths of a run of whole layers, a stretch of a corridor, or else a tile.
+
+    `sizes` has the size of every axis, and `layer` that of each axis that moves often change.
+    """
     tile_volume = np.clip(numbering.size * _SHARE_FOR_A_TILE, _SMALLEST_BLOCK, _LARGEST_BLOCK)
     run_volume = np.clip(numbering.size * _SHARE_FOR_A_RUN, _SMALLEST_BLOCK, _LARGEST_BLOCK)
-    long_axes = [name for name, size in layer.items() if size > _WIDEST_CORRIDOR]
-    if layer_volume <= _ALLOWANCE_FOR_A_LAYER * tile_volume:
-        counters = {name: sizes[name] for name in _counting_axes(numbering) if name not in layer}
-        widths |= layer | _fair_widths(counters, run_volume / layer_volume)
-    elif len(long_axes) == 1:
-        widths |= _fair_widths(layer, run_volume)
-    else:
-        widths |= _fair_widths(layer, tile_volume)
 
+    layer_volume = math.prod(layer.values())
+    layer_fits_in_block = layer_volume <= _ALLOWANCE_FOR_A_LAYER * tile_volume
+    if layer_fits_in_block:
+        counters = {name: sizes[name] for name in _counting_axes(numbering) if name not in layer}
+        layers_in_a_run = run_volume / layer_volume
+        return layer | _fair_widths(counters, layers_in_a_run)
+
+    long_axes = [name for name, size in layer.items() if size > _WIDEST_CORRIDOR]
+    is_corridor = len(long_axes) == 1
+    return _fair_widths(layer, run_volume if is_corridor else tile_volume)
+
+
+def _share_inside(steps: dict[str, Array], widths: dict[str, int], sizes: dict[str, int]) -> float:
+    """Return the share of such steps that can be expected to stay inside their blocks."""
     # A step of length s leaves a block of width w from s of its w positions.
     chances_to_stay = [
         np.maximum(0, 1 - steps[name] / width)
         for name, width in widths.items()
         if width < sizes[name]
     ]
-    share_inside = np.mean(np.prod(chances_to_stay, axis=0))
-    return widths if often_changed and share_inside >= _LEAST_SHARE_INSIDE else None
+    return float(np.mean(np.prod(chances_to_stay, axis=0)))
 
 
 def _fair_widths(sizes: dict[str, int], volume: float) -> dict[str, int]:
@@ -75,10 +93,16 @@ def _fair_widths(sizes: dict[str, int], volume: float) -> dict[str, int]:
     # The short axes come first, so that the long ones share what those leave of the volume.
     for name in sorted(sizes, key=sizes.__getitem__):
         volume_left = volume / math.prod(widths.values())
-        fair_width = max(1, int(volume_left ** (1 / (len(sizes) - len(widths)))))
-        part_count = -(-sizes[name] // fair_width)
-        widths[name] = -(-sizes[name] // part_count)
+        axes_left = len(sizes) - len(widths)
+        fair_width = max(1, int(volume_left ** (1 / axes_left)))
+        part_count = _divided_up(sizes[name], fair_width)
+        widths[name] = _divided_up(sizes[name], part_count)
     return widths
+
+
+def _divided_up(number: int, divisor: int) -> int:
+    """Divide and round up. An axis may be too large for `math.ceil` of a float to be exact."""
+    return -(-number // divisor)
 
 
 def _counting_axes(numbering: ReachableNumbering) -> list[str]:
@@ -100,7 +124,9 @@ def _latest_steps(numbering: ReachableNumbering, chunks: list[Chunk]) -> dict[st
     for chunk in reversed(chunks):
         # A regular step could meet the same move in every row.
         edges = np.array(sample(len(chunk.targets), _EDGES_SAMPLED), int)
-        sources.append(chunk.sources[chunk.counts.cumsum().searchsorted(edges, side="right")])
+        row_ends = chunk.counts.cumsum()
+        rows = row_ends.searchsorted(edges, side="right")
+        sources.append(chunk.sources[rows])
         targets.append(chunk.targets[edges])
         count += len(targets[-1])
         if count >= _EDGES_SAMPLED:

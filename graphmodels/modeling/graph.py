@@ -87,9 +87,7 @@ class StateGraph(Portable):
         # is dropped here, so that no such copy can forget to do it.
         object.__setattr__(self, "_frontier", self._frontier.for_ends(self.starts, self.goals))
         search = self._last_search
-        if search is not None and not (
-            search.moves is self._moves and search.starts is self.starts
-        ):
+        if search is not None and not search.is_of(self._moves, self.starts):
             object.__setattr__(self, "_last_search", None)
 
     @property

@@ -211,8 +211,9 @@ class Grower(ABC):
         self.found.correct(distances, undominated=frontier.ids)
         waiting = frontier.could_match(min(self._best, self.question.limit), distances, rules)
         could_be_beaten = len(frontier.could_beat(self._best, distances, rules)) > 0
+        best_is_within_limit = self._best <= self.bound
         return _Verdict(
-            best_is_proven=self._best <= self.bound and not could_be_beaten,
+            best_is_proven=best_is_within_limit and not could_be_beaten,
             is_complete=not len(waiting),
             arrivals_were_true=arrivals_were_true,
         )
@@ -260,11 +261,15 @@ class Grower(ABC):
         nearest = float(waiting_totals.min())
         window = self._window
         if window is not None:
-            if size > window.size_before * _MOST_GROWTH_IN_A_WINDOW + _EXTRA_STATES:
+            has_grown_too_much = (
+                size > window.size_before * _MOST_GROWTH_IN_A_WINDOW + _EXTRA_STATES
+            )
+            has_grown_too_little = size < window.size_before * _LEAST_GROWTH_IN_A_WINDOW
+            if has_grown_too_much:
                 self._reach /= 2
             elif nearest <= window.radius:
                 return window.radius
-            elif size < window.size_before * _LEAST_GROWTH_IN_A_WINDOW:
+            elif has_grown_too_little:
                 self._reach = _widened(self._reach, waiting_totals)
         self._window = _Window(radius=nearest + self._reach, size_before=size)
         return self._window.radius

@@ -132,8 +132,9 @@ class KeyTable:
             self._keys = grown
         fewest_slots_for_each_key = 4 if size < _SMALL_TABLE else 2
         if fewest_slots_for_each_key * size > len(self._slots):
-            spare = 2 if size < _LARGE_TABLE else 1
-            self._rehash(slot_count=spare * fewest_slots_for_each_key << size.bit_length())
+            room_to_grow = 2 if size < _LARGE_TABLE else 1
+            next_power_of_two = 1 << size.bit_length()
+            self._rehash(slot_count=room_to_grow * fewest_slots_for_each_key * next_power_of_two)
 
     def _home_slots(self, keys: Sequence[Array]) -> Array:
         """Return the slot at which each key begins to probe: the top bits of its hash."""

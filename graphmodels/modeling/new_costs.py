@@ -68,7 +68,9 @@ def _with_parallel_unchanged(
     """Turn a cost for each edge into one for each move. Raise if that would need a guess."""
     sources = np.repeat(np.arange(moves.size), np.diff(moves.indptr))
     pairs = pair_keys(sources, moves.targets, moves.size)
-    move_counts = np.diff(np.flatnonzero(np.diff(pairs, prepend=-1)), append=len(pairs))
+    # Parallel moves stand together, so an edge's moves begin where the pair changes.
+    first_moves = np.flatnonzero(np.diff(pairs, prepend=-1))
+    move_counts = np.diff(first_moves, append=len(pairs))
     has_parallel = move_counts > 1
     is_unclear = has_parallel & (weights != edges.weights)
     if is_unclear.any():

@@ -30,6 +30,10 @@ class Search(ABC):
             return _BreadthFirstSearch(moves, starts, moves.uniform_cost)
         return _DijkstraSearch(moves, starts, limit)
 
+    def is_of(self, moves: EdgeTable, starts: Array) -> bool:
+        """Say whether it searched these very moves, from this very array of starts."""
+        return self.moves is moves and self.starts is starts
+
     @abstractmethod
     def distances(self) -> Floats:
         """Return the least cost from a start to each state."""

@@ -32,29 +32,49 @@ _indexes: WeakKeyDictionary[Numbering, dict[tuple[str, ...], _StateIndex]] = Wea
 
 def matching_each(numbering: Numbering, ends: Sequence[Mapping[str, object]]) -> list[Array]:
     """Do `Numbering.matching` for ends that all name the same axes."""
-    if numbering.dense or not ends[0]:
+    matches = _matches_by_keys(numbering, ends)
+    if matches is None:
         return [numbering.matching(end) for end in ends]
-    axes = Axes({name: numbering.axes[name] for name in sorted(ends[0], key=str)})
-    numbers = {name: [axis._number(end[name]) for end in ends] for name, axis in axes.items()}
-    fits_in_keys = all(
-        number in axes[name]._span for name, column in numbers.items() for number in column
-    )
-    if not fits_in_keys:
-        return [numbering.matching(end) for end in ends]
+    return matches
 
-    wanted = {name: np.array(column) for name, column in numbers.items()}
-    if len(axes) == len(numbering.axes):
-        found = numbering.find(wanted).reshape(-1, 1)
-        return [ids[ids >= 0] for ids in found]
+
+def _matches_by_keys(
+    numbering: Numbering, ends: Sequence[Mapping[str, object]]
+) -> list[Array] | None:
+    """Look all the ends up at once. Return None where keys would not help, or cannot hold them."""
+    names = sorted(ends[0], key=str)
+    if numbering.dense or not names:
+        return None
+    axes = Axes({name: numbering.axes[name] for name in names})
+    wanted = _numbers_of_ends(axes, ends)
+    if wanted is None:
+        return None
+
+    names_every_axis = len(axes) == len(numbering.axes)
+    if names_every_axis:
+        # Each end has a row with its one id, which is -1 if the graph lacks that state.
+        rows = numbering.find(wanted).reshape(-1, 1)
+        return [ids[ids >= 0] for ids in rows]
 
     packing = KeyPacking(axes)
     if len(packing.words) > 1:  # a binary search takes keys of one word only
-        return [numbering.matching(end) for end in ends]
+        return None
     index = _index_of(numbering, packing)
     [keys] = packing.pack(wanted)
     firsts = index.keys.searchsorted(keys, side="left").tolist()
     stops = index.keys.searchsorted(keys, side="right").tolist()
     return [index.ids[first:stop] for first, stop in zip(firsts, stops, strict=True)]
+
+
+def _numbers_of_ends(axes: Axes, ends: Sequence[Mapping[str, object]]) -> dict[str, Array] | None:
+    """Return the ends' numbers on each axis, or None if one is too large for a key."""
+    columns = {}
+    for name, axis in axes.items():
+        columns[name] = [axis._number(end[name]) for end in ends]
+    for name, column in columns.items():
+        if not all(number in axes[name]._span for number in column):
+            return None
+    return {name: np.array(column) for name, column in columns.items()}
 
 
 def _index_of(numbering: Numbering, packing: KeyPacking) -> _StateIndex:

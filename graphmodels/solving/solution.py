@@ -351,8 +351,9 @@ def solve(
     limit = as_limit(limit)
     graph = graph_of(graph, limit=limit)
     path, measure = get_backend(backend).search(graph, graph._costs.highest_equal(limit))
-    # Below 2**53, a limit also stops a search before its sums can overflow.
-    cost = cost_of(graph, path) if len(path) or limit >= EXACT else None
+    # `cost_of` asks whether an overflow hid the route. It cannot have, under a limit below 2**53.
+    surely_has_no_route = not len(path) and limit < EXACT
+    cost = None if surely_has_no_route else cost_of(graph, path)
     solution = Solution(graph, cost, frozen(path), backend=backend, limit=limit, _measure=measure)
     # A partial graph was built far enough to prove the route between the ends that it had then.
     # But `with_ends` may have changed them since.
