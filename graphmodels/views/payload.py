@@ -7,8 +7,6 @@ edge is tight. The page's script only looks them up.
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
 from graphmodels.arrays import Array, Floats, Mask, positions_in
@@ -16,23 +14,18 @@ from graphmodels.errors import TooLargeError
 from graphmodels.modeling.edges import EdgeBatch
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.shortest_paths import shortest_path_tree
-from graphmodels.places.grid import Grid
-from graphmodels.problems.looks import board_of
 from graphmodels.solving.solution import Solution
 from graphmodels.views import captions, palette
-from graphmodels.views.chart import Chart
 from graphmodels.views.chart_layout import link_matrix
 from graphmodels.views.listing import running_totals
-from graphmodels.views.scene import DrawingKind, Scene
+from graphmodels.views.payload_maps import Data, base_map_of
+from graphmodels.views.scene import Scene
 
 #: The most states plus edges that a page holds.
 MAX_SIZE = 2_000_000
 
 #: This stands for a missing state.
 _NONE = -1
-_POINT_DECIMALS = 4
-
-Data = dict[str, Any]
 
 
 def payload(scene: Scene) -> Data:
@@ -43,12 +36,13 @@ def payload(scene: Scene) -> Data:
     ids = np.union1d(shown, [scene.focus, *solution.path])  # the route stays whole in any cut
     edges = scene.edges.leaving(shown)
     is_tight = solution._is_tight(edges)
+    base_map = base_map_of(scene, ids)
+    links = base_map.links_of(edges)
     edges = _between_indices(edges, ids)
     looks = _looks(scene, ids)
-    drawing, drawing_caveats = _drawing(scene, ids)
     return {
         "remarks": captions.remarks(scene),
-        "caveats": captions.caveats(scene) + drawing_caveats,
+        "caveats": captions.caveats(scene) + base_map.caveats,
         "blank": captions.blank_meaning(scene),
         "events": captions.events(scene),
         "isCut": scene.cut is not None,
@@ -64,13 +58,13 @@ def payload(scene: Scene) -> Data:
         "axes": _axes(scene, ids),
         "moves": scene.graph._move_names,
         "states": _states(scene, ids, edges, is_tight),
-        "edges": _edges(scene.graph, edges, is_tight),
-        "route": _route(solution, ids),
+        "edges": _edges(scene.graph, edges, is_tight) | {"link": links},
+        "route": _route(solution, ids) | {"links": base_map.links_of(solution._steps)},
         "marks": [{**mark._asdict(), "step": mark.step} for mark in scene.marks],
         "symbols": [(text, symbol._asdict()) for text, symbol in scene.symbols.declared.items()],
         "ramp": palette.RAMP,
         "looks": looks,
-        **drawing,
+        **base_map.data,
     }
 
 
@@ -221,41 +215,3 @@ def _looks(scene: Scene, ids: Array) -> Data | None:
         "of": looks.which[order.argsort()],  # back in the order of `ids`
         "onGrid": all(scene.covers_grid(board) for board in looks.boards),
     }
-
-
-def _drawing(scene: Scene, ids: Array) -> tuple[Data, list[str]]:
-    """Return the grid or the chart with each state's spot on it, and what that leaves out."""
-    # A page has room for both a grid and a film.
-    if scene.grid is not None:
-        return _grid(scene, scene.grid, ids), []
-    if scene.drawing_kind is DrawingKind.FILM:
-        return {}, []
-    chart = Chart.of(scene)
-    caveats = [chart.remark] if chart.remark else []
-    return _chart(chart, ids), caveats
-
-
-def _grid(scene: Scene, grid: Grid, ids: Array) -> Data:
-    rows, cols = grid.cells(ids)
-    _, width = grid.shape
-    has_row_axis = len(grid.names) > 1
-    description = {
-        "shape": grid.shape,
-        "names": grid.names if has_row_axis else ("", *grid.names),
-        "rulers": grid.rulers(),
-        "board": None if scene.input_texts is None else board_of(scene.input_texts),
-    }
-    return {"grid": description, "spots": rows * width + cols}
-
-
-def _chart(chart: Chart, ids: Array) -> Data:
-    description = {
-        "noun": chart.scene.place.spot_noun,
-        "points": chart.points.round(_POINT_DECIMALS),
-        "names": chart.names,
-        "sides": chart.name_sides,
-        "links": chart.links,
-        "texts": chart.link_texts,
-        "directed": chart.directed,
-    }
-    return {"chart": description, "spots": chart.point_indices(ids)}

@@ -1,0 +1,81 @@
+"""The data of a page's base map: the grid or the chart on which its states lie."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from graphmodels.arrays import Array, positions_in
+from graphmodels.modeling.edges import EdgeBatch
+from graphmodels.places.grid import Grid
+from graphmodels.problems.looks import board_of
+from graphmodels.views.chart import Chart
+from graphmodels.views.scene import DrawingKind, Scene
+
+Data = dict[str, Any]
+
+#: This stands for a spot or a link that is not on the map.
+NOT_DRAWN = -1
+
+_POINT_DECIMALS = 4
+
+
+@dataclass(frozen=True)
+class BaseMap:
+    """What a page draws its states on. One that shows only their looks has no grid and no chart."""
+
+    #: The entries that it adds to the page's data.
+    data: Data = field(default_factory=dict)
+    #: Sentences on what it leaves out.
+    caveats: list[str] = field(default_factory=list)
+    chart: Chart | None = None
+
+    def links_of(self, edges: EdgeBatch) -> Array | None:
+        """Return the index of the link that each edge follows. With no network, return None."""
+        return None
+
+    def drawn_spots(self, spots: Array) -> Array:
+        """Return the page's numbers for some spots of the scene's place, or NOT_DRAWN."""
+        if self.chart is None:
+            return spots
+        return np.where(spots < 0, NOT_DRAWN, positions_in(self.chart.spots, spots))
+
+
+def base_map_of(scene: Scene, ids: Array) -> BaseMap:
+    """Return the grid or the chart, with the spot of each of the page's states on it."""
+    # A page has room for both a grid and a film.
+    if scene.grid is not None:
+        return BaseMap(_grid(scene, scene.grid, ids))
+    if scene.drawing_kind is DrawingKind.FILM:
+        return BaseMap()
+    chart = Chart.of(scene)
+    caveats = [chart.remark] if chart.remark else []
+    return BaseMap(_chart(chart, ids), caveats, chart)
+
+
+def _grid(scene: Scene, grid: Grid, ids: Array) -> Data:
+    rows, cols = grid.cells(ids)
+    _, width = grid.shape
+    has_row_axis = len(grid.names) > 1
+    description = {
+        "shape": grid.shape,
+        "names": grid.names if has_row_axis else ("", *grid.names),
+        "rulers": grid.rulers(),
+        "board": None if scene.input_texts is None else board_of(scene.input_texts),
+    }
+    return {"grid": description, "spots": rows * width + cols}
+
+
+def _chart(chart: Chart, ids: Array) -> Data:
+    description = {
+        "noun": chart.scene.place.spot_noun,
+        "points": chart.points.round(_POINT_DECIMALS),
+        "names": chart.names,
+        "sides": chart.name_sides,
+        "links": chart.links,
+        "texts": chart.link_texts,
+        "directed": chart.directed,
+    }
+    return {"chart": description, "spots": chart.point_indices(ids)}
