@@ -5,6 +5,9 @@ import signal
 
 from hypothesis import HealthCheck, settings
 
+# The fixtures `page` and `show`, which open a page in a browser.
+pytest_plugins = ["browser"]
+
 # The tests start many processes, and each would start a BLAS thread for every core.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
