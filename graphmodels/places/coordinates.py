@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,23 @@ from graphmodels.arrays import Array, Floats
 _NAME_PAIRS = (("x", "y"), ("lon", "lat"), ("longitude", "latitude"))
 #: networkx's own layouts hold both in this attribute.
 _POINT_NAME = "pos"
+COORDINATE_NAMES = {_POINT_NAME, *chain(*_NAME_PAIRS)}
+
+#: The usual ways to write a coordinate reference system (CRS) whose unit is the degree. To know all
+#: would take pyproj. The codes are those of WGS 84, ETRS89, NAD83, GDA94, CGCS2000 and JGD2011.
+_CRS_IN_DEGREES = re.compile(
+    r"""
+      (?:^|epsg:+) (?:4326|4258|4269|4283|4490|6668) \b
+    | \bcrs84$ | ^wgs\ ?84$
+    | \+proj=(?:longlat|latlong)
+    | ^geogcr?s\[
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+# In degrees.
+_POLE = 90
+#: A map that lies nearer to a pole is narrowed no further.
+_HIGHEST_LATITUDE = 85
 
 
 def coordinates_in(attributes: Mapping[Any, Array], node_count: int) -> Floats | None:
@@ -27,11 +46,30 @@ def coordinates_in(attributes: Mapping[Any, Array], node_count: int) -> Floats |
     return None
 
 
-def are_in_degrees(attributes: Mapping[Any, Array]) -> bool:
+def is_in_degrees(crs: Any) -> bool:
+    """Say whether a CRS is known to be in degrees. It may be text, a code or pyproj's object."""
+    if hasattr(crs, "is_geographic"):
+        return bool(crs.is_geographic)
+    return _CRS_IN_DEGREES.search(str(crs)) is not None
+
+
+def are_named_as_degrees(attributes: Mapping[Any, Array]) -> bool:
     """Return whether the names of the attributes say that they are longitudes and latitudes."""
     has_x_and_y = "x" in attributes and "y" in attributes
     has_latitude = "lat" in attributes or "latitude" in attributes
     return has_latitude and not has_x_and_y
+
+
+def map_scale(coordinates: Floats, *, in_degrees: bool) -> Floats:
+    """Return the factors for x and y that give a map its true proportions, with y downwards."""
+    ys = coordinates[:, 1]
+    # A graph may keep its old CRS after its coordinates were projected.
+    are_latitudes = in_degrees and np.abs(ys).max() <= _POLE
+    if not are_latitudes:
+        return np.array([1.0, -1.0])
+    # A degree of longitude gets shorter towards the poles.
+    latitude = np.clip(ys.mean(), -_HIGHEST_LATITUDE, _HIGHEST_LATITUDE)
+    return np.array([np.cos(np.radians(latitude)), -1.0])
 
 
 def _candidates(attributes: Mapping[Any, Array]) -> Iterator[Iterable[Any]]:

@@ -33,7 +33,8 @@ from graphmodels.modeling.state import (
     within,
 )
 from graphmodels.places.attributes import REQUIRED, Attributes
-from graphmodels.places.coordinates import are_in_degrees, coordinates_in
+from graphmodels.places.coordinates import are_named_as_degrees, coordinates_in, is_in_degrees
+from graphmodels.places.edge_geometry import GEOMETRY
 from graphmodels.places.missing_values import is_missing
 from graphmodels.places.network_files import ColumnNames, read_edge_file
 from graphmodels.places.node_names import checked_nodes, numbered_ends
@@ -92,6 +93,7 @@ class Network:
         self._edge_attributes.set_rows([edge[-1] for edge in edges])
         self._node_attributes.set_rows([graph.nodes[node] for node in nodes.names])
         self._nodes_kept_their_order = nodes.names == list(graph)
+        self._has_crs_in_degrees = is_in_degrees(graph.graph.get("crs"))
 
     @classmethod
     def from_edges(
@@ -318,6 +320,8 @@ class Network:
         #: Whether the nodes are numbered in the order in which the user gave them.
         self._nodes_kept_their_order = True
         self._directed = directed
+        #: Whether the graph says that its x and y are degrees, as osmnx's graphs do.
+        self._has_crs_in_degrees = False
 
         #: For each edge: the numbers of its source and target, and its key if edges have keys.
         self._ends = (sources, targets)
@@ -416,7 +420,7 @@ class Network:
     @property
     def _in_degrees(self) -> bool:
         """Whether its coordinates are longitudes and latitudes."""
-        return are_in_degrees(self._node_attributes.raw)
+        return self._has_crs_in_degrees or are_named_as_degrees(self._node_attributes.raw)
 
     # Naming its roads, edges and nodes for the user
 
@@ -440,7 +444,7 @@ class Network:
         """Return the attributes that an edge has, as in ``weight 4, toll 2``."""
         texts = []
         for name, column in self._edge_attributes.raw.items():
-            if not is_missing(column[edge]):
+            if name != GEOMETRY and not is_missing(column[edge]):
                 texts.append(f"{name} {column[edge]}")
         return ", ".join(texts)
 

@@ -7,15 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from graphmodels.arrays import Array, Floats
+from graphmodels.arrays import Array, Floats, Mask
 from graphmodels.errors import GraphModelsError
-from graphmodels.modeling.axes import Axis
+from graphmodels.modeling.axes import Axis, describe
+from graphmodels.modeling.edges import EdgeBatch
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.places.network import Network
 from graphmodels.places.place import Place
-
-#: In degrees. A map that lies nearer to a pole is narrowed no further.
-_HIGHEST_LATITUDE = 85
 
 
 class Nodes(Place):
@@ -24,10 +22,12 @@ class Nodes(Place):
     declared = True
     spot_noun = "node"
 
-    def __init__(self, graph: StateGraph, axis: Axis) -> None:
+    def __init__(self, graph: StateGraph, axis: Axis, arrival_axis: str | None = None) -> None:
         super().__init__(graph, (axis.name,))
         self.axis = axis
         self.network: Network = axis.network
+        self.arrival_axis = arrival_axis
+        self.layer_names = [name for name in self.layer_names if name != arrival_axis]
 
     def spots(self, ids: Array) -> Array:
         return self.axis._index(self.numbering.numbers(ids)[self.axis.name])
@@ -36,16 +36,17 @@ class Nodes(Place):
         points = self.network._coordinates
         return None if points is None else points[self.spots(ids)]
 
-    def map_points(self, spots: Array) -> Floats | None:
-        coordinates = self.network._coordinates
-        if coordinates is None:
-            return None
-        points: Floats = coordinates[spots] * [1, -1]  # the user's y grows upwards
-        if self.network._in_degrees:
-            # A degree of longitude gets shorter towards the poles.
-            latitude = np.clip(points[:, 1].mean(), -_HIGHEST_LATITUDE, _HIGHEST_LATITUDE)
-            points[:, 0] *= np.cos(np.radians(latitude))
-        return points
+    def labels(self, ids: Array) -> list[str]:
+        if self.arrival_axis is None:
+            return super().labels(ids)
+        labels = []
+        for state in self.numbering.states(ids):
+            node_before = state.pop(self.arrival_axis)
+            # An axis that has no None often holds the start itself there.
+            has_arrived = node_before not in (None, state[self.axis.name])
+            arrival = f" arrived from {node_before}" if has_arrived else ""
+            labels.append(describe(state) + arrival)
+        return labels
 
     def positions(self, ids: Array) -> tuple[Floats, Floats]:
         """Fit each layer's nodes into a square, and lay the squares side by side."""
@@ -75,9 +76,29 @@ class Nodes(Place):
         spots = self.spots(path)
         steps = np.flatnonzero(roads >= 0)
         followed = roads[steps]
-        # A move remembers only the last road that it followed, which may be of another network.
-        tails = self.network._tails.take(followed, mode="clip")
-        heads = self.network._heads.take(followed, mode="clip")
-        if not (np.array_equal(tails, spots[steps]) and np.array_equal(heads, spots[steps + 1])):
+        if not self._lead_between(followed, spots[steps], spots[steps + 1]).all():
             raise GraphModelsError("a move follows several edges, or another axis's: read `states`")
         return list(map(self.network._road_as_edge, followed))
+
+    def edges_followed(self, moves: EdgeBatch) -> Array:
+        """Return the number of the one edge of the network that each move follows, or -1."""
+        edges = np.full(len(moves.sources), -1)
+        if moves.roads is not None:
+            sources = self.spots(moves.sources)
+            targets = self.spots(moves.targets)
+            follows_road = self._lead_between(moves.roads, sources, targets)
+            edges[follows_road] = self.network._edge_of_road[moves.roads[follows_road]]
+        return edges
+
+    def _lead_between(self, roads: Array, tails: Array, heads: Array) -> Mask:
+        """Say whether each road is one of this network's, from its tail to its head.
+
+        A move remembers only the last road that it followed, which may be of another network.
+        """
+        network = self.network
+        leads: Mask = (roads >= 0) & (roads < len(network._tails))
+        known = roads[leads]
+        has_tail = network._tails[known] == tails[leads]
+        has_head = network._heads[known] == heads[leads]
+        leads[leads] = has_tail & has_head
+        return leads

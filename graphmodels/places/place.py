@@ -29,6 +29,8 @@ class Place:
     spot_noun = "state"
     #: The network whose edges link the spots. Without one, only the graph's own edges do.
     network: Network | None = None
+    #: The axis that holds the node from which a state was entered. It makes no layers.
+    arrival_axis: str | None = None
 
     def __init__(self, graph: StateGraph, names: tuple[str, ...] = ()) -> None:
         self.numbering = graph._numbering
@@ -55,6 +57,10 @@ class Place:
         state = self.numbering.state(state_id)
         return describe({name: state[name] for name in self.layer_names})
 
+    def labels(self, ids: Array) -> list[str]:
+        """Describe each state for a reader."""
+        return self.numbering.labels(ids)
+
     def positions(self, ids: Array) -> tuple[Floats, Floats]:
         """Return where to draw each state, rightwards and upwards. Neighbours are about 1 apart."""
         states_in_a_row = math.isqrt(self.numbering.size) + 1
@@ -63,10 +69,6 @@ class Place:
 
     def coordinates(self, ids: Array) -> Floats | None:
         """Return the user's own x and y for each state, or None if they gave none."""
-        return None
-
-    def map_points(self, spots: Array) -> Floats | None:
-        """Return each spot's point on a map, rightwards and downwards. With no map, return None."""
         return None
 
     def covers(self, shape: tuple[int, ...]) -> bool:

@@ -9,9 +9,21 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from graphmodels.arrays import Array, Floats, Mask, positions_in
+from graphmodels.modeling.edges import EdgeBatch
 from graphmodels.modeling.graph import StateGraph, named_edges
 from graphmodels.modeling.shortest_paths import hops_from
+from graphmodels.places.attribute_texts import (
+    STREET_ATTRIBUTES,
+    TITLE_ATTRIBUTES,
+    NameColumn,
+    joined,
+    name_column,
+    text_of,
+)
+from graphmodels.places.coordinates import map_scale
+from graphmodels.places.edge_geometry import GEOMETRY, Bends, bends_in
 from graphmodels.places.network import Network
+from graphmodels.places.nodes import Nodes
 from graphmodels.text import plural
 from graphmodels.views import chart_layout
 from graphmodels.views.scene import Scene
@@ -47,6 +59,8 @@ class Chart:
     names: list[str]
     #: A row for each link, with the indices of the point that it leaves and the one that it enters.
     links: Array
+    #: The network's edge that each link is, in ascending order. With no network, it is empty.
+    edges: Array
     directed: bool
     #: What to write on each link. It is empty if there are too many.
     link_texts: list[str]
@@ -68,6 +82,20 @@ class Chart:
     def is_labelled(self) -> bool:
         """Whether every point has room for text."""
         return len(self.spots) <= _MAX_LABELLED
+
+    @property
+    def is_street_map(self) -> bool:
+        """Whether it is drawn as a map is, with lines for streets, and not as a diagram."""
+        if self._coordinates is None:
+            return False
+        return not self.is_labelled or len(self._given_bends.points) > 0
+
+    def links_of(self, moves: EdgeBatch) -> Array:
+        """Return the index of the link whose edge each move follows, or -1."""
+        place = self.scene.place
+        if not isinstance(place, Nodes) or not len(self.edges):
+            return np.full(len(moves.sources), -1)
+        return positions_in(self.edges, place.edges_followed(moves))
 
     def point_indices(self, ids: Array) -> Array:
         """Return the index of each state's point, or -1 if that is not drawn."""
@@ -92,14 +120,64 @@ class Chart:
         return least[:-1]
 
     @cached_property
+    def street_names(self) -> NameColumn:
+        """The names that each link's attributes give it."""
+        network = self.scene.place.network
+        attributes = network._edge_attributes.raw if network else {}
+        return name_column(attributes, STREET_ATTRIBUTES, self.edges)
+
+    @cached_property
+    def titles(self) -> NameColumn:
+        """The names that each point's attributes give it."""
+        network = self.scene.place.network
+        attributes = network._node_attributes.raw if network else {}
+        return name_column(attributes, TITLE_ATTRIBUTES, self.spots)
+
+    @property
     def points(self) -> Floats:
         """Each point's x and y, rightwards and downwards from 0. Neighbours are about 1 apart."""
-        points = self.scene.place.map_points(self.spots)
-        if points is None:
+        points, _ = self._layout
+        return points
+
+    @property
+    def bends(self) -> Bends:
+        """What each link passes between its two points, in the same units as they are."""
+        _, bends = self._layout
+        return bends
+
+    @cached_property
+    def _layout(self) -> tuple[Floats, Bends]:
+        bends = self._given_bends.points
+        if self._coordinates is None:
             start = self.point_indices(self.scene.graph.starts[:1])
             top_left = start.max(initial=0)  # any point will do if no start is drawn
             points = chart_layout.lay_out(self.links, len(self.spots), top_left=top_left)
-        return chart_layout.normalised(points, self.links)
+        else:
+            assert self.scene.place.network
+            scale = map_scale(self._coordinates, in_degrees=self.scene.place.network._in_degrees)
+            points = self._coordinates * scale
+            bends = bends * scale
+        origin = np.concatenate([points, bends]).min(axis=0)
+        unit = chart_layout.unit_length(points, self.links, is_street_map=self.is_street_map)
+        return (points - origin) / unit, Bends(self._given_bends.counts, (bends - origin) / unit)
+
+    @cached_property
+    def _coordinates(self) -> Floats | None:
+        """The user's own x and y for each point."""
+        network = self.scene.place.network
+        if network is None or network._coordinates is None:
+            return None
+        return np.asarray(network._coordinates[self.spots])
+
+    @cached_property
+    def _given_bends(self) -> Bends:
+        """The bends of the links, in the user's own coordinates."""
+        network = self.scene.place.network
+        geometries = network._edge_attributes.raw.get(GEOMETRY) if network else None
+        if geometries is None or self._coordinates is None:
+            return Bends.none(len(self.links))
+        sources, targets = self._coordinates[self.links.T]
+        return bends_in(geometries[self.edges], sources, targets)
 
     @cached_property
     def name_sides(self) -> Array:
@@ -116,16 +194,29 @@ def _chart_of_network(scene: Scene, network: Network, *, most: int) -> Chart:
     drawn_edges = np.flatnonzero((links >= 0).all(axis=1))
     link_texts = []
     if len(drawn_edges) <= _MAX_LABELLED:
-        link_texts = [network._attributes_of(edge) for edge in drawn_edges.tolist()]
+        link_texts = [_caption(network, edge) for edge in drawn_edges.tolist()]
     return Chart(
         scene=scene,
         spots=nodes,
         names=[str(network._nodes[node]) for node in nodes.tolist()],
         links=links[drawn_edges],
+        edges=drawn_edges,
         directed=network._directed,
         link_texts=link_texts,
         remark=remark,
     )
+
+
+def _caption(network: Network, edge: int) -> str:
+    """Return an edge's name and its other attributes, as in ``High Street, km 4``."""
+    attributes = network._edge_attributes.raw
+    street = joined(name_column(attributes, ("name",), np.array([edge])).at(0))
+    texts = [street] if street else []
+    for name, column in attributes.items():
+        text = "" if name in ("name", GEOMETRY) else text_of(column[edge])
+        if text:
+            texts.append(f"{name} {text}")
+    return ", ".join(texts)
 
 
 def _chart_of_states(scene: Scene, *, most: int) -> Chart:
@@ -144,6 +235,7 @@ def _chart_of_states(scene: Scene, *, most: int) -> Chart:
         spots=states,
         names=_state_names(scene.graph, states),
         links=links,
+        edges=np.zeros(0, int),
         directed=True,
         link_texts=link_texts,
         remark=remark,

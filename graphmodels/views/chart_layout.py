@@ -51,17 +51,19 @@ def lay_out(links: Array, point_count: int, *, top_left: int) -> Floats:
     return mirrored
 
 
-def normalised(points: Floats, links: Array) -> Floats:
-    """Move the points to begin at 0, and scale them so that neighbours are about 1 apart."""
-    points = points - points.min(axis=0)
-    spacing = points.max() / len(points) ** 0.5  # as if they were spread evenly over a square
+def unit_length(points: Floats, links: Array, *, is_street_map: bool) -> float:
+    """Return about how far apart neighbours are."""
+    even_spacing = np.ptp(points, axis=0).max() / len(points) ** 0.5  # as if they filled a square
     lengths = _lengths(points[links[:, 0]] - points[links[:, 1]])
-    if lengths.any():
-        # Real maps are crowded in some areas, and there the links are shorter.
-        usual_length = np.median(lengths[lengths > 0])
-        spacing = np.clip(usual_length, spacing / _MOST_ENLARGEMENT, spacing)
-    scaled: Floats = points / (spacing or 1)
-    return scaled
+    if not lengths.any():
+        return float(even_spacing or 1)
+    # Real maps are crowded in some areas, and there the links are shorter.
+    usual_length = np.median(lengths[lengths > 0])
+    spacing = np.clip(usual_length, even_spacing / _MOST_ENLARGEMENT, even_spacing)
+    if is_street_map:
+        # A street may consist of many short links, and a reader wants to see more than a few.
+        return float(np.sqrt(spacing * even_spacing))
+    return float(spacing)
 
 
 def free_sides(points: Floats, links: Array, *, avoid_points: bool) -> Array:

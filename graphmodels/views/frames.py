@@ -29,7 +29,7 @@ class Frame(NamedTuple):
 
 def route_frames(scene: Scene, film: Looks, *, most: int) -> list[Frame]:
     """Pick steps of the route, evenly spread. Each frame highlights what its move changed."""
-    steps = listed_steps(scene.solution)
+    steps = listed_steps(scene)
     # The end of a very long route has no boards.
     last_with_board = np.count_nonzero(film.which >= 0) - 1
     picked = np.linspace(0, last_with_board, most).round().astype(int)

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from graphmodels.arrays import Floats
 from graphmodels.solving.solution import Solution
-from graphmodels.views.scene import route_or_start
+from graphmodels.views.scene import Scene, route_or_start
 
 #: Costs are rounded to this many decimals, which hides the noise in sums of fractions.
 COST_DECIMALS = 9
@@ -46,11 +46,12 @@ def spelled(moves: Iterable[str]) -> str:
     return ", ".join(abridged(runs, most=_MOST_MOVES_SPELLED, gap="..."))
 
 
-def listed_steps(solution: Solution) -> list[ListedStep]:
+def listed_steps(scene: Scene) -> list[ListedStep]:
     """List the start, and then each step of the route, if there is one."""
+    solution = scene.solution
     graph = solution.graph
     moves = ["start", *solution.moves]
-    states = graph._numbering.labels(route_or_start(solution))
+    states = scene.place.labels(route_or_start(solution))
     totals = graph._costs.plain_list(running_totals(solution).round(COST_DECIMALS))
     return [
         ListedStep(move, state, str(total))

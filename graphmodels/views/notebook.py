@@ -60,10 +60,10 @@ def solution_html(solved: Solution | Result) -> str:
     elif scene.drawing_kind is DrawingKind.GRID:
         body = _grid(scene)
     elif _is_slow_to_chart(scene):
-        body = _steps_table(scene.solution)
+        body = _steps_table(scene)
     else:
         chart = Chart.of(scene, _CHART_LIMITS)
-        body = f"<div>{chart_svg(scene, chart)}{_legend(scene)}</div>{_steps_table(scene.solution)}"
+        body = f"<div>{chart_svg(scene, chart)}{_legend(scene)}</div>{_steps_table(scene)}"
         sentences.append(chart.remark)
     title = escaped(captions.title(scene))
     caption = escaped(" ".join(sentences))
@@ -115,11 +115,11 @@ def _legend_key(dot: str, colour: str, name: str) -> str:
     return f' <span style="color:{colour}">{dot}</span> {escaped(name)}'
 
 
-def _steps_table(solution: Solution) -> str:
-    if not solution.found:
+def _steps_table(scene: Scene) -> str:
+    if not scene.solution.found:
         return ""
     rows = [_table_row(STEP_HEADINGS, tag="th")]
-    for step in abridged(listed_steps(solution), most=_MOST_STEPS, gap=STEP_GAP):
+    for step in abridged(listed_steps(scene), most=_MOST_STEPS, gap=STEP_GAP):
         texts = (step.move, step.state[:_LONGEST_STATE], step.total)
         rows.append(_table_row(texts, tag="td"))
     return f"<table>{''.join(rows)}</table>"

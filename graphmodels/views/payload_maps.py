@@ -12,6 +12,7 @@ from graphmodels.modeling.edges import EdgeBatch
 from graphmodels.places.grid import Grid
 from graphmodels.problems.looks import board_of
 from graphmodels.views.chart import Chart
+from graphmodels.views.payload_attributes import attributes_of
 from graphmodels.views.scene import DrawingKind, Scene
 
 Data = dict[str, Any]
@@ -34,7 +35,9 @@ class BaseMap:
 
     def links_of(self, edges: EdgeBatch) -> Array | None:
         """Return the index of the link that each edge follows. With no network, return None."""
-        return None
+        if self.chart is None or self.chart.scene.place.network is None:
+            return None
+        return self.chart.links_of(edges)
 
     def drawn_spots(self, spots: Array) -> Array:
         """Return the page's numbers for some spots of the scene's place, or NOT_DRAWN."""
@@ -50,9 +53,7 @@ def base_map_of(scene: Scene, ids: Array) -> BaseMap:
         return BaseMap(_grid(scene, scene.grid, ids))
     if scene.drawing_kind is DrawingKind.FILM:
         return BaseMap()
-    chart = Chart.of(scene)
-    caveats = [chart.remark] if chart.remark else []
-    return BaseMap(_chart(chart, ids), caveats, chart)
+    return _chart_map(Chart.of(scene), ids)
 
 
 def _grid(scene: Scene, grid: Grid, ids: Array) -> Data:
@@ -68,8 +69,9 @@ def _grid(scene: Scene, grid: Grid, ids: Array) -> Data:
     return {"grid": description, "spots": rows * width + cols}
 
 
-def _chart(chart: Chart, ids: Array) -> Data:
-    description = {
+def _chart_map(chart: Chart, ids: Array) -> BaseMap:
+    caveats = [chart.remark] if chart.remark else []
+    description: Data = {
         "noun": chart.scene.place.spot_noun,
         "points": chart.points.round(_POINT_DECIMALS),
         "names": chart.names,
@@ -78,4 +80,14 @@ def _chart(chart: Chart, ids: Array) -> Data:
         "texts": chart.link_texts,
         "directed": chart.directed,
     }
-    return {"chart": description, "spots": chart.point_indices(ids)}
+    network = chart.scene.place.network
+    if network is not None:
+        attributes, left_out = attributes_of(chart, network)
+        description |= attributes
+        caveats += left_out
+    if chart.is_street_map:
+        description["streetMap"] = {
+            "bendCounts": chart.bends.counts,
+            "bends": chart.bends.points.round(_POINT_DECIMALS).ravel(),
+        }
+    return BaseMap({"chart": description, "spots": chart.point_indices(ids)}, caveats, chart)

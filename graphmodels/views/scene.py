@@ -14,8 +14,10 @@ from numpy.typing import ArrayLike
 from graphmodels.arrays import Array, Floats, Mask
 from graphmodels.modeling.edges import EdgeTable
 from graphmodels.modeling.graph import StateGraph
+from graphmodels.places.arrivals import arrival_axis_of
 from graphmodels.places.grid import Grid
 from graphmodels.places.locating import place_of
+from graphmodels.places.nodes import Nodes
 from graphmodels.places.place import Place
 from graphmodels.problems.looks import Board, Looks, padded, shape_of
 from graphmodels.problems.marks import Mark
@@ -196,9 +198,15 @@ class Scene:
         """Where the states are drawn: on a grid, on a network, or each on a spot of its own."""
         if self.grid is not None:
             return self.grid
-        if self._graph_place.network is not None:
-            return self._graph_place
+        if isinstance(self._graph_place, Nodes):
+            node_axis = self._graph_place.axis
+            return Nodes(self.graph, node_axis, arrival_axis_of(self.graph, node_axis))
         return Place(self.graph)
+
+    @property
+    def arrival_axis(self) -> str | None:
+        """The axis that holds the node from which a state was entered, if the moves prove one."""
+        return self.place.arrival_axis
 
     @cached_property
     def grid(self) -> Grid | None:

@@ -55,7 +55,7 @@ def _draw_route(scene: Scene, result: Result, *, colour: bool) -> _Drawing:
     grid = grid_lines(scene, result, colour=colour) if scene.is_on_input else []
     text = _mark_lines(result.marks)
     if not scene.is_on_input and scene.drawing_kind is not DrawingKind.FILM:
-        text += route_lines(result)
+        text += route_lines(scene, result)
     if scene.film and result.solution.found:
         if grid or text:
             text.append("")

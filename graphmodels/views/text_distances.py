@@ -47,7 +47,8 @@ class DistanceTable:
             return None
 
         spot_names = scene.place.names if scene.place.declared else graph._axis_names[-1:]
-        other_names = tuple(name for name in graph._axis_names if name not in spot_names)
+        in_no_layer = (*spot_names, scene.arrival_axis)
+        other_names = tuple(name for name in graph._axis_names if name not in in_no_layer)
         for layer_names in (other_names, ()):
             table = cls(scene, tuple(spot_names), layer_names)
             if table._is_readable():

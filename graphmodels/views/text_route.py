@@ -13,6 +13,7 @@ from graphmodels.places.network import Network
 from graphmodels.problems.problem import Result
 from graphmodels.solving.solution import Solution
 from graphmodels.views.listing import abridged, listed_steps, running_totals
+from graphmodels.views.scene import Scene
 
 #: The most steps, nodes or edges in one list.
 _MOST_LISTED = 40
@@ -21,13 +22,13 @@ _MOST_LISTED = 40
 _EdgeNotes = dict[int, list[str]]
 
 
-def route_lines(result: Result) -> list[str]:
+def route_lines(scene: Scene, result: Result) -> list[str]:
     """List a result's route in the way that suits its place."""
     network = result._place.network
     if network is not None:
         return list(_network_lines(result.solution, network))
     if result.solution.found:
-        return _step_lines(result.solution)
+        return _step_lines(scene)
     return []
 
 
@@ -55,8 +56,8 @@ def best_routes_lines(result: Result) -> list[str]:
     return abridged(labels, most=_MOST_LISTED, gap="...")
 
 
-def _step_lines(solution: Solution) -> list[str]:
-    steps = listed_steps(solution)
+def _step_lines(scene: Scene) -> list[str]:
+    steps = listed_steps(scene)
     width = max(len(step.move) for step in steps)
     lines = [f"{step.move:{width}}  {step.state}  ({step.total} so far)" for step in steps]
     return abridged(lines, most=_MOST_LISTED, gap="...")

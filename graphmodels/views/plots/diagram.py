@@ -8,7 +8,6 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from graphmodels.modeling.costs import CostRules
-from graphmodels.solving.solution import Solution
 from graphmodels.text import printable
 from graphmodels.views.chart import Chart
 from graphmodels.views.listing import STEP_GAP, STEP_HEADINGS, abridged, listed_steps
@@ -17,6 +16,7 @@ from graphmodels.views.plots import styles
 from graphmodels.views.plots.canvas import FULL_CHANNEL, Canvas
 from graphmodels.views.plots.links import draw_links
 from graphmodels.views.plots.styles import CENTRED, PT_PER_INCH, SEE_THROUGH_BOX, ZOrder
+from graphmodels.views.scene import Scene
 
 #: A chart with no more points than this is drawn small.
 _MOST_POINTS_OF_SMALL_CHART = 6
@@ -76,7 +76,7 @@ def draw_diagram(canvas: Canvas) -> None:
     if chart.remark:
         canvas.remarks.append(chart.remark)
     if scene.solution.found:
-        canvas.side_text = _steps_table(scene.solution)
+        canvas.side_text = _steps_table(scene)
 
 
 def _add_panel(canvas: Canvas, chart: Chart) -> tuple[Axes, float]:
@@ -201,10 +201,10 @@ def _draw_markers(
         canvas.draw_markers(panel, styles.CENTRE_MARKER, centre, scale=scale)
 
 
-def _steps_table(solution: Solution) -> str:
+def _steps_table(scene: Scene) -> str:
     """Return a table of each move, the state that it leads to, and the cost so far."""
     rows = [STEP_HEADINGS]
-    for step in abridged(listed_steps(solution), most=_MOST_STEPS, gap=STEP_GAP):
+    for step in abridged(listed_steps(scene), most=_MOST_STEPS, gap=STEP_GAP):
         rows.append(
             step._replace(move=step.move[:_LONGEST_MOVE], state=step.state[:_LONGEST_STATE])
         )

@@ -6,12 +6,13 @@ import { boundingBox, lengthBetween, scaled } from "./geometry.js";
 import { distance, hasProvenDistance, NO_SPOT } from "./graph.js";
 import { LabelWriter } from "./label_writer.js";
 import { groupBy } from "./lists.js";
+import { NO_LINK } from "./roads.js";
 import { formatNumber, truncate } from "./text.js";
 
 /** @import { BaseMap, StateBySpot } from "./base_map.js" */
 /** @import { Point } from "./geometry.js" */
-/** @import { Chart } from "./payload.js" */
 /** @import { Pen } from "./pen.js" */
+/** @import { Chart } from "./roads.js" */
 
 /** A node's radius in pixels: a share of a usual link's length, within limits. */
 const NODE_RADIUS = { share: 0.17, min: 1.5, max: 17 };
@@ -70,6 +71,7 @@ export class ChartMap {
   constructor(chart) {
     this.chart = chart;
     this.noun = chart.noun;
+    this.isStreetMap = chart.streetMap !== undefined;
     this.captionGroups = groupCaptionedLinks(chart);
     const bounds = boundingBox(chart.points, BOUNDS_PADDING);
     this.camera = new Camera({ bounds, margin: 44, maxFitScale: 220 });
@@ -90,6 +92,15 @@ export class ChartMap {
     const leastGap = gaps.reduce((least, gap) => Math.min(least, gap));
     const isNearEnough = leastGap <= this.spotRadius() + CLICK_TOLERANCE;
     return isNearEnough ? gaps.indexOf(leastGap) : NO_SPOT;
+  }
+
+  /** @param {Point} _screenPoint */
+  linkAt(_screenPoint) {
+    return NO_LINK;
+  }
+
+  showsDistances() {
+    return this.spotRadius() >= MIN_RADIUS_FOR_NUMBERS;
   }
 
   /** @param {number} spot */

@@ -6,7 +6,7 @@
 
 import { byId } from "./dom.js";
 
-/** @import { Point } from "./geometry.js" */
+/** @import { Chart } from "./roads.js" */
 
 /**
  * @typedef {object} Payload
@@ -115,19 +115,6 @@ import { byId } from "./dom.js";
  * @property {[string, string]} names The names of the axes that go down and across.
  * @property {[string[], string[]]} rulers The labels of the rows and of the columns.
  * @property {Board | null} board The input's grid, if the states are on it.
- */
-
-/** @typedef {[number, number]} Link The two spots that a line of a chart joins. */
-
-/**
- * @typedef {object} Chart
- * @property {string} noun What a point stands for: "node" or "state".
- * @property {Point[]} points
- * @property {string[]} names The name of each point.
- * @property {Point[]} sides The direction from each point in which to write its name.
- * @property {Link[]} links
- * @property {string[]} texts The caption of each link.
- * @property {boolean} directed
  */
 
 export const data = await unpack(byId("data").textContent);
