@@ -353,7 +353,7 @@ def test_a_value_off_the_axis_stays_itself_until_it_is_replaced(speeds):
 
 
 def test_a_move_that_always_leaves_its_axis_is_named_with_the_value():
-    with pytest.warns(UserWarning, match=r"would make x=15, off the axis x \(10, 20\)"):
+    with pytest.warns(UserWarning, match=r"x would be 15, which is not on its axis"):
         assert steps([10, 20], lambda x: x + 5) == {}
 
 

@@ -68,7 +68,7 @@ def test_a_detour_is_legal_and_measured():
         (BEST_ROUTE[:3], 2, "short of a goal"),
         ([(0, 0), (1, 1)], 1, "no move leads"),
         ([(0, 0), (-1, 0)], 1, "row=-1 is not on the axis"),
-        ([(0, 0), (1, 0), (1, 1), (1, 2)], 3, "'right' would make broken=2"),
+        ([(0, 0), (1, 0), (1, 1), (1, 2)], 3, "no more walls may be broken (broken would be 2"),
         # This one steps onto a wall, and claims that it has broken none.
         ([(0, 0, 0), (0, 1, 0)], 1, "down to broken=1 row=1 col=0"),
     ],
@@ -87,7 +87,7 @@ def test_turns_on_the_spot_are_filled_in_and_conditions_are_named():
     assert round_the_wall.implied == 2
 
     into_the_wall = compare_route(graph, [(0, 0), (0, 1)])
-    assert "'forward' is not allowed" in into_the_wall.reason
+    assert "'forward' is refused: wall" in into_the_wall.reason
 
 
 # Tables of distances

@@ -44,7 +44,7 @@ def edges_one_state_at_a_time(graph):
     edges = {}
     for source in range(graph.n_states):
         for move in graph._moves_alone(source):
-            if move.obstacle:
+            if not move.exists:
                 continue
             edge = (source, move.target)
             edges[edge] = min(edges.get(edge, math.inf), move.cost)

@@ -61,7 +61,7 @@ def explored_like(dense, **options):
     def successors(values):
         state = dict(zip(dense._axis_names, values, strict=True))
         for move in dense._moves_alone(dense.id(**state)):
-            if not move.obstacle:
+            if move.exists:
                 yield move.name, as_tuple(dense.state(move.target)), move.cost
 
     starts = [as_tuple(state) for state in dense._numbering.states(dense.starts)]

@@ -163,7 +163,7 @@ def test_built_in_marks_happen_once_and_at_their_steps():
     assert symbols_and_steps(solved(1194, "1 5/0aaA1")) == key_then_door
     assert symbols_and_steps(solved(864, '["b.A@a.B"]'))[:2] == key_then_door
     [mirror] = solved(2151, "2/#!/.#").marks
-    assert mirror.step == 1
+    assert mirror.step == 2  # The second move bends, and pays for it.
 
 
 # Pictures and Jupyter

@@ -62,18 +62,22 @@ class RouteGraph:
         costs_at_step = np.where(self.steps == step, self.distances, np.inf)
         return int(self.states[costs_at_step.argmin()])
 
-    def cheapest_route(self, last_step: int) -> Route | None:
-        """Return the cheapest way to be at a goal after the last step, if there is one."""
+    def cheapest_way(self, step: int, *, to_goal: bool) -> Array | None:
+        """Return the nodes of the cheapest way to a step, or to a goal there, if there is one."""
         graph = self.graph
-        goals = self._nodes_at(last_step, among=graph.goals)
-        cost = self.distances[goals].min(initial=np.inf)
+        ends = self._nodes_at(step, among=graph.goals if to_goal else self.states)
+        cost = self.distances[ends].min(initial=np.inf)
         if cost == np.inf:
             return None
         if cost == -np.inf:
             raise ModelError("this route has no cost: its unlisted moves can make a negative cycle")
-        nodes = best_path(self._table.matrix, self.starts, goals, self.distances, graph._costs)
+        return best_path(self._table.matrix, self.starts, ends, self.distances, graph._costs)
+
+    def route_along(self, nodes: Array) -> Route:
+        """Return the states and moves of a result of `cheapest_way`."""
+        cost = self.graph._costs.plain(self.distances[nodes[-1]])
         steps = self.moves.where(self._table.along(nodes).moves)
-        return Route(graph, graph._costs.plain(cost), self.states[nodes], _chosen_steps=steps)
+        return Route(self.graph, cost, self.states[nodes], _chosen_steps=steps)
 
     @cached_property
     def _table(self) -> EdgeTable:

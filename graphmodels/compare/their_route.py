@@ -14,7 +14,7 @@ from graphmodels.errors import InputError, ModelError
 from graphmodels.modeling.axes import describe
 from graphmodels.modeling.graph import StateGraph, named_edges
 from graphmodels.modeling.model import graph_of
-from graphmodels.modeling.single_state import MoveAttempt
+from graphmodels.modeling.refusals import Refusals, refusals_from
 from graphmodels.places.locating import place_of
 from graphmodels.solving.route import Route
 from graphmodels.solving.solution import Solution
@@ -96,17 +96,25 @@ def compare_route(
     legal; it costs 12, which is 7 more than the best, 5
     """
     graph = graph_of(graph)
+    listed = listed_entries(route)
+    return judged_route(solve(graph), listed, axes).verdict
+
+
+def listed_entries(route: Iterable[Entry] | None) -> list[Entry]:
+    """Return the entries of a route as a user gives it."""
     if route is None:
-        route = []
+        return []
     if isinstance(route, str) or not isinstance(route, Iterable):
         raise InputError(f"a route is a list of cells or states, or None; not {route!r:.60}")
-    return judged_route(solve(graph), route, axes).verdict
+    return list(route)
 
 
 class JudgedRoute(NamedTuple):
     verdict: RouteComparison
     #: The cheapest way to follow it, if it is legal and not empty.
     route: Route | None = None
+    #: All the ways to follow it, if it begins at a start.
+    ways: RouteGraph | None = None
 
 
 def judged_route(
@@ -152,8 +160,8 @@ def judged_letters(
     def why_illegal(source: int, step: int) -> str:
         letter = listed[step - 1]
         names = {graph._move_names[move] for move in moves_of[letter]}
-        obstacle = _obstacle_of(graph, source, lambda move: move.name in names)
-        return f"{letter} from {graph._numbering.label(source)}: {obstacle or 'it does not exist'}"
+        refusal = _refusal_of(graph, source, lambda refusals, index: refusals.names[index] in names)
+        return f"{letter} from {graph._numbering.label(source)}: {refusal or 'it does not exist'}"
 
     return _judged(
         solution,
@@ -179,16 +187,19 @@ def _judged(
     if not len(route_graph.starts):
         return _illegal(solution, step=0, reason="there is no start")
     last_reached = route_graph.last_step_reached
-    route = route_graph.cheapest_route(last_step)
-    if route is None:
+    nodes = route_graph.cheapest_way(last_step, to_goal=True)
+    if nodes is None:
         _require_expanded(route_graph, cost=np.inf)
         state = route_graph.cheapest_state(last_reached)
         if last_reached < last_step:
             step = last_reached + 1
-            return _illegal(solution, step=step, reason=why_illegal(state, step))
-        reason = f"it ends at {end_of(state)}, short of a goal"
-        return _illegal(solution, step=last_step, reason=reason)
+            reason = why_illegal(state, step)
+        else:
+            step = last_step
+            reason = f"it ends at {end_of(state)}, short of a goal"
+        return _illegal(solution, step=step, reason=reason)._replace(ways=route_graph)
 
+    route = route_graph.route_along(nodes)
     cost = route.cost
     best = solution.cost
     assert cost is not None
@@ -197,7 +208,8 @@ def _judged(
     if excess:
         _require_expanded(route_graph, cost=cost)
     implied = len(route.path) - 1 - last_step
-    return JudgedRoute(RouteComparison(best=best, cost=cost, excess=excess, implied=implied), route)
+    verdict = RouteComparison(best=best, cost=cost, excess=excess, implied=implied)
+    return JudgedRoute(verdict, route, ways=route_graph)
 
 
 def _illegal(solution: Solution, *, step: int, reason: str) -> JudgedRoute:
@@ -219,9 +231,9 @@ def _why_no_move(graph: StateGraph, source: int, entry: Entry) -> str:
     except ModelError as error:
         return f"{wanted_move}: {error.cause}"
 
-    obstacle = _obstacle_towards(graph, source, wanted_numbers)
-    if obstacle:
-        return f"{wanted_move}: {obstacle}"
+    refusal = _refusal_towards(graph, source, wanted_numbers)
+    if refusal:
+        return f"{wanted_move}: {refusal}"
 
     edges = named_edges(graph, graph._edges.leaving(np.array([source])))
     moves = [f"{edge.move} to {describe(edge.target)}" for edge in edges[:_MAX_LISTED_MOVES]]
@@ -236,24 +248,32 @@ def _numbers_of(graph: StateGraph, entry: Entry) -> dict[str, int]:
     return {name: axes[name]._number(value) for name, value in entry.items()}
 
 
-def _obstacle_towards(graph: StateGraph, source: int, wanted: dict[str, int]) -> str | None:
-    """Ask the model for a move that heads for the wanted values, and say what prevents it."""
-    # Where the entry names a spot, a move only has to head for that. The model's obstacle is
-    # often on another axis, as when no more walls may be broken.
+def _refusal_towards(graph: StateGraph, source: int, wanted: dict[str, int]) -> str | None:
+    """Ask the model for a move that heads for the wanted values, and say why it is refused."""
+    # Where the entry names a spot, a move only has to head for that. The model's reason is often
+    # on another axis, as when no more walls may be broken.
     spot_names = wanted.keys() & place_of(graph).names
     names = spot_names or wanted.keys()
-    return _obstacle_of(
-        graph, source, lambda move: all(move.state[name] == wanted[name] for name in names)
-    )
+
+    def heads_there(refusals: Refusals, index: int) -> bool:
+        if refusals.reasons[index].axis in names:
+            return False
+        return all(refusals.targets[name][index] == wanted[name] for name in names)
+
+    return _refusal_of(graph, source, heads_there)
 
 
-def _obstacle_of(
-    graph: StateGraph, source: int, is_meant: Callable[[MoveAttempt], bool]
+def _refusal_of(
+    graph: StateGraph, source: int, is_meant: Callable[[Refusals, int], bool]
 ) -> str | None:
-    """Ask the model for a state's moves, and say what prevents one that is meant."""
-    if graph._moves_alone is None:
+    """Say why the model refuses a move that is meant. `is_meant` gets the index of each."""
+    refusals = refusals_from(graph, source)
+    if refusals is None:
         return None
-    for move in graph._moves_alone(source) or []:
-        if move.obstacle and is_meant(move):
-            return move.obstacle
-    return None
+    # Several moves may head for one spot, and each may have a reason of its own.
+    phrases = [
+        f"{name!r} is refused: {refusals.reasons[index].text}"
+        for index, name in enumerate(refusals.names)
+        if is_meant(refusals, index)
+    ]
+    return "; ".join(list(dict.fromkeys(phrases))[:_MAX_LISTED_MOVES]) or None

@@ -1,4 +1,4 @@
-"""Ask a model for the moves from one state alone, and for the reason why any does not exist."""
+"""Ask a model for the moves from one state alone, whether or not they exist there."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from graphmodels.modeling.integers import UNKNOWN
 from graphmodels.modeling.move import Move, Successors, moves_of
 from graphmodels.modeling.numbering import Numbering
 from graphmodels.modeling.single_state import MoveAttempt, OwnEntry, run_alone
-from graphmodels.modeling.state import State, exact_numbers, strays_of, trail_of
+from graphmodels.modeling.state import State, exact_numbers, trail_of
 
 
 @dataclass(frozen=True)
@@ -33,14 +33,13 @@ class ModelMovesAlone:
         for move in moves_of(self.successors, state):
             name = str(move.name)
             for allowed, cost, *entries in _plain_values(move, axes, own_entry):
-                next_state = dict(zip(axes, entries[: len(axes)], strict=True))
-                strays = dict(zip(strays_of(move.to), entries[len(axes) :], strict=True))
+                next_state = dict(zip(axes, entries, strict=True))
                 attempt = MoveAttempt(
                     name=name,
                     state=next_state,
                     target=-1,
                     cost=cost,
-                    obstacle=self._obstacle(name, next_state, strays, allowed=allowed),
+                    exists=bool(allowed) and self._is_on_axes(next_state),
                     location=move.place,
                     allowed=allowed,
                 )
@@ -48,22 +47,15 @@ class ModelMovesAlone:
         self._fill_in_targets(attempts)
         return attempts
 
-    def _obstacle(
-        self, name: str, next_state: dict[str, Any], strays: dict[str, Any], *, allowed: bool
-    ) -> str | None:
-        """Say why a move does not exist. Of several axes that it would leave, name the last."""
-        for axis in reversed(self.numbering.axes.values()):
-            number = next_state[axis.name]
-            if number is UNKNOWN or number not in axis._span:
-                value = strays.get(axis.name, number)
-                return f"{name!r} would make {axis.name}={value}, off the axis {axis}"
-        if not allowed:
-            return f"the move {name!r} is not allowed there"
-        return None
+    def _is_on_axes(self, next_state: dict[str, Any]) -> bool:
+        return all(
+            number is not UNKNOWN and number in self.numbering.axes[name]._span
+            for name, number in next_state.items()
+        )
 
     def _fill_in_targets(self, attempts: list[MoveAttempt]) -> None:
         """Look all targets up at once, since a node may have thousands of roads."""
-        existing = [index for index, attempt in enumerate(attempts) if not attempt.obstacle]
+        existing = [index for index, attempt in enumerate(attempts) if attempt.exists]
         numbers = {
             name: np.array([attempts[index].state[name] for index in existing], int)
             for name in self.numbering.axes
@@ -74,12 +66,11 @@ class ModelMovesAlone:
 
 
 def _plain_values(move: Move, names: Iterable[str], own_entry: OwnEntry) -> Iterator[list[Any]]:
-    """Yield a move's `when`, its cost, its number on each axis and any strays, as plain values.
+    """Yield a move's `when`, its cost and its number on each axis, as plain values.
 
     There is one such list, or one for each road if the move followed all roads at once.
     """
     arrays: list[Any] = [move.when, move.cost, *(exact_numbers(move.to, name) for name in names)]
-    arrays += strays_of(move.to).values()
     trail = trail_of(move.to)
     if not trail.forks.has_road_dimensions:
         yield [own_entry(array) for array in arrays]

@@ -71,6 +71,21 @@ def audit(graph: StateGraph, ids: Iterable[int]) -> bool:
     return tried_all
 
 
+def agrees_alone(graph: StateGraph, source: int) -> bool:
+    """Say whether the model, run on one state alone, gives that state's edges."""
+    assert graph._moves_alone is not None
+    try:
+        return _compare_state(graph, graph._moves_alone, source, how="alone", advice="")
+    except ModelError:
+        return False
+
+
+def agrees_together(graph: StateGraph, ids: Array) -> bool:
+    """Say whether the model, run on these states in one batch, gives their edges."""
+    assert isinstance(graph._moves_alone, ModelMovesAlone)
+    return not _states_that_differ(graph, graph._moves_alone.successors, ids)
+
+
 def _compare_state(
     graph: StateGraph, moves_alone: MovesAlone, source: int, *, how: str, advice: str
 ) -> bool:
@@ -85,7 +100,7 @@ def _compare_state(
         return False
     given: dict[str, list[_Arrival]] = defaultdict(list)
     for attempt in attempts:
-        if not attempt.obstacle:
+        if attempt.exists:
             given[attempt.name].append(_Arrival(attempt.target, attempt.cost))
     built = _arrivals_in_graph(graph, source)
     for name in [*given, *built]:
@@ -166,8 +181,8 @@ def _states_that_differ(graph: StateGraph, successors: Successors, ids: Array) -
     """Return those of the states whose edges in the graph are not what the function gives."""
     numbering = graph._numbering
     builder = EdgeBuilder(MAX_EDGES, negative=graph._costs.negative)
-    for name in graph._move_names:  # so that the moves get the numbers that they have in the graph
-        builder.move_number(name)
+    # Two moves of a dense graph may share a name, and the builder gives those one number.
+    number_of_move = np.array([builder.move_number(name) for name in graph._move_names], int)
     expander = Expander(successors, KeyPacking(numbering.axes), builder)
     differing: list[int] = []
     try:
@@ -186,7 +201,9 @@ def _states_that_differ(graph: StateGraph, successors: Successors, ids: Array) -
             weights=np.broadcast_to(expansion.costs, targets.shape),
             moves=expansion.moves,
         )
-        differing += _sources_that_differ(graph, given, graph._moves.leaving(sources)).tolist()
+        built = graph._moves.leaving(sources)
+        built = built._replace(moves=number_of_move[built.moves])
+        differing += _sources_that_differ(graph, given, built).tolist()
     return differing
 
 

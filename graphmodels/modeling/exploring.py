@@ -301,7 +301,7 @@ def _checked_moves(
                 state=next_state,
                 target=numbering.id_if_reached(next_state, location),
                 cost=float(cost),
-                obstacle=None,
+                exists=True,
                 location=location,
             )
             attempts.append(attempt)

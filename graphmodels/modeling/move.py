@@ -38,6 +38,10 @@ class Move:
     cost
         A finite number or array: zero or more, unless the Model says ``negative=True``.
         Booleans count as 0 and 1.
+    refusal
+        A few words for where `when` is false, such as "wall". With no `when`, they are for where
+        the move would leave an axis. For several causes, give a function from `to` to an array
+        of texts. It is called only to explain a move, so it does not slow a compile.
     """
 
     name: str | Direction
@@ -45,12 +49,15 @@ class Move:
     _: KW_ONLY
     when: ArrayLike = True
     cost: ArrayLike = 1
+    refusal: str | Callable[[State], ArrayLike] | None = None
     #: The file and line at which the user made it, for error messages.
     place: str = field(default_factory=declared_at, repr=False)
 
     def __post_init__(self) -> None:
         if isinstance(self.name, np.ndarray):
             raise ModelError(NAME_FROM_DATA)
+        if not (self.refusal is None or isinstance(self.refusal, str) or callable(self.refusal)):
+            raise self._error("refusal= is a text, or a function that gives texts for `to`")
         # Arrays are copied, because the user's code may go on to change them.
         if self.when is not True:
             object.__setattr__(self, "when", condition(self.when, what="when="))

@@ -44,8 +44,7 @@ class MoveAttempt(NamedTuple):
     #: The id of that state, or -1.
     target: int
     cost: float
-    #: Why the move does not exist, or None if it does.
-    obstacle: str | None
+    exists: bool
     #: The user's file and line that yields it.
     location: str | None
     #: Whether its `when` holds, wherever it leads.

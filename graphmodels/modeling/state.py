@@ -57,7 +57,7 @@ FEW = 2000
 OFF_EVERY_AXIS = INT64_MIN
 
 #: The axes that say which cell of a grid a state is on.
-_CELL_AXES = ("row", "col")
+CELL_AXES = ("row", "col")
 _ZERO_AND_ONE = range(2)
 _UINT64 = np.dtype(np.uint64)
 _NO_STRAYS: Mapping[str, Array] = MappingProxyType({})
@@ -307,7 +307,7 @@ class State:
         if axes:
             return tuple(axes)
         if "row" in self._axes or self._axes.network_axis is None:
-            return _CELL_AXES
+            return CELL_AXES
         return (self._axes.network_axis.name,)
 
     def _on_nodes(self, axis: Axis, table: Any, outside: object) -> Array:
@@ -579,7 +579,7 @@ def _is_large_block(state: State, names: Sequence[str]) -> bool:
     In such a block, the first axis varies only along the next to last dimension, and the second
     only along the last.
     """
-    if len(names) != len(_CELL_AXES):
+    if len(names) != len(CELL_AXES):
         return False
     numbers = state._numbers
     rows = numbers[names[0]]

@@ -7,6 +7,7 @@ import numpy as np
 from graphmodels.errors import warn
 from graphmodels.modeling.any_input import is_for_any_input
 from graphmodels.modeling.graph import StateGraph
+from graphmodels.modeling.refusals import refusals_from
 from graphmodels.modeling.single_state import BATCH_PROBES, PROBES, MoveAttempt, sample
 
 #: A sound model may get a grid too small for a jump of up to this many cells, such as a knight's.
@@ -28,11 +29,17 @@ def warn_of_unused_moves(graph: StateGraph) -> None:
     for name, own_tries in tries.items():
         if all(_is_due_to_input(graph, source, attempt) for source, attempt in own_tries):
             continue
-        source, attempt = own_tries[0]
-        warn(
-            f"the move {name!r} exists in no state. For example, from "
-            f"{graph._numbering.label(source)}, {attempt.obstacle}"
-        )
+        source, _ = own_tries[0]
+        warn(f"the move {name!r} exists in no state{_example(graph, source, name)}")
+
+
+def _example(graph: StateGraph, source: int, name: str) -> str:
+    """Return a sentence on why one state lacks a move, if the model tells."""
+    refusals = refusals_from(graph, source)
+    if refusals is None or name not in refusals.names:
+        return ""
+    reason = refusals.reasons[refusals.names.index(name)]
+    return f". For example, from {graph._numbering.label(source)}: {reason.text}"
 
 
 def _unused_moves(graph: StateGraph) -> list[str]:

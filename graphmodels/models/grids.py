@@ -7,7 +7,7 @@ or for a budget that has run out.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Literal
 
 import numpy as np
@@ -42,6 +42,11 @@ _TURNS = {"left": -1, "right": 1}
 _MAX_KEYS = 62
 #: A wall is a door that needs this key, which nobody can hold.
 _IMPOSSIBLE_KEY = 1 << _MAX_KEYS
+
+# Reasons for which moves are refused.
+_WALL = "wall"
+_IN_WALL = "this state is in a wall"
+_CORNER = "it would cut a corner"
 
 _DIAGONAL_RULES = ("never", "no-corners", "no-squeeze", "always")
 _CHARGE_RULES = ("entered", "mean")
@@ -80,7 +85,8 @@ def break_walls(
         for direction in ORTHOGONAL:
             to = state.step(direction)
             walls_entered = to.on(wall)  # 0 or 1
-            yield Move(direction, to.replace(broken=state.broken + walls_entered))
+            to = to.replace(broken=state.broken + walls_entered)
+            yield Move(direction, to, refusal="no more walls may be broken")
 
     return Model(
         axes={"broken": budget + 1, **cell_axes(wall)},
@@ -130,7 +136,7 @@ def entry_costs(
         for direction in ORTHOGONAL:
             to = state.step(direction)
             can_enter = True if free is None else to.on(free)
-            yield Move(direction, to, when=can_enter, cost=to.on(cost))
+            yield Move(direction, to, when=can_enter, cost=to.on(cost), refusal=_WALL)
 
     return Model(axes=cell_axes(cost), moves=moves, start=at(start), goal=at(goal))
 
@@ -160,14 +166,16 @@ def mirrors(wall: ArrayLike, socket: ArrayLike, *, start: Position, goal: Positi
     free = ~boolean_grid(wall)
     socket = boolean_grid(socket)
     warn_if_in_wall(start, free)
+    why_no_bend = _wall_or("no mirror can stand here", free)
 
     @trusted
     def moves(state: State) -> Iterator[Move]:
         ahead = _ahead(state)
-        yield Move("straight", ahead, when=ahead.on(free), cost=0)
+        yield Move("straight", ahead, when=ahead.on(free), cost=0, refusal=_WALL)
         for side in ("left", "right"):
             to = _round_corner(state, side)
-            yield Move(f"bend {side}", to, when=state.on(socket) & to.on(free), cost=1)
+            can_bend = state.on(socket) & to.on(free)
+            yield Move(f"bend {side}", to, when=can_bend, cost=1, refusal=why_no_bend)
 
     return Model(
         axes={"heading": ORTHOGONAL, **cell_axes(free)},
@@ -228,7 +236,7 @@ def turn_costs(
             to = _ahead(to)
             way_is_free = way_is_free & to.on(free)
             name = f"forward {distance}" if stride > 1 else "forward"
-            yield Move(name, to, when=way_is_free)
+            yield Move(name, to, when=way_is_free, refusal=_WALL)
 
     return Model(
         axes={"heading": ORTHOGONAL, **cell_axes(free)},
@@ -273,10 +281,14 @@ def straight_runs(
     @trusted
     def moves(state: State) -> Iterator[Move]:
         ahead = _ahead(state)
-        yield Move("straight", ahead.replace(run=state.run + 1), cost=ahead.on(cost))
+        longer = ahead.replace(run=state.run + 1)
+        yield Move("straight", longer, cost=ahead.on(cost), refusal="it must turn now")
+        may_turn = state.run >= shortest
         for side in ("left", "right"):
             to = _round_corner(state, side).replace(run=1)
-            yield Move(f"turn {side}", to, when=state.run >= shortest, cost=to.on(cost))
+            yield Move(
+                f"turn {side}", to, when=may_turn, cost=to.on(cost), refusal="too early to turn"
+            )
 
     # The last run must be long enough too. A run of 0 ends a route that starts on its goal.
     last_runs = [0, *range(shortest, longest + 1)]
@@ -287,6 +299,11 @@ def straight_runs(
         start=at(start, run=0),
         goal=goals,
     )
+
+
+def _wall_or(other_reason: str, free: Mask) -> Callable[[State], ArrayLike]:
+    """Return the refusal of a move that a wall stops, or else one other thing."""
+    return lambda to: np.where(to.on(free), other_reason, _WALL)
 
 
 @remembered
@@ -351,6 +368,7 @@ def keys_and_doors(
     free = (grid != wall) & ~is_door_without_key
     key_needed[~free] = _IMPOSSIBLE_KEY
     warn_if_in_wall(start, free)
+    why_not = _wall_or("locked door", free=grid != wall)
 
     @trusted
     def moves(state: State) -> Iterator[Move]:
@@ -358,7 +376,8 @@ def keys_and_doors(
         for direction in ORTHOGONAL:
             to = state.step(direction)
             can_enter = (to.on(key_needed) & keys_lacking) == 0
-            yield Move(direction, to.replace(keys=state.keys | to.on(key_found)), when=can_enter)
+            to = to.replace(keys=state.keys | to.on(key_found))
+            yield Move(direction, to, when=can_enter, refusal=why_not)
 
     return Model(
         axes={"keys": Subsets("".join(letters)), **cell_axes(grid)},
@@ -418,10 +437,10 @@ def limited_jumps(
     def moves(state: State) -> Iterator[Move]:
         for direction in ORTHOGONAL:
             to = state.step(direction)
-            yield Move(direction, to, when=to.on(free))
+            yield Move(direction, to, when=to.on(free), refusal=_WALL)
         for jump in jumps:
             to = state.step(jump)
-            yield Move(jump, to.replace(jumps=state.jumps + 1), when=to.on(free))
+            yield Move(jump, to.replace(jumps=state.jumps + 1), when=to.on(free), refusal=_WALL)
 
     return Model(
         axes={"jumps": budget + 1, **cell_axes(free)},
@@ -459,12 +478,19 @@ def octile(terrain: ArrayLike, *, start: Position = (0, 0), goal: Position | Non
     def moves(state: State) -> Iterator[Move]:
         here = state.on(terrain)
         is_free = here != 0
+
+        def why_not(to: State) -> ArrayLike:
+            there = to.on(terrain)
+            causes = [~is_free, there == 0, there != here]
+            return np.select(causes, [_IN_WALL, _WALL, "other terrain"], default=_CORNER)
+
         for direction in _EIGHT_DIRECTIONS:
             to = state.step(direction)
             touched = [to, *_cells_beside(state, to)]
             stays_on_terrain = np.all([cell.on(terrain) == here for cell in touched], axis=0)
             length = math.hypot(direction.rows, direction.cols)
-            yield Move(direction, to, when=stays_on_terrain & is_free, cost=length)
+            is_allowed = stays_on_terrain & is_free
+            yield Move(direction, to, when=is_allowed, cost=length, refusal=why_not)
 
     return Model(axes=cell_axes(terrain), moves=moves, start=at(start), goal=at(goal))
 
@@ -518,6 +544,9 @@ def weighted_grid(
 
     @trusted
     def moves(state: State) -> Iterator[Move]:
+        def why_not(to: State) -> ArrayLike:
+            return np.select([~state.on(free), ~to.on(free)], [_IN_WALL, _WALL], default=_CORNER)
+
         for direction in directions:
             to = state.step(direction)
             is_allowed = state.on(free) & to.on(free)
@@ -527,7 +556,7 @@ def weighted_grid(
             if direction in DIAGONAL:
                 is_allowed = is_allowed & _has_room(state, to, free, rule=diagonal)
                 price = price * math.sqrt(2)
-            yield Move(direction, to, when=is_allowed, cost=price)
+            yield Move(direction, to, when=is_allowed, cost=price, refusal=why_not)
 
     return Model(axes=cell_axes(cost), moves=moves, start=at(start), goal=at(goal))
 

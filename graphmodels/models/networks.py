@@ -10,6 +10,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from graphmodels.modeling.model import Model
 from graphmodels.modeling.move import Move
@@ -118,7 +119,8 @@ def turns(
         for road in roads.leaving(state):
             turn = rules.turn_onto(road, arrival)
             to = with_numbers(road.to, last=rules.last_after(road))
-            yield Move("drive", to, when=turn.is_allowed, cost=road._read(weights) + turn.cost)
+            cost = road._read(weights) + turn.cost
+            yield Move("drive", to, when=turn.is_allowed, cost=cost, refusal="banned turn")
 
     # Few pairs of `last` and `node` are joined by a road, so only those states are built.
     return Model(
@@ -177,17 +179,24 @@ def budget(
     spent = roads._amounts(spend)
     stations = read_stations(roads, refill)
 
+    def why_no_refill(to: State) -> ArrayLike:
+        assert stations is not None
+        is_station = stations.is_station[roads._nodes_of(to)]
+        return np.where(is_station, "the budget is full", "no refill at this node")
+
     @trusted
     def moves(state: State) -> Iterator[Move]:
         for road in roads.leaving(state):
             # An edge that gives back cannot fill the budget past its limit.
             left = np.minimum(limit, state.left - road._read(spent))
-            yield Move("drive", road.to.replace(left=left), cost=road._read(weights))
+            to = road.to.replace(left=left)
+            yield Move("drive", to, cost=road._read(weights), refusal="too little budget left")
         if stations is not None:
             node = roads._nodes_of(state)
             can_refill = stations.is_station[node] & (state.left < limit)
             refilled = state.replace(left=limit)
-            yield Move("refill", refilled, when=can_refill, cost=stations.fees[node])
+            fee = stations.fees[node]
+            yield Move("refill", refilled, when=can_refill, cost=fee, refusal=why_no_refill)
 
     return Model(
         axes={"left": limit + 1, "node": roads},
@@ -232,7 +241,8 @@ def free_edges(
         for road in roads.leaving(state):
             yield Move("pay", road.to, cost=road._read(weights))
             if limit > 0:
-                yield Move("free", road.to.replace(used=state.used + 1), cost=0)
+                to = road.to.replace(used=state.used + 1)
+                yield Move("free", to, cost=0, refusal="no free edge is left")
 
     return Model(
         axes={"used": limit + 1, "node": roads},

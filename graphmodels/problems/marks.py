@@ -55,10 +55,18 @@ def with_steps(marks: Iterable[Mark], cells: list[tuple[int, int]]) -> Iterator[
         yield Mark(row, col, symbol, text, mark_step)
 
 
+def can_have_marks(marks_of: object, case: Case) -> bool:
+    """Say whether a problem's function for marks could give any on this input."""
+    if marks_of is not entered_marks:
+        return True
+    grid = case.layout._grid
+    return grid is not None and any(kind.entered for kind in grid.cell_kinds)
+
+
 def entered_marks(case: Case, solution: Solution) -> Iterator[Mark]:
     """Mark where the route first enters each cell whose kind declares `entered`."""
     grid = case.layout._grid
-    if not grid or not any(kind.entered for kind in grid.cell_kinds):
+    if not grid or not can_have_marks(entered_marks, case):
         return
     marked = set()
     for step, cell in enumerate(_route_cells(solution)):
@@ -96,7 +104,8 @@ def mirror_marks(case: Case, solution: Solution) -> Iterator[Mark]:
         slope = (row_after - row_before) * (col_after - col_before)
         if slope != 0:
             angle = "\\" if slope > 0 else "/"
-            yield Mark(*cells[step], angle, f"mirror {angle}", step)
+            # The move that bends, and pays for the mirror, is the one that leaves its cell.
+            yield Mark(*cells[step], angle, f"mirror {angle}", step + 1)
 
 
 def _route_cells(solution: Solution) -> list[tuple[int, int]]:

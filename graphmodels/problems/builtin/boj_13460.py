@@ -45,6 +45,10 @@ def model(case: Case) -> Model:
 
     def moves(red: State) -> Iterator[Move]:
         blue = red.replace(row=red.blue_row, col=red.blue_col)
+
+        def why_not(to: State) -> NDArray[np.str_]:
+            return np.where(red.on(hole), "the game is over", "the blue marble would drop")
+
         for tilt in ORTHOGONAL:
             # First, each marble rolls as if it were alone.
             far = roll(case, tilt)
@@ -61,7 +65,7 @@ def model(case: Case) -> Model:
             red_to = red.step(tilt, red_rolls - red_is_behind)
             blue_to = blue.step(tilt, blue_rolls - blue_is_behind)
             to = red_to.replace(blue_row=blue_to.row, blue_col=blue_to.col)
-            yield Move(f"tilt {tilt}", to, when=safe)
+            yield Move(f"tilt {tilt}", to, when=safe, refusal=why_not)
 
     [(row, col)] = case.find("R")
     [(blue_row, blue_col)] = case.find("B")

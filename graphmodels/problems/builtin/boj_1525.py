@@ -44,7 +44,8 @@ def moves(state: State) -> Iterator[Move]:
         power_after = 10 ** (LAST_CELL - state.gap)
         tile = state.board // power_before % 10
         board = state.board + tile * (power_after - power_before)
-        yield Move(f"gap {way}", state.replace(board=board, gap=gap), when=inside)
+        to = state.replace(board=board, gap=gap)
+        yield Move(f"gap {way}", to, when=inside, refusal="the gap would leave the board")
 
 
 @cache

@@ -23,7 +23,8 @@ def model(case: Case) -> Model:
             to = later.step(direction)
             breaks = to.on(wall)
             allowed = ~breaks | (state.time == "day")
-            yield Move(direction, to.replace(broken=state.broken + breaks), when=allowed)
+            to = to.replace(broken=state.broken + breaks)
+            yield Move(direction, to, when=allowed, refusal="walls break only by day")
 
     return Model(
         axes={"broken": case.k + 1, "time": ["day", "night"], "row": case.rows, "col": case.cols},

@@ -25,7 +25,7 @@ def model(case: Case) -> Model:
         steps["floor before"] = state.replace(floor=state.floor - 1)
         steps["next floor"] = state.replace(floor=state.floor + 1)
         for name, to in steps.items():
-            yield Move(name, to, when=to.on(free, axes=AXES))
+            yield Move(name, to, when=to.on(free, axes=AXES), refusal="rock")
 
     [start] = case.find("S")
     [goal] = case.find("E")

@@ -24,7 +24,7 @@ def model(case: Case) -> Model:
     def moves(state: State) -> Iterator[Move]:
         for direction in ORTHOGONAL:
             to = state.step(direction)
-            yield Move(direction, to, when=to.on(unripe))
+            yield Move(direction, to, when=to.on(unripe), refusal="no unripe tomato there")
 
     return Model({"row": case.rows, "col": case.cols}, moves, start=lambda state: state.on(ripe))
 

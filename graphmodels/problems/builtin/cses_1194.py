@@ -28,10 +28,13 @@ def walk(case: Case, start: str, may_enter: NDArray[np.bool_]) -> Model:
     is_boundary = np.ones_like(is_start)
     is_boundary[1:-1, 1:-1] = False
 
+    def why_not(to: State) -> NDArray[np.str_]:
+        return np.where(to.on(case.mask("#")), "wall", "not reached before the monsters")
+
     def moves(state: State) -> Iterator[Move]:
         for direction in ORTHOGONAL:
             to = state.step(direction)
-            yield Move(direction, to, when=to.on(may_enter))
+            yield Move(direction, to, when=to.on(may_enter), refusal=why_not)
 
     return Model(
         axes={"row": case.rows, "col": case.cols},
