@@ -9,8 +9,8 @@ import click
 
 import graphmodels
 from graphmodels.cli import parameters
-from graphmodels.cli.console import EXIT_OK, EXIT_WRONG, say, say_json
-from graphmodels.cli.loading import load_solved
+from graphmodels.cli.console import EXIT_OK, EXIT_WRONG, note, say, say_json
+from graphmodels.cli.loading import centre_of_cut, load_solved
 from graphmodels.errors import blaming
 
 if TYPE_CHECKING:
@@ -48,6 +48,10 @@ if TYPE_CHECKING:
     default=None,
     help="Whether each of the graph's edges leads one way, or both.",
 )
+@click.option(
+    "-o", "--output", type=parameters.OUTPUT, help="An .html page that draws the route beside ours."
+)
+@parameters.cut_options
 @parameters.json_option
 def compare(
     *,
@@ -61,6 +65,10 @@ def compare(
     reachable: bool,
     ends: Literal["nodes", "ids"] | None,
     directed: bool | None,
+    output: Path | None,
+    only: Literal["reachable", "best"] | None,
+    around: str | None,
+    radius: int,
     as_json: bool,
     **graph_arguments: Any,
 ) -> None:
@@ -68,7 +76,7 @@ def compare(
 
     \b
     Examples:
-      graphmodels compare 2206 input.txt --route cells.txt
+      graphmodels compare 2206 input.txt --route cells.txt -o page.html
       graphmodels compare 2206 input.txt --distances dist.json \\
           --axes row,col,broken --unvisited 0 --start-value 1
       graphmodels compare 2665 input.txt --graph edges.csv
@@ -76,10 +84,15 @@ def compare(
     files = [file for file in (route, distances, their_graph) if file]
     if len(files) != 1:
         raise click.UsageError("give exactly one of --route, --distances and --graph")
+    if output and not (route and output.suffix.lower() == ".html"):
+        raise click.UsageError("-o draws a --route on a page, whose name must end in .html")
+    if (only or around) and not output:
+        raise click.UsageError("--only and --around cut the page: name one with -o")
 
     from graphmodels.compare.printed import read_route, read_table
 
-    graph = load_solved(**graph_arguments).solution.graph
+    solution, result = load_solved(**graph_arguments)
+    graph = solution.graph
     order = [name.strip() for name in axes.split(",")] if axes else None
     comparison: RouteComparison | TableComparison | GraphComparison
     with blaming(files[0]):
@@ -104,4 +117,17 @@ def compare(
         say_json(comparison.to_json())
     else:
         say(comparison)
+    # The verdict comes first, so that it is not lost if the graph is too large for a page.
+    if output:
+        graphmodels.export_graph(
+            result or solution,
+            output,
+            only=only,
+            around=centre_of_cut(graph, around),
+            radius=radius,
+            route=their_route or [],
+            axes=order,
+            note=note,
+        )
+        note(str(output), label="wrote")
     raise SystemExit(EXIT_OK if comparison.ok else EXIT_WRONG)

@@ -10,32 +10,15 @@ import click
 import graphmodels
 from graphmodels.cli import parameters
 from graphmodels.cli.console import note, progress
-from graphmodels.cli.loading import load_solved, parse_state
+from graphmodels.cli.loading import centre_of_cut, load_solved
 
 
 @click.command()
 @parameters.graph_arguments
 @click.option(
-    "-o",
-    "--output",
-    required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Its extension picks the format.",
+    "-o", "--output", required=True, type=parameters.OUTPUT, help="Its extension picks the format."
 )
-@click.option(
-    "--only",
-    type=click.Choice(["reachable", "best"]),
-    help="Cut to the reachable states, or to the best routes.",
-)
-@click.option("--around", metavar="STATE", help="Cut to the neighbourhood of a state.")
-@click.option(
-    "--radius",
-    type=click.IntRange(min=0),
-    default=2,
-    metavar="N",
-    show_default=True,
-    help="Moves from that state.",
-)
+@parameters.cut_options
 @click.option(
     "--weight-name",
     type=click.Choice(["weight", "cost"]),
@@ -69,14 +52,11 @@ def export(
     notes: list[str] = []
     with progress(f"writing {output}") as show:
         solution, result = load_solved(**graph_arguments)
-        centre = None
-        if around is not None:
-            centre = solution.graph.state(parse_state(solution.graph, around))
         files = graphmodels.export_graph(
             result or solution,
             output,
             only=only,
-            around=centre,
+            around=centre_of_cut(solution.graph, around),
             radius=radius,
             weight_name=weight_name,
             progress=show,

@@ -13,6 +13,9 @@ from graphmodels.cli.loading import load_solved, parse_state
 if TYPE_CHECKING:
     from graphmodels import StateGraph
 
+#: Fewer than float64 holds, so that rounding errors do not show.
+_SIGNIFICANT_DIGITS = 12
+
 #: The lines of a table, each a title and a value.
 _TableRows = list[tuple[str, object]]
 
@@ -95,6 +98,7 @@ def _state_rows(facts: dict[str, Any]) -> _TableRows:
         rows.append(("reached by", f"{spelled(route['moves'])}\nfrom {start}"))
 
     rows.append(("moves out", _edge_lines(facts["moves_out"], preposition="to", end="target")))
+    rows.append(("refused", _refusal_lines(facts)))
     rows.append(("moves in", _edge_lines(facts["moves_in"], preposition="from", end="source")))
     if facts["partial"]:
         rows.append(("partial", "the missing part of the graph may hold more moves"))
@@ -105,7 +109,26 @@ def _edge_lines(edges: list[dict[str, Any]], *, preposition: str, end: str) -> s
     """Describe each edge in a line, by its move, the state at one `end`, and its cost."""
     from graphmodels.modeling.axes import describe
 
-    lines = [
-        f"{edge['move']} {preposition} {describe(edge[end])}, cost {edge['cost']}" for edge in edges
-    ]
+    lines = []
+    for edge in edges:
+        line = f"{edge['move']} {preposition} {describe(edge[end])}, cost {edge['cost']}"
+        if edge.get("dead_end"):
+            line += "; no goal after it"
+        elif edge.get("loses") == 0:
+            line += "; loses nothing"
+        elif edge.get("loses"):
+            line += f"; loses {edge['loses']:.{_SIGNIFICANT_DIGITS}g}"
+        lines.append(line)
+    return "\n".join(lines) or "none"
+
+
+def _refusal_lines(facts: dict[str, Any]) -> str:
+    from graphmodels.modeling.axes import describe
+
+    if facts["refused"] is None:
+        return f"not known: {facts['refused_unknown']}"
+    lines = []
+    for move in facts["refused"]:
+        target = f" to {describe(move['target'])}" if move["target"] else ""
+        lines.append(f"{move['move']}{target}: {move['reason']}")
     return "\n".join(lines) or "none"

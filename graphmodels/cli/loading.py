@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
@@ -84,6 +84,13 @@ def parse_state(graph: StateGraph, text: str) -> int:
             example = re.sub(r",? ", ",", graph._numbering.label(graph.starts[0]))
             cause += f" (as in {example})"
         raise GraphModelsError(f"state {shown!r}: {cause}") from None
+
+
+def centre_of_cut(graph: StateGraph, around: str | None) -> Any:
+    """Return the state that `--around` names, as `export_graph` takes it."""
+    if around is None:
+        return None
+    return graph.state(parse_state(graph, around))
 
 
 def _id_of_typed(graph: StateGraph, text: str) -> int:

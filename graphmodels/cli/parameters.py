@@ -13,6 +13,7 @@ from graphmodels.limits import MAX_CELLS, MAX_EDGES
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+OUTPUT = click.Path(dir_okay=False, path_type=Path)
 COUNT = click.IntRange(min=1)
 
 problem_argument = click.argument("name", metavar="PROBLEM")
@@ -56,6 +57,27 @@ _case_option = click.option(
 _part_option = click.option(
     "--part", type=COUNT, default=1, metavar="N", help="Which part, if the puzzle has several."
 )
+_only_option = click.option(
+    "--only",
+    type=click.Choice(["reachable", "best"]),
+    help="Cut to the reachable states, or to the best routes.",
+)
+_around_option = click.option(
+    "--around", metavar="STATE", help="Cut to the neighbourhood of a state."
+)
+_radius_option = click.option(
+    "--radius",
+    type=click.IntRange(min=0),
+    default=2,
+    metavar="N",
+    show_default=True,
+    help="Moves from that state.",
+)
+
+
+def cut_options(command: Command) -> Command:
+    """Add the options that cut a graph before it is written."""
+    return _only_option(_around_option(_radius_option(command)))
 
 
 def graph_arguments(command: Command) -> Command:

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
+from graphmodels.compare.route_entries import Entry
+from graphmodels.compare.traced_route import traced_route
 from graphmodels.errors import GraphModelsError, TooLargeError, unknown
 from graphmodels.formats import documents, dot, npz_writing, streams
 from graphmodels.formats.subgraph import Only, Subgraph, WeightName
@@ -41,7 +44,11 @@ _STREAMING_WRITERS: dict[str, _Writer] = {
     ".npz": npz_writing.write_npz,
 }
 _GRAPH_WRITERS = _IN_MEMORY_WRITERS | _STREAMING_WRITERS
-_VIEW_WRITERS = {".png": write_picture, ".svg": write_picture, ".html": write_page}
+_VIEW_WRITERS: dict[str, Callable[[Scene, Path], None]] = {
+    ".png": write_picture,
+    ".svg": write_picture,
+    ".html": write_page,
+}
 
 _READ_BY_GEPHI = (".gexf", ".graphml", ".csv")
 
@@ -63,6 +70,8 @@ def export_graph(
     around: int | Mapping[str, object] | None = None,
     radius: int = 2,
     weight_name: WeightName = "weight",
+    route: Iterable[Entry] | None = None,
+    axes: Sequence[str] | None = None,
     progress: Callable[[float], None] = lambda share: None,
     note: Callable[[str], None] = lambda text: None,
 ) -> list[Path]:
@@ -82,10 +91,13 @@ def export_graph(
     weight_name
         What formats with attributes call an edge's cost: "weight" or "cost". Use "cost" for Gephi,
         which drops every edge whose `weight` is 0.
+    route, axes
+        Another program's route, as for `compare_route`. An .html page draws it beside ours, and
+        opens where it first loses or becomes illegal.
     progress
         Called now and then with the share of the current pass that is done.
     note
-        Called with a sentence if the file has such edges.
+        Called with a sentence if the file has edges that Gephi drops, or on where `route` loses.
 
     Returns
     -------
@@ -104,6 +116,8 @@ def export_graph(
     """
     path = Path(path)
     suffix = format_of(path)
+    if route is not None and suffix != ".html":
+        raise GraphModelsError(f"{path}: only an .html page draws another route beside ours")
     solved = graph if isinstance(graph, Solution | Result) else solve(graph)
     solution = solved.solution if isinstance(solved, Result) else solved
     if not solution.graph.n_states:
@@ -118,6 +132,11 @@ def export_graph(
     )
     if suffix in _VIEW_WRITERS:
         write_view = _VIEW_WRITERS[suffix]
+        if route is not None:
+            theirs = traced_route(solution, route, axes)
+            write_view = partial(write_page, theirs=theirs)
+            if theirs.first_loss:
+                note(f"the route {theirs.first_loss}")
         with replacing(path) as draft:
             write_view(Scene.of(solved, cut), draft)
         return [path]

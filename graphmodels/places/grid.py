@@ -43,10 +43,14 @@ class Grid(Place):
 
     def cells(self, ids: Array) -> tuple[Array, Array]:
         """Return the row and the column of each state, counted from 0."""
-        numbers = self.numbering.numbers(ids)
+        return self.cells_at(self.numbering.numbers(ids))
+
+    def cells_at(self, numbers: dict[str, Array]) -> tuple[Array, Array]:
+        """Do the same for states that are given by their numbers on the axes."""
         top, left = self.origin
-        rows = numbers[self._row_axis] - top if self._row_axis else np.zeros_like(ids)
-        return rows, numbers[self._col_axis] - left
+        cols = numbers[self._col_axis] - left
+        rows = numbers[self._row_axis] - top if self._row_axis else np.zeros_like(cols)
+        return rows, cols
 
     def covers(self, shape: tuple[int, ...]) -> bool:
         return shape == self.shape

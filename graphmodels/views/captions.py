@@ -7,7 +7,9 @@ from textwrap import shorten
 
 import numpy as np
 
+from graphmodels.arrays import Array
 from graphmodels.modeling.graph import StateGraph
+from graphmodels.problems.looks import Looks
 from graphmodels.problems.problem import Result
 from graphmodels.problems.subject import Subject
 from graphmodels.text import plural
@@ -16,6 +18,8 @@ from graphmodels.views.scene import Extract, Scene
 
 #: What a legend calls the colour of a state whose distance is -inf.
 SPOILED = "-inf: behind a negative cycle"
+
+_NEGATIVE_COSTS = "Some costs are negative, but the start reaches no negative cycle."
 
 _LONGEST_ANSWER = 60
 _MOST_EVENTS_NAMED = 2
@@ -72,7 +76,8 @@ def objective(scene: Scene) -> list[str]:
         return ["A route costs as much as its most expensive move."]
     cycle = solution.cycle
     if cycle is None:
-        return []
+        has_negative_cost = scene.graph._costs.negative and (scene.graph._edges.weights < 0).any()
+        return [_NEGATIVE_COSTS] if has_negative_cost else []
     states = abridged(scene.graph._numbering.labels(cycle.path), most=_MOST_CYCLE_STATES, gap="...")
     sentences = [f"A negative cycle has {cycle._summary}: {' -> '.join(states)}."]
     if solution._is_unbounded:
@@ -80,6 +85,21 @@ def objective(scene: Scene) -> list[str]:
     else:
         sentences.append("Each state that it leads to has the distance -inf.")
     return sentences
+
+
+def followed_piece(scene: Scene, ids: Array, looks: Looks | None) -> list[str]:
+    """Say which piece is on a state's own cell, if it is the same in all reached states."""
+    grid = scene.grid
+    if looks is None or grid is None or scene.film is None:
+        return []
+    if not all(scene.covers_grid(board) for board in looks.boards):
+        return []
+    is_seen = (scene.solution._from_start[ids] < np.inf) & (looks.which >= 0)
+    cells = zip(looks.which[is_seen].tolist(), grid.cell_indices(ids[is_seen]), strict=True)
+    names = {scene.symbols[looks.boards[board][row][col]].name for board, (row, col) in cells}
+    if len(names) != 1 or "" in names:
+        return []
+    return [f"The axes {' and '.join(grid.names)} give the cell of the {names.pop()}."]
 
 
 def caveats(scene: Scene) -> list[str]:
@@ -125,11 +145,17 @@ def _answer_is_cost(result: Result) -> bool:
 
 def _partial_graph(scene: Scene) -> str:
     graph = scene.graph
-    unexpanded = plural(len(graph._frontier), "state")
-    stopped = f"The graph is partial: the search stopped with {unexpanded} unexpanded"
+    frontier = graph._frontier
+    kinds = ["partial"]
+    if frontier.estimates is not None:
+        kinds.append("guided by a heuristic")
+    if frontier.dominance is not None:
+        kinds.append("pruned of states that others beat")
+    unexpanded = plural(len(frontier), "state")
+    stopped = f"The graph is {', '.join(kinds)}: the search stopped with {unexpanded} unexpanded"
     if scene.solution.assumes:
         return f"{stopped}. The result assumes that {' and that '.join(scene.solution.assumes)}."
-    horizon = graph._frontier.horizon(scene.solution._from_start)
+    horizon = frontier.horizon(scene.solution._from_start)
     if horizon == np.inf:
         return f"{stopped}, which these starts do not reach."
     return f"{stopped}, and distances are proven up to {_rounded(graph, horizon)}."
@@ -144,7 +170,8 @@ def _cut(scene: Scene, cut: Extract) -> str:
         conditions.append(f"within {plural(cut.radius, 'move')} of {centre}")
     kept = np.count_nonzero(scene.shown)
     all_states = plural(scene.graph.n_states, "state")
-    return f"Cut to {kept:,} of {all_states}: those {' and '.join(conditions)}."
+    extent = f"Cut to {kept:,} of {all_states}: those {' and '.join(conditions)}."
+    return f"{extent} Distances are those of the whole graph."
 
 
 def _extent_of_search(scene: Scene) -> str:

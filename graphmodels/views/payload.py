@@ -2,49 +2,60 @@
 
 A page holds some of the graph's states. Here `ids` lists those, in ascending order, and the page
 refers to a state by its index in that list. Every distance is computed here, and so is whether an
-edge is tight. The page's script only looks them up.
+edge is tight and what it loses. The page's script only looks them up.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 import numpy as np
 
-from graphmodels.arrays import Array, Floats, Mask, positions_in
+from graphmodels.arrays import Array, Floats, positions_in
+from graphmodels.compare.traced_route import TracedRoute
 from graphmodels.errors import TooLargeError
+from graphmodels.modeling.axes import Axis
 from graphmodels.modeling.edges import EdgeBatch
 from graphmodels.modeling.graph import StateGraph
-from graphmodels.modeling.shortest_paths import shortest_path_tree
-from graphmodels.solving.solution import Solution
+from graphmodels.problems.looks import Looks
+from graphmodels.problems.marks import Mark
+from graphmodels.solving.route import Route
 from graphmodels.views import captions, palette
-from graphmodels.views.chart_layout import link_matrix
-from graphmodels.views.listing import running_totals
-from graphmodels.views.payload_maps import Data, base_map_of
+from graphmodels.views.payload_maps import BaseMap, Data, base_map_of
+from graphmodels.views.payload_why_not import refused_moves, their_verdict
 from graphmodels.views.scene import Scene
+from graphmodels.views.ways import NONE, Ways, events_along, events_of_ways, has_events, ways_of
+from graphmodels.views.why_not import losses
 
 #: The most states plus edges that a page holds.
 MAX_SIZE = 2_000_000
 
-#: This stands for a missing state.
-_NONE = -1
+#: Fewer digits than this are not taken for the tiles of a board.
+_LEAST_PACKED_DIGITS = 4
 
 
-def payload(scene: Scene) -> Data:
-    """Return all that the page's script needs to know of a scene."""
+def payload(scene: Scene, theirs: TracedRoute | None = None) -> Data:
+    """Return all that the page's script needs to know of a scene, and of someone else's route."""
     _require_room(scene)
     solution = scene.solution
-    shown = scene.shown_ids
-    ids = np.union1d(shown, [scene.focus, *solution.path])  # the route stays whole in any cut
-    edges = scene.edges.leaving(shown)
-    is_tight = solution._is_tight(edges)
+    focus = _focus(scene, theirs)
+    their_path = theirs.followed.path if theirs and theirs.followed else np.zeros(0, int)
+    # The routes stay whole in any cut.
+    featured = np.array([focus, *solution.path, *their_path], np.int64)
+    ids = np.union1d(scene.shown_ids, featured)
+    by_interest = _by_interest(scene, ids, featured)
+
     base_map = base_map_of(scene, ids)
-    links = base_map.links_of(edges)
-    edges = _between_indices(edges, ids)
-    looks = _looks(scene, ids)
+    edges = scene.edges.leaving(scene.shown_ids)
+    is_tight = solution._is_tight(edges)
+    page_edges = _between_indices(edges, ids)
+    ways = ways_of(scene, ids, page_edges.where(is_tight))
+    refused, is_explained = refused_moves(scene, base_map, ids, by_interest)
+    looks = scene.looks(by_interest)
     return {
-        "remarks": captions.remarks(scene),
+        "remarks": captions.remarks(scene) + captions.followed_piece(scene, by_interest, looks),
         "caveats": captions.caveats(scene) + base_map.caveats,
         "blank": captions.blank_meaning(scene),
-        "events": captions.events(scene),
         "isCut": scene.cut is not None,
         "isPartial": scene.graph.partial,
         "spoiled": captions.SPOILED,
@@ -52,18 +63,28 @@ def payload(scene: Scene) -> Data:
         "cost": None if solution._is_unbounded else solution.cost,
         "nearest": scene.nearest,
         "farthest": scene.farthest,
-        "focus": ids.searchsorted(scene.focus),
+        "focus": ids.searchsorted(focus),
         "inPhases": scene.is_in_phases,
         "aboutAllBest": len(scene.on_best_routes) > 0,
         "axes": _axes(scene, ids),
         "moves": scene.graph._move_names,
-        "states": _states(scene, ids, edges, is_tight),
-        "edges": _edges(scene.graph, edges, is_tight) | {"link": links},
-        "route": _route(solution, ids) | {"links": base_map.links_of(solution._steps)},
-        "marks": [{**mark._asdict(), "step": mark.step} for mark in scene.marks],
+        "states": _states(scene, ids, page_edges, ways) | {"explained": is_explained.astype(int)},
+        "edges": {
+            "source": page_edges.sources,
+            "target": page_edges.targets,
+            "cost": scene.graph._costs.plain_list(edges.weights),
+            "move": edges.moves,
+            "tight": is_tight.astype(int),
+            "loss": _costs(scene.graph, losses(solution, edges)),
+            "link": base_map.links_of(edges),
+        },
+        "refused": refused,
+        "route": _route(solution, scene.marks, base_map, ids),
+        "theirs": None if theirs is None else _theirs(scene, theirs, base_map, ids),
+        "wayMarks": _marks_of_ways(scene, ids, ways),
         "symbols": [(text, symbol._asdict()) for text, symbol in scene.symbols.declared.items()],
         "ramp": palette.RAMP,
-        "looks": looks,
+        "looks": None if looks is None else _looks(scene, looks, by_interest),
         **base_map.data,
     }
 
@@ -81,8 +102,23 @@ def _require_room(scene: Scene) -> None:
 def _too_large(amount: str) -> TooLargeError:
     return TooLargeError(
         f"a page holds up to {MAX_SIZE:,} states plus edges, and this has {amount}; "
-        "draw a .png, or cut it with --only best or --around STATE"
+        "cut it with --only best or --around STATE, or export a .png"
     )
+
+
+def _focus(scene: Scene, theirs: TracedRoute | None) -> int:
+    """Return the id of the state at which the page opens."""
+    if theirs is not None and theirs.fault is not None:
+        return theirs.fault.state
+    return scene.focus
+
+
+def _by_interest(scene: Scene, ids: Array, featured: Array) -> Array:
+    """Sort ids for what only some states get: the featured first, and then by distance."""
+    distances = scene.solution._from_start[ids]
+    order = np.lexsort((distances, ~np.isin(ids, featured)))  # the last key decides first
+    by_interest: Array = ids[order]
+    return by_interest
 
 
 def _between_indices(edges: EdgeBatch, ids: Array) -> EdgeBatch:
@@ -100,17 +136,35 @@ def _axes(scene: Scene, ids: Array) -> list[Data]:
     numbering = scene.graph._numbering
     if not numbering.axes:
         # An explored graph has no axes, so its states' labels serve as one.
-        return [{"name": "", "texts": numbering.labels(ids), "of": np.arange(len(ids))}]
+        labels = numbering.labels(ids)
+        return [{"name": "", "texts": labels, "of": np.arange(len(ids)), "role": "spot"}]
     axes = []
     for name, numbers in numbering.numbers(ids).items():
         distinct, text_indices = np.unique(numbers, return_inverse=True)
-        texts = [str(value) for value in numbering.axes[name]._spell(distinct)]
-        is_layered = name in scene.place.layer_names
-        axes.append({"name": name, "texts": texts, "of": text_indices, "layered": is_layered})
+        texts = _value_texts(numbering.axes[name], distinct)
+        role = "spot"
+        if name in scene.place.layer_names:
+            role = "layer"
+        elif name == scene.arrival_axis:
+            role = "arrival"
+        axes.append({"name": name, "texts": texts, "of": text_indices, "role": role})
     return axes
 
 
-def _states(scene: Scene, ids: Array, edges: EdgeBatch, is_tight: Mask) -> Data:
+def _value_texts(axis: Axis, numbers: Array) -> list[str]:
+    """Write some values of an axis. A board that is packed into digits keeps its leading zero."""
+    texts = [str(value) for value in axis._spell(numbers)]
+    width = len(str(axis.size - 1))
+    has_whole_digits = not axis.labels and axis.numbers == range(10**width)
+    if not has_whole_digits or width < _LEAST_PACKED_DIGITS or len(texts) == 1:
+        return texts
+    padded = [text.zfill(width) for text in texts]
+    tiles = sorted(padded[0])
+    is_board = all(sorted(text) == tiles for text in padded)
+    return padded if is_board else texts
+
+
+def _states(scene: Scene, ids: Array, edges: EdgeBatch, ways: Ways) -> Data:
     """Return a table of the states, as columns."""
     solution = scene.solution
     graph = scene.graph
@@ -121,7 +175,8 @@ def _states(scene: Scene, ids: Array, edges: EdgeBatch, is_tight: Mask) -> Data:
         "onward": None if graph.partial else _costs(graph, solution._to_goal[ids]),
         "layer": layers,
         **_state_flags(scene, ids),
-        "before": _parents(solution, ids, edges.where(is_tight)),
+        **ways._asdict(),
+        **_reasons_to_wait(graph, ids),
     }
     if scene.cut:
         columns |= _edges_cut_away(graph, ids, edges)
@@ -129,11 +184,12 @@ def _states(scene: Scene, ids: Array, edges: EdgeBatch, is_tight: Mask) -> Data:
 
 
 def _costs(graph: StateGraph, costs: Floats) -> Array:
-    """JSON holds no infinite number. So those go as the texts that JavaScript reads as them."""
+    """JSON holds only finite numbers. So others go as the texts that JavaScript reads as them."""
     numbers = graph._costs.plain_list(np.where(np.isfinite(costs), costs, 0))
     values = np.array(numbers, object)
     values[costs == np.inf] = "Infinity"
     values[costs == -np.inf] = "-Infinity"
+    values[np.isnan(costs)] = "NaN"
     return values
 
 
@@ -152,19 +208,17 @@ def _state_flags(scene: Scene, ids: Array) -> Data:
     return {name: mask.astype(int) for name, mask in flags.items()}
 
 
-def _parents(solution: Solution, ids: Array, tight_edges: EdgeBatch) -> Array:
-    """Return the state before each on a cheapest way to it.
-
-    To pick any tight edge into each state could close a free cycle. A search gives a tree.
-    """
-    graph = solution.graph
-    best_starts = graph._costs.best_starts(graph.starts, solution._from_start)
-    starts = np.flatnonzero(np.isin(ids, best_starts))
-    if not len(starts):
-        return np.full(len(ids), _NONE)
-    links = np.column_stack([tight_edges.sources, tight_edges.targets])
-    parents = shortest_path_tree(link_matrix(links, len(ids)), starts).parents
-    return np.where(parents < 0, _NONE, parents)
+def _reasons_to_wait(graph: StateGraph, ids: Array) -> Data:
+    """Return the columns that say why a state was not expanded. Others' entries mean nothing."""
+    frontier = graph._frontier
+    entries = positions_in(frontier.ids, ids) if len(frontier) else None
+    columns: Data = {}
+    if entries is not None and frontier.estimates is not None:
+        estimates = np.where(entries == NONE, 0, frontier.estimates[entries])
+        columns["estimate"] = [f"{estimate:.10g}" for estimate in estimates.tolist()]
+    if entries is not None and frontier.dominance is not None:
+        columns["dominator"] = positions_in(ids, frontier.dominance.dominators[entries])
+    return columns
 
 
 def _edges_cut_away(graph: StateGraph, ids: Array, kept: EdgeBatch) -> Data:
@@ -177,41 +231,40 @@ def _edges_cut_away(graph: StateGraph, ids: Array, kept: EdgeBatch) -> Data:
     return {"cutIn": all_in - kept_in, "cutOut": all_out - kept_out}
 
 
-def _edges(graph: StateGraph, edges: EdgeBatch, is_tight: Mask) -> Data:
+def _route(route: Route, marks: Iterable[Mark], base_map: BaseMap, ids: Array) -> Data:
+    rules = route.graph._costs
+    steps = route._steps
     return {
-        "source": edges.sources,
-        "target": edges.targets,
-        "cost": graph._costs.plain_list(edges.weights),
-        "move": edges.moves,
-        "tight": is_tight.astype(int),
+        "states": ids.searchsorted(route.path),
+        "moves": steps.moves,
+        "costs": rules.plain_list(steps.weights),
+        "totals": rules.plain_list(rules.running_totals(steps.weights)),
+        "links": base_map.links_of(steps),
+        "marks": _marks(marks),
     }
 
 
-def _route(solution: Solution, ids: Array) -> Data:
-    plain_list = solution.graph._costs.plain_list
-    return {
-        "states": ids.searchsorted(solution.path),
-        "moves": solution._steps.moves,
-        "costs": plain_list(solution._steps.weights),
-        "totals": plain_list(running_totals(solution)),
-    }
+def _theirs(scene: Scene, theirs: TracedRoute, base_map: BaseMap, ids: Array) -> Data:
+    followed = theirs.followed or Route(scene.graph, cost=None, path=np.zeros(0, np.int32))
+    marks = events_along(scene, followed) if has_events(scene) else None
+    route = _route(followed, marks or (), base_map, ids)
+    return {"route": route, **their_verdict(scene, base_map, ids, theirs)}
 
 
-def _looks(scene: Scene, ids: Array) -> Data | None:
-    """Return the boards, and the index of the board `of` each state.
+def _marks(marks: Iterable[Mark]) -> list[Data]:
+    return [{**mark._asdict(), "step": mark.step} for mark in marks]
 
-    There may be room for only some boards. So those of the route are asked for first, and then the
-    others by their distance.
-    """
-    if not scene.has_looks:
+
+def _marks_of_ways(scene: Scene, ids: Array, ways: Ways) -> list[tuple[int, list[Data]]] | None:
+    if not has_events(scene):
         return None
-    comes_first = np.isin(ids, [scene.focus, *scene.solution.path])
-    distances = scene.solution._from_start[ids]
-    order = np.lexsort((distances, ~comes_first))  # the last key decides first
-    looks = scene.looks(ids[order])
-    assert looks
+    return [(first, _marks(marks)) for first, marks in events_of_ways(scene, ids, ways)]
+
+
+def _looks(scene: Scene, looks: Looks, asked: Array) -> Data:
+    """Return the boards of the `asked` states, and the index of the board `of` each."""
     return {
         "boards": looks.boards,
-        "of": looks.which[order.argsort()],  # back in the order of `ids`
+        "of": looks.which[asked.argsort()],  # back in the order of `ids`
         "onGrid": all(scene.covers_grid(board) for board in looks.boards),
     }

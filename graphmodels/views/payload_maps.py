@@ -27,6 +27,7 @@ _POINT_DECIMALS = 4
 class BaseMap:
     """What a page draws its states on. One that shows only their looks has no grid and no chart."""
 
+    scene: Scene
     #: The entries that it adds to the page's data.
     data: Data = field(default_factory=dict)
     #: Sentences on what it leaves out.
@@ -35,24 +36,35 @@ class BaseMap:
 
     def links_of(self, edges: EdgeBatch) -> Array | None:
         """Return the index of the link that each edge follows. With no network, return None."""
-        if self.chart is None or self.chart.scene.place.network is None:
+        if self.chart is None or self.scene.place.network is None:
             return None
         return self.chart.links_of(edges)
 
     def drawn_spots(self, spots: Array) -> Array:
-        """Return the page's numbers for some spots of the scene's place, or NOT_DRAWN."""
+        """Return the page's numbers for some spots of a chart's place, or NOT_DRAWN."""
         if self.chart is None:
-            return spots
-        return np.where(spots < 0, NOT_DRAWN, positions_in(self.chart.spots, spots))
+            return np.full(len(spots), NOT_DRAWN)
+        return positions_in(self.chart.spots, spots)
+
+    def spots_at(self, numbers: dict[str, Array]) -> Array:
+        """Do the same, given numbers on the axes of the place. No state need lie there."""
+        grid = self.scene.grid
+        if grid is None:
+            [name] = self.scene.place.names
+            return self.drawn_spots(self.scene.graph._numbering.axes[name]._index(numbers[name]))
+        rows, cols = grid.cells_at(numbers)
+        height, width = grid.shape
+        is_drawn = (rows >= 0) & (rows < height) & (cols >= 0) & (cols < width)
+        return np.where(is_drawn, rows * width + cols, NOT_DRAWN)
 
 
 def base_map_of(scene: Scene, ids: Array) -> BaseMap:
     """Return the grid or the chart, with the spot of each of the page's states on it."""
     # A page has room for both a grid and a film.
     if scene.grid is not None:
-        return BaseMap(_grid(scene, scene.grid, ids))
+        return BaseMap(scene, _grid(scene, scene.grid, ids))
     if scene.drawing_kind is DrawingKind.FILM:
-        return BaseMap()
+        return BaseMap(scene)
     return _chart_map(Chart.of(scene), ids)
 
 
@@ -90,4 +102,5 @@ def _chart_map(chart: Chart, ids: Array) -> BaseMap:
             "bendCounts": chart.bends.counts,
             "bends": chart.bends.points.round(_POINT_DECIMALS).ravel(),
         }
-    return BaseMap({"chart": description, "spots": chart.point_indices(ids)}, caveats, chart)
+    data = {"chart": description, "spots": chart.point_indices(ids)}
+    return BaseMap(chart.scene, data, caveats, chart)

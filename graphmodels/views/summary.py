@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from graphmodels.arrays import Array
 from graphmodels.modeling.axes import Axis
 from graphmodels.modeling.edges import EdgeBatch
 from graphmodels.modeling.frontier import NO_FRONTIER
@@ -14,7 +16,9 @@ from graphmodels.modeling.graph import StateGraph, named_edges
 from graphmodels.problems.problem import Result
 from graphmodels.solving.solution import Solution
 from graphmodels.solving.solver import solve
+from graphmodels.views.scene import Scene
 from graphmodels.views.text_boards import board_lines
+from graphmodels.views.why_not import losses, missing_moves, why_unexplained
 
 _MOST_LABELS_LISTED = 4096
 # What scipy's CSR matrix stores: an int32 index and a float64 weight.
@@ -46,7 +50,7 @@ def graph_facts(solution: Solution) -> dict[str, Any]:
 
 
 def state_facts(solution: Solution, id: int, result: Result | None) -> dict[str, Any]:
-    """Describe one state: how it is reached, its moves, and its board if it has one."""
+    """Describe one state: how it is reached, its moves and refusals, and any board."""
     graph = solution.graph
     ids = np.array([id])
     to_this_state = replace(graph, goals=ids.astype(np.int32))
@@ -55,7 +59,8 @@ def state_facts(solution: Solution, id: int, result: Result | None) -> dict[str,
     else:
         graph._frontier.require_empty(f"the distance of {graph._numbering.label(id)}")
     way_there = solve(to_this_state)
-    looks = result._looks(ids) if result else None
+    scene = Scene.of(result or solution)
+    looks = scene.looks(ids)
     facts = {
         "id": id,
         "state": graph.state(id),
@@ -64,10 +69,13 @@ def state_facts(solution: Solution, id: int, result: Result | None) -> dict[str,
         "distance": way_there.cost,
         "on_best_route": bool(solution._on_best[id]),
         "reached_by": {"states": way_there.states, "moves": way_there.moves},
-        "moves_out": _edge_facts(graph, graph._edges.leaving(ids)),
+        "moves_out": _moves_out(solution, ids),
+        "refused": _refused(scene, ids),
         "moves_in": _edge_facts(graph, graph._edges.entering(id)),
         "partial": graph.partial,
     }
+    if facts["refused"] is None:
+        facts["refused_unknown"] = _why_refusals_are_unknown(scene, id)
     if looks:
         facts["look"] = board_lines(looks.boards[0])
     return facts
@@ -83,6 +91,45 @@ def _bytes_as_scipy(graph: StateGraph) -> int:
     entries = (_INDEX_BYTES + _WEIGHT_BYTES) * graph.n_edges
     row_starts = _INDEX_BYTES * (graph.n_states + 1)
     return entries + row_starts
+
+
+def _moves_out(solution: Solution, ids: Array) -> list[dict[str, Any]]:
+    """List a state's edges, each with what it `loses`: a number, or None if that is not known.
+
+    After one that is a `dead_end`, no goal can be reached any more.
+    """
+    graph = solution.graph
+    edges = graph._edges.leaving(ids)
+    moves = _edge_facts(graph, edges)
+    for move, loss in zip(moves, losses(solution, edges).tolist(), strict=True):
+        move["loses"] = None
+        if math.isfinite(loss):
+            move["loses"] = graph._costs.plain(loss)
+        move["dead_end"] = loss == math.inf
+    return moves
+
+
+def _refused(scene: Scene, ids: Array) -> list[dict[str, Any]] | None:
+    """List the moves that one state lacks, or return None if they are not known."""
+    axes = scene.graph._numbering.axes
+    batches = list(missing_moves(scene, ids))
+    if not batches:
+        return None
+    refused = []
+    for missing in batches:
+        values = {name: axes[name]._spell(numbers) for name, numbers in missing.targets.items()}
+        for index, (name, reason) in enumerate(zip(missing.names, missing.reasons, strict=True)):
+            target = None
+            if missing.has_target[index] and scene.place.declared:
+                target = {axis: column[index] for axis, column in values.items()}
+            refused.append({"move": name, "target": target, "reason": reason})
+    return refused
+
+
+def _why_refusals_are_unknown(scene: Scene, id: int) -> str:
+    if id in scene.graph._frontier:
+        return "the state was not expanded"
+    return why_unexplained(scene)
 
 
 def _edge_facts(graph: StateGraph, edges: EdgeBatch) -> list[dict[str, Any]]:

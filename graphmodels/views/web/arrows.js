@@ -4,20 +4,19 @@
 // in goes right and then down to the state. An arrow out goes down from the state and then right.
 // Each has its own vertical lane, and the lanes are spread over the padding that page.css leaves.
 
-import { byId, byIdAs, element, fill, svgImage, svgPath } from "./dom.js";
-import { hasRoute } from "./route.js";
+import { byId, byIdAs, fill, svgPath } from "./dom.js";
 
 /** @import { Box } from "./geometry.js" */
 
 /** @typedef {{line: string, head: string}} Arrow The commands of two SVG paths. */
 
 // The outermost lane is this far from the border, and the others share this width beside it.
-const LANE_MARGIN = 16;
-const LANES_WIDTH = 36;
-const MAX_LANE_GAP = 12;
+const LANE_MARGIN = 12;
+const LANES_WIDTH = 28;
+const MAX_LANE_GAP = 9;
 
 /** The radius of an arrow's corner. */
-const BEND = 12;
+const BEND = 6;
 
 // An arrowhead has this length and half-width, and stops this far before the box that it points at.
 const HEAD_LENGTH = 7;
@@ -25,21 +24,7 @@ const HEAD_SPREAD = 4;
 const HEAD_GAP = 2;
 
 export function setUpArrows() {
-  fill(byId("arrow-legend"), [
-    hasRoute && legendEntry("route", "the route"),
-    legendEntry("tight", "tight: a cheapest way to its target"),
-    legendEntry("slack", "not tight: (+2) is 2 dearer than the cheapest"),
-    element("li", {}, element("b", {}, "bold:"), "distance from the start"),
-  ]);
   new ResizeObserver(drawArrows).observe(byId("neighbours"));
-}
-
-/**
- * @param {string} kind
- * @param {string} text
- */
-function legendEntry(kind, text) {
-  return element("li", {}, svgImage(svgPath(`arrow ${kind}`, "M0 9H22")), text);
 }
 
 export function drawArrows() {

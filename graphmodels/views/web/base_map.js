@@ -18,10 +18,13 @@ import { data } from "./payload.js";
  * @property {Camera} camera
  * @property {string} noun What the page calls a spot, such as "cell".
  * @property {boolean} round Whether spots are drawn as discs, and not as squares.
+ * @property {boolean} isStreetMap Whether it is mostly lines, and its spots are only their ends.
+ * @property {HTMLCanvasElement} [overview] A picture of all of it, with a pixel for each unit.
  * @property {number} readableScale A scale at which what is on a spot can be read.
  * @property {() => number} spotRadius Return half the width of a spot, in pixels.
  * @property {(spot: number) => Point} pointOf Return the middle of a spot, on the map.
  * @property {(screenPoint: Point) => number} spotAt Return the spot under a point, or NO_SPOT.
+ * @property {(screenPoint: Point) => number} linkAt Return the link under a point, or NO_LINK.
  * @property {(spot: number) => string} spotName
  * @property {(spot: number) => string} symbolAt Return the symbol drawn on a spot, or "".
  * @property {(pen: Pen, shown: StateBySpot) => void} drawBackground Draw what is under the route.

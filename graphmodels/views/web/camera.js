@@ -78,6 +78,11 @@ export class Camera {
     );
   }
 
+  /** Return whether all of the map is in view, so that there is nowhere to pan to. */
+  showsWholeMap() {
+    return this.scale <= this.#scaleToFit(this.bounds);
+  }
+
   /**
    * Show all of an area of the map.
    * @param {Box} area

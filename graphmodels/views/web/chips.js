@@ -1,10 +1,6 @@
-// Lists of chips: the small buttons that each lead to a layer.
+// Lists of chips: the small buttons that each lead to a layer or to a state.
 
 import { element, softText } from "./dom.js";
-import { layerLabel } from "./graph.js";
-import { truncate } from "./text.js";
-
-const MAX_LABEL_LENGTH = 80;
 
 /**
  * Make a list with a chip for each of the first items, and a count of the items that have none.
@@ -16,12 +12,4 @@ export function chipList(items, { limit, makeChip }) {
   const omitted = items.length - chips.length;
   const note = omitted > 0 && softText(`and ${omitted.toLocaleString("en")} more: use Find`);
   return element("div", { class: "chips" }, chips, note);
-}
-
-/**
- * Return the text for the chip of a state's layer.
- * @param {number} state
- */
-export function chipLabel(state) {
-  return truncate(layerLabel(state), MAX_LABEL_LENGTH);
 }

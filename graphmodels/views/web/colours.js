@@ -29,6 +29,8 @@ function readTheme() {
     ink: variable("--ink"),
     soft: variable("--soft"),
     route: variable("--route"),
+    theirs: variable("--theirs"),
+    way: variable("--way"),
     event: variable("--event"),
     selection: variable("--selection"),
     wall: variable("--wall"),

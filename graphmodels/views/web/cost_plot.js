@@ -1,8 +1,7 @@
 // The plot above the slider: the running cost, a band for each layer, and a dot for each event.
 
 import { byId, byIdAs, fill, svgPath } from "./dom.js";
-import { data } from "./payload.js";
-import { changesLayer, everyStep, hasEvents, lastStep, milestones } from "./route.js";
+import { ourRoute } from "./route.js";
 import { onSelectionChange, selection, selectStep } from "./selection.js";
 
 // The plot's `viewBox` in page.html has this size.
@@ -12,16 +11,16 @@ const HEIGHT = 100;
 /** The space below the lowest running cost, and above the highest. */
 const PADDING = 4;
 
-const { totals } = data.route;
+const { everyStep, lastStep, milestones, totals } = ourRoute;
 const lowestTotal = totals.reduce((lowest, total) => Math.min(lowest, total), 0);
 const highestTotal = totals.reduce((highest, total) => Math.max(highest, total), 0);
 
 export function setUpCostPlot() {
   const plot = byIdAs("cost-plot", SVGSVGElement);
-  const layerChanges = oneForEachX(milestones.filter(changesLayer));
+  const layerChanges = oneForEachX(milestones.filter((step) => ourRoute.changesLayer(step)));
   const curve = oneForEachX(everyStep).map(pointOf).join("L");
   // A line of no length is drawn as a dot, since page.css gives it round ends.
-  const dots = oneForEachX(milestones.filter(hasEvents))
+  const dots = oneForEachX(milestones.filter((step) => ourRoute.hasEvents(step)))
     .map((step) => `M${pointOf(step)}h0`)
     .join("");
   const cursor = svgPath("cursor", "");
@@ -39,7 +38,7 @@ export function setUpCostPlot() {
 
   plot.onclick = (event) => {
     const { left, width } = plot.getBoundingClientRect();
-    selectStep(Math.round((lastStep * (event.clientX - left)) / width));
+    selectStep(ourRoute, Math.round((lastStep * (event.clientX - left)) / width));
   };
   onSelectionChange(() => cursor.setAttribute("d", `M${xOf(selection.step)} 0V${HEIGHT}`));
 }

@@ -75,16 +75,6 @@ export function softText(text) {
 }
 
 /**
- * Make an SVG image.
- * @param {...SVGElement} children
- */
-export function svgImage(...children) {
-  const node = document.createElementNS(SVG_NAMESPACE, "svg");
-  fill(node, children);
-  return node;
-}
-
-/**
  * Make an SVG path.
  * @param {string} classes
  * @param {string} commands

@@ -2,7 +2,9 @@
 //
 // Python has computed every distance. No script searches the graph.
 
+import { firstAtLeast } from "./lists.js";
 import { data } from "./payload.js";
+import { NO_LINK } from "./roads.js";
 import { formatNumber } from "./text.js";
 
 /** @import { Axis } from "./payload.js" */
@@ -16,7 +18,9 @@ export const NO_SPOT = -1;
 /** The spot of each state. */
 export const spots = data.spots ?? everyState.map(() => NO_SPOT);
 
-const layerAxes = data.axes.filter((axis) => axis.layered);
+export const spotAxes = data.axes.filter((axis) => axis.role === "spot");
+export const arrivalAxis = data.axes.find((axis) => axis.role === "arrival");
+const layerAxes = data.axes.filter((axis) => axis.role === "layer");
 export const isLayered = layerAxes.length > 0;
 
 /** For each layer, its states that are inside the cut. */
@@ -66,8 +70,40 @@ export function layerLabel(state) {
  * @param {number} other
  */
 export function differenceLabel(state, other) {
-  const differing = data.axes.filter((axis) => axis.of[state] !== axis.of[other]);
+  // A neighbour that was entered from the other's node need not say so.
+  const comesFromOther = arrivalOf(state) === valueOf(other, spotAxes[0]);
+  const differing = data.axes.filter(
+    (axis) => axis.of[state] !== axis.of[other] && !(axis === arrivalAxis && comesFromOther),
+  );
   return labelOnAxes(state, differing) || "itself";
+}
+
+/**
+ * Return what tells a state from the others on its spot, such as "keys=a" or "arrived from 7".
+ * @param {number} state
+ */
+export function labelWithinSpot(state) {
+  const axes = data.axes.filter((axis) => axis.role !== "spot");
+  return labelOnAxes(state, axes) || "with no node before";
+}
+
+/**
+ * Return the name of the node from which a state was entered, or "" if the state does not say.
+ * @param {number} state
+ */
+export function arrivalOf(state) {
+  if (!arrivalAxis) return "";
+  const before = valueOf(state, arrivalAxis);
+  // An axis that has no None often holds the start itself there.
+  return before === "None" || before === valueOf(state, spotAxes[0]) ? "" : before;
+}
+
+/**
+ * @param {number} state
+ * @param {Axis} axis
+ */
+function valueOf(state, axis) {
+  return axis.texts[axis.of[state]];
 }
 
 /**
@@ -75,11 +111,37 @@ export function differenceLabel(state, other) {
  * @param {Axis[]} axes
  */
 function labelOnAxes(state, axes) {
-  const words = axes.map((axis) => {
-    const value = axis.texts[axis.of[state]];
-    return axis.name ? `${axis.name}=${value}` : value;
-  });
+  const words = axes
+    .filter((axis) => axis !== arrivalAxis)
+    .map((axis) => (axis.name ? `${axis.name}=${valueOf(state, axis)}` : valueOf(state, axis)));
+  const showsArrival = arrivalAxis && axes.includes(arrivalAxis) && arrivalOf(state);
+  if (showsArrival) words.push(`arrived from ${arrivalOf(state)}`);
   return words.join(" ");
+}
+
+// Edges
+
+/**
+ * Return the edges out of a state.
+ * @param {number} state
+ */
+export function edgesFrom(state) {
+  const { source } = data.edges;
+  const edges = [];
+  for (let edge = firstAtLeast(source, state); source[edge] === state; edge++) edges.push(edge);
+  return edges;
+}
+
+/**
+ * Return the link that the edge between two states follows, or NO_LINK.
+ * @param {number} from
+ * @param {number} to
+ */
+export function linkBetween(from, to) {
+  const { link, target } = data.edges;
+  if (!link) return NO_LINK;
+  const edge = edgesFrom(from).find((candidate) => target[candidate] === to);
+  return edge === undefined ? NO_LINK : link[edge];
 }
 
 // Distances
@@ -143,11 +205,9 @@ export function distanceText(state) {
 }
 
 /**
- * Return the states of a cheapest path to a state, from as far back as the page holds them.
- * @param {number} target
+ * Return a state's distance as a phrase, such as "distance 7" or "unreachable".
+ * @param {number} state
  */
-export function pathTo(target) {
-  const path = [];
-  for (let state = target; state >= 0; state = states.before[state]) path.push(state);
-  return path.reverse();
+export function distancePhrase(state) {
+  return isReached(state) ? `distance ${distanceText(state)}` : data.blank;
 }

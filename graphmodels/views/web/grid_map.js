@@ -1,15 +1,15 @@
 // The base map of a grid. A spot is a cell, counted in reading order.
 
-import { lookOf, looksAreOnGrid, styleOf } from "./boards.js";
+import { styleOf } from "./boards.js";
 import { Camera } from "./camera.js";
 import { colours, WHITE } from "./colours.js";
 import { clamp, scaled } from "./geometry.js";
 import { distance, hasProvenDistance, isReached, NO_SPOT } from "./graph.js";
-import { drawMinimap, drawRulers } from "./grid_frame.js";
 import { GridImage } from "./grid_image.js";
+import { drawRulers } from "./grid_rulers.js";
+import { shownBoard } from "./map_contents.js";
 import { drawHatching, drawToken, MAX_LARGE_MARKERS } from "./markers.js";
-import { data } from "./payload.js";
-import { selection } from "./selection.js";
+import { NO_LINK } from "./roads.js";
 import { formatNumber, truncate } from "./text.js";
 
 /** @import { BaseMap, StateBySpot } from "./base_map.js" */
@@ -20,7 +20,7 @@ import { formatNumber, truncate } from "./text.js";
 // Each of these details is drawn once a cell is so many pixels wide.
 const MIN_SCALE_FOR_SYMBOLS = 11;
 const MIN_SCALE_FOR_LINES = 12;
-const MIN_SCALE_FOR_DISTANCES = 30;
+const MIN_SCALE_FOR_DISTANCES = 26;
 
 // Sizes in pixels. Each is a share of a cell's width, within limits.
 const SYMBOL_SIZE = { share: 0.5, min: 9, max: 22 };
@@ -43,7 +43,8 @@ const MAX_DISTANCE_LENGTH = 8;
 export class GridMap {
   noun = "cell";
   round = false;
-  readableScale = 26;
+  isStreetMap = false;
+  readableScale = MIN_SCALE_FOR_DISTANCES;
 
   /** @param {Grid} grid */
   constructor(grid) {
@@ -52,6 +53,7 @@ export class GridMap {
     this.rows = rows;
     this.cols = cols;
     this.image = new GridImage(grid);
+    this.overview = this.image.canvas;
     const bounds = { left: 0, top: 0, right: cols, bottom: rows };
     this.camera = new Camera({ bounds, margin: 28, maxFitScale: 96 });
   }
@@ -77,6 +79,11 @@ export class GridMap {
     return isOnGrid ? row * this.cols + col : NO_SPOT;
   }
 
+  /** Return no link, since only charts have them. */
+  linkAt() {
+    return NO_LINK;
+  }
+
   /** @param {number} spot */
   spotName(spot) {
     const [rowAxis, colAxis] = this.grid.names;
@@ -98,7 +105,7 @@ export class GridMap {
    * @param {StateBySpot} shown
    */
   drawBackground(pen, shown) {
-    this.image.update(this.#boardToShow(), shown);
+    this.image.update(shownBoard(), shown);
     this.#drawImage(pen);
     if (this.camera.scale >= MIN_SCALE_FOR_LINES) {
       this.#drawGridLines(pen);
@@ -123,19 +130,7 @@ export class GridMap {
 
   /** @param {Pen} pen */
   drawFrame(pen) {
-    const cells = this.#cellsInView();
-    drawRulers(pen, this.camera, cells, this.grid.rulers);
-    drawMinimap(pen, this.camera, cells, this.image.canvas);
-  }
-
-  /** Return the selected state's look where the grid can show it, and else the input's grid. */
-  #boardToShow() {
-    const input = this.grid.board;
-    // If the input has no grid, each layer may have its own walls, like the floors of a building.
-    // One layer's look would then be wrong for a map of all layers.
-    const mergesUnlikeLayers = !input && selection.merged && data.inPhases;
-    if (!looksAreOnGrid || mergesUnlikeLayers) return input;
-    return lookOf(selection.state) ?? input;
+    drawRulers(pen, this.camera, this.#cellsInView(), this.grid.rulers);
   }
 
   /**

@@ -1,9 +1,8 @@
-// What tells the reader where on a grid the view is: the rulers, and a minimap of the whole grid.
+// The rulers of a grid, which number the columns and rows that are in view.
 //
 // Here `cells` is the box of the columns and rows that are in view. Other sizes are in pixels.
 
-import { colours, WHITE } from "./colours.js";
-import { SELECTION_PURPLE } from "./markers.js";
+import { colours } from "./colours.js";
 import { truncate } from "./text.js";
 
 /** @import { Camera } from "./camera.js" */
@@ -22,13 +21,6 @@ const ROW_LABEL_SPACING = 22;
 // How far outside the grid the middle of a column's label is, and the end of a row's.
 const COLUMN_LABEL_OFFSET = 9;
 const ROW_LABEL_OFFSET = 5;
-
-const MIN_CELLS_FOR_MINIMAP = 900;
-/** The minimap is shown once the grid has this many times the cells that are in view. */
-const MIN_ZOOM_FOR_MINIMAP = 3;
-const MAX_MINIMAP_SIDE = 110;
-const MAX_MINIMAP_SHARE_OF_VIEW = 0.25;
-const MINIMAP_MARGIN = 8;
 
 /**
  * Label the columns above the grid, and the rows to the left of it.
@@ -92,38 +84,4 @@ function labelledIndices({ first, end, spacing }, scale) {
     indices.push(index);
   }
   return indices;
-}
-
-/**
- * When zoomed in on a large grid, draw all of it in the bottom right corner and outline the view.
- * @param {Pen} pen
- * @param {Camera} camera
- * @param {Box} cells
- * @param {HTMLCanvasElement} image The grid, with one pixel for each cell.
- */
-export function drawMinimap(pen, camera, cells, image) {
-  const colsInView = cells.right - cells.left;
-  const rowsInView = cells.bottom - cells.top;
-  const cellCount = image.width * image.height;
-  const isZoomedIn = colsInView * rowsInView * MIN_ZOOM_FOR_MINIMAP <= cellCount;
-  if (!isZoomedIn || cellCount < MIN_CELLS_FOR_MINIMAP) return;
-
-  const longSide = Math.min(MAX_MINIMAP_SIDE, camera.width * MAX_MINIMAP_SHARE_OF_VIEW);
-  const scale = longSide / Math.max(image.width, image.height);
-  const width = image.width * scale;
-  const height = image.height * scale;
-  const x = camera.width - width - MINIMAP_MARGIN;
-  const y = camera.height - height - MINIMAP_MARGIN;
-  pen.rectangle({ x, y, width, height }, { stroke: colours.paper, width: 6 });
-  pen.context.imageSmoothingEnabled = true;
-  pen.context.drawImage(image, x, y, width, height);
-
-  const view = {
-    x: x + cells.left * scale,
-    y: y + cells.top * scale,
-    width: colsInView * scale,
-    height: rowsInView * scale,
-  };
-  pen.rectangle(view, { stroke: WHITE, width: 4 });
-  pen.rectangle(view, { stroke: SELECTION_PURPLE, width: 2 });
 }

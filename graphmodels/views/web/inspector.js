@@ -1,16 +1,21 @@
-// The selected state: its label, what is known of it, and the states on its spot in other layers.
+// The selected state: its label, what is known of it, and the other states on its spot.
 
 import { baseMap } from "./base_map.js";
-import { chipLabel, chipList } from "./chips.js";
-import { button, byId, element, fill, fillKeepingFocus, span } from "./dom.js";
+import { chipList } from "./chips.js";
+import { button, byId, element, fill, fillKeepingFocus, softText, span } from "./dom.js";
 import {
+  arrivalAxis,
+  arrivalOf,
   byDistance,
+  distancePhrase,
   distanceText,
   hasProvenDistance,
   isLayered,
   isReached,
   joined,
   label,
+  labelWithinSpot,
+  linkBetween,
   NO_SPOT,
   spots,
   states,
@@ -18,39 +23,78 @@ import {
 import { indicesOf } from "./lists.js";
 import { SMALL_THUMBNAIL_SIDE, thumbnail } from "./looks.js";
 import { data } from "./payload.js";
-import { eventsAt, stepOf } from "./route.js";
-import { onSelectionChange, selection, selectState } from "./selection.js";
+import { linkFacts, NO_LINK, nodeFacts, nodeTitle, streetName } from "./roads.js";
+import { describeEvent, ourRoute, theirRoute } from "./route.js";
+import { onSelectionChange, selection, selectState, stepOn } from "./selection.js";
 import { formatNumber, truncate } from "./text.js";
+import { selectedWay } from "./ways.js";
+
+/** @import { Child } from "./dom.js" */
+
+/** @typedef {{name: string, text: Child}} Fact A fact whose text is empty is left out. */
 
 const LARGE_THUMBNAIL_SIDE = 40;
 const MAX_LABEL_LENGTH = 2000;
-const MAX_OTHER_LAYERS = 12;
+const MAX_CHIP_LENGTH = 80;
+const MAX_OTHER_STATES = 12;
 
 export function setUpInspector() {
   onSelectionChange(() => {
-    drawFacts(selection.state);
-    drawStateBox(selection.state);
-    if (baseMap && isLayered) drawOtherLayers(selection.state, baseMap.noun);
+    const { state } = selection;
+    fill(byId("facts"), definitions(factsOf(state)));
+    drawStateBox(state);
+    drawAttributes(state);
+    if (baseMap && (isLayered || arrivalAxis)) drawOthersOnSpot(state, baseMap.noun);
   });
 }
 
 /**
- * List what is known of a state. A fact whose text is empty is left out.
  * @param {number} state
+ * @returns {Fact[]}
  */
-function drawFacts(state) {
-  const facts = [
+function factsOf(state) {
+  return [
+    { name: "place", text: nodeTitle(spots[state]) },
+    { name: "arrived from", text: describeArrival(state) },
     { name: "from the start", text: distanceText(state) },
     { name: "to a goal", text: describeCostToGoal(state) },
     { name: "route", text: describeRelationToRoute(state) },
-    { name: "event", text: describeEvents(state) },
+    { name: "their route", text: describeRelationToTheirs(state) },
+    { name: "event", text: describeEvents() },
+    { name: "not expanded", text: describeReasonToWait(state) },
     { name: "state", text: describeRoles(state) },
   ];
-  const children = [];
-  for (const { name, text } of facts) {
-    if (text) children.push(element("dt", {}, name), element("dd", {}, text));
+}
+
+/**
+ * Return the children of a `dl` element.
+ * @param {Fact[]} facts
+ */
+function definitions(facts) {
+  return facts
+    .filter(({ text }) => text)
+    .flatMap(({ name, text }) => [element("dt", {}, name), element("dd", {}, text)]);
+}
+
+/** @param {number} state */
+function describeArrival(state) {
+  if (!arrivalAxis) return "";
+  const node = arrivalOf(state);
+  if (!node) return states.start[state] ? "" : "any node that no turn rule asks about";
+  const street = streetName(linkInto(state));
+  return street ? `${node}, along ${street}` : node;
+}
+
+/**
+ * Return the link by which the state's own way comes to it.
+ * @param {number} state
+ */
+function linkInto(state) {
+  for (const route of [ourRoute, theirRoute]) {
+    if (route?.includes(state)) return route.linkInto(stepOn(route));
   }
-  fill(byId("facts"), children);
+  const before = states.before[state];
+  return before >= 0 ? linkBetween(before, state) : NO_LINK;
 }
 
 /** @param {number} state */
@@ -62,7 +106,7 @@ function describeCostToGoal(state) {
 
 /** @param {number} state */
 function describeRelationToRoute(state) {
-  if (stepOf.has(state)) return `step ${stepOf.get(state)} of the route`;
+  if (ourRoute.includes(state)) return `step ${selection.step} of the route`;
   if (states.best[state]) return "on another best route";
   const routeCost = data.cost;
   if (routeCost === null) return "";
@@ -75,10 +119,33 @@ function describeRelationToRoute(state) {
 }
 
 /** @param {number} state */
-function describeEvents(state) {
-  const step = stepOf.get(state);
-  if (step === undefined) return "";
-  return eventsAt(step).join("; ");
+function describeRelationToTheirs(state) {
+  if (!data.theirs || !theirRoute?.includes(state)) return "";
+  const step = stepOn(theirRoute);
+  return `step ${data.theirs.steps[step]}, at a cost of ${formatNumber(theirRoute.totals[step])}`;
+}
+
+function describeEvents() {
+  const { step, marks } = selectedWay();
+  if (!marks) return "not known for the way through this state";
+  const now = marks.filter((mark) => mark.step === step);
+  return now.map(describeEvent).join("; ");
+}
+
+/**
+ * Say why a partial graph did not need a state's moves.
+ * @param {number} state
+ */
+function describeReasonToWait(state) {
+  if (!states.unexpanded[state]) return "";
+  const dominator = states.dominator?.[state] ?? -1;
+  if (dominator >= 0) {
+    const text = truncate(label(dominator), MAX_CHIP_LENGTH);
+    const link = button({ class: "more" }, () => selectState(dominator), text);
+    return span(link, " is as near, and no worse");
+  }
+  if (states.estimate) return `the heuristic says that ${states.estimate[state]} more is needed`;
+  return "the search ended without it";
 }
 
 /** @param {number} state */
@@ -87,7 +154,6 @@ function describeRoles(state) {
   if (states.start[state]) roles.push("a start");
   if (states.goal[state]) roles.push("a goal");
   if (states.outside[state]) roles.push("not in the cut");
-  if (states.unexpanded[state]) roles.push("not expanded");
   roles.push(`id ${states.id[state]}`);
   return roles.join(", ");
 }
@@ -104,33 +170,43 @@ function drawStateBox(state) {
 }
 
 /**
- * List the states on the same spot in other layers.
+ * List what a network says of the state's node, and of the edge by which its way comes there.
+ * @param {number} state
+ */
+function drawAttributes(state) {
+  const tables = [
+    { title: "The edge that led here", facts: linkFacts(linkInto(state)) },
+    { title: "This node", facts: nodeFacts(spots[state]) },
+  ];
+  const children = tables
+    .filter(({ facts }) => facts.length > 0)
+    .flatMap(({ title, facts }) => [
+      element("h2", {}, title),
+      element("dl", {}, definitions(facts)),
+    ]);
+  fill(byId("attributes"), children);
+}
+
+/**
+ * List the other states on the same spot that have a proven distance, nearest first.
  * @param {number} state
  * @param {string} noun What to call the spot.
  */
-function drawOtherLayers(state, noun) {
-  const others = othersOnSameSpot(state);
+function drawOthersOnSpot(state, noun) {
+  const onSpot = spots[state] === NO_SPOT ? [] : indicesOf(spots, spots[state]);
+  const others = onSpot.filter((other) => other !== state && hasProvenDistance(other));
   const children = [];
   if (others.length > 0) {
-    children.push(element("h2", {}, `This ${noun} in other layers`));
-    children.push(chipList(others, { limit: MAX_OTHER_LAYERS, makeChip: stateChip }));
+    const title = isLayered ? `This ${noun} in other layers` : `This ${noun}, entered otherwise`;
+    children.push(element("h2", {}, title));
+    const chips = { limit: MAX_OTHER_STATES, makeChip: stateChip };
+    children.push(chipList(others.sort(byDistance), chips));
   }
   fillKeepingFocus(byId("other-layers"), children);
 }
 
-/**
- * Return the other states on a state's spot that have a proven distance, nearest first.
- * @param {number} state
- */
-function othersOnSameSpot(state) {
-  if (spots[state] === NO_SPOT) return [];
-  return indicesOf(spots, spots[state])
-    .filter((other) => other !== state && hasProvenDistance(other))
-    .sort(byDistance);
-}
-
 /** @param {number} state */
 function stateChip(state) {
-  const boldDistance = element("b", {}, distanceText(state));
-  return button({}, () => selectState(state), `${chipLabel(state)} `, boldDistance);
+  const text = truncate(labelWithinSpot(state), MAX_CHIP_LENGTH);
+  return button({}, () => selectState(state), text, softText(` · ${distancePhrase(state)}`));
 }

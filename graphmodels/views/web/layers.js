@@ -1,24 +1,25 @@
 // The list of layers. Those on the route come first, in its order. The others are folded away in
 // two groups: the reached ones, nearest first, and those that have no reached state.
 
-import { chipLabel, chipList } from "./chips.js";
+import { chipList } from "./chips.js";
 import { button, byId, element, fill } from "./dom.js";
 import {
   byDistance,
   distanceText,
-  hasProvenDistance,
   isReached,
+  layerLabel,
   layers,
   nearestOf,
-  spots,
   states,
 } from "./graph.js";
 import { data } from "./payload.js";
-import { hasRoute, route } from "./route.js";
+import { pickAnyState } from "./picking.js";
+import { ourRoute } from "./route.js";
 import { changeSelection, onSelectionChange, selection } from "./selection.js";
-import { plural } from "./text.js";
+import { plural, truncate } from "./text.js";
 
 const MAX_CHIPS_PER_GROUP = 200;
+const MAX_LABEL_LENGTH = 80;
 
 /** The step at which the route first enters each of its layers, in the route's order. */
 const entrySteps = findEntrySteps();
@@ -35,9 +36,9 @@ export function setUpLayers() {
   const unreachedText = data.isPartial ? "not reached so far" : "with no reachable state";
 
   fill(byId("layers"), [
-    element("h2", {}, hasRoute ? "Layers on the route" : "Layers"),
+    element("h2", {}, ourRoute.exists ? "Layers on the route" : "Layers"),
     layerChips([...entrySteps.keys()], "route-layers"),
-    foldedGroup(reached, { id: "reached-layers", description: "reached", open: !hasRoute }),
+    foldedGroup(reached, { id: "reached-layers", description: "reached", open: !ourRoute.exists }),
     foldedGroup(unreached, { id: "empty-layers", description: unreachedText, open: false }),
   ]);
   onSelectionChange(markCurrentChip);
@@ -46,7 +47,7 @@ export function setUpLayers() {
 function findEntrySteps() {
   /** @type {Map<number, number>} */
   const steps = new Map();
-  for (const [step, state] of route.entries()) {
+  for (const [step, state] of ourRoute.states.entries()) {
     const layer = states.layer[state];
     if (!steps.has(layer)) steps.set(layer, step);
   }
@@ -74,7 +75,7 @@ function nearestFirst(group) {
  */
 function foldedGroup(group, { id, description, open }) {
   if (group.length === 0) return undefined;
-  const noun = hasRoute ? "other layer" : "layer";
+  const noun = ourRoute.exists ? "other layer" : "layer";
   let summary = `${plural(group.length, noun)} ${description}`;
   if (data.isCut) summary += " in the cut";
   const details = element("details", {}, element("summary", {}, summary), layerChips(group, id));
@@ -101,32 +102,31 @@ function layerChip(layer) {
     state = nearestOf(layers[layer]);
     title = `nearest state: ${distanceText(state)}`;
   } else {
-    state = route[step];
+    state = ourRoute.states[step];
     title = `from step ${step}`;
   }
   const openLayer = () => changeSelection({ state: stateToOpen(layer), merged: false });
-  const chip = button({ title }, openLayer, chipLabel(state));
+  const chip = button({ title }, openLayer, truncate(layerLabel(state), MAX_LABEL_LENGTH));
   chipOfLayer.set(layer, chip);
   return chip;
 }
 
 /**
- * Return the state at which a layer opens. That is where the route enters it. Off the route, it is
- * the state on the selected spot, unless that has no distance and another state of the layer has.
+ * Return the state at which a layer opens. That is where the route enters it, if it does.
  * @param {number} layer
  */
 function stateToOpen(layer) {
   const step = entrySteps.get(layer);
-  if (step !== undefined) return route[step];
-
-  const nearest = nearestOf(layers[layer]);
-  const onSameSpot = layers[layer].find((state) => spots[state] === spots[selection.state]);
-  if (onSameSpot === undefined) return nearest;
-  if (hasProvenDistance(nearest) && !hasProvenDistance(onSameSpot)) return nearest;
-  return onSameSpot;
+  return step === undefined ? pickAnyState(layers[layer]) : ourRoute.states[step];
 }
 
 function markCurrentChip() {
   const currentLayer = states.layer[selection.state];
   for (const [layer, chip] of chipOfLayer) chip.ariaCurrent = String(layer === currentLayer);
+
+  // On a phone the chips are in one row, which scrolls sideways.
+  const panel = byId("layers");
+  const chip = chipOfLayer.get(currentLayer);
+  if (chip?.offsetParent)
+    panel.scrollLeft = chip.offsetLeft - (panel.clientWidth - chip.offsetWidth) / 2;
 }

@@ -1,30 +1,48 @@
-// The legend. It draws its samples with the map's own markers, and lists only what this page shows.
+// The legend. It draws its samples with the map's own markers, and lists only what the map shows.
 
 import { baseMap } from "./base_map.js";
-import { declaredSymbols, looksAreOnGrid, rowsOf, styleOf } from "./boards.js";
+import { declaredSymbols, rowsOf, styleOf } from "./boards.js";
 import { colours, mix } from "./colours.js";
 import { byId, element, fill } from "./dom.js";
-import { everyState, isLayered, isReached, spots, states } from "./graph.js";
+import { isReached, NO_SPOT, spots, states } from "./graph.js";
 import { ENTERED_WALL_SHARE } from "./grid_image.js";
 import { groupBy } from "./lists.js";
+import { mapContents, shownBoard } from "./map_contents.js";
 import {
   drawBestSpot,
+  drawCross,
   drawEvent,
+  drawFault,
   drawGoal,
   drawHatching,
+  drawLines,
   drawSelection,
   drawStart,
   drawToken,
-  lineStyles,
 } from "./markers.js";
+import { overlayOf } from "./overlay.js";
 import { data } from "./payload.js";
 import { Pen } from "./pen.js";
-import { hasRoute, lastStep } from "./route.js";
-import { selection } from "./selection.js";
+import { isOnRoute, selection } from "./selection.js";
 import { formatNumber, truncate } from "./text.js";
 
+/** @import { StateBySpot } from "./base_map.js" */
 /** @import { Point } from "./geometry.js" */
 /** @import { LineKind } from "./markers.js" */
+/** @import { Overlay } from "./overlay.js" */
+/** @import { Board } from "./payload.js" */
+
+/**
+ * @typedef {"distance" | "blank" | "unproven" | "spoiled" | "outside" | "enteredWall"} Colouring
+ */
+
+/**
+ * @typedef {object} Survey What the base map shows.
+ * @property {StateBySpot} shown
+ * @property {Board | null} board
+ * @property {Set<Colouring>} colourings
+ * @property {Set<string>} symbols
+ */
 
 /** The size in pixels that page.css gives to a sample. */
 const SAMPLE_SIZE = { width: 22, height: 18 };
@@ -35,50 +53,98 @@ const MIDDLE = [SAMPLE_SIZE.width / 2, SAMPLE_SIZE.height / 2];
 const SWATCH_RADIUS = 7;
 const LINE_WIDTH = 4;
 const MAX_SYMBOL_LIST_LENGTH = 20;
-
-// Each of these looks at every state or cell, so it is found once and not for each drawing.
-const hasStart = states.start.includes(1);
-const hasGoal = states.starred.includes(1);
-const hasUnproven = states.unproven.includes(1);
-const hasSpoiled = states.distance.includes(-Infinity);
-const hasEnteredWall = isAnyWallEntered();
-const symbolsByKind = groupSymbolsOnMap();
+const MAX_EVENTS_NAMED = 2;
 
 /** Whether spots are drawn as discs, and not as squares. */
 const round = baseMap?.round ?? false;
 
+/**
+ * A survey looks at every spot, so it is kept until another layer or board is shown.
+ * @type {Survey | undefined}
+ */
+let lastSurvey;
+
 export function drawLegend() {
   if (!baseMap) {
-    fill(byId("legend"), [swatchEntry("changed by the last move", colours.moved)]);
+    const hasChangedCell = byId("portrait").querySelector(".changed") !== null;
+    fill(byId("legend"), [
+      hasChangedCell && swatchEntry("changed by the last move", colours.moved),
+    ]);
     return;
   }
+  const { shown } = mapContents();
+  const board = shownBoard();
+  if (lastSurvey?.shown !== shown || lastSurvey.board !== board) lastSurvey = survey(shown, board);
+  const overlay = overlayOf(baseMap);
   fill(byId("legend"), [
-    ...distanceEntries(),
-    ...cellEntries(),
-    ...stateEntries(),
-    ...routeEntries(),
-    ...eventEntries(),
+    ...distanceEntries(lastSurvey),
+    ...lineEntries(overlay),
+    ...markerEntries(overlay),
+    ...eventEntries(overlay),
+    ...cellEntries(lastSurvey),
   ]);
 }
 
-function distanceEntries() {
+/**
+ * @param {StateBySpot} shown
+ * @param {Board | null} board
+ * @returns {Survey}
+ */
+function survey(shown, board) {
+  const symbols = rowsOf(board ?? []).flat();
+  /** @param {string} symbol */
+  const isWall = (symbol = "") => styleOf(symbol).wall;
+  const spotCount = data.grid ? data.grid.shape[0] * data.grid.shape[1] : data.chart?.points.length;
+  let emptyFloorCount = (spotCount ?? 0) - symbols.filter(isWall).length;
+
+  /** @type {Set<Colouring>} */
+  const colourings = new Set();
+  for (const [spot, state] of shown) {
+    if (!isWall(symbols[spot])) {
+      colourings.add(colouringOf(state));
+      emptyFloorCount--;
+    } else if (isReached(state)) {
+      colourings.add("enteredWall").add(colouringOf(state));
+    }
+  }
+  if (emptyFloorCount > 0) colourings.add(data.isCut ? "outside" : "blank");
+  return { shown, board, colourings, symbols: new Set(symbols) };
+}
+
+/**
+ * @param {number} state
+ * @returns {Colouring}
+ */
+function colouringOf(state) {
+  if (!isReached(state)) return "blank";
+  if (states.distance[state] === -Infinity) return "spoiled";
+  return states.unproven[state] ? "unproven" : "distance";
+}
+
+/** @param {Survey} survey */
+function distanceEntries({ colourings }) {
   const ramp = element("span", { class: "ramp" });
   ramp.style.background = `linear-gradient(to right, ${colours.rampStops.join(",")})`;
   const quantity = selection.merged ? "least distance" : "distance";
   const scaleStart = `${quantity} from the start: ${formatNumber(data.nearest)}`;
   return [
-    element("li", {}, scaleStart, ramp, formatNumber(data.farthest)),
-    swatchEntry(data.blank, colours.blank),
-    hasUnproven && swatchEntry("distance not proven", colours.unproven),
-    hasSpoiled && swatchEntry(data.spoiled, colours.unproven),
-    data.isCut && swatchEntry("not in the cut", colours.outside),
+    colourings.has("distance") && element("li", {}, scaleStart, ramp, formatNumber(data.farthest)),
+    colourings.has("blank") && swatchEntry(data.blank, colours.blank),
+    colourings.has("unproven") && swatchEntry("distance not proven", colours.unproven),
+    colourings.has("spoiled") && swatchEntry(data.spoiled, colours.unproven),
+    colourings.has("outside") && swatchEntry("not in the cut", colours.outside),
   ];
 }
 
-function cellEntries() {
-  const entries = [...symbolsByKind].map(([kind, symbols]) => kindOfCellEntry(kind, symbols));
-  if (hasEnteredWall) entries.push(entry("wall that can be entered", drawEnteredWall));
-  return entries;
+/** @param {Survey} survey */
+function cellEntries({ colourings, symbols }) {
+  const declared = [...declaredSymbols.keys()];
+  const listed = declared.filter((symbol) => symbols.has(symbol) && !styleOf(symbol).bare);
+  const symbolsByKind = groupBy(listed, (symbol) => styleOf(symbol).name);
+  return [
+    ...[...symbolsByKind].map(([kind, ofKind]) => kindOfCellEntry(kind, ofKind)),
+    colourings.has("enteredWall") && entry("wall that can be entered", drawEnteredWall),
+  ];
 }
 
 /**
@@ -105,34 +171,50 @@ function drawEnteredWall(pen) {
   drawHatching(pen, [MIDDLE], { radius: SWATCH_RADIUS });
 }
 
-function stateEntries() {
-  return [
-    hasStart && entry("start state", (pen) => drawStart(pen, MIDDLE, { radius: 5 })),
-    hasGoal && entry("goal state", (pen) => drawGoal(pen, MIDDLE, { radius: 6 })),
-    entry("selected", (pen) => drawSelection(pen, MIDDLE, { radius: 6, round })),
+/** @param {Overlay} overlay */
+function lineEntries({ lines }) {
+  const routeName = data.theirs ? "our route" : "route";
+  const isUnderWay = isOnRoute() && selection.step > 0;
+  /** @type {[LineKind, string][]} */
+  const names = [
+    ["done", `${routeName} so far`],
+    ["ahead", isUnderWay ? "still to go" : routeName],
+    ["elsewhere", `${routeName} in other layers`],
+    ["theirs", "their route"],
+    ["illegal", "theirs, once illegal"],
+    ["wayTo", "best way to the selected state"],
+    ["wayOn", "best way on to a goal"],
   ];
+  return names.map(([kind, text]) => lines.has(kind) && lineEntry(text, kind));
 }
 
-function routeEntries() {
-  const routeHasMoves = lastStep > 0;
-  const hidesLayers = isLayered && !selection.merged;
-  const detourText = hasRoute ? "way to a state off the route" : "way to the selected state";
+/** @param {Overlay} overlay */
+function markerEntries({ closed, fault }) {
+  const { startSpots, goalSpots, bestSpots } = mapContents();
+  const faultText = data.theirs?.isLegal ? "theirs first loses" : "theirs becomes illegal";
+  const showsSelection = spots[selection.state] !== NO_SPOT;
+  const showsBest = selection.best && bestSpots.size > 0;
   const bestSpot = { radius: round ? 4 : 8, round };
   return [
-    routeHasMoves && lineEntry("route so far", "done"),
-    routeHasMoves && lineEntry("still to go", "ahead"),
-    routeHasMoves && hidesLayers && lineEntry("in other layers", "elsewhere"),
-    lineEntry(detourText, "detour"),
-    selection.best && entry("on a best route", (pen) => drawBestSpot(pen, MIDDLE, bestSpot)),
+    fault && entry(faultText, (pen) => drawFault(pen, MIDDLE, { radius: 8 })),
+    showsSelection && entry("selected", (pen) => drawSelection(pen, MIDDLE, { radius: 6, round })),
+    closed.length > 0 && entry("refused move", (pen) => drawCross(pen, MIDDLE, { radius: 4 })),
+    startSpots.size > 0 && entry("start state", (pen) => drawStart(pen, MIDDLE, { radius: 5 })),
+    goalSpots.size > 0 && entry("goal state", (pen) => drawGoal(pen, MIDDLE, { radius: 6 })),
+    showsBest && entry("on a best route", (pen) => drawBestSpot(pen, MIDDLE, bestSpot)),
   ];
 }
 
-function eventEntries() {
-  if (data.marks.length === 0) return [];
-  return [
-    entry(data.events, (pen) => drawEvent(pen, MIDDLE, { radius: 6, happened: true })),
-    entry("later on the route", (pen) => drawEvent(pen, MIDDLE, { radius: 6, happened: false })),
-  ];
+/** @param {Overlay} overlay */
+function eventEntries({ events }) {
+  return [true, false].map((happened) => {
+    const ofKind = events.filter((event) => event.happened === happened);
+    const texts = [...new Set(ofKind.map(({ text }) => text))];
+    if (texts.length === 0) return false;
+    if (texts.length > MAX_EVENTS_NAMED) texts.splice(MAX_EVENTS_NAMED, Infinity, "…");
+    const text = happened ? texts.join(", ") : `later: ${texts.join(", ")}`;
+    return entry(text, (pen) => drawEvent(pen, MIDDLE, { radius: 6, happened }));
+  });
 }
 
 /**
@@ -158,7 +240,8 @@ function lineEntry(text, kind) {
   const from = [2, y];
   /** @type {Point} */
   const to = [SAMPLE_SIZE.width - 2, y];
-  return entry(text, (pen) => pen.lines([[from, to]], lineStyles(LINE_WIDTH)[kind]));
+  const lines = new Map([[kind, [[from, to]]]]);
+  return entry(text, (pen) => drawLines(pen, lines, { width: LINE_WIDTH }));
 }
 
 /**
@@ -169,33 +252,4 @@ function entry(text, drawSample) {
   const sample = element("canvas", { "aria-hidden": true });
   drawSample(new Pen(sample, SAMPLE_SIZE));
   return element("li", {}, sample, text);
-}
-
-/** Return whether some reached state is on a wall of the input's grid. */
-function isAnyWallEntered() {
-  if (!data.grid?.board) return false;
-  const symbols = rowsOf(data.grid.board).flat();
-  return everyState.some((state) => isReached(state) && styleOf(symbols[spots[state]]).wall);
-}
-
-/** Return, for each kind of cell except floor, those of its symbols that the map can show. */
-function groupSymbolsOnMap() {
-  const onMap = symbolsOnMap();
-  const declared = [...declaredSymbols.keys()];
-  const listed = declared.filter((symbol) => onMap.has(symbol) && !styleOf(symbol).bare);
-  return groupBy(listed, (symbol) => styleOf(symbol).name);
-}
-
-/** Return every symbol of the input's grid, and of the looks that are drawn in place of it. */
-function symbolsOnMap() {
-  const input = data.grid?.board ?? [];
-  const looks = data.looks && looksAreOnGrid ? data.looks.boards : [];
-  /** @type {Set<string>} */
-  const symbols = new Set();
-  for (const board of [input, ...looks]) {
-    for (const row of board) {
-      for (const symbol of row) symbols.add(symbol);
-    }
-  }
-  return symbols;
 }

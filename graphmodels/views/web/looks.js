@@ -4,7 +4,7 @@ import { baseMap } from "./base_map.js";
 import { lookOf, looksAreOnGrid, rowsOf, styleOf } from "./boards.js";
 import { byId, element, fill, softText, span } from "./dom.js";
 import { states } from "./graph.js";
-import { route } from "./route.js";
+import { ourRoute } from "./route.js";
 import { isOnRoute, onSelectionChange, selection } from "./selection.js";
 
 /** @import { Board } from "./payload.js" */
@@ -46,7 +46,8 @@ function drawPortrait() {
 
 /** Return the look before the selected state, on the route or else on a cheapest path to it. */
 function previousLook() {
-  if (isOnRoute()) return selection.step > 0 ? lookOf(route[selection.step - 1]) : undefined;
+  if (isOnRoute())
+    return selection.step > 0 ? lookOf(ourRoute.states[selection.step - 1]) : undefined;
   const previous = states.before[selection.state];
   return previous >= 0 ? lookOf(previous) : undefined;
 }

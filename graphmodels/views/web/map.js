@@ -2,26 +2,27 @@
 
 import { screenPointOf } from "./base_map.js";
 import { styleOf } from "./boards.js";
-import { scaled } from "./geometry.js";
-import { pathTo } from "./graph.js";
+import { lengthOf, pointAlong, scaled } from "./geometry.js";
 import { mapContents } from "./map_contents.js";
 import {
   drawBestSpot,
+  drawCross,
   drawEvent,
+  drawFault,
   drawGoal,
+  drawLines,
   drawSelection,
   drawStart,
-  lineStyles,
   MAX_LARGE_MARKERS,
 } from "./markers.js";
+import { overlayOf } from "./overlay.js";
 import { data } from "./payload.js";
 import { Pen } from "./pen.js";
-import { route } from "./route.js";
-import { isInShownLayer, isOnRoute, selection } from "./selection.js";
+import { selection } from "./selection.js";
 
 /** @import { BaseMap } from "./base_map.js" */
 /** @import { Point } from "./geometry.js" */
-/** @import { LineKind } from "./markers.js" */
+/** @import { Overlay } from "./overlay.js" */
 /** @import { Grid } from "./payload.js" */
 
 /** Nodes with a smaller radius would hide the route, so they are drawn under it. */
@@ -32,6 +33,8 @@ const ROUTE_WIDTH = { share: 0.3, min: 3.5, max: 6 };
 const MARKER_RADIUS = { share: 0.42, min: 5, max: 11 };
 const EVENT_RADIUS = { share: 0.6, min: 6, max: 16 };
 const CROWDED_EVENT_RADIUS = { ...EVENT_RADIUS, min: 2 };
+const CROSS_RADIUS = { share: 0.22, min: 3.5, max: 6 };
+const FAULT_RADIUS = { share: 0.4, min: 8, max: 13 };
 const CELL_CORNER_OFFSET = { share: 0.6, min: 6, max: 22 };
 const NODE_CORNER_OFFSET = { ...CELL_CORNER_OFFSET, share: 0.85 };
 
@@ -45,6 +48,10 @@ const CORNER_EVENT_SHARE = 0.7;
 const SELECTION_GAP_ON_GRID = 2;
 const SELECTION_GAP_ON_CHART = 4;
 
+// A cross is drawn only on a line of so many pixels or more. On a chart it stays near its node.
+const MIN_LENGTH_FOR_CROSS = 14;
+const MAX_CROSS_DISTANCE = 42;
+
 const MIN_SELECTION_RADIUS = 9;
 const MIN_RADIUS_FOR_EVENT_SYMBOL = 5;
 
@@ -57,9 +64,6 @@ const TOP_LEFT = [-1, -1];
 /** @type {Point} */
 const TOP_RIGHT = [1, -1];
 
-/** @type {LineKind[]} */
-const LINES_FROM_BOTTOM_TO_TOP = ["elsewhere", "ahead", "done", "detour"];
-
 /**
  * @param {HTMLCanvasElement} canvas
  * @param {BaseMap} map
@@ -67,60 +71,84 @@ const LINES_FROM_BOTTOM_TO_TOP = ["elsewhere", "ahead", "done", "detour"];
 export function drawMap(canvas, map) {
   const pen = new Pen(canvas, map.camera);
   const { shown } = mapContents();
-  const routeIsOnTop = map.round && map.spotRadius() < MIN_RADIUS_OVER_ROUTE;
+  const overlay = overlayOf(map);
+  const routeIsOnTop = map.isStreetMap || (map.round && map.spotRadius() < MIN_RADIUS_OVER_ROUTE);
 
   map.drawBackground(pen, shown);
   if (selection.best) markBestSpots(pen, map);
   if (routeIsOnTop) map.drawDetails(pen, shown);
-  drawPath(pen, map, route, kindOfRouteStep);
-  if (!isOnRoute()) drawPath(pen, map, pathTo(selection.state), () => "detour");
+  drawOverlayLines(pen, map, overlay);
   if (!routeIsOnTop) map.drawDetails(pen, shown);
+  if (data.grid) markEvents(pen, map, data.grid, overlay);
+  markFault(pen, map, overlay);
   markSelectedState(pen, map);
   markStartsAndGoals(pen, map);
-  if (data.grid) markEvents(pen, map, data.grid);
+  markClosedSpots(pen, map, overlay);
   map.drawFrame(pen);
 }
 
 /**
- * @param {number} step
- * @returns {LineKind}
+ * @param {Pen} pen
+ * @param {BaseMap} map
+ * @param {Overlay} overlay
  */
-function kindOfRouteStep(step) {
-  if (!isInShownLayer(route[step])) return "elsewhere";
-  if (isOnRoute() && step <= selection.step) return "done";
-  return "ahead";
+function drawOverlayLines(pen, map, { lines }) {
+  /** @type {Overlay["lines"]} */
+  const onScreen = new Map();
+  for (const [kind, ofKind] of lines) {
+    onScreen.set(
+      kind,
+      ofKind.flatMap((line) => partsInView(map, line)),
+    );
+  }
+  drawLines(pen, onScreen, { width: scaled(map.spotRadius(), ROUTE_WIDTH) });
 }
 
 /**
- * Draw the moves of a path that are in view. Moves of one kind in a row are joined into one line.
+ * Return the parts of a line that may be in view, on the screen. Dashes out of view take time too.
+ * @param {BaseMap} map
+ * @param {Point[]} line
+ */
+function partsInView({ camera }, line) {
+  const points = line.map((point) => camera.toScreen(point));
+  /** @type {Point[][]} */
+  const parts = [];
+  let isOpen = false;
+  for (let index = 1; index < points.length; index++) {
+    const isInView = camera.mayShowLine(points[index - 1], points[index]);
+    if (isInView && !isOpen) parts.push([points[index - 1]]);
+    if (isInView) parts[parts.length - 1].push(points[index]);
+    isOpen = isInView;
+  }
+  return parts;
+}
+
+/**
+ * Draw a cross on the way to each spot that the selected state may not move to.
  * @param {Pen} pen
  * @param {BaseMap} map
- * @param {number[]} path
- * @param {(step: number) => LineKind} kindOf Return the kind of the move into a step.
+ * @param {Overlay} overlay
  */
-function drawPath(pen, map, path, kindOf) {
-  const points = path.map((state) => screenPointOf(map, state));
-  /** @type {Record<LineKind, Point[][]>} */
-  const lines = { elsewhere: [], ahead: [], done: [], detour: [] };
-  /** @type {{kind: LineKind, points: Point[]} | undefined} */
-  let currentLine;
-  for (let step = 1; step < path.length; step++) {
-    const from = points[step - 1];
-    const to = points[step];
-    if (!from || !to || !map.camera.mayShowLine(from, to)) {
-      currentLine = undefined;
-      continue;
-    }
-    const kind = kindOf(step);
-    if (currentLine?.kind !== kind) {
-      currentLine = { kind, points: [from] };
-      lines[kind].push(currentLine.points);
-    }
-    currentLine.points.push(to);
+function markClosedSpots(pen, map, { closed }) {
+  const radius = scaled(map.spotRadius(), CROSS_RADIUS);
+  for (const line of closed) {
+    const points = line.map((point) => map.camera.toScreen(point));
+    const length = lengthOf(points);
+    if (length < MIN_LENGTH_FOR_CROSS) continue;
+    // On a grid, the cross is on the border of the cell that may not be entered.
+    const along = map.round ? Math.min(length / 2, MAX_CROSS_DISTANCE) : length - map.spotRadius();
+    drawCross(pen, pointAlong(points, along), { radius });
   }
+}
 
-  const styles = lineStyles(scaled(map.spotRadius(), ROUTE_WIDTH));
-  for (const kind of LINES_FROM_BOTTOM_TO_TOP) pen.lines(lines[kind], styles[kind]);
+/**
+ * @param {Pen} pen
+ * @param {BaseMap} map
+ * @param {Overlay} overlay
+ */
+function markFault(pen, map, { fault }) {
+  if (!fault) return;
+  drawFault(pen, map.camera.toScreen(fault), { radius: scaled(map.spotRadius(), FAULT_RADIUS) });
 }
 
 /**
@@ -181,21 +209,21 @@ function markerPointsInView(map, markedSpots) {
  * @param {Pen} pen
  * @param {BaseMap} map
  * @param {Grid} grid
+ * @param {Overlay} overlay
  */
-function markEvents(pen, map, { shape: [, cols], board }) {
-  const isCrowded = data.marks.length > MAX_LARGE_MARKERS;
+function markEvents(pen, map, { shape: [, cols], board }, { events }) {
+  const isCrowded = events.length > MAX_LARGE_MARKERS;
   const fullRadius = scaled(map.spotRadius(), isCrowded ? CROWDED_EVENT_RADIUS : EVENT_RADIUS);
   const cornerRadius = scaled(map.spotRadius(), MARKER_RADIUS) * CORNER_EVENT_SHARE;
   const symbolFits = fullRadius >= MIN_RADIUS_FOR_EVENT_SYMBOL;
 
-  for (const { row, col, symbol, step } of data.marks) {
+  for (const { row, col, symbol, happened } of events) {
     const spot = row * cols + col;
     const inputRow = [...(board?.[row] ?? [])];
     const cellShowsSymbol = inputRow[col] === symbol;
     const point = cellShowsSymbol ? cornerOf(map, spot, TOP_RIGHT) : middleOf(map, spot);
     if (!map.camera.isInView(point, MARKER_SLACK)) continue;
 
-    const happened = step === null || !isOnRoute() || step <= selection.step;
     if (cellShowsSymbol) drawEvent(pen, point, { radius: cornerRadius, happened });
     else drawEvent(pen, point, { radius: fullRadius, happened, symbol: symbolFits ? symbol : "" });
   }

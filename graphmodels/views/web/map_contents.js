@@ -1,8 +1,9 @@
 // Which states the map shows: those of the selected state's layer, or those of all layers.
 
+import { lookOf, looksAreOnGrid } from "./boards.js";
 import { distance, everyState, layers, NO_SPOT, spots, states } from "./graph.js";
-import { everyStep, route } from "./route.js";
-import { isInShownLayer, selection } from "./selection.js";
+import { data } from "./payload.js";
+import { selection } from "./selection.js";
 
 /** @import { StateBySpot } from "./base_map.js" */
 
@@ -43,9 +44,8 @@ function collectContents(candidates) {
     const spot = spots[state];
     if (spot === NO_SPOT || states.outside[state]) continue;
     const nearestSoFar = contents.shown.get(spot);
-    if (nearestSoFar === undefined || distance(state) < distance(nearestSoFar)) {
+    if (nearestSoFar === undefined || isNearer(state, nearestSoFar))
       contents.shown.set(spot, state);
-    }
     if (states.start[state]) contents.startSpots.add(spot);
     if (states.starred[state]) contents.goalSpots.add(spot);
     if (states.best[state]) contents.bestSpots.add(spot);
@@ -54,15 +54,21 @@ function collectContents(candidates) {
 }
 
 /**
- * Return the state that the reader means by pointing at a spot, if the spot has one.
- * That is the route's next visit to it, or else its last visit, or else the state that is shown.
- * @param {number} spot
+ * A proven distance comes before one that is not, and that before none.
+ * @param {number} state
+ * @param {number} other
  */
-export function stateAt(spot) {
-  const visits = everyStep.filter(
-    (step) => spots[route[step]] === spot && isInShownLayer(route[step]),
-  );
-  const visit = visits.find((step) => step >= selection.step) ?? visits.at(-1);
-  if (visit !== undefined) return route[visit];
-  return mapContents().shown.get(spot);
+function isNearer(state, other) {
+  if (distance(state) !== distance(other)) return distance(state) < distance(other);
+  return states.distance[state] < states.distance[other];
+}
+
+/** Return the board to draw: the selected state's look if the grid can show it, or the input's. */
+export function shownBoard() {
+  const input = data.grid?.board ?? null;
+  // If the input has no grid, each layer may have its own walls, like the floors of a building.
+  // One layer's look would then be wrong for a map of all layers.
+  const mergesUnlikeLayers = !input && selection.merged && data.inPhases;
+  if (!looksAreOnGrid || mergesUnlikeLayers) return input;
+  return lookOf(selection.state) ?? input;
 }

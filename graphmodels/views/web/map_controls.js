@@ -3,15 +3,16 @@
 import { mapPointOf } from "./base_map.js";
 import { byId, byIdAs } from "./dom.js";
 import { clamp, lengthBetween } from "./geometry.js";
-import { NO_SPOT } from "./graph.js";
-import { clearHint, showSelectionHint, showSpotHint } from "./hint.js";
-import { mapContents, stateAt } from "./map_contents.js";
+import { everyState, isReached, NO_SPOT, spots } from "./graph.js";
+import { showPointerHint, showSelectionHint } from "./hint.js";
+import { stateAt } from "./picking.js";
 import { onSelectionChange, selection, selectState } from "./selection.js";
 import { addShortcut } from "./shortcuts.js";
 import { Viewport } from "./viewport.js";
 
 /** @import { BaseMap } from "./base_map.js" */
 /** @import { Point } from "./geometry.js" */
+/** @import { Cause } from "./selection.js" */
 
 /** A pointer that moves fewer pixels than this while it is down has clicked, and not dragged. */
 const MIN_DRAG_PIXELS = 5;
@@ -86,7 +87,7 @@ function setUpPointers(viewport) {
     const from = pressed.get(event.pointerId);
     const to = positionOf(event);
     if (!from) {
-      showSpotHint(map, map.spotAt(to));
+      showPointerHint(map, to);
       return;
     }
     pressed.set(event.pointerId, to);
@@ -102,15 +103,21 @@ function setUpPointers(viewport) {
   canvas.onpointerup = (event) => {
     const wasPressed = pressed.delete(event.pointerId);
     if (!wasPressed || pixelsDragged >= MIN_DRAG_PIXELS) return;
-    const spot = map.spotAt(positionOf(event));
-    selectSpot(spot);
-    showSpotHint(map, spot);
+    selectSpot(map.spotAt(positionOf(event)), "choice");
+    showPointerHint(map, positionOf(event));
   };
 
   canvas.onpointercancel = (event) => {
     pressed.delete(event.pointerId);
   };
-  canvas.onmouseleave = clearHint;
+  canvas.onmouseleave = () => showSelectionHint(map);
+
+  // One finger may scroll the page, as page.css says. Two are always for the map.
+  /** @param {TouchEvent} event */
+  const keepPinch = (event) => {
+    if (event.touches.length > 1) event.preventDefault();
+  };
+  canvas.addEventListener("touchmove", keepPinch, { passive: false });
 }
 
 /**
@@ -127,6 +134,9 @@ function pinchFactor({ from, to, otherFinger }) {
 /** @param {Viewport} viewport */
 function setUpWheel(viewport) {
   viewport.canvas.onwheel = (event) => {
+    // Where the page itself scrolls, the wheel is left to that. A touchpad's pinch holds Ctrl.
+    const pageScrolls = document.documentElement.scrollHeight > innerHeight;
+    if (pageScrolls && !event.ctrlKey) return;
     event.preventDefault();
     const isInPixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL;
     const pixelsPerUnit = isInPixels ? 1 : WHEEL_PIXELS_PER_LINE;
@@ -144,12 +154,12 @@ function setUpArrowKeys(viewport) {
     event.preventDefault();
     const [right, down] = direction;
     if (event.shiftKey) viewport.panBy(PAN_PIXELS * right, PAN_PIXELS * down);
-    else selectSpot(nextSpot(viewport.map, direction));
+    else selectSpot(nextSpot(viewport.map, direction), "step");
   };
 }
 
 /**
- * Return the nearest spot with a state in a direction from the selected one, over any gap.
+ * Return the nearest spot with a reached state in a direction from the selected one, over any gap.
  * @param {BaseMap} map
  * @param {Point} direction
  */
@@ -158,7 +168,9 @@ function nextSpot(map, [right, down]) {
   const sidewaysWeight = map.round ? SIDEWAYS_WEIGHT_ON_CHART : SIDEWAYS_WEIGHT_ON_GRID;
   let bestSpot = NO_SPOT;
   let bestScore = Infinity;
-  for (const spot of mapContents().shown.keys()) {
+  for (const state of everyState) {
+    const spot = spots[state];
+    if (spot === NO_SPOT || !isReached(state)) continue;
     const [x, y] = map.pointOf(spot);
     const ahead = (x - fromX) * right + (y - fromY) * down;
     const sideways = Math.abs((x - fromX) * down + (y - fromY) * right);
@@ -172,13 +184,13 @@ function nextSpot(map, [right, down]) {
 }
 
 /**
- * Select the state on a spot, if there is one.
+ * Select the state on a spot, if one is reached there.
  * @param {number} spot
+ * @param {Cause} cause
  */
-function selectSpot(spot) {
-  if (spot === NO_SPOT) return;
+function selectSpot(spot, cause) {
   const state = stateAt(spot);
-  if (state !== undefined) selectState(state);
+  if (state !== undefined) selectState(state, cause);
 }
 
 /**

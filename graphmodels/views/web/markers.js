@@ -6,9 +6,13 @@ import { colours, WHITE } from "./colours.js";
 /** @import { Pen, ShapeStyle } from "./pen.js" */
 
 /**
- * How a move is drawn: as the route up to the selected step, the route after it, the route in a
- * layer that is not shown, or the path to a state off the route.
- * @typedef {"done" | "ahead" | "elsewhere" | "detour"} LineKind
+ * How a move is drawn.
+ *
+ * - Our route is `done` up to the selected step and `ahead` after it. It is `elsewhere` in a layer
+ *   that is not shown.
+ * - Another program's route is `theirs` for as long as it is legal, and `illegal` after that.
+ * - A selected state that is off our route has its best `wayTo` it, and its best `wayOn` to a goal.
+ * @typedef {"done" | "ahead" | "elsewhere" | "theirs" | "illegal" | "wayTo" | "wayOn"} LineKind
  */
 
 /** Tokens and events are light in either theme, so the ink on them is always dark. */
@@ -21,18 +25,69 @@ export const SELECTION_PURPLE = "#6d28d9";
 /** With more markers of one kind than this, they shrink with the map as it zooms out. */
 export const MAX_LARGE_MARKERS = 60;
 
+/** How much wider than a line its border is. */
+const BORDER_WIDTH = 2.5;
+
 /**
- * Return the style of each kind of line.
- * @param {number} width The width of the widest.
- * @returns {Record<LineKind, ShapeStyle>}
+ * Return the style of each kind of line, from the bottom to the top.
+ * @param {number} width The width of our route.
+ * @returns {Map<LineKind, ShapeStyle & {width: number}>}
  */
-export function lineStyles(width) {
-  return {
-    done: { stroke: colours.route, width },
-    ahead: { stroke: colours.route, width: Math.max(2, width / 2.5) },
-    elsewhere: { stroke: colours.route, width: 1.5, dash: [1, 5] },
-    detour: { stroke: colours.selection, width: Math.max(2, width * 0.6), dash: [7, 6] },
-  };
+function lineStyles(width) {
+  const thin = Math.max(2.5, width * 0.6);
+  return new Map([
+    // Their route is wide and lies under ours, so both show where they go the same way.
+    ["theirs", { stroke: colours.theirs, width: width + 4 }],
+    ["illegal", { stroke: colours.theirs, width: thin, dash: [3, 6] }],
+    // So do the ways of a state off the route, which often share a part of it.
+    ["wayTo", { stroke: colours.way, width: width + 3 }],
+    ["wayOn", { stroke: colours.selection, width: width + 2, dash: [0.1, width + 5] }],
+    ["elsewhere", { stroke: colours.route, width: 2, dash: [1, 5] }],
+    ["ahead", { stroke: colours.route, width: thin }],
+    ["done", { stroke: colours.route, width: width + 1 }],
+  ]);
+}
+
+/**
+ * Draw lines of several kinds. Each has a border, so that it shows on walls and on any colour.
+ * @param {Pen} pen
+ * @param {Map<LineKind, Point[][]>} lines
+ * @param {{width: number}} options
+ */
+export function drawLines(pen, lines, { width }) {
+  const styles = lineStyles(width);
+  for (const [kind, style] of styles) {
+    const border = { ...style, stroke: colours.paper, width: style.width + BORDER_WIDTH };
+    pen.lines(lines.get(kind) ?? [], border);
+  }
+  for (const [kind, style] of styles) pen.lines(lines.get(kind) ?? [], style);
+}
+
+/**
+ * Draw the cross that marks a move which is refused.
+ * @param {Pen} pen
+ * @param {Point} point
+ * @param {{radius: number}} options
+ */
+export function drawCross(pen, [x, y], { radius }) {
+  /** @type {Point[][]} */
+  const strokes = [-radius, radius].map((rise) => [
+    [x - radius, y - rise],
+    [x + radius, y + rise],
+  ]);
+  pen.lines(strokes, { stroke: WHITE, width: 5.5 });
+  pen.lines(strokes, { stroke: DARK_INK, width: 2.5 });
+}
+
+/**
+ * Draw the sign that marks where their route goes wrong.
+ * @param {Pen} pen
+ * @param {Point} point
+ * @param {{radius: number}} options
+ */
+export function drawFault(pen, point, { radius }) {
+  pen.disc(point, radius, { fill: colours.theirs, stroke: colours.paper, width: 2 });
+  pen.text("!", point, { size: radius * 1.6, fill: colours.paper, bold: true });
 }
 
 /**

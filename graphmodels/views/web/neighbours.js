@@ -3,47 +3,21 @@
 import { drawArrows, setUpArrows } from "./arrows.js";
 import { lookOf } from "./boards.js";
 import { button, byId, element, fillKeepingFocus, softText, span } from "./dom.js";
-import {
-  byDistance,
-  differenceLabel,
-  distance,
-  distanceText,
-  isReached,
-  joined,
-  label,
-  states,
-} from "./graph.js";
-import { indicesOf } from "./lists.js";
+import { differenceLabel, distancePhrase, isReached, label, states } from "./graph.js";
 import { SMALL_THUMBNAIL_SIDE, thumbnail } from "./looks.js";
+import { movesOf } from "./moves.js";
 import { data } from "./payload.js";
-import { moveInto, route, stepOf } from "./route.js";
+import { streetName } from "./roads.js";
 import { onSelectionChange, selection, selectState } from "./selection.js";
 import { formatNumber, plural, truncate } from "./text.js";
 
-/** @typedef {"in" | "out"} Side It is also the id of the list that holds those moves. */
-/** @typedef {"route" | "tight" | "slack"} MoveKind */
-
-/**
- * @typedef {object} Move
- * @property {number} neighbour The state at the other end.
- * @property {string} name
- * @property {number} cost
- * @property {MoveKind} kind
- * @property {number} extraCost How much more it costs than the cheapest way to its target, or 0.
- */
+/** @import { Move, Side } from "./moves.js" */
 
 /** Each side lists so many moves at first, and so many more each time that the reader asks. */
-const MOVES_AT_FIRST = 8;
+const MOVES_AT_FIRST = { in: 4, out: 8 };
 const MOVES_ON_REQUEST = 100;
 
 const MAX_LABEL_LENGTH = 120;
-
-/** Where each kind of move comes in a list, and what a screen reader calls it. */
-const KINDS = {
-  route: { rank: 0, description: "on the route" },
-  tight: { rank: 1, description: "tight" },
-  slack: { rank: 2, description: "not tight" },
-};
 
 export function setUpNeighbours() {
   setUpArrows();
@@ -56,16 +30,16 @@ export function setUpNeighbours() {
 
 /**
  * List the moves on one side of the selected state, and say what the list leaves out.
- * @param {Side} side
+ * @param {Side} side It is also the id of the list.
  * @param {number} [requested] How many moves to list, if the reader has asked for more.
  */
 function drawSide(side, requested) {
   const { state } = selection;
   const moves = movesOf(state, side);
   // A reachable state's moves from unreachable ones explain nothing, so they are hidden at first.
-  // They come last in the list, which is in order of distance.
+  // They come last in the list.
   const useful = moves.filter((move) => isReached(move.neighbour) || !isReached(state));
-  const limit = requested ?? Math.min(MOVES_AT_FIRST, useful.length);
+  const limit = requested ?? Math.min(MOVES_AT_FIRST[side], useful.length);
   const items = moves.slice(0, limit).map(moveItem);
 
   if (moves.length > limit) {
@@ -76,6 +50,9 @@ function drawSide(side, requested) {
   }
   const notes = notesOnMissingMoves(state, side);
   if (moves.length === 0 && notes.length === 0) notes.push(`no moves ${side}`);
+  if (moves.length > 0 && side === "out" && data.isPartial) {
+    notes.push("a partial graph cannot tell what other moves lose");
+  }
   for (const note of notes) items.push(element("li", {}, softText(note)));
   fillKeepingFocus(byId(side), items);
 }
@@ -107,80 +84,37 @@ function notesOnMissingMoves(state, side) {
 }
 
 /**
- * Return the moves on one side of a state, in the order in which they are listed.
- * @param {number} state
- * @param {Side} side
- */
-function movesOf(state, side) {
-  const ownEnds = side === "in" ? data.edges.target : data.edges.source;
-  const moves = indicesOf(ownEnds, state).map((edge) => moveAlong(edge, side));
-  return moves.sort(byKindThenDistance);
-}
-
-/**
- * @param {Move} one
- * @param {Move} other
- */
-function byKindThenDistance(one, other) {
-  if (one.kind !== other.kind) return KINDS[one.kind].rank - KINDS[other.kind].rank;
-  return byDistance(one.neighbour, other.neighbour);
-}
-
-/**
- * @param {number} edge
- * @param {Side} side
- * @returns {Move}
- */
-function moveAlong(edge, side) {
-  const { edges } = data;
-  const source = edges.source[edge];
-  const target = edges.target[edge];
-  const cost = edges.cost[edge];
-  const neighbour = side === "in" ? source : target;
-
-  const step = stepOf.get(source);
-  if (step !== undefined && route[step + 1] === target) {
-    return { neighbour, name: moveInto(step + 1), cost, kind: "route", extraCost: 0 };
-  }
-  const name = data.moves[edges.move[edge]];
-  if (edges.tight[edge]) return { neighbour, name, cost, kind: "tight", extraCost: 0 };
-
-  // The difference is not finite unless both ends have a proven distance.
-  const difference = joined(distance(source), cost) - distance(target);
-  const extraCost = Number.isFinite(difference) ? difference : 0;
-  return { neighbour, name, cost, kind: "slack", extraCost };
-}
-
-/** @param {Move} move */
-function moveItem(move) {
-  let costText = `cost ${formatNumber(move.cost)}`;
-  if (move.extraCost > 0) costText += ` (+${formatNumber(move.extraCost)})`;
-  const caption = element("span", { class: "move" }, span(move.name), softText(costText));
-  return element("li", { "data-kind": move.kind }, neighbourButton(move), caption);
-}
-
-/**
- * Make the button that shows how a neighbour differs from the selected state, and selects it.
+ * Make the button that describes a move and the neighbour at its other end, and selects that.
  * @param {Move} move
  */
-function neighbourButton({ neighbour, name, cost, kind }) {
-  const title = `${label(neighbour)}; distance: ${distanceText(neighbour)}`;
-  const description = `${name}, cost ${formatNumber(cost)}, ${KINDS[kind].description}: ${title}`;
+function moveItem({ neighbour, name, link, cost, kind, standing, isTheirs }) {
+  const street = streetName(link);
+  const title = truncate(street ? `${name} along ${street}` : name, MAX_LABEL_LENGTH);
+  const costText = `cost ${formatNumber(cost)}`;
+  const standings = [isTheirs && "their move", standing].filter(Boolean);
+  const destination = `${label(neighbour)}; ${distancePhrase(neighbour)}`;
+  const description = `${[title, costText, ...standings].join(", ")}: ${destination}`;
+
   const picture = thumbnail(neighbour, {
     maxSide: SMALL_THUMBNAIL_SIDE,
     comparedWith: lookOf(selection.state),
   });
-  return button(
-    { class: "node", title, "aria-label": description },
-    () => selectState(neighbour),
-    picture ?? span(truncate(differenceLabel(neighbour, selection.state), MAX_LABEL_LENGTH)),
-    element("b", {}, shortDistanceText(neighbour)),
+  const difference = truncate(differenceLabel(neighbour, selection.state), MAX_LABEL_LENGTH);
+  const tags = span(
+    isTheirs && element("span", { class: "tag theirs" }, "their move"),
+    " ",
+    standing && element("span", { class: `standing ${kind}` }, standing),
   );
-}
-
-/** @param {number} state */
-function shortDistanceText(state) {
-  if (!isReached(state)) return "–";
-  const text = formatNumber(states.distance[state]);
-  return states.unproven[state] ? `≤${text}` : text;
+  const node = button(
+    { class: "node", title: destination, "aria-label": description },
+    () => selectState(neighbour),
+    element("span", { class: "line" }, span(element("b", {}, title), `, ${costText}`), tags),
+    element(
+      "span",
+      { class: "line" },
+      picture ?? element("span", { class: "label" }, difference),
+      softText(distancePhrase(neighbour)),
+    ),
+  );
+  return element("li", { "data-kind": kind }, node);
 }

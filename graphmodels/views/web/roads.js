@@ -142,6 +142,17 @@ export function courseOf(link, fromSpot) {
 }
 
 /**
+ * Return a link from one spot to another, or else one that leads back, or else NO_LINK.
+ * @param {number} from
+ * @param {number} to
+ */
+export function linkJoining(from, to) {
+  const links = chart?.links ?? [];
+  const forward = links.findIndex((ends) => ends[0] === from && ends[1] === to);
+  return forward >= 0 ? forward : links.findIndex((ends) => ends[0] === to && ends[1] === from);
+}
+
+/**
  * Return the distinct names of the streets that meet at a spot, in alphabetical order.
  * @param {number} spot
  */

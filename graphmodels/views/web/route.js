@@ -1,63 +1,119 @@
-// Looking up the route: its steps, and what happens at each. Step 0 is the start.
+// Looking up a route, ours or theirs: its steps, and what happens at each. Step 0 is the start.
 
 import { states } from "./graph.js";
 import { groupBy } from "./lists.js";
 import { data } from "./payload.js";
+import { NO_LINK, streetName } from "./roads.js";
 
-/** @import { Mark } from "./payload.js" */
+/** @import { Mark, RouteColumns } from "./payload.js" */
 
 /** The symbol of a mark on a cell that was changed, such as a broken wall. */
 const CHANGED_CELL = "X";
 
-/** The state at each step. */
-export const route = data.route.states;
-export const hasRoute = route.length > 0;
-export const lastStep = route.length - 1;
-export const everyStep = [...route.keys()];
+export class Route {
+  #columns;
+  #marksByStep;
+  #stepOfState;
 
-/** The step of each state that is on the route. */
-export const stepOf = new Map(route.map((state, step) => [state, step]));
+  /** @param {RouteColumns} columns */
+  constructor(columns) {
+    this.#columns = columns;
+    this.#marksByStep = groupBy(columns.marks, (mark) => mark.step);
+    this.#stepOfState = new Map(columns.states.map((state, step) => [state, step]));
 
-const marksByStep = groupBy(data.marks, (mark) => mark.step);
+    /** The state at each step. */
+    this.states = columns.states;
+    /** The cost so far at each step. */
+    this.totals = columns.totals;
+    this.marks = columns.marks;
+    this.exists = this.states.length > 0;
+    this.lastStep = this.states.length - 1;
+    this.everyStep = [...this.states.keys()];
+    /** The two ends, each event, and each change of layer or street. */
+    this.milestones = this.everyStep.filter((step) => this.#isMilestone(step));
+  }
 
-/** The steps at which something happens: the two ends, each event, and each change of layer. */
-export const milestones = everyStep.filter(
-  (step) => step === 0 || step === lastStep || hasEvents(step) || changesLayer(step),
-);
+  /** @param {number} state */
+  includes(state) {
+    return this.#stepOfState.has(state);
+  }
+
+  /**
+   * Return a step at which the route is in a state. A route may come to a state twice, so the
+   * `preferred` step is returned if it is one of them. It is also returned if there is none.
+   * @param {number} state
+   * @param {number} preferred
+   */
+  stepAt(state, preferred) {
+    if (this.states[preferred] === state) return preferred;
+    return this.#stepOfState.get(state) ?? preferred;
+  }
+
+  /**
+   * Return the name of the move that leads to a step.
+   * @param {number} step
+   */
+  moveInto(step) {
+    if (step === 0) return "start";
+    return data.moves[this.#columns.moves[step - 1]];
+  }
+
+  /** @param {number} step It is not the start. */
+  costInto(step) {
+    return this.#columns.costs[step - 1];
+  }
+
+  /** @param {number} step */
+  linkInto(step) {
+    return this.#columns.links?.[step - 1] ?? NO_LINK;
+  }
+
+  /** @param {number} step */
+  streetInto(step) {
+    return streetName(this.linkInto(step));
+  }
+
+  /**
+   * Return whether a step is in another layer than the step before it.
+   * @param {number} step
+   */
+  changesLayer(step) {
+    return step > 0 && states.layer[this.states[step]] !== states.layer[this.states[step - 1]];
+  }
+
+  /** @param {number} step */
+  hasEvents(step) {
+    return this.#marksByStep.has(step);
+  }
+
+  /**
+   * Return a description of each event at a step.
+   * @param {number} step
+   */
+  eventsAt(step) {
+    const marks = this.#marksByStep.get(step) ?? [];
+    return marks.map(describeEvent);
+  }
+
+  /** @param {number} step */
+  #isMilestone(step) {
+    if (step === 0 || step === this.lastStep) return true;
+    const changesStreet = this.streetInto(step) !== this.streetInto(step - 1);
+    return changesStreet || this.hasEvents(step) || this.changesLayer(step);
+  }
+}
+
+/** The best route. It has no steps if there is none. */
+export const ourRoute = new Route(data.route);
+
+/** Another program's route, for as long as it is legal. */
+export const theirRoute = data.theirs ? new Route(data.theirs.route) : undefined;
 
 /**
- * Return the name of the move that leads to a step.
- * @param {number} step
+ * Return a description of an event, such as "key collected: a".
+ * @param {Mark} mark
  */
-export function moveInto(step) {
-  if (step === 0) return "start";
-  return data.moves[data.route.moves[step - 1]];
-}
-
-/**
- * Return whether a step is in another layer than the step before it.
- * @param {number} step
- */
-export function changesLayer(step) {
-  return step > 0 && states.layer[route[step]] !== states.layer[route[step - 1]];
-}
-
-/** @param {number} step */
-export function hasEvents(step) {
-  return marksByStep.has(step);
-}
-
-/**
- * Return a description of each event at a step, such as "key collected: a".
- * @param {number} step
- */
-export function eventsAt(step) {
-  const marks = marksByStep.get(step) ?? [];
-  return marks.map(describeEvent);
-}
-
-/** @param {Mark} mark */
-function describeEvent({ text, symbol }) {
-  const textSaysAll = text.includes(symbol) || symbol === CHANGED_CELL;
+export function describeEvent({ text, symbol }) {
+  const textSaysAll = text.split(" ").includes(symbol) || symbol === CHANGED_CELL;
   return textSaysAll ? text : `${text}: ${symbol}`;
 }

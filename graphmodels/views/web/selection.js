@@ -6,11 +6,15 @@
 import { clamp } from "./geometry.js";
 import { isLayered, states } from "./graph.js";
 import { data } from "./payload.js";
-import { hasRoute, lastStep, route, stepOf } from "./route.js";
+import { ourRoute, theirRoute } from "./route.js";
+
+/** @import { Route } from "./route.js" */
 
 /**
  * @typedef {object} Choices
  * @property {number} state
+ * @property {number} step The state's step on our route. Off that, it is the step to return to.
+ * @property {number} theirStep The same for their route.
  * @property {boolean} merged Whether the map shows all layers at once.
  * @property {boolean} best Whether the map marks the states of every best route.
  * @property {boolean} dark Whether the page has the dark theme.
@@ -18,69 +22,104 @@ import { hasRoute, lastStep, route, stepOf } from "./route.js";
 
 /** @typedef {Partial<Choices>} Changes */
 
+/**
+ * What made a change: one choice, one of many small steps such as those of Play, or the address.
+ * @typedef {"choice" | "step" | "address"} Cause
+ */
+
+/** @typedef {(changes: Changes, cause: Cause) => void} Listener */
+
 /** The choices that are on or off. Each name is also a button's id and a key in the address. */
 export const SWITCHES = /** @type {const} */ (["merged", "best", "dark"]);
 
-const opensOnOneLayer = data.grid !== undefined && data.inPhases;
+/** On a grid with a longer side, the dotted parts of a route in other layers are hard to see. */
+const MAX_SIDE_FOR_ONE_LAYER = 40;
 
-/**
- * The `step` is that of the state. While the state is off the route, it is the step to return to.
- * @type {Choices & {step: number}}
- */
-const current = {
+const isSmallGrid =
+  data.grid !== undefined && Math.max(...data.grid.shape) <= MAX_SIDE_FOR_ONE_LAYER;
+// Where each layer has walls of its own, like the floors of a building, no one map shows them all.
+const hasUnlikeLayers = data.looks?.onGrid === true && !data.grid?.board;
+const opensOnOneLayer = data.inPhases && (hasUnlikeLayers || (isSmallGrid && !theirRoute));
+
+/** @type {Readonly<Choices>} */
+export const openingSelection = {
   state: data.focus,
-  step: stepOf.get(data.focus) ?? 0,
+  step: 0,
+  theirStep: data.theirs?.fault?.position ?? 0,
   merged: isLayered && !opensOnOneLayer,
   best: data.aboutAllBest,
   dark: matchMedia("(prefers-color-scheme: dark)").matches,
 };
 
-/** @type {Readonly<typeof current>} */
+const current = { ...openingSelection };
+
+/** @type {Readonly<Choices>} */
 export const selection = current;
 
-/** @type {((changes: Changes) => void)[]} */
+/** @type {Listener[]} */
 const listeners = [];
 
 /**
  * Have a function called after each change. Listeners are called in the order they were added.
- * @param {(changes: Changes) => void} listener
+ * @param {Listener} listener
  */
 export function onSelectionChange(listener) {
   listeners.push(listener);
 }
 
-/** @param {Changes} changes */
-export function changeSelection(changes) {
-  Object.assign(current, changes);
-  current.step = stepOf.get(current.state) ?? current.step;
-  for (const listener of listeners) listener(changes);
-}
-
-/** @param {number} state */
-export function selectState(state) {
-  changeSelection({ state });
-}
-
 /**
- * Select a step of the route. A step beyond either end stands for that end.
- * @param {number} step
+ * @param {Changes} changes
+ * @param {Cause} cause
  */
-export function selectStep(step) {
-  if (hasRoute) selectState(route[clamp(step, 0, lastStep)]);
+export function changeSelection(changes, cause = "choice") {
+  Object.assign(current, changes);
+  current.step = ourRoute.stepAt(current.state, current.step);
+  current.theirStep = theirRoute?.stepAt(current.state, current.theirStep) ?? 0;
+  for (const listener of listeners) listener(changes, cause);
 }
 
 /**
- * Move forwards or backwards along the route. From off the route, only return to it.
+ * @param {number} state
+ * @param {Cause} cause
+ */
+export function selectState(state, cause = "choice") {
+  changeSelection({ state }, cause);
+}
+
+/**
+ * Return the selected step of a route, or the step to return to if the selection is off it.
+ * @param {Route} route
+ */
+export function stepOn(route) {
+  return route === ourRoute ? selection.step : selection.theirStep;
+}
+
+/**
+ * Select a step of a route. A step beyond either end stands for that end.
+ * @param {Route} route
+ * @param {number} wanted
+ * @param {Cause} cause
+ */
+export function selectStep(route, wanted, cause = "choice") {
+  if (!route.exists) return;
+  const step = clamp(wanted, 0, route.lastStep);
+  const state = route.states[step];
+  changeSelection(route === ourRoute ? { state, step } : { state, theirStep: step }, cause);
+}
+
+/**
+ * Move forwards or backwards along a route. From off the route, only return to it.
+ * @param {Route} route
  * @param {number} steps
  */
-export function stepBy(steps) {
-  if (isOnRoute()) selectStep(selection.step + steps);
-  else selectStep(selection.step);
+export function stepBy(route, steps) {
+  const offset = route.includes(selection.state) ? steps : 0;
+  selectStep(route, stepOn(route) + offset, "step");
 }
 
-/** Return whether the selected state is on the route. */
+/** Return whether the selected state is on our route. */
 export function isOnRoute() {
-  return stepOf.has(selection.state);
+  return ourRoute.includes(selection.state);
 }
 
 /**

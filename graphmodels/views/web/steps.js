@@ -1,34 +1,16 @@
-// The list of the route's steps. With no route, it lists the states that best explain why.
+// The list of a route's steps.
 
 import { baseMap } from "./base_map.js";
-import { button, byId, currentItem, element, fillKeepingFocus, softText, span } from "./dom.js";
+import { button, currentItem, element, fillKeepingFocus, softText, span } from "./dom.js";
 import { clamp } from "./geometry.js";
-import {
-  distance,
-  distanceText,
-  everyState,
-  hasProvenDistance,
-  isLayered,
-  label,
-  layerLabel,
-  NO_SPOT,
-  spots,
-  states,
-} from "./graph.js";
-import { indicesOf } from "./lists.js";
+import { isLayered, layerLabel, NO_SPOT, spots, states } from "./graph.js";
 import { data } from "./payload.js";
-import {
-  changesLayer,
-  eventsAt,
-  everyStep,
-  hasRoute,
-  lastStep,
-  milestones,
-  moveInto,
-  route,
-} from "./route.js";
-import { onSelectionChange, selection, selectState, selectStep, stepBy } from "./selection.js";
+import { ownTitle } from "./roads.js";
+import { ourRoute } from "./route.js";
+import { onSelectionChange, selection, selectStep, stepBy, stepOn } from "./selection.js";
 import { formatNumber, plural, truncate } from "./text.js";
+
+/** @import { Route } from "./route.js" */
 
 // Of a longer route, the list has so many steps and milestones on each side of the selected step.
 const MAX_STEPS_LISTED_IN_FULL = 100;
@@ -39,11 +21,7 @@ const NEARBY_MILESTONES = 30;
 const TOP_SCROLL_MARGIN = 20;
 const BOTTOM_SCROLL_MARGIN = 60;
 
-/** With no route, the list has up to so many starts, and as many goals. */
-const MAX_ENDS_LISTED = 8;
-
-const MAX_SPOT_NAME_LENGTH = 60;
-const MAX_LABEL_LENGTH = 200;
+const MAX_NAME_LENGTH = 60;
 
 const STEPS_BY_KEY = new Map([
   ["ArrowUp", -1],
@@ -52,153 +30,173 @@ const STEPS_BY_KEY = new Map([
   ["End", Infinity],
 ]);
 
-const list = byId("steps");
+export class StepList {
+  /**
+   * @param {HTMLElement} list
+   * @param {Route} route
+   */
+  constructor(list, route) {
+    this.list = list;
+    this.route = route;
+    /** Whether it lists only where each street begins, as directions do. */
+    this.isByStreet = route.everyStep.some((step) => route.streetInto(step));
 
-export function setUpSteps() {
-  if (!hasRoute) {
-    byId("route-title").textContent = "No route";
-    onSelectionChange(drawKeyStates);
-    return;
+    list.onkeydown = (event) => {
+      const steps = STEPS_BY_KEY.get(event.key);
+      if (steps === undefined) return;
+      event.preventDefault();
+      stepBy(route, steps);
+    };
+    onSelectionChange(() => this.#draw());
   }
-  list.onkeydown = (event) => {
-    const steps = STEPS_BY_KEY.get(event.key);
-    if (steps === undefined) return;
-    event.preventDefault();
-    stepBy(steps);
-  };
-  onSelectionChange(drawSteps);
-}
 
-function drawSteps() {
-  const columnNames = [span("step"), span("move"), span("cost so far")];
-  /** @type {HTMLElement[]} */
-  const rows = [element("div", { class: "row heading" }, columnNames)];
-  let previousStep = -1;
-  for (const step of stepsToList()) {
-    const skipped = step - previousStep - 1;
-    if (skipped > 0) rows.push(gapRow({ skipped, nextStep: step }));
-    rows.push(stepRow(step));
-    previousStep = step;
+  #draw() {
+    const columnNames = [span("step"), span("move"), span("cost so far")];
+    /** @type {HTMLElement[]} */
+    const rows = [element("div", { class: "row heading" }, columnNames)];
+    let previousStep = -1;
+    for (const step of this.#stepsToList()) {
+      if (this.#needsGapRow(previousStep, step)) rows.push(this.#gapRow(previousStep, step));
+      rows.push(this.#stepRow(step));
+      previousStep = step;
+    }
+    const items = rows.map((row) => element("li", {}, row));
+    fillKeepingFocus(this.list, items);
+    this.#scrollToCurrentRow();
   }
-  showRows(rows);
-  scrollToCurrentRow();
-}
 
-/** Return all steps of a short route. Of a long one, return its ends and what is nearby. */
-function stepsToList() {
-  if (route.length <= MAX_STEPS_LISTED_IN_FULL) return everyStep;
-  const next = milestones.findIndex((step) => step >= selection.step);
-  const first = Math.max(0, next - NEARBY_MILESTONES);
-  const steps = new Set([0, lastStep, ...milestones.slice(first, next + NEARBY_MILESTONES)]);
-  for (let offset = -NEARBY_STEPS; offset <= NEARBY_STEPS; offset++) {
-    steps.add(clamp(selection.step + offset, 0, lastStep));
+  /** Return all steps of a short route. Of a long one, return its ends and what is nearby. */
+  #stepsToList() {
+    const { everyStep, lastStep, milestones } = this.route;
+    if (everyStep.length <= MAX_STEPS_LISTED_IN_FULL && !this.isByStreet) return everyStep;
+    const now = stepOn(this.route);
+    const next = milestones.findIndex((step) => step >= now);
+    const first = Math.max(0, next - NEARBY_MILESTONES);
+    const steps = new Set([0, lastStep, ...milestones.slice(first, next + NEARBY_MILESTONES)]);
+    const reach = this.isByStreet ? 0 : NEARBY_STEPS;
+    for (let offset = -reach; offset <= reach; offset++) {
+      steps.add(clamp(now + offset, 0, lastStep));
+    }
+    if (this.#faultyStep !== undefined) steps.add(this.#faultyStep);
+    return [...steps].sort((one, other) => one - other);
   }
-  return [...steps].sort((one, other) => one - other);
+
+  /**
+   * Return whether the steps between two rows need a row. Those along one street do not.
+   * @param {number} above
+   * @param {number} below
+   */
+  #needsGapRow(above, below) {
+    if (!this.isByStreet) return below > above + 1;
+    return this.route.milestones.some((step) => above < step && step < below);
+  }
+
+  /**
+   * Make the row for steps that are not listed. A click on it selects the middle one.
+   * @param {number} above
+   * @param {number} below
+   */
+  #gapRow(above, below) {
+    return button(
+      { class: "row soft", tabindex: -1 },
+      () => selectStep(this.route, Math.floor((above + below) / 2)),
+      span("⋮"),
+      span(plural(below - above - 1, "step")),
+    );
+  }
+
+  /** @param {number} step */
+  #stepRow(step) {
+    const { route } = this;
+    const state = route.states[step];
+    const isChosen = step === stepOn(route);
+    const attributes = {
+      class: states.outside[state] ? "row outside" : "row",
+      "aria-current": isChosen && state === selection.state,
+      // Tab stops at only one row. From there, the arrow keys move through the list.
+      tabindex: isChosen ? 0 : -1,
+    };
+    return button(
+      attributes,
+      () => selectStep(route, step),
+      span(String(this.#numberOf(step))),
+      span(route.moveInto(step), this.#placeNote(step)),
+      span(formatNumber(route.totals[step])),
+      element("span", { class: "notes" }, this.#tagsOf(step)),
+    );
+  }
+
+  /**
+   * Return the number that a step is known by. Their own list leaves out moves on the spot.
+   * @param {number} step
+   */
+  #numberOf(step) {
+    return this.route === ourRoute ? step : (data.theirs?.steps[step] ?? step);
+  }
+
+  /** The step at which their route first loses, if this list is theirs. */
+  get #faultyStep() {
+    const { theirs } = data;
+    if (this.route === ourRoute || !theirs?.fault || !theirs.isLegal) return undefined;
+    return theirs.steps.indexOf(theirs.fault.step);
+  }
+
+  /**
+   * On a chart, name the street of a step, or else the node that it comes to.
+   * @param {number} step
+   */
+  #placeNote(step) {
+    const { route } = this;
+    const spot = spots[route.states[step]];
+    if (!data.chart || !baseMap || spot === NO_SPOT) return undefined;
+    const street = route.streetInto(step);
+    if (street) return ` along ${truncate(street, MAX_NAME_LENGTH)}`;
+
+    const name = truncate(ownTitle(spot) || baseMap.spotName(spot), MAX_NAME_LENGTH);
+    if (step === 0) return softText(` at ${name}`);
+    if (spot === spots[route.states[step - 1]]) return undefined;
+    return softText(` → ${name}`);
+  }
+
+  /**
+   * Make the tags under a step: its events, the layer that it enters, and how it stands.
+   * @param {number} step
+   */
+  #tagsOf(step) {
+    const { route } = this;
+    const state = route.states[step];
+    const tags = route.eventsAt(step).map((text) => tag(text, "event"));
+    const entersLayer = route.changesLayer(step) || (step === 0 && isLayered);
+    if (entersLayer) tags.push(tag(layerLabel(state)));
+    if (step === this.#faultyStep) tags.push(tag("first loses here", "theirs"));
+
+    const wasOutside = step > 0 && states.outside[route.states[step - 1]];
+    if (states.outside[state] && !wasOutside) tags.push(tag("grey steps are not in the cut"));
+    if (step === route.lastStep) tags.push(this.#lastTag());
+    return tags;
+  }
+
+  #lastTag() {
+    const { theirs } = data;
+    if (this.route === ourRoute || !theirs?.fault || theirs.isLegal) return tag("goal");
+    const text = theirs.fault.isMove ? `step ${theirs.fault.step} is illegal` : "short of a goal";
+    return tag(text, "theirs");
+  }
+
+  #scrollToCurrentRow() {
+    const { list } = this;
+    const row = currentItem(list);
+    if (!row) return;
+    const top = row.offsetTop - list.scrollTop;
+    const isNearAnEnd = top < TOP_SCROLL_MARGIN || top > list.clientHeight - BOTTOM_SCROLL_MARGIN;
+    if (isNearAnEnd) list.scrollTop += top - list.clientHeight / 2;
+  }
 }
 
 /**
- * Make the row for steps that are not listed. A click on it selects the middle one.
- * @param {{skipped: number, nextStep: number}} gap
+ * @param {string} text
+ * @param {string} kind
  */
-function gapRow({ skipped, nextStep }) {
-  const middleStep = nextStep - Math.ceil(skipped / 2);
-  return button(
-    { class: "row soft", tabindex: -1 },
-    () => selectStep(middleStep),
-    span("⋮"),
-    span(plural(skipped, "step")),
-  );
-}
-
-/** @param {number} step */
-function stepRow(step) {
-  const state = route[step];
-  const attributes = {
-    class: states.outside[state] ? "row outside" : "row",
-    "aria-current": state === selection.state,
-    // Tab stops at only one row. From there, the arrow keys move through the list.
-    tabindex: step === selection.step ? 0 : -1,
-  };
-  return button(
-    attributes,
-    () => selectStep(step),
-    span(String(step)),
-    span(moveInto(step), arrivalNote(step)),
-    span(formatNumber(data.route.totals[step])),
-    element("span", { class: "notes" }, tagsOf(step)),
-  );
-}
-
-/**
- * On a chart, name the node that a step comes to, unless the step stays on the same node.
- * @param {number} step
- */
-function arrivalNote(step) {
-  const spot = spots[route[step]];
-  if (!data.chart || !baseMap || spot === NO_SPOT) return undefined;
-  const name = truncate(baseMap.spotName(spot), MAX_SPOT_NAME_LENGTH);
-  if (step === 0) return softText(` at ${name}`);
-  if (spot === spots[route[step - 1]]) return undefined;
-  return softText(` → ${name}`);
-}
-
-/**
- * Make the tags under a step: its events, the layer that it enters, and "goal".
- * @param {number} step
- */
-function tagsOf(step) {
-  const tags = eventsAt(step).map((text) => element("span", { class: "tag event" }, text));
-  const entersLayer = changesLayer(step) || (step === 0 && isLayered);
-  if (entersLayer) tags.push(element("span", { class: "tag" }, layerLabel(route[step])));
-  if (step === lastStep) tags.push(element("span", { class: "tag" }, "goal"));
-  return tags;
-}
-
-function scrollToCurrentRow() {
-  const row = currentItem(list);
-  if (!row) return;
-  const top = row.offsetTop - list.scrollTop;
-  const isNearAnEnd = top < TOP_SCROLL_MARGIN || top > list.clientHeight - BOTTOM_SCROLL_MARGIN;
-  if (isNearAnEnd) list.scrollTop += top - list.clientHeight / 2;
-}
-
-/** List the starts, the farthest state that they reach, and the goals. */
-function drawKeyStates() {
-  const starts = indicesOf(states.start, 1).slice(0, MAX_ENDS_LISTED);
-  const goals = indicesOf(states.goal, 1).slice(0, MAX_ENDS_LISTED);
-  const farthest = farthestState();
-
-  const rows = starts.map((state) => keyStateRow("start", state));
-  if (farthest !== undefined) rows.push(keyStateRow("farthest reached", farthest));
-  for (const state of goals) rows.push(keyStateRow("goal", state));
-  showRows(rows);
-}
-
-/** Return the first of the states with the largest proven distance, if any state has one. */
-function farthestState() {
-  const reached = everyState.filter(hasProvenDistance);
-  if (reached.length === 0) return undefined;
-  return reached.reduce((best, state) => (distance(state) > distance(best) ? state : best));
-}
-
-/**
- * @param {string} role
- * @param {number} state
- */
-function keyStateRow(role, state) {
-  const emptyStepColumn = softText("");
-  return button(
-    { class: "row key-state", "aria-current": state === selection.state },
-    () => selectState(state),
-    emptyStepColumn,
-    span(role),
-    distanceText(state),
-    element("span", { class: "notes soft" }, truncate(label(state), MAX_LABEL_LENGTH)),
-  );
-}
-
-/** @param {HTMLElement[]} rows */
-function showRows(rows) {
-  const items = rows.map((row) => element("li", {}, row));
-  fillKeepingFocus(list, items);
+function tag(text, kind = "") {
+  return element("span", { class: `tag ${kind}` }, text);
 }

@@ -3,7 +3,6 @@
 import { reloadColours } from "./colours.js";
 import { byId } from "./dom.js";
 import { isLayered, layerLabel } from "./graph.js";
-import { drawLegend } from "./legend.js";
 import { data } from "./payload.js";
 import { changeSelection, onSelectionChange, selection, SWITCHES } from "./selection.js";
 
@@ -22,7 +21,6 @@ function applySwitches() {
   for (const name of SWITCHES) byId(name).ariaPressed = String(selection[name]);
   document.documentElement.classList.toggle("dark", selection.dark);
   reloadColours();
-  drawLegend();
 }
 
 /** Say which layer the map shows, and name its axes unless they are the usual rows and columns. */

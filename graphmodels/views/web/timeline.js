@@ -3,16 +3,7 @@
 import { setUpCostPlot } from "./cost_plot.js";
 import { byId, byIdAs } from "./dom.js";
 import { layerLabel } from "./graph.js";
-import { data } from "./payload.js";
-import {
-  changesLayer,
-  eventsAt,
-  hasRoute,
-  lastStep,
-  milestones,
-  moveInto,
-  route,
-} from "./route.js";
+import { ourRoute } from "./route.js";
 import { isOnRoute, onSelectionChange, selection, selectStep, stepBy } from "./selection.js";
 import { addShortcut } from "./shortcuts.js";
 import { formatNumber } from "./text.js";
@@ -24,6 +15,7 @@ const SLOW_TICK_MS = 400;
 const FAST_TICK_MS = 100;
 const MAX_TICKS = 600;
 
+const { lastStep, milestones, totals } = ourRoute;
 const slider = byIdAs("step", HTMLInputElement);
 
 /**
@@ -33,33 +25,38 @@ const slider = byIdAs("step", HTMLInputElement);
 let playTimer;
 
 export function setUpTimeline() {
-  addShortcut(["ArrowLeft", ","], () => stepBy(-1));
-  addShortcut(["ArrowRight", "."], () => stepBy(1));
+  addShortcut(["ArrowLeft", ","], () => stepBy(ourRoute, -1));
+  addShortcut(["ArrowRight", "."], () => stepBy(ourRoute, 1));
   addShortcut(["["], selectPreviousMilestone);
   addShortcut(["]"], selectNextMilestone);
-  if (!hasRoute) {
+  if (!ourRoute.exists) {
     byId("timeline").hidden = true;
     return;
   }
 
   setUpCostPlot();
   slider.max = String(lastStep);
-  slider.oninput = () => selectStep(Number(slider.value));
-  byId("back").onclick = () => stepBy(-1);
-  byId("next").onclick = () => stepBy(1);
+  slider.oninput = () => selectStep(ourRoute, Number(slider.value), "step");
+  byId("back").onclick = () => stepBy(ourRoute, -1);
+  byId("next").onclick = () => stepBy(ourRoute, 1);
   byId("play").onclick = togglePlaying;
-  onSelectionChange(() => {
-    if (!isOnRoute()) pause();
+  // Each step draws the lists anew. A button that goes between the press and the release of a
+  // pointer is never clicked, so Play stops at the press.
+  addEventListener("pointerdown", ({ target }) => {
+    if (target !== byId("play")) pause();
+  });
+  onSelectionChange((changes, cause) => {
+    if ("state" in changes && cause !== "step") pause();
     updateControls();
   });
 }
 
 function selectPreviousMilestone() {
-  selectStep(milestones.findLast((step) => step < selection.step) ?? 0);
+  selectStep(ourRoute, milestones.findLast((step) => step < selection.step) ?? 0, "step");
 }
 
 function selectNextMilestone() {
-  selectStep(milestones.find((step) => step > selection.step) ?? lastStep);
+  selectStep(ourRoute, milestones.find((step) => step > selection.step) ?? lastStep, "step");
 }
 
 function updateControls() {
@@ -76,15 +73,15 @@ function updateControls() {
 function describeSelectedStep() {
   if (!isOnRoute()) return "The selected state is off the route.";
   const { step } = selection;
-  const { costs, totals } = data.route;
-  let move = moveInto(step);
-  if (step > 0) move += `, cost ${formatNumber(costs[step - 1])}`;
+  let move = ourRoute.moveInto(step);
+  if (ourRoute.streetInto(step)) move += ` along ${ourRoute.streetInto(step)}`;
+  if (step > 0) move += `, cost ${formatNumber(ourRoute.costInto(step))}`;
   const phrases = [
     `Step ${step} of ${lastStep}: ${move}`,
     `total ${formatNumber(totals[step])} of ${formatNumber(totals[lastStep])}`,
-    ...eventsAt(step),
+    ...ourRoute.eventsAt(step),
   ];
-  if (changesLayer(step)) phrases.push(`now ${layerLabel(route[step])}`);
+  if (ourRoute.changesLayer(step)) phrases.push(`now ${layerLabel(selection.state)}`);
   return phrases.join(" · ");
 }
 
@@ -95,11 +92,11 @@ function togglePlaying() {
 
 /** Play the route from the selected step, or from its start if the last step is selected. */
 function play() {
-  if (selection.step === lastStep) selectStep(0);
+  if (selection.step === lastStep) selectStep(ourRoute, 0, "step");
   const stepsPerTick = Math.ceil(lastStep / MAX_TICKS);
   const tickMs = lastStep > MAX_STEPS_PLAYED_SLOWLY ? FAST_TICK_MS : SLOW_TICK_MS;
   playTimer = setInterval(() => {
-    if (selection.step < lastStep) stepBy(stepsPerTick);
+    if (selection.step < lastStep) stepBy(ourRoute, stepsPerTick);
     else pause();
   }, tickMs);
   byId("play").textContent = "Pause";

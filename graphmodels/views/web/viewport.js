@@ -8,6 +8,7 @@ import { byId } from "./dom.js";
 import { boundingBox, intersection } from "./geometry.js";
 import { layers } from "./graph.js";
 import { drawMap } from "./map.js";
+import { Minimap } from "./minimap.js";
 import { data } from "./payload.js";
 import { onSelectionChange, selection } from "./selection.js";
 
@@ -45,6 +46,7 @@ export class Viewport {
     this.map = map;
     this.camera = map.camera;
     this.areaToFit = areaToFit(map);
+    this.minimap = map.overview && new Minimap(map, map.overview, (point) => this.#goTo(point));
 
     new ResizeObserver(() => this.#resize()).observe(canvas);
     onSelectionChange((changes) => {
@@ -108,7 +110,16 @@ export class Viewport {
     const point = screenPointOf(this.map, selection.state);
     if (point && camera.isInView(point)) this.zoomAt(point, factor);
     else this.zoomAt([camera.width / 2, camera.height / 2], factor);
-    if (camera.scale < this.map.readableScale) this.stopFollowing();
+    if (factor < 1 && camera.scale < this.map.readableScale) this.stopFollowing();
+    this.#refresh();
+  }
+
+  /** @param {Point} mapPoint */
+  #goTo(mapPoint) {
+    this.camera.centreOn(mapPoint);
+    this.#fitted = false;
+    this.#following = false;
+    this.#refresh();
   }
 
   /** Centre on the selected state: always when following it, and else if it has left the view. */
@@ -133,8 +144,11 @@ export class Viewport {
       // A map that is too small to read opens whole, and zooms in once a state is selected.
       this.#following = camera.scale < this.map.readableScale / UNREADABLE_RATIO;
       this.#hasSize = true;
+      // A page that opens at a fault of their route, or at a link's state, opens close to it.
+      const opensAtChosenState = Boolean(data.theirs?.fault) || selection.state !== data.focus;
+      if (opensAtChosenState) this.#keepSelectionInView();
     }
-    drawMap(this.canvas, this.map); // Draw at once, or the browser would show a stretched frame.
+    this.#draw(); // Draw at once, or the browser would show a stretched frame.
     this.#refresh();
   }
 
@@ -142,7 +156,13 @@ export class Viewport {
   #refresh() {
     byId("follow").ariaPressed = String(this.#following);
     cancelAnimationFrame(this.#frameRequest);
-    this.#frameRequest = requestAnimationFrame(() => drawMap(this.canvas, this.map));
+    this.#frameRequest = requestAnimationFrame(() => this.#draw());
+  }
+
+  #draw() {
+    drawMap(this.canvas, this.map);
+    this.minimap?.draw();
+    this.canvas.classList.toggle("zoomed", !this.camera.showsWholeMap());
   }
 }
 

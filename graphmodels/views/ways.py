@@ -1,0 +1,128 @@
+"""The best way through each state of a page, and what happens along it.
+
+Here, as in `payload`, a state is its index in `ids`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from graphmodels.arrays import Array, frozen, positions_in
+from graphmodels.errors import GraphModelsError
+from graphmodels.modeling.edges import EdgeBatch
+from graphmodels.modeling.shortest_paths import shortest_path_tree
+from graphmodels.problems.marks import Mark, can_have_marks
+from graphmodels.solving.distances import next_states
+from graphmodels.solving.route import Route
+from graphmodels.views.chart_layout import link_matrix
+from graphmodels.views.scene import Scene
+
+#: This stands for a missing state.
+NONE = -1
+#: A problem is asked for the events of ways with this many steps in all. More would be slow.
+MAX_STEPS_WITH_EVENTS = 300_000
+#: A shorter way counts as this many steps, since the call takes time too.
+_LEAST_STEPS_COUNTED = 100
+
+
+class Ways(NamedTuple):
+    """For each state, its neighbours on a best way from a start, through it, to a goal."""
+
+    before: Array
+    after: Array
+
+
+def ways_of(scene: Scene, ids: Array, tight_edges: EdgeBatch) -> Ways:
+    """Return the ways, as far as the page holds them. `tight_edges` join indices, and not ids."""
+    solution = scene.solution
+    graph = scene.graph
+    before = _states_before(scene, ids, tight_edges)
+    after = np.full(len(ids), NONE)
+    if not graph.partial:
+        after = positions_in(ids, next_states(graph, solution._to_goal)[ids])
+
+    # Of equal ways, the clearest keeps to the route for as long as it can. Each part of the route
+    # is a best way, unless it goes round a negative cycle or only its worst move counts.
+    if graph._costs.combine == "sum" and not solution._is_unbounded:
+        route = ids.searchsorted(solution.path)
+        before[route[1:]] = route[:-1]
+        before[route[:1]] = NONE
+        after[route[:-1]] = route[1:]
+        after[route[-1:]] = NONE
+    return Ways(before, after)
+
+
+def _states_before(scene: Scene, ids: Array, tight_edges: EdgeBatch) -> Array:
+    """Return the state before each on a cheapest way to it.
+
+    To pick any tight edge into each state could close a free cycle. A search gives a tree.
+    """
+    graph = scene.graph
+    best_starts = graph._costs.best_starts(graph.starts, scene.solution._from_start)
+    starts = np.flatnonzero(np.isin(ids, best_starts))
+    if not len(starts):
+        return np.full(len(ids), NONE)
+    links = np.column_stack([tight_edges.sources, tight_edges.targets])
+    parents = shortest_path_tree(link_matrix(links, len(ids)), starts).parents
+    return np.where(parents < 0, NONE, parents)
+
+
+def has_events(scene: Scene) -> bool:
+    """Say whether anything can happen along a way."""
+    result = scene.result
+    if result is None or not result._on_grid:
+        return False
+    return can_have_marks(result.problem.marks, result.case)
+
+
+def events_of_ways(scene: Scene, ids: Array, ways: Ways) -> Iterator[tuple[int, tuple[Mark, ...]]]:
+    """Yield the events of as many ways as there is time for, the cheapest ways first.
+
+    A state shares the way of the one before it, if that way goes on to it. So each way is given
+    only once, with the first state that has it.
+    """
+    solution = scene.solution
+    states = np.arange(len(ids))
+    shares_way = (ways.before != NONE) & (ways.after[ways.before] == states)
+    is_start = np.isin(ids, scene.graph.starts)
+    firsts = states[~shares_way & (is_start | (ways.before != NONE))]
+    from_start = solution._from_start[ids[firsts]]
+    through = scene.graph._costs.joined(from_start, solution._to_goal[ids[firsts]])
+
+    before = ways.before.tolist()
+    after = ways.after.tolist()
+    steps_left = MAX_STEPS_WITH_EVENTS
+    for first in firsts[np.lexsort((from_start, through))].tolist():
+        path = ids[_chain(before, first)[::-1] + _chain(after, first)[1:]]
+        steps_left -= max(len(path), _LEAST_STEPS_COUNTED)
+        if steps_left < 0:
+            return
+        steps = scene.graph._moves.along(path)
+        cost = scene.graph._costs.plain(scene.graph._costs.running_totals(steps.weights)[-1])
+        marks = events_along(scene, Route(scene.graph, cost, frozen(path), _chosen_steps=steps))
+        if marks is not None:
+            yield first, marks
+
+
+def events_along(scene: Scene, route: Route) -> tuple[Mark, ...] | None:
+    """Return what the problem marks along any route, or None if it cannot tell."""
+    assert scene.result is not None
+    as_solution = replace(
+        scene.solution, cost=route.cost, path=route.path, _chosen_steps=route._steps
+    )
+    try:
+        return replace(scene.result, solution=as_solution).marks
+    except GraphModelsError:
+        return None  # Its function was promised only a best route, and may rely on that.
+
+
+def _chain(following: list[int], first: int) -> list[int]:
+    """Return a state, the one that follows it, and so on."""
+    chain = [first]
+    while following[chain[-1]] != NONE:
+        chain.append(following[chain[-1]])
+    return chain

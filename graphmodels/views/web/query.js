@@ -1,0 +1,221 @@
+// Reading what the reader typed into Find. It may be any name that the page shows for a state.
+
+import { arrivalAxis, everyState, label, NO_SPOT, spotAxes, spots, stateWithId } from "./graph.js";
+import { data } from "./payload.js";
+import { spotsNamed } from "./roads.js";
+import { ourRoute } from "./route.js";
+
+/** @import { Axis } from "./payload.js" */
+
+/**
+ * @typedef {object} Reading What a query was taken to mean.
+ * @property {string} meaning The same in words, such as "with row=2 col=7".
+ * @property {number[]} states The states of this page that fit it. There may be none.
+ * @property {boolean} isComplete Whether it names one state in full, and not only a place.
+ */
+
+/** @typedef {{axis: Axis, value: string}} Condition */
+
+/** An id, as in "id 236", "id=236", "a start, id 236", or an address that ends in "#state=236". */
+const ID = /(?:\bid\s*=?\s*|#state=)(?<digits>\d+)(?:&.*)?$/;
+const STEP = /^step\s*(?<digits>\d+)\b/i;
+const WHOLE_NUMBER = /^\d+$/;
+
+/** What lists write before a name, and what the hint and the chips write after one. */
+const LEADING_WORD = /^(?:→|at|to|along)\s+/;
+const TRAILING_FACTS = /(?:\s*[·;]\s.*|\s+(?:distance\b.*|unreachable))$/s;
+
+// One "name=value" of a query such as "row=2, col=7". A value may itself hold commas and spaces,
+// so it goes on up to the next "name=", or to the end.
+const LETTER = String.raw`[\p{L}\w]`;
+const NEXT_NAME = String.raw`(?<!${LETTER})${LETTER}+\s*=`;
+const ASSIGNMENT = new RegExp(String.raw`(${LETTER}+)\s*=\s*(.*?)[,\s]*(?=${NEXT_NAME}|$)`, "gu");
+
+const QUOTES_AND_BRACKETS = /['"()[\]{}]/g;
+const SEPARATORS = /[\s,]+/;
+
+/** The axis whose values name the spots, if a single one does: the nodes, or explored states. */
+const namingAxis = spotAxes.length === 1 ? spotAxes[0] : undefined;
+
+/** The ways to read a query. Of those that apply, the first that finds a state is taken. */
+const READERS = [asAssignments, asName, asId, asStep, asEvent, asStreet, asValuesInOrder, asLabel];
+
+/**
+ * Return what a query means, or undefined if it is not understood.
+ * @param {string} query
+ */
+export function readQuery(query) {
+  const typed = query.trim();
+  const bare = typed.replace(LEADING_WORD, "").replace(TRAILING_FACTS, "");
+  /** @type {Reading | undefined} */
+  let withNoState;
+  for (const text of new Set([typed, bare])) {
+    for (const read of READERS) {
+      const reading = text ? read(text) : undefined;
+      if (reading?.states.length) return reading;
+      withNoState = text === bare ? (withNoState ?? reading) : undefined;
+    }
+  }
+  return withNoState ?? asUnknownName(bare);
+}
+
+/**
+ * Read "row=2,col=7", or "node=5 arrived from 3".
+ * @param {string} text
+ */
+function asAssignments(text) {
+  const spelled = arrivalAxis ? text.replace(/\barrived from\s+/, `${arrivalAxis.name}=`) : text;
+  const matches = [...spelled.matchAll(ASSIGNMENT)];
+  // Text before the first name would be ignored, though it may have been meant as a value.
+  if (matches[0]?.index !== 0) return undefined;
+  const conditions = [];
+  for (const [, name, value] of matches) {
+    const axis = data.axes.find((candidate) => candidate.name === name);
+    if (!axis || value === "") return undefined;
+    conditions.push({ axis, value });
+  }
+  return readingOf(conditions);
+}
+
+/**
+ * Read the name of a node, or an explored state.
+ * @param {string} text
+ */
+function asName(text) {
+  const reading = namingAxis && readingOf([{ axis: namingAxis, value: text }]);
+  return reading?.states.length ? reading : undefined;
+}
+
+/**
+ * Return that nothing has this name, if the text could be one.
+ * @param {string} text
+ * @returns {Reading | undefined}
+ */
+function asUnknownName(text) {
+  if (!namingAxis || text === "" || text.includes("=")) return undefined;
+  const advice = WHOLE_NUMBER.test(text) ? ` (for an id, type “id ${text}”)` : "";
+  return { meaning: `called ${text}${advice}`, states: [], isComplete: false };
+}
+
+/**
+ * @param {string} text
+ * @returns {Reading | undefined}
+ */
+function asId(text) {
+  // Where numbers are names, one that names nothing here must not lead to some other state.
+  const numbersAreNames = () => namingAxis?.texts.some((name) => WHOLE_NUMBER.test(name));
+  const isBareId = WHOLE_NUMBER.test(text) && !numbersAreNames();
+  const digits = isBareId ? text : text.match(ID)?.groups?.digits;
+  if (digits === undefined) return undefined;
+  return oneState(stateWithId(Number(digits)), `with the id ${digits}`);
+}
+
+/** @param {string} text */
+function asStep(text) {
+  const digits = text.match(STEP)?.groups?.digits;
+  if (digits === undefined) return undefined;
+  return oneState(ourRoute.states.at(Number(digits)), `at step ${digits} of the route`);
+}
+
+/**
+ * Read an event of the route, such as "key collected: a".
+ * @param {string} text
+ */
+function asEvent(text) {
+  const steps = ourRoute.milestones.filter((step) => ourRoute.eventsAt(step).includes(text));
+  if (steps.length === 0) return undefined;
+  return { meaning: text, states: steps.map((step) => ourRoute.states[step]), isComplete: false };
+}
+
+/**
+ * Read the name of a street, or of a crossing.
+ * @param {string} text
+ */
+function asStreet(text) {
+  const named = new Set(spotsNamed(text));
+  if (named.size === 0) return undefined;
+  const states = everyState.filter((state) => spots[state] !== NO_SPOT && named.has(spots[state]));
+  return { meaning: `at ${text}`, states, isComplete: false };
+}
+
+/**
+ * Read "4,3" as a cell, or a value for each axis as a state.
+ * @param {string} text
+ */
+function asValuesInOrder(text) {
+  const values = wordsOf(text);
+  const axes = [spotAxes, data.axes].find((some) => some.length === values.length);
+  if (!axes || axes.length === 1) return undefined;
+  // Any two words could be taken for a cell. So each must at least be of its axis's kind.
+  const conditions = axes.map((axis, index) => ({ axis, value: values[index] }));
+  const isPlausible = conditions.every(
+    ({ axis, value }) =>
+      indicesOfValue(axis, value).size > 0 || (isNumber(value) && isNumber(axis.texts[0])),
+  );
+  return isPlausible ? readingOf(conditions) : undefined;
+}
+
+/**
+ * Read a whole label. This is slow, but also works where values look like "name=".
+ * @param {string} text
+ */
+function asLabel(text) {
+  if (!text.includes("=")) return undefined;
+  const state = everyState.find((candidate) => label(candidate) === text);
+  return state === undefined ? undefined : oneState(state, text);
+}
+
+/**
+ * @param {number | undefined} state
+ * @param {string} meaning
+ * @returns {Reading}
+ */
+function oneState(state, meaning) {
+  return { meaning, states: state === undefined ? [] : [state], isComplete: true };
+}
+
+/**
+ * @param {Condition[]} conditions
+ * @returns {Reading}
+ */
+function readingOf(conditions) {
+  let states = everyState;
+  for (const { axis, value } of conditions) {
+    const indices = indicesOfValue(axis, value);
+    states = states.filter((state) => indices.has(axis.of[state]));
+  }
+  const words = conditions.map(({ axis, value }) => `${axis.name}=${value}`);
+  const isComplete = data.axes.every((axis) => conditions.some((one) => one.axis === axis));
+  return { meaning: `with ${words.join(" ")}`, states, isComplete };
+}
+
+/**
+ * Return which of an axis's texts a value is. Only if none is the same does its spelling not count.
+ * @param {Axis} axis
+ * @param {string} value
+ */
+function indicesOfValue({ texts }, value) {
+  const exact = texts.indexOf(value);
+  if (exact >= 0) return new Set([exact]);
+  const wanted = plainSpelling(value);
+  return new Set([...texts.keys()].filter((index) => plainSpelling(texts[index]) === wanted));
+}
+
+/**
+ * Write a value without quotes, brackets and leading zeros, so that `2, 07` and `(2, 7)` are equal.
+ * @param {string} value
+ */
+function plainSpelling(value) {
+  const words = wordsOf(value).map((word) => word.replace(/^0+(?=\d+$)/, ""));
+  return words.join(",");
+}
+
+/** @param {string} text */
+function wordsOf(text) {
+  return text.replace(QUOTES_AND_BRACKETS, " ").split(SEPARATORS).filter(Boolean);
+}
+
+/** @param {string} text */
+function isNumber(text) {
+  return !Number.isNaN(Number(text));
+}

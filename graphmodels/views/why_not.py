@@ -1,0 +1,121 @@
+"""Why a route does not go some other way: what each move would lose, and which are refused."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from graphmodels.arrays import Array, Floats, Mask, pair_keys, ranges
+from graphmodels.modeling.edges import EdgeBatch
+from graphmodels.modeling.refusals import Refusals, can_explain, refusals_in_batches
+from graphmodels.solving.solution import Solution
+from graphmodels.views.scene import Scene
+
+#: What a way against a one-way edge is called. The model has no name for it.
+_AGAINST_EDGE = "wrong way"
+_ONE_WAY = "the edge is one-way"
+
+
+def losses(solution: Solution, edges: EdgeBatch) -> Floats:
+    """Return how much more the best way on to a goal costs, if it must begin with each edge.
+
+    That is inf if no goal can be reached after the edge. It is NaN if there is nothing to compare
+    with: the graph is partial, or no way on from the edge's source is best.
+    """
+    if solution.graph.partial:
+        return np.full(len(edges.sources), np.nan)
+    rules = solution.graph._costs
+    best = solution._to_goal[edges.sources]
+    forced = rules.joined(edges.weights, solution._to_goal[edges.targets])
+    if rules.combine == "max":
+        # A move loses nothing if the way so far already has a more expensive one.
+        so_far = np.nan_to_num(solution._from_start[edges.sources], posinf=0)
+        best = rules.joined(so_far, best)
+        forced = rules.joined(so_far, forced)
+    with np.errstate(invalid="ignore"):
+        lost = np.where(rules.at_most(forced, best), 0, forced - best)
+    return np.where(np.isfinite(best), lost, np.nan)
+
+
+class MissingMoves(NamedTuple):
+    """Some moves that do not exist, as parallel columns."""
+
+    #: The states whose missing moves are all here.
+    asked: Array
+    sources: Array
+    names: list[str]
+    reasons: list[str]
+    #: Where each would lead, as a number on each axis of the scene's place.
+    targets: dict[str, Array]
+    #: Whether that is a spot of the place, and not beyond its border.
+    has_target: Mask
+
+
+def missing_moves(scene: Scene, ids: Array) -> Iterator[MissingMoves]:
+    """Yield the missing moves of as many of these states as there is time for, from the first."""
+    spot_names = scene.place.names
+    for refusals in refusals_in_batches(scene.graph, ids):
+        stays_in_place = [reason.axis not in spot_names for reason in refusals.reasons]
+        refused = MissingMoves(
+            asked=refusals.asked,
+            sources=refusals.sources,
+            names=refusals.names,
+            reasons=[reason.text for reason in refusals.reasons],
+            targets={name: refusals.targets[name] for name in spot_names},
+            has_target=np.array(stays_in_place, bool) & bool(spot_names),
+        )
+        yield refused
+        network = scene.place.network
+        if network is not None and network._directed and network._coordinates is not None:
+            yield _wrong_ways(scene, refusals)
+
+
+def why_unexplained(scene: Scene) -> str:
+    """Say why the missing moves of an expanded state may not be known."""
+    if can_explain(scene.graph):
+        return "the model could not be asked which moves it refuses here"
+    if scene.graph.axes:
+        return "this graph has no model, so its refused moves are not known"
+    return "explore() is told only of the moves that exist"
+
+
+def _wrong_ways(scene: Scene, refusals: Refusals) -> MissingMoves:
+    """List the edges of a map that enter the states' nodes, and along which nothing leads back.
+
+    On a map they look like a way to go, but the model is never offered them.
+    """
+    graph = scene.graph
+    place = scene.place
+    network = place.network
+    assert network is not None
+    [name] = place.names
+    axis = graph._numbering.axes[name]
+    node_count = len(network._nodes)
+
+    by_head = network._heads.argsort(kind="stable")
+    sorted_heads = network._heads[by_head]
+    nodes = place.spots(refusals.asked)
+    firsts = sorted_heads.searchsorted(nodes)
+    counts = sorted_heads.searchsorted(nodes, side="right") - firsts
+    tails = network._tails[by_head[ranges(firsts, counts)]]
+    ways_back = pair_keys(refusals.asked.repeat(counts), tails, node_count)
+
+    moves = graph._moves.leaving(np.sort(refusals.asked))
+    made = pair_keys(moves.sources, place.spots(moves.targets), node_count)
+    refused = pair_keys(refusals.sources, axis._index(refusals.targets[name]), node_count)
+    sources, targets = np.divmod(np.setdiff1d(ways_back, np.append(made, refused)), node_count)
+
+    # A model may leave a road out without refusing it. That is no one-way edge.
+    roads = pair_keys(network._tails, network._heads, node_count)
+    is_one_way = ~np.isin(pair_keys(place.spots(sources), targets, node_count), roads)
+    count = int(is_one_way.sum())
+    return MissingMoves(
+        asked=refusals.asked,
+        sources=sources[is_one_way],
+        names=[_AGAINST_EDGE] * count,
+        reasons=[_ONE_WAY] * count,
+        targets={name: targets[is_one_way] + axis.numbers.start},
+        has_target=np.ones(count, bool),
+    )
