@@ -3,6 +3,7 @@
 
 import { chipList } from "./chips.js";
 import { button, byId, element, fill } from "./dom.js";
+import { clamp } from "./geometry.js";
 import {
   byDistance,
   distanceText,
@@ -127,6 +128,8 @@ function markCurrentChip() {
   // On a phone the chips are in one row, which scrolls sideways.
   const panel = byId("layers");
   const chip = chipOfLayer.get(currentLayer);
-  if (chip?.offsetParent)
-    panel.scrollLeft = chip.offsetLeft - (panel.clientWidth - chip.offsetWidth) / 2;
+  if (chip?.offsetParent) {
+    const leastScroll = chip.offsetLeft + chip.offsetWidth - panel.clientWidth;
+    panel.scrollLeft = clamp(panel.scrollLeft, leastScroll, chip.offsetLeft);
+  }
 }

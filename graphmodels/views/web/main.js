@@ -63,7 +63,7 @@ readAddress();
 function showRemarks() {
   const remarks = data.remarks.map((text) => element("p", {}, `${text} `));
   const caveats = data.caveats.map((text) => element("p", { class: "caveat" }, `${text} `));
-  fill(byId("remarks"), [...remarks, ...caveats]);
+  fill(byId("remarks"), [...caveats, ...remarks]);
 }
 
 function showVerdict() {

@@ -20,7 +20,7 @@ const MIN_ZOOM = 3;
 const MAX_SIDE = 110;
 const MIN_SIDE = 12;
 const MARGIN = 8;
-/** It keeps so far from the selected state, and from other markers if it can. */
+/** It keeps so far from the selected state, and if it can, from other markers and the route. */
 const CLEARANCE = 30;
 
 const MAX_SHARE_OF_VIEW = 0.25;
@@ -114,9 +114,15 @@ export class Minimap {
       .slice(0, MAX_MARKERS_AVOIDED)
       .map((spot) => map.camera.toScreen(map.pointOf(spot)));
 
+    const route = this.routeLine.map((point) => map.camera.toScreen(point));
+
     const corners = this.#corners(size);
     const inOrder = [this.#corner, ...corners.keys()];
-    for (const avoided of [[...selected, ...markers], selected]) {
+    for (const avoided of [
+      [...selected, ...markers, ...route],
+      [...selected, ...markers],
+      selected,
+    ]) {
       const free = inOrder.find((index) => !avoided.some((point) => isNear(corners[index], point)));
       if (free !== undefined) {
         this.#corner = free;
