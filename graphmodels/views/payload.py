@@ -11,7 +11,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from graphmodels.arrays import Array, Floats, positions_in
+from graphmodels.arrays import Array, Floats, pair_keys, positions_in
 from graphmodels.compare.traced_route import TracedRoute
 from graphmodels.errors import TooLargeError
 from graphmodels.modeling.axes import Axis
@@ -25,7 +25,7 @@ from graphmodels.views.payload_maps import BaseMap, Data, base_map_of
 from graphmodels.views.payload_why_not import refused_moves, their_verdict
 from graphmodels.views.scene import Scene
 from graphmodels.views.ways import NONE, Ways, events_along, events_of_ways, has_events, ways_of
-from graphmodels.views.why_not import losses
+from graphmodels.views.why_not import all_moves_from, losses
 
 #: The most states plus edges that a page holds.
 MAX_SIZE = 2_000_000
@@ -46,15 +46,16 @@ def payload(scene: Scene, theirs: TracedRoute | None = None) -> Data:
     by_interest = _by_interest(scene, ids, featured)
 
     base_map = base_map_of(scene, ids)
-    edges = scene.edges.leaving(scene.shown_ids)
-    is_tight = solution._is_tight(edges)
+    edges, edge_caveats = _moves_to_list(scene)
     page_edges = _between_indices(edges, ids)
-    ways = ways_of(scene, ids, page_edges.where(is_tight))
+    # In a partial graph, even a state with no proven distance has a cheapest way so far.
+    is_cheapest = scene.graph._costs.is_tight(edges, solution._from_start)
+    ways = ways_of(scene, ids, page_edges.where(is_cheapest))
     refused, is_explained = refused_moves(scene, base_map, ids, by_interest)
     looks = scene.looks(by_interest)
     return {
         "remarks": captions.remarks(scene) + captions.followed_piece(scene, by_interest, looks),
-        "caveats": captions.caveats(scene) + base_map.caveats,
+        "caveats": captions.caveats(scene) + base_map.caveats + edge_caveats,
         "blank": captions.blank_meaning(scene),
         "isCut": scene.cut is not None,
         "isPartial": scene.graph.partial,
@@ -68,13 +69,13 @@ def payload(scene: Scene, theirs: TracedRoute | None = None) -> Data:
         "aboutAllBest": len(scene.on_best_routes) > 0,
         "axes": _axes(scene, ids),
         "moves": scene.graph._move_names,
-        "states": _states(scene, ids, page_edges, ways) | {"explained": is_explained.astype(int)},
+        "states": _states(scene, ids, ways) | {"explained": is_explained.astype(int)},
         "edges": {
             "source": page_edges.sources,
             "target": page_edges.targets,
             "cost": scene.graph._costs.plain_list(edges.weights),
             "move": edges.moves,
-            "tight": is_tight.astype(int),
+            "tight": solution._is_tight(edges).astype(int),
             "loss": _costs(scene.graph, losses(solution, edges)),
             "link": base_map.links_of(edges),
         },
@@ -121,6 +122,21 @@ def _by_interest(scene: Scene, ids: Array, featured: Array) -> Array:
     return by_interest
 
 
+def _moves_to_list(scene: Scene) -> tuple[EdgeBatch, list[str]]:
+    """Return the moves that the scene's edges stand for, and a sentence if some find no room."""
+    graph = scene.graph
+    shown = scene.shown_ids
+    edges = scene.edges.leaving(shown)
+    moves = all_moves_from(graph, shown)
+    if scene.cut:
+        kept_pairs = pair_keys(edges.sources, edges.targets, graph.n_states)
+        pairs = pair_keys(moves.sources, moves.targets, graph.n_states)
+        moves = moves.where(np.isin(pairs, kept_pairs))
+    if len(shown) + len(moves.sources) > MAX_SIZE:
+        return edges, ["Of parallel moves, the page has room for only the cheapest."]
+    return moves, []
+
+
 def _between_indices(edges: EdgeBatch, ids: Array) -> EdgeBatch:
     """Return the same edges, with the page's index in place of the id at each end."""
     return edges._replace(
@@ -164,7 +180,7 @@ def _value_texts(axis: Axis, numbers: Array) -> list[str]:
     return padded if is_board else texts
 
 
-def _states(scene: Scene, ids: Array, edges: EdgeBatch, ways: Ways) -> Data:
+def _states(scene: Scene, ids: Array, ways: Ways) -> Data:
     """Return a table of the states, as columns."""
     solution = scene.solution
     graph = scene.graph
@@ -179,7 +195,7 @@ def _states(scene: Scene, ids: Array, edges: EdgeBatch, ways: Ways) -> Data:
         **_reasons_to_wait(graph, ids),
     }
     if scene.cut:
-        columns |= _edges_cut_away(graph, ids, edges)
+        columns |= _edges_cut_away(scene, ids)
     return columns
 
 
@@ -221,8 +237,10 @@ def _reasons_to_wait(graph: StateGraph, ids: Array) -> Data:
     return columns
 
 
-def _edges_cut_away(graph: StateGraph, ids: Array, kept: EdgeBatch) -> Data:
+def _edges_cut_away(scene: Scene, ids: Array) -> Data:
     """Count the edges into each state, and out of it, that the graph has and the page lacks."""
+    graph = scene.graph
+    kept = _between_indices(scene.edges.leaving(scene.shown_ids), ids)
     all_in = np.bincount(graph._edges.targets, minlength=graph.n_states)[ids]
     all_sources = positions_in(ids, graph._edges.leaving(ids).sources)
     all_out = np.bincount(all_sources, minlength=len(ids))

@@ -18,7 +18,7 @@ from graphmodels.solving.solution import Solution
 from graphmodels.solving.solver import solve
 from graphmodels.views.scene import Scene
 from graphmodels.views.text_boards import board_lines
-from graphmodels.views.why_not import losses, missing_moves, why_unexplained
+from graphmodels.views.why_not import all_moves_from, losses, missing_moves, why_unexplained
 
 _MOST_LABELS_LISTED = 4096
 # What scipy's CSR matrix stores: an int32 index and a float64 weight.
@@ -94,12 +94,12 @@ def _bytes_as_scipy(graph: StateGraph) -> int:
 
 
 def _moves_out(solution: Solution, ids: Array) -> list[dict[str, Any]]:
-    """List a state's edges, each with what it `loses`: a number, or None if that is not known.
+    """List a state's moves, each with what it `loses`: a number, or None if that is not known.
 
     After one that is a `dead_end`, no goal can be reached any more.
     """
     graph = solution.graph
-    edges = graph._edges.leaving(ids)
+    edges = all_moves_from(graph, ids)
     moves = _edge_facts(graph, edges)
     for move, loss in zip(moves, losses(solution, edges).tolist(), strict=True):
         move["loses"] = None

@@ -66,7 +66,8 @@ def _states_before(scene: Scene, ids: Array, tight_edges: EdgeBatch) -> Array:
     starts = np.flatnonzero(np.isin(ids, best_starts))
     if not len(starts):
         return np.full(len(ids), NONE)
-    links = np.column_stack([tight_edges.sources, tight_edges.targets])
+    has_distance = np.isfinite(scene.solution._from_start[ids[tight_edges.targets]])
+    links = np.column_stack([tight_edges.sources, tight_edges.targets])[has_distance]
     parents = shortest_path_tree(link_matrix(links, len(ids)), starts).parents
     return np.where(parents < 0, NONE, parents)
 

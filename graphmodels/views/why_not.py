@@ -9,6 +9,7 @@ import numpy as np
 
 from graphmodels.arrays import Array, Floats, Mask, pair_keys, ranges
 from graphmodels.modeling.edges import EdgeBatch
+from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.refusals import Refusals, can_explain, refusals_in_batches
 from graphmodels.solving.solution import Solution
 from graphmodels.views.scene import Scene
@@ -16,6 +17,12 @@ from graphmodels.views.scene import Scene
 #: What a way against a one-way edge is called. The model has no name for it.
 _AGAINST_EDGE = "wrong way"
 _ONE_WAY = "the edge is one-way"
+
+
+def all_moves_from(graph: StateGraph, ids: Array) -> EdgeBatch:
+    """Return the moves out of some states, parallel ones too, by their ends and then by cost."""
+    moves = graph._moves.leaving(ids)
+    return moves.where(np.lexsort((moves.weights, moves.targets, moves.sources)))
 
 
 def losses(solution: Solution, edges: EdgeBatch) -> Floats:

@@ -133,7 +133,7 @@ export function edgesFrom(state) {
 }
 
 /**
- * Return the link that the edge between two states follows, or NO_LINK.
+ * Return the link that the cheapest edge between two states follows, or NO_LINK.
  * @param {number} from
  * @param {number} to
  */

@@ -175,6 +175,7 @@ function drawEnteredWall(pen) {
 function lineEntries({ lines }) {
   const routeName = data.theirs ? "our route" : "route";
   const isUnderWay = isOnRoute() && selection.step > 0;
+  const wayName = states.unproven[selection.state] ? "best known way" : "best way";
   /** @type {[LineKind, string][]} */
   const names = [
     ["done", `${routeName} so far`],
@@ -182,7 +183,7 @@ function lineEntries({ lines }) {
     ["elsewhere", `${routeName} in other layers`],
     ["theirs", "their route"],
     ["illegal", "theirs, once illegal"],
-    ["wayTo", "best way to the selected state"],
+    ["wayTo", `${wayName} to the selected state`],
     ["wayOn", "best way on to a goal"],
   ];
   return names.map(([kind, text]) => lines.has(kind) && lineEntry(text, kind));

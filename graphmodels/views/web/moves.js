@@ -68,34 +68,33 @@ function byMerit(one, other) {
  * @returns {Move}
  */
 function moveAlong(edge, side) {
-  const neighbour = side === "in" ? edges.source[edge] : edges.target[edge];
-  const step = stepAlong(ourRoute, edge, side);
-  if (step !== undefined) {
-    // Of parallel moves that cost the same, the route need not make the one that the edge names.
-    const move = { name: ourRoute.moveInto(step), link: ourRoute.linkInto(step) };
-    return { neighbour, ...move, cost: edges.cost[edge], isTheirs: false, ...ON_ROUTE };
-  }
+  const isOurs = isMadeBy(ourRoute, edge, side);
+  const judge = side === "in" ? judgeMoveIn : judgeMoveOut;
   return {
-    neighbour,
+    neighbour: side === "in" ? edges.source[edge] : edges.target[edge],
     name: data.moves[edges.move[edge]],
     link: edges.link?.[edge] ?? NO_LINK,
     cost: edges.cost[edge],
-    isTheirs: isTheirMove(edge, side),
-    ...(side === "in" ? judgeMoveIn(edge) : judgeMoveOut(edge)),
+    isTheirs: !isOurs && isTheirMove(edge, side),
+    ...(isOurs ? ON_ROUTE : judge(edge)),
   };
 }
 
 /**
- * Return the step to which a route comes along an edge of the selected state, if it does.
+ * Return whether a route makes a move into the selected state, or out of it.
  * @param {Route} route
  * @param {number} edge
  * @param {Side} side
  */
-function stepAlong(route, edge, side) {
+function isMadeBy(route, edge, side) {
   const step = side === "in" ? stepOn(route) : stepOn(route) + 1;
-  const isTaken =
-    route.states[step - 1] === edges.source[edge] && route.states[step] === edges.target[edge];
-  return isTaken ? step : undefined;
+  return (
+    route.states[step - 1] === edges.source[edge] &&
+    route.states[step] === edges.target[edge] &&
+    route.moveInto(step) === data.moves[edges.move[edge]] &&
+    route.costInto(step) === edges.cost[edge] &&
+    route.linkInto(step) === (edges.link?.[edge] ?? NO_LINK)
+  );
 }
 
 /**
@@ -105,7 +104,7 @@ function stepAlong(route, edge, side) {
 function isTheirMove(edge, side) {
   if (!theirRoute) return false;
   const source = edges.source[edge];
-  if (theirRoute.includes(source)) return stepAlong(theirRoute, edge, side) !== undefined;
+  if (theirRoute.includes(source)) return isMadeBy(theirRoute, edge, side);
   // Their entries may fit several states, and the one at fault need not be among those drawn.
   const fault = data.theirs?.fault;
   return fault?.state === source && spots[edges.target[edge]] === fault.spot;

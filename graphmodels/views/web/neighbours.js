@@ -14,7 +14,7 @@ import { formatNumber, plural, truncate } from "./text.js";
 /** @import { Move, Side } from "./moves.js" */
 
 /** Each side lists so many moves at first, and so many more each time that the reader asks. */
-const MOVES_AT_FIRST = { in: 4, out: 8 };
+const MOVES_AT_FIRST = { in: 3, out: 8 };
 const MOVES_ON_REQUEST = 100;
 
 const MAX_LABEL_LENGTH = 120;

@@ -74,7 +74,7 @@ import { byId } from "./dom.js";
  */
 
 /**
- * @typedef {object} EdgeColumns
+ * @typedef {object} EdgeColumns One for each move. Of parallel moves, the cheapest comes first.
  * @property {number[]} source It ascends.
  * @property {number[]} target
  * @property {number[]} cost
