@@ -17,6 +17,9 @@ from graphmodels import export_graph
 BLUE_MARBLE = (0x7D, 0xB3, 0xFF)
 ROUTE = (0xD9, 0x2F, 0x1A)
 SELECTION = (0x6D, 0x28, 0xD9)
+THEIRS = (0x12, 0x3A, 0x9C)
+WAY = (0xB7, 0x9C, 0xF5)
+EVENT = (0xFF, 0xC5, 0x3D)
 WALL = (0x2B, 0x2F, 0x36)
 
 #: These keep Chromium itself off the network.
@@ -60,10 +63,10 @@ def show(page, tmp_path):
     """A function that exports a graph, and opens its page in the tab."""
     file_numbers = count()
 
-    def show(graph, *, width=1280, **cut):
+    def show(graph, *, width=1280, height=760, **options):
         path = tmp_path / f"{next(file_numbers)}.html"
-        export_graph(graph, path, **cut)
-        page.set_viewport_size({"width": width, "height": 760})
+        export_graph(graph, path, **options)
+        page.set_viewport_size({"width": width, "height": height})
         page.goto(path.as_uri())
         wait_until_drawn(page)
 
@@ -96,6 +99,10 @@ def tab_to(page, selector):
 def find(page, query):
     page.fill("#query", query)
     press(page, "Enter")
+
+
+def selected(page):
+    return page.inner_text("#state")
 
 
 def click_map(page, point):
@@ -149,6 +156,22 @@ def selected_point(page):
     outline = points_of(page, SELECTION)
     # Markers cover some of the outline, which would shift its mean.
     return (outline.min(axis=0) + outline.max(axis=0)) / 2
+
+
+def cell_finder(page, *, rows, cols):
+    """Return a function that gives the x and y of a cell, on a grid that is shown whole."""
+    is_painted = map_pixels(page)[..., 3] > 0
+    # The rulers and the markers reach beyond the grid, but fill no long stretch of pixels.
+    ys = np.flatnonzero(is_painted.sum(axis=1) >= 0.9 * is_painted.sum(axis=1).max())
+    xs = np.flatnonzero(is_painted.sum(axis=0) >= 0.9 * is_painted.sum(axis=0).max())
+    cell_size = np.array([np.ptp(xs) / cols, np.ptp(ys) / rows])
+    return lambda row, col: [xs[0], ys[0]] + cell_size * [col + 0.5, row + 0.5]
+
+
+def is_drawn_near(page, colour, point, *, within=12):
+    """Say whether the map has a colour within some pixels of a point."""
+    gaps = np.linalg.norm(points_of(page, colour) - point, axis=1)
+    return bool((gaps <= within).any())
 
 
 def middle_of_map(page):

@@ -1,6 +1,7 @@
 """The page, in a real browser."""
 
 import re
+from collections import defaultdict
 from itertools import pairwise
 
 import networkx as nx
@@ -58,7 +59,7 @@ def test_a_first_look_explains_the_answer_the_symbols_and_the_lines(page, show):
     assert "cost 4 in 4 moves" in remarks
     assert "Print the fewest cells on a route, both ends included" in remarks
     legend = set(texts(page, "#legend li"))
-    assert {"wall", "route so far", "in other layers", "goal state", "wall broken"} < legend
+    assert {"wall", "route", "route in other layers", "goal state", "later: wall broken"} < legend
     costs_so_far = texts(page, "#steps button > :nth-child(3)")
     assert costs_so_far == ["0", "1", "2", "3", "4"]
 
@@ -137,8 +138,8 @@ def test_every_way_to_select_a_state_moves_the_timeline_too(page, show):
     goal_x, _ = selected_point(page)
 
     cell_width = goal_x - wall_x
-    click_map(page, (wall_x - 2 * cell_width, wall_y - cell_width))
-    assert page.inner_text("#state") == "broken=1 row=0 col=0"
+    click_map(page, (wall_x - 2 * cell_width, wall_y))
+    assert page.inner_text("#state") == "broken=1 row=1 col=0"
     assert page.inner_text("#step-text") == "The selected state is off the route."
     assert facts(page)["route"] == "no route passes here"
     assert page.locator("#steps [aria-current=true]").count() == 0
@@ -199,7 +200,7 @@ def test_coming_back_finds_everything_as_it_was_left(page, show):
 #: It runs in the browser, since a call from Python for each of these steps would be slow.
 INSPECT_STATE = """id => {
     const all = (selector) => [...document.querySelectorAll(selector)];
-    document.getElementById("query").value = id;
+    document.getElementById("query").value = `id ${id}`;
     document.getElementById("finder").requestSubmit();
     for (const button of all("#neighbours .more")) button.click();
     return {
@@ -214,26 +215,43 @@ def cost_text(cost, *, if_infinite):
     return f"{cost:.10g}" if np.isfinite(cost) else if_infinite
 
 
-def kind_of_move(solution, edge):
-    """Return what the page should call a move, judged from the solution's distances."""
-    source = solution.graph.id(edge.source)
-    target = solution.graph.id(edge.target)
-    if (source, target) in pairwise(solution.path):
-        return "on the route"
+def standing_of(extra_cost, *, if_none, if_some):
+    return if_none if np.isclose(extra_cost, 0) else if_some.format(f"{extra_cost:.10g}")
+
+
+def moves_by_state(solution):
+    """Return what a screen reader should say of each move, by side and by state.
+
+    It is worked out from the solution's distances alone.
+    """
+    graph = solution.graph
     distances = solution.distances.ravel()
-    is_cheapest = np.isclose(distances[source] + edge.cost, distances[target])
-    if is_cheapest and np.isfinite(distances[target]):
-        return "tight"
-    return "not tight"
+    to_goal = solution.to_goal.ravel()
+    route_moves = dict(zip(pairwise(solution.path), solution.moves, strict=True))
+    edges = graph.edge_columns(parallel=True)
+    described = defaultdict(list)
+    for source, target, move, cost in zip(*edges.values(), strict=True):
+        way_in = way_on = ""
+        if np.isfinite(distances[source]):
+            extra_cost = distances[source] + cost - distances[target]
+            way_in = standing_of(extra_cost, if_none=", a cheapest way in", if_some=", {} more")
+        if np.isfinite(to_goal[target]):
+            loss = cost + to_goal[target] - to_goal[source]
+            way_on = standing_of(loss, if_none=", loses nothing", if_some=", loses {}")
+        elif np.isfinite(to_goal[source]):
+            way_on = ", no goal after it"
+        if route_moves.get((source, target)) == move:
+            way_in = way_on = ", on the route"
 
-
-def describe_move(solution, edge, *, neighbour):
-    """Return what a screen reader should say of a move that joins a state to a neighbour."""
-    id = solution.graph.id(neighbour)
-    label = solution.graph._numbering.label(id)
-    distance = cost_text(solution.distances.ravel()[id], if_infinite="unreachable")
-    kind = kind_of_move(solution, edge)
-    return f"{edge.move}, cost {edge.cost:.10g}, {kind}: {label}; distance: {distance}"
+        sides = [("in", target, source, way_in), ("out", source, target, way_on)]
+        for side, state, neighbour, standing in sides:
+            label = graph._numbering.label(neighbour)
+            distance = "unreachable"
+            if np.isfinite(distances[neighbour]):
+                distance = f"distance {distances[neighbour]:.10g}"
+            text = f"{move}, cost {cost:.10g}{standing}: {label}; {distance}"
+            described[side, state].append(text)
+    return described
 
 
 @pytest.mark.parametrize("seed", [2, 5])
@@ -242,6 +260,7 @@ def test_each_states_numbers_and_moves_are_the_graphs(page, show, seed):
     solution = solve(random_model(seed))
     graph = solution.graph
     show(solution)
+    moves = moves_by_state(solution)
     for id in range(graph.n_states):
         shown = page.evaluate(INSPECT_STATE, id)
 
@@ -249,12 +268,8 @@ def test_each_states_numbers_and_moves_are_the_graphs(page, show, seed):
         to_goal = cost_text(solution.to_goal.ravel()[id], if_infinite="none can be reached")
         assert shown["facts"][:2] == [from_start, to_goal]
 
-        assert sorted(shown["in"]) == sorted(
-            describe_move(solution, edge, neighbour=edge.source) for edge in graph.moves_into(id)
-        )
-        assert sorted(shown["out"]) == sorted(
-            describe_move(solution, edge, neighbour=edge.target) for edge in graph.moves_from(id)
-        )
+        assert sorted(shown["in"]) == sorted(moves["in", id])
+        assert sorted(shown["out"]) == sorted(moves["out", id])
 
 
 #: Returns the start, the middle and the end of an SVG path, each as x and y in the window.
@@ -268,8 +283,8 @@ POINTS_OF_PATH = """path => [0, 0.5, 1].map((share) => {
 def test_arrows_point_from_a_source_to_the_state_and_on_to_a_target(page, show):
     show(board_problem(look=None).solve("2")[0])  # It counts upwards, one at a time.
     press(page, ".")
-    assert texts(page, "#in .node span") == ["0"]
-    assert texts(page, "#out .node span") == ["2"]
+    assert texts(page, "#in .label") == ["0"]
+    assert texts(page, "#out .label") == ["2"]
 
     # An arrowhead is one path, which goes from a corner to the tip and on to the other corner.
     head_in, head_out = page.locator("#arrows .head").all()
@@ -308,10 +323,7 @@ def test_a_large_grid_fits_the_window_and_zooms_in_on_the_selected_step(page, sh
     assert page.evaluate("document.documentElement.scrollWidth") == width
     page.fill("#step", str(side))  # About half way along the route.
 
-    # The minimap has the selection's colour too, so look only near the middle.
-    points = points_of(page, SELECTION)
-    is_near_middle = (np.abs(points - middle_of_map(page)) < 30).all(axis=1)
-    outline = points[is_near_middle]
+    outline = points_of(page, SELECTION)
     assert np.ptp(outline, axis=0).min() >= FOLLOWING_CELL_WIDTH
 
     # The outline has a light border, which shows against a wall. WCAG's strictest ratio is 7.
@@ -472,7 +484,10 @@ def test_a_partial_graph_claims_nothing_of_its_missing_part(page, show):
     find(page, f"id {unproven}")
     assert facts(page)["from the start"] == f"at most {solution._from_start[unproven]:.0f}"
     assert page.inner_text("#out") == "its moves were never asked for"
-    assert page.locator("#in [data-kind=tight]").count() == 0
+    # Its one move in may yet be the cheapest, so it is called neither that nor worse.
+    assert page.locator("#in [data-kind=unknown]").count() == 1
+    assert texts(page, "#in .standing") == []
+    assert "best known way to the selected state" in texts(page, "#legend li")
 
 
 def test_a_graph_past_the_limit_is_refused_before_its_edges_are_made(tmp_path, monkeypatch):
