@@ -111,6 +111,11 @@ class Chart:
         return self.point_indices(self.scene.solution.path)
 
     @cached_property
+    def route_links(self) -> Array:
+        """The index of the link that each move of the route follows, or -1."""
+        return self.links_of(self.scene.solution._steps)
+
+    @cached_property
     def distances(self) -> Floats:
         """For each point, the least distance of the states that lie on it, or inf."""
         reached = self.scene.reached

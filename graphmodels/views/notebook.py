@@ -9,11 +9,13 @@ from graphmodels.problems.problem import Result
 from graphmodels.solving.solution import Solution
 from graphmodels.views import captions, palette
 from graphmodels.views.chart import Chart, ChartLimits
+from graphmodels.views.directions import route_table
 from graphmodels.views.frames import compact_route_frames
-from graphmodels.views.listing import STEP_GAP, STEP_HEADINGS, abridged, listed_steps, spelled
+from graphmodels.views.listing import abridged, spelled
 from graphmodels.views.scene import DrawingKind, Scene
 from graphmodels.views.svg import escaped
 from graphmodels.views.svg_drawings import board_svg, chart_svg, grid_svg
+from graphmodels.views.svg_streets import street_map_svg
 
 # These keep a notebook small.
 _CHART_LIMITS = ChartLimits(laid_out=120, mapped=1500)
@@ -63,7 +65,8 @@ def solution_html(solved: Solution | Result) -> str:
         body = _steps_table(scene)
     else:
         chart = Chart.of(scene, _CHART_LIMITS)
-        body = f"<div>{chart_svg(scene, chart)}{_legend(scene)}</div>{_steps_table(scene)}"
+        image = street_map_svg(chart) if chart.is_street_map else chart_svg(scene, chart)
+        body = f"<div>{image}{_legend(scene)}</div>{_steps_table(scene)}"
         sentences.append(chart.remark)
     title = escaped(captions.title(scene))
     caption = escaped(" ".join(sentences))
@@ -118,8 +121,9 @@ def _legend_key(dot: str, colour: str, name: str) -> str:
 def _steps_table(scene: Scene) -> str:
     if not scene.solution.found:
         return ""
-    rows = [_table_row(STEP_HEADINGS, tag="th")]
-    for step in abridged(listed_steps(scene), most=_MOST_STEPS, gap=STEP_GAP):
+    headings, *steps = route_table(scene, most=_MOST_STEPS)
+    rows = [_table_row(headings, tag="th")]
+    for step in steps:
         texts = (step.move, step.state[:_LONGEST_STATE], step.total)
         rows.append(_table_row(texts, tag="td"))
     return f"<table>{''.join(rows)}</table>"

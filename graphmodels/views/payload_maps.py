@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,11 +15,15 @@ from graphmodels.problems.looks import board_of
 from graphmodels.views.chart import Chart
 from graphmodels.views.payload_attributes import attributes_of
 from graphmodels.views.scene import DrawingKind, Scene
+from graphmodels.views.street_map import StreetMap
 
 Data = dict[str, Any]
 
 #: This stands for a spot or a link that is not on the map.
 NOT_DRAWN = -1
+
+#: The most points between nodes that a page holds of the edges' geometry.
+MAX_BENDS = 1_000_000
 
 _POINT_DECIMALS = 4
 
@@ -98,9 +103,20 @@ def _chart_map(chart: Chart, ids: Array) -> BaseMap:
         description |= attributes
         caveats += left_out
     if chart.is_street_map:
-        description["streetMap"] = {
-            "bendCounts": chart.bends.counts,
-            "bends": chart.bends.points.round(_POINT_DECIMALS).ravel(),
-        }
+        description["streetMap"] = _street_map(chart)
+        if len(chart.bends.points) > MAX_BENDS:
+            caveats.append(f"The edges' geometry is simplified to {MAX_BENDS:,} points or fewer.")
     data = {"chart": description, "spots": chart.point_indices(ids)}
     return BaseMap(chart.scene, data, caveats, chart)
+
+
+def _street_map(chart: Chart) -> Data:
+    streets = StreetMap(chart)
+    stride = math.ceil(len(chart.bends.points) / MAX_BENDS)
+    bends = chart.bends.thinned(max(1, stride))
+    return {
+        "bendCounts": bends.counts,
+        "bends": bends.points.round(_POINT_DECIMALS).ravel(),
+        "ways": streets.ways,
+        "stretches": streets.stretches,
+    }

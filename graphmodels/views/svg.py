@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from html import escape
+from itertools import groupby
 
 import numpy as np
 
@@ -61,6 +62,22 @@ def segments(ends: Array) -> str:
     """Return faint, straight lines. `ends` has two points for each."""
     commands = [f"M{x1:.0f} {y1:.0f}L{x2:.0f} {y2:.0f}" for (x1, y1), (x2, y2) in ends]
     return f'<path d="{"".join(commands)}" stroke="{palette.FAINT}"/>'
+
+
+def lines(all_points: Iterable[Array], *, stroke: str, width: float) -> str:
+    """Return lines of one colour. A point that falls on the same pixel as the last is left out."""
+    commands = []
+    for points in all_points:
+        pairs = [pair for pair, _ in groupby(f"{x:.0f} {y:.0f}" for x, y in points.tolist())]
+        commands.append(f"M{'L'.join(pairs)}")
+    style = f'stroke="{stroke}" stroke-width="{width:.1f}" stroke-linecap="round"'
+    return f'<path d="{"".join(commands)}" fill="none" stroke-linejoin="round" {style}/>'
+
+
+def turned(text: str, x: float, y: float, *, angle: float) -> str:
+    """Return a label turned clockwise by some degrees round a point, with a halo."""
+    halo = f'stroke="{palette.UNREACHED}" stroke-width="2.5" paint-order="stroke"'
+    return f'<g transform="rotate({angle:.0f} {x:.0f} {y:.0f})" {halo}>{text}</g>'
 
 
 def route(points: Array) -> str:

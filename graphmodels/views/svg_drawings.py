@@ -89,7 +89,7 @@ def grid_svg(scene: Scene, grid: Grid) -> str:
     is_wall = squares.least(scene.symbols.walls(texts))  # only if all of its cells are walls
     shapes = []
     for row, col in np.argwhere(is_wall | (distances < np.inf)):
-        fill = palette.WALL if is_wall[row, col] else _distance_colour(scene, distances[row, col])
+        fill = palette.WALL if is_wall[row, col] else distance_colour(scene, distances[row, col])
         shapes.append(svg.square(row, col, side=squares.side, fill=fill))
     shapes.append(svg.route(squares.centres(*grid.cells(scene.solution.path))))
     if squares.has_room_for_symbols:
@@ -155,7 +155,7 @@ def _chart_points(scene: Scene, chart: Chart, points: Floats) -> Iterator[str]:
     radius = _point_radius(chart)
     rim = palette.SOFT if radius > _LARGEST_RADIUS_WITHOUT_RIM else "none"
     for (x, y), distance, name in zip(points, chart.distances, chart.names, strict=True):
-        yield svg.disc(x, y, radius=radius, fill=_distance_colour(scene, distance), rim=rim)
+        yield svg.disc(x, y, radius=radius, fill=distance_colour(scene, distance), rim=rim)
         if chart.is_labelled:
             yield svg.label(name[:_LONGEST_NAME], x, y + _NAME_DROP, font_size=_NAME_FONT)
 
@@ -192,7 +192,7 @@ def _symbols(scene: Scene, texts: Array, *, side: float) -> Iterator[str]:
         yield svg.label(text, x, y, font_size=side * _FONT_SIZE * font_scale(text))
 
 
-def _distance_colour(scene: Scene, distance: float) -> str:
+def distance_colour(scene: Scene, distance: float) -> str:
     if distance == np.inf:
         return "white"
     if distance == -np.inf:

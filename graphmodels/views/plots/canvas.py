@@ -15,6 +15,7 @@ from matplotlib.ticker import MaxNLocator
 from graphmodels.arrays import Array, Floats, Mask
 from graphmodels.text import printable
 from graphmodels.views import captions, palette
+from graphmodels.views.chart import Chart
 from graphmodels.views.plots.styles import Pen, Style, ZOrder, swatch_style
 from graphmodels.views.scene import Scene
 
@@ -108,6 +109,15 @@ class Canvas:
                 colours[is_painted] = rgba(colour)
                 self.add_swatch(name, colour, shape=shape)
         return colours
+
+    def point_colours(self, chart: Chart) -> Array:
+        """Return RGBA bytes for each point of a chart."""
+        return self.spot_colours(
+            chart.distances,
+            is_shown=chart.holds(self.scene.shown_ids),
+            is_unproven=chart.holds(self.scene.unproven),
+            shape="o",
+        )
 
     def add_colour_bar(self, panels: list[Axes], *, label: str) -> None:
         thicknesses = _BAR_THICKNESSES_PER_INCH * self.figure.get_figheight()

@@ -1,4 +1,4 @@
-"""The picture of a chart: its points and links, beside a table of the route's steps."""
+"""The picture of a diagram: discs joined by straight lines, with names and distances."""
 
 from __future__ import annotations
 
@@ -10,13 +10,11 @@ from matplotlib.axes import Axes
 from graphmodels.modeling.costs import CostRules
 from graphmodels.text import printable
 from graphmodels.views.chart import Chart
-from graphmodels.views.listing import STEP_GAP, STEP_HEADINGS, abridged, listed_steps
 from graphmodels.views.palette import SOFT
 from graphmodels.views.plots import styles
 from graphmodels.views.plots.canvas import FULL_CHANNEL, Canvas
 from graphmodels.views.plots.links import draw_links
-from graphmodels.views.plots.styles import CENTRED, PT_PER_INCH, SEE_THROUGH_BOX, ZOrder
-from graphmodels.views.scene import Scene
+from graphmodels.views.plots.styles import CENTRED, PT_PER_INCH, SEE_THROUGH_BOX, Style, ZOrder
 
 #: A chart with no more points than this is drawn small.
 _MOST_POINTS_OF_SMALL_CHART = 6
@@ -36,34 +34,29 @@ _LEAST_DIAMETER = 2.4
 _SMALL_DIAMETER = 4
 #: The marker of the cut's centre fits around a point of this diameter, and grows with larger ones.
 _DIAMETER_INSIDE_CENTRE_MARKER = 10.5
-#: In diameters. Starts and goals move this far up and left, so that they hide no distance.
+#: In diameters. Starts and goals move this far up and left, so that they hide no name.
 _END_SHIFT = 0.42
 
 #: In a chart with no labels, the points of a route are still named if it has no more than this.
 _MOST_ROUTE_POINTS_NAMED = 20
+_NAME: Style = CENTRED | {"size": 8}
+_SMALL_NAME: Style = CENTRED | {"size": 7}
+_DISTANCE: Style = CENTRED | {"size": 7, "color": SOFT}
 # In pt.
-_FONT = 8
-_SMALL_FONT = 7
 _HALF_CHARACTER_WIDTH = 2.4
 _GAP_BESIDE_POINT = 4
 _GAP_ABOVE_POINT = 7
-#: A distance fits into its point if its font size times its length is no more than this.
-_ROOM_FOR_DISTANCE = 30
+_LINE_HEIGHT = 9.5
 
 #: The frame round a point on a best route is this much wider than the point.
 _FRAME_PER_DIAMETER = 1.2
 
-_MOST_STEPS = 30
-# In characters.
-_LONGEST_NAME = 30
-_LONGEST_MOVE = 24
-_LONGEST_STATE = 44
+_LONGEST_NAME = 30  # characters
+#: If no name has more characters than this, each is written inside its point.
+_LONGEST_NAME_INSIDE = 3
 
 
-def draw_diagram(canvas: Canvas) -> None:
-    """Draw the scene's chart. Each point has the colour of its least distance in any layer."""
-    scene = canvas.scene
-    chart = Chart.of(scene)
+def draw_diagram(canvas: Canvas, chart: Chart) -> list[Axes]:
     panel, units_per_inch = _add_panel(canvas, chart)
     diameter = _point_diameter(chart)
     draw_links(canvas, panel, chart, point_diameter=diameter)
@@ -71,12 +64,7 @@ def draw_diagram(canvas: Canvas) -> None:
     _draw_labels(panel, chart, diameter=diameter)
     _draw_best_points(canvas, panel, chart, diameter=diameter)
     _draw_markers(canvas, panel, chart, diameter=diameter, units_per_inch=units_per_inch)
-    quantity = "least distance" if scene.place.layer_names else "distance"
-    canvas.add_colour_bar([panel], label=f"{quantity} from the start")
-    if chart.remark:
-        canvas.remarks.append(chart.remark)
-    if scene.solution.found:
-        canvas.side_text = _steps_table(scene)
+    return [panel]
 
 
 def _add_panel(canvas: Canvas, chart: Chart) -> tuple[Axes, float]:
@@ -113,13 +101,7 @@ def _point_diameter(chart: Chart) -> float:
 
 
 def _draw_points(canvas: Canvas, panel: Axes, chart: Chart, *, diameter: float) -> None:
-    scene = canvas.scene
-    colours = canvas.spot_colours(
-        chart.distances,
-        is_shown=chart.holds(scene.shown_ids),
-        is_unproven=chart.holds(scene.unproven),
-        shape="o",
-    )
+    colours = canvas.point_colours(chart)
     is_small = diameter <= _SMALL_DIAMETER
     panel.scatter(
         chart.points[:, 0],
@@ -140,42 +122,47 @@ def _draw_best_points(canvas: Canvas, panel: Axes, chart: Chart, *, diameter: fl
 
 def _draw_labels(panel: Axes, chart: Chart, *, diameter: float) -> None:
     """Write each point's name and distance. With too many points, name only a short route's."""
-    if chart.is_labelled:
-        for index in range(len(chart.spots)):
-            _draw_name(panel, chart, index, diameter=diameter, font_size=_FONT)
-            _draw_distance(panel, chart, index)
-    elif len(chart.route) <= _MOST_ROUTE_POINTS_NAMED:
-        for index in np.unique(chart.route[chart.route >= 0]).tolist():
-            _draw_name(panel, chart, index, diameter=diameter, font_size=_SMALL_FONT)
-
-
-def _draw_name(panel: Axes, chart: Chart, index: int, *, diameter: float, font_size: float) -> None:
-    name = printable(chart.names[index][:_LONGEST_NAME])
-    right, down = chart.name_sides[index]
-    # How far the middle of the name is from the middle of the point, on either kind of side.
-    sideways = diameter / 2 + _GAP_BESIDE_POINT + _HALF_CHARACTER_WIDTH * len(name)
-    upright = diameter / 2 + _GAP_ABOVE_POINT
-    x, y = chart.points[index]
-    panel.annotate(
-        name,
-        xy=(x, y),
-        xytext=(right * sideways, -down * upright),  # an offset's y grows upwards
-        textcoords="offset points",
-        **CENTRED,
-        size=font_size,
-        bbox=SEE_THROUGH_BOX,
-        zorder=ZOrder.NAME,
-    )
-
-
-def _draw_distance(panel: Axes, chart: Chart, index: int) -> None:
-    distance = chart.distances[index]
-    if distance == np.inf:
+    names = [printable(name[:_LONGEST_NAME]) for name in chart.names]
+    if not chart.is_labelled:
+        if len(chart.route) <= _MOST_ROUTE_POINTS_NAMED:
+            for index in np.unique(chart.route[chart.route >= 0]).tolist():
+                lines = [(names[index], _SMALL_NAME)]
+                _draw_beside(panel, chart, index, lines, diameter=diameter)
         return
-    text = _short_cost(chart.scene.graph._costs, distance)
-    font_size = min(_FONT, _ROOM_FOR_DISTANCE / len(text))
+
+    # Only a name is ever written inside a point, since a reader takes any text there for one.
+    names_fit_inside = max(map(len, names)) <= _LONGEST_NAME_INSIDE
+    for index, (name, distance) in enumerate(zip(names, chart.distances, strict=True)):
+        lines = []
+        if names_fit_inside:
+            panel.annotate(name, xy=tuple(chart.points[index]), **_NAME, zorder=ZOrder.NAME)
+        else:
+            lines.append((name, _NAME))
+        if distance < np.inf:
+            lines.append((f"d={_short_cost(chart.scene.graph._costs, distance)}", _DISTANCE))
+        _draw_beside(panel, chart, index, lines, diameter=diameter)
+
+
+def _draw_beside(
+    panel: Axes, chart: Chart, index: int, lines: list[tuple[str, Style]], *, diameter: float
+) -> None:
+    """Write texts one below another, on the side of a point that the chart gives."""
+    right, down = chart.name_sides[index]
+    half_height = (len(lines) - 1) * _LINE_HEIGHT / 2
+    top = down * (diameter / 2 + _GAP_ABOVE_POINT + half_height) - half_height
     x, y = chart.points[index]
-    panel.text(x, y, text, **CENTRED, size=font_size, zorder=ZOrder.DISTANCE)
+    for row, (text, style) in enumerate(lines):
+        sideways = diameter / 2 + _GAP_BESIDE_POINT + _HALF_CHARACTER_WIDTH * len(text)
+        drop = top + row * _LINE_HEIGHT
+        panel.annotate(
+            text,
+            xy=(x, y),
+            xytext=(right * sideways, -drop),  # an offset's y grows upwards
+            textcoords="offset points",
+            **style,
+            bbox=SEE_THROUGH_BOX,
+            zorder=ZOrder.NAME,
+        )
 
 
 def _short_cost(rules: CostRules, cost: float) -> str:
@@ -199,22 +186,3 @@ def _draw_markers(
         centre = chart.points[chart.holds(np.array([scene.centre]))]
         scale = max(1, diameter / _DIAMETER_INSIDE_CENTRE_MARKER)
         canvas.draw_markers(panel, styles.CENTRE_MARKER, centre, scale=scale)
-
-
-def _steps_table(scene: Scene) -> str:
-    """Return a table of each move, the state that it leads to, and the cost so far."""
-    rows = [STEP_HEADINGS]
-    for step in abridged(listed_steps(scene), most=_MOST_STEPS, gap=STEP_GAP):
-        rows.append(
-            step._replace(move=step.move[:_LONGEST_MOVE], state=step.state[:_LONGEST_STATE])
-        )
-    move_width = max(len(row.move) for row in rows)
-    state_width = max(len(row.state) for row in rows)
-    total_width = max(len(row.total) for row in rows)
-    lines = []
-    for row in rows:
-        line = f"{row.move:{move_width}}  {row.state:{state_width}}  {row.total:>{total_width}}"
-        lines.append(line.replace("\n", " "))
-    heading, *body = lines
-    rule = "-" * len(heading)
-    return printable("\n".join([heading, rule, *body]))

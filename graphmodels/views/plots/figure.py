@@ -17,7 +17,7 @@ from graphmodels.text import printable
 from graphmodels.views import captions
 from graphmodels.views.palette import INK, SOFT
 from graphmodels.views.plots.canvas import Canvas
-from graphmodels.views.plots.diagram import draw_diagram
+from graphmodels.views.plots.charts import draw_chart
 from graphmodels.views.plots.film import draw_film
 from graphmodels.views.plots.panels import draw_panels
 from graphmodels.views.scene import DrawingKind, Scene
@@ -25,7 +25,7 @@ from graphmodels.views.scene import DrawingKind, Scene
 _DRAW = {
     DrawingKind.FILM: draw_film,
     DrawingKind.GRID: draw_panels,
-    DrawingKind.CHART: draw_diagram,
+    DrawingKind.CHART: draw_chart,
 }
 
 # How far the side text is from the drawing's top left corner.

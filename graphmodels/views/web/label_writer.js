@@ -1,48 +1,116 @@
 // Writing the labels of a chart so that they do not overlap.
 
 import { colours } from "./colours.js";
+import { lengthBetween } from "./geometry.js";
+import { distance, hasProvenDistance } from "./graph.js";
+import { pointBetween, stepFrom } from "./polyline.js";
 
 /** @import { Point } from "./geometry.js" */
 /** @import { Pen } from "./pen.js" */
 
-/** Two labels can overlap if their heights on the screen differ by fewer pixels than this. */
-const LABEL_HEIGHT = 12;
+/**
+ * @typedef {object} LabelStyle
+ * @property {number} size
+ * @property {string} fill
+ * @property {number} [angle] In radians, clockwise.
+ */
 
-/** The usual width of a character, as a share of the font's size. Labels are not measured. */
+/** The screen is divided into square cells, each free or taken. This is their side, in pixels. */
+const CELL = 3;
+
+// As shares of the font's size. Labels are not measured.
 const CHARACTER_WIDTH = 0.56;
+const HALF_HEIGHT = 0.4;
+
+/** A distance on the map has this many digits, unless its whole part has more. */
+const DISTANCE_DIGITS = 4;
 
 /** Writes labels, and leaves out each that would overlap a reserved area or an earlier label. */
 export class LabelWriter {
-  /** @type {{x: number, y: number, halfWidth: number}[]} */
-  #reserved = [];
-
-  /** @param {Pen} pen */
-  constructor(pen) {
-    this.pen = pen;
-  }
-
   /**
-   * Keep later labels away from the area round a point.
-   * @param {Point} centre
-   * @param {number} halfWidth
+   * @param {Pen} pen
+   * @param {{width: number, height: number}} size
    */
-  reserve([x, y], halfWidth) {
-    this.#reserved.push({ x, y, halfWidth });
+  constructor(pen, { width, height }) {
+    this.pen = pen;
+    this.cols = Math.ceil(width / CELL);
+    this.rows = Math.ceil(height / CELL);
+    this.isTaken = new Uint8Array(this.cols * this.rows);
   }
 
   /**
+   * Keep later labels away from a straight line, or from a point if both its ends are the same.
+   * @param {Point} from
+   * @param {Point} to
+   * @param {number} radius
+   */
+  reserve(from, to, radius) {
+    for (const cell of this.#cellsNear(from, to, radius)) this.isTaken[cell] = 1;
+  }
+
+  /**
+   * Write a label if it has room, and say whether it had.
    * @param {string} text
    * @param {Point} centre
-   * @param {{size: number, fill: string}} style
+   * @param {LabelStyle} style
    */
-  write(text, [x, y], { size, fill }) {
-    const halfWidth = (text.length * size * CHARACTER_WIDTH) / 2;
-    const overlaps = this.#reserved.some(
-      (other) =>
-        Math.abs(other.y - y) < LABEL_HEIGHT && Math.abs(other.x - x) < halfWidth + other.halfWidth,
-    );
-    if (overlaps) return;
-    this.reserve([x, y], halfWidth);
-    this.pen.text(text, [x, y], { size, fill, halo: colours.paper });
+  write(text, centre, { size, fill, angle = 0 }) {
+    const radius = size * HALF_HEIGHT;
+    const halfLength = Math.max(0, textWidth(text, size) / 2 - radius / 2);
+    const from = stepFrom(centre, angle, -halfLength);
+    const to = stepFrom(centre, angle, halfLength);
+    for (const cell of this.#cellsNear(from, to, radius)) {
+      if (this.isTaken[cell]) return false;
+    }
+    this.reserve(from, to, radius);
+
+    const { context } = this.pen;
+    context.save();
+    context.translate(...centre);
+    context.rotate(angle);
+    this.pen.text(text, [0, 0], { size, fill, halo: colours.paper });
+    context.restore();
+    return true;
   }
+
+  /**
+   * Yield the index of each cell of the screen that is near a line, some of them several times.
+   * @param {Point} from
+   * @param {Point} to
+   * @param {number} radius
+   */
+  *#cellsNear(from, to, radius) {
+    const steps = Math.ceil(lengthBetween(from, to) / radius) || 1;
+    for (let step = 0; step <= steps; step++) {
+      const [x, y] = pointBetween(from, to, step / steps);
+      const firstCol = Math.max(0, Math.floor((x - radius) / CELL));
+      const lastCol = Math.min(this.cols - 1, Math.floor((x + radius) / CELL));
+      const firstRow = Math.max(0, Math.floor((y - radius) / CELL));
+      const lastRow = Math.min(this.rows - 1, Math.floor((y + radius) / CELL));
+      for (let row = firstRow; row <= lastRow; row++) {
+        for (let col = firstCol; col <= lastCol; col++) yield row * this.cols + col;
+      }
+    }
+  }
+}
+
+/**
+ * Estimate the width of a text in pixels.
+ * @param {string} text
+ * @param {number} size
+ */
+export function textWidth(text, size) {
+  return text.length * size * CHARACTER_WIDTH;
+}
+
+/**
+ * Return a state's distance in a form that no reader takes for a node's name, or "" if it has none.
+ * @param {number | undefined} state
+ */
+export function distanceLabel(state) {
+  if (state === undefined || !hasProvenDistance(state)) return "";
+  const value = distance(state);
+  if (value === -Infinity) return "d=-inf";
+  const isLarge = Math.abs(value) >= 10 ** DISTANCE_DIGITS;
+  return `d=${isLarge ? Math.round(value) : Number(value.toPrecision(DISTANCE_DIGITS))}`;
 }

@@ -26,7 +26,11 @@ import { data } from "./payload.js";
  * @typedef {object} StreetMap
  * @property {number[]} bendCounts How many points each link passes between its two spots.
  * @property {number[]} bends The x and y of those points in turn, one link after another.
+ * @property {number[]} ways How each link is drawn, as one of `WAY` in link_shapes.js.
+ * @property {Stretch[]} stretches
  */
+
+/** @typedef {[start: number, links: number[]]} Stretch Links of one street, in order from a spot. */
 
 /**
  * @typedef {object} NameColumn
