@@ -6,7 +6,7 @@ from itertools import groupby
 
 import numpy as np
 
-from graphmodels.places.attribute_texts import STREET_ATTRIBUTES, joined, name_column
+from graphmodels.places.attribute_texts import STREET_ATTRIBUTES, joined, name_column, text_of
 from graphmodels.places.nodes import Nodes
 from graphmodels.views.listing import STEP_GAP, STEP_HEADINGS, ListedStep, abridged, listed_steps
 from graphmodels.views.scene import Scene
@@ -22,6 +22,9 @@ def route_table(scene: Scene, *, most: int) -> list[ListedStep]:
     if not any(streets):
         return [STEP_HEADINGS, *abridged(steps, most=most, gap=STEP_GAP)]
     rows = _by_street(scene, steps, streets)
+    if not scene.graph._costs.whole:
+        # Lengths that were measured on a map have many more decimals than anyone wants to read.
+        rows = [row._replace(total=text_of(float(row.total))) for row in rows]
     return [_STREET_HEADINGS, *abridged(rows, most=most, gap=STEP_GAP)]
 
 

@@ -72,6 +72,13 @@ def abridged(items: list[_Item], *, most: int, gap: _Item) -> list[_Item]:
     return [*items[:half], gap, *items[-half:]]
 
 
+def shortened(text: str, *, most: int) -> str:
+    """Shorten a text to `most` characters, of which the last is then an ellipsis."""
+    if len(text) <= most:
+        return text
+    return f"{text[: most - 1]}…"
+
+
 def side_by_side(blocks: list[list[str]]) -> Iterator[str]:
     """Set blocks of lines beside each other, in as many rows as the terminal's width needs."""
     width = max(len(line) for block in blocks for line in block) + _GAP_BETWEEN_BLOCKS

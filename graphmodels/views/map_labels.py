@@ -13,10 +13,11 @@ from typing import NamedTuple
 import numpy as np
 
 from graphmodels.arrays import Floats, Mask
+from graphmodels.views.listing import shortened
 from graphmodels.views.street_map import StreetMap
 
 # These lengths are multiples of the font's size.
-_CHARACTER_WIDTH = 0.6
+_CHARACTER_WIDTH = 0.64
 #: The side of the squares by which taken space is recorded.
 _CELL = 0.35
 _HALF_HEIGHT = 0.55
@@ -25,6 +26,8 @@ _END_RADIUS = 0.9
 #: How far the name of a street that the route follows lies beside it.
 _BESIDE_ROUTE = 1.2
 _BESIDE_POINT = 1.7
+#: How far the middle of a piece of street may be from that of a straight line between its ends.
+_MOST_BOW = 0.5
 _BETWEEN_TRIES = 1.5
 _BETWEEN_REPEATS = 35
 
@@ -37,6 +40,8 @@ _LEAST_SUPPORT_ON_ROUTE = 0.4
 _LEAST_SPACING = 0.8
 #: Nodes are named if neighbours are this far apart, or else only the ends of the route are.
 _LEAST_SPACING_FOR_NODES = 4
+#: In squares of the font's size. With more names than that allows, the streets would not show.
+_AREA_PER_NAME = 90
 _LONGEST_NAME = 32  # characters
 
 
@@ -44,7 +49,9 @@ class MapLabel(NamedTuple):
     text: str
     centre: Floats
     #: In degrees, clockwise.
-    angle: float = 0
+    angle: float
+    #: Whether it names a street or a node of the route, and so should stand out.
+    is_on_route: bool
 
 
 class MapFrame(NamedTuple):
@@ -108,14 +115,15 @@ class _Placer:
             self._taken |= self._cells_near(np.array([point]), _END_RADIUS)
 
     def name_point(self, index: int) -> None:
-        text = self._streets.label_of(index)[:_LONGEST_NAME]
+        text = shortened(self._streets.label_of(index), most=_LONGEST_NAME)
         if not text:
             return
         point = self._frame.to_picture(self._streets.chart.points[index])
+        is_on_route = index in self._streets.chart.route
         gap = _BESIDE_POINT * self._font_size
         sideways = gap + self._width_of(text) / 2
         for offset in [(0, gap), (0, -gap), (sideways, 0), (-sideways, 0)]:
-            if self._place(MapLabel(text, point + offset)):
+            if self._place(MapLabel(text, point + offset, angle=0, is_on_route=is_on_route)):
                 return
 
     def name_streets(self) -> None:
@@ -128,8 +136,12 @@ class _Placer:
                 line = self._frame.to_picture(streets.line_along(stretch))
                 named_lines.append((streets.street_of(stretch.links[0]), line))
         named_lines.sort(key=lambda pair: (pair[0] not in followed, -_lengths_along(pair[1])[-1]))
+        most_labels = np.prod(self._frame.size / self._font_size) / _AREA_PER_NAME
         for name, line in named_lines:
-            for label in self._candidates(name[:_LONGEST_NAME], line, on_route=name in followed):
+            if len(self.labels) >= most_labels:
+                return
+            text = shortened(name, most=_LONGEST_NAME)
+            for label in self._candidates(text, line, on_route=name in followed):
                 if not self._is_repeat(label):
                     self._place(label)
 
@@ -146,15 +158,19 @@ class _Placer:
         sides = [0, -_BESIDE_ROUTE, _BESIDE_ROUTE] if on_route else [0]
         for attempt in sorted(range(-most_tries, most_tries + 1), key=abs):
             middle = total / 2 + attempt * step
-            first, centre, last = _points_at(line, lengths, middle + span * np.array([-1, 0, 1]) / 2)
-            if math.dist(first, last) < _LEAST_STRAIGHTNESS * span:
+            first, centre, last = _points_at(
+                line, lengths, middle + span * np.array([-1, 0, 1]) / 2
+            )
+            is_winding = math.dist(first, last) < _LEAST_STRAIGHTNESS * span
+            is_bowed = math.dist(centre, (first + last) / 2) > _MOST_BOW * self._font_size
+            if is_winding or is_bowed:
                 continue
             # Text is never upside down.
             right, down = last - first if last[0] >= first[0] else first - last
             angle = math.atan2(down, right)
             below = np.array([-math.sin(angle), math.cos(angle)]) * self._font_size
             for side in sides:
-                yield MapLabel(text, centre + side * below, math.degrees(angle))
+                yield MapLabel(text, centre + side * below, math.degrees(angle), is_on_route=on_route)
 
     def _is_repeat(self, label: MapLabel) -> bool:
         least_gap = _BETWEEN_REPEATS * self._font_size

@@ -11,6 +11,7 @@ from graphmodels.places.coordinates import COORDINATE_NAMES
 from graphmodels.places.edge_geometry import GEOMETRY
 from graphmodels.places.network import Network
 from graphmodels.views.chart import Chart
+from graphmodels.views.listing import shortened
 
 #: The most characters that the attributes of the edges take, and those of the nodes.
 MAX_CHARACTERS = 12_000_000
@@ -50,7 +51,8 @@ def _facts(attributes: Mapping[Any, Array], rows: Array, *, skipped: Collection[
     for name, values in attributes.items():
         if name not in skipped:
             texts, indices = text_column(values[rows])
-            columns[str(name)] = TextColumn(list(map(_shortened, texts)), indices)
+            texts = [shortened(text, most=_LONGEST_TEXT) for text in texts]
+            columns[str(name)] = TextColumn(texts, indices)
 
     sizes = {name: _characters_in(column) for name, column in columns.items()}
     left_out = []
@@ -59,12 +61,6 @@ def _facts(attributes: Mapping[Any, Array], rows: Array, *, skipped: Collection[
         left_out.append(largest)
         del sizes[largest]
     return Facts([{"name": name, **columns[name]._asdict()} for name in sizes], left_out)
-
-
-def _shortened(text: str) -> str:
-    if len(text) <= _LONGEST_TEXT:
-        return text
-    return f"{text[: _LONGEST_TEXT - 1]}…"
 
 
 def _characters_in(column: TextColumn[str]) -> int:

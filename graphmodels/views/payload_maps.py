@@ -26,6 +26,7 @@ NOT_DRAWN = -1
 MAX_BENDS = 1_000_000
 
 _POINT_DECIMALS = 4
+_BEND_DECIMALS = 3
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,8 @@ def _street_map(chart: Chart) -> Data:
     bends = chart.bends.thinned(max(1, stride))
     return {
         "bendCounts": bends.counts,
-        "bends": bends.points.round(_POINT_DECIMALS).ravel(),
+        "bends": bends.points.round(_BEND_DECIMALS).ravel(),
+        "widthFactor": streets.width_factor,
         "ways": streets.ways,
         "stretches": streets.stretches,
     }

@@ -18,6 +18,8 @@ from graphmodels.views.chart import Chart
 
 #: Two links between the same points are one line if the sums of their bends agree this well.
 _SAME_LINE_DECIMALS = 3
+#: As in a town whose streets form a grid.
+_MOST_STREETS_PER_POINT = 2
 #: A node such as 25345665 has a number from a database, which tells a reader nothing.
 _LONG_NUMBER = re.compile(r"-?\d{6,}")
 
@@ -90,7 +92,13 @@ class StreetMap:
         """Return, for each of some links, the point that gives it its colour."""
         sources, targets = self.chart.links[links].T
         distances = self.chart.distances
-        return np.where(distances[sources] > distances[targets], sources, targets)
+        return np.asarray(np.where(distances[sources] > distances[targets], sources, targets))
+
+    @property
+    def width_factor(self) -> float:
+        """How wide to draw its lines: 1 for real streets, and less where many more lines meet."""
+        lines_per_point = len(self.drawn_links) / len(self.chart.spots)
+        return _MOST_STREETS_PER_POINT / max(lines_per_point, _MOST_STREETS_PER_POINT)
 
     @cached_property
     def extent(self) -> Floats:

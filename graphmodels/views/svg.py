@@ -74,10 +74,11 @@ def lines(all_points: Iterable[Array], *, stroke: str, width: float) -> str:
     return f'<path d="{"".join(commands)}" fill="none" stroke-linejoin="round" {style}/>'
 
 
-def turned(text: str, x: float, y: float, *, angle: float) -> str:
+def on_map(text: str, x: float, y: float, *, angle: float, is_bold: bool) -> str:
     """Return a label turned clockwise by some degrees round a point, with a halo."""
     halo = f'stroke="{palette.UNREACHED}" stroke-width="2.5" paint-order="stroke"'
-    return f'<g transform="rotate({angle:.0f} {x:.0f} {y:.0f})" {halo}>{text}</g>'
+    ink = 'font-weight="bold"' if is_bold else f'fill="{palette.SOFT}"'
+    return f'<g transform="rotate({angle:.0f} {x:.0f} {y:.0f})" {halo} {ink}>{text}</g>'
 
 
 def route(points: Array) -> str:

@@ -43,13 +43,14 @@ def street_map_svg(chart: Chart) -> str:
     scene = chart.scene
     points = frame.to_picture(chart.points)
     shapes = [
-        *_streets(streets, frame, width=street_width),
+        *_streets(streets, frame, width=max(_THINNEST_STREET, street_width * streets.width_factor)),
         *_nodes(chart, frame, radius=street_width),
         *(svg.route(frame.to_picture(line)) for line in streets.route_lines),
         *svg.rings(points[chart.holds(scene.on_best_routes)], radius=_BEST_RADIUS),
     ]
-    for text, (x, y), angle in map_labels(streets, frame, font_size=_FONT):
-        shapes.append(svg.turned(svg.label(text, x, y, font_size=_FONT), x, y, angle=angle))
+    for text, (x, y), angle, is_on_route in map_labels(streets, frame, font_size=_FONT):
+        label = svg.label(text, x, y, font_size=_FONT)
+        shapes.append(svg.on_map(label, x, y, angle=angle, is_bold=is_on_route))
     shapes += svg.starts(points[chart.holds(scene.graph.starts)])
     shapes += svg.goals(points[chart.holds(scene.goals)])
     width, height = size

@@ -5,7 +5,7 @@ from __future__ import annotations
 from graphmodels.text import printable
 from graphmodels.views.chart import Chart
 from graphmodels.views.directions import route_table
-from graphmodels.views.listing import ListedStep
+from graphmodels.views.listing import ListedStep, shortened
 from graphmodels.views.plots.canvas import Canvas
 from graphmodels.views.plots.diagram import draw_diagram
 from graphmodels.views.plots.streets import draw_street_map
@@ -33,10 +33,10 @@ def draw_chart(canvas: Canvas) -> None:
 
 def _as_text(table: list[ListedStep]) -> str:
     """Set a table in columns, with a rule under its headings."""
-    rows = [
-        row._replace(move=row.move[:_LONGEST_MOVE], state=row.state[:_LONGEST_STATE])
-        for row in table
-    ]
+    rows = []
+    for move, state, total in table:
+        short_move = shortened(move, most=_LONGEST_MOVE)
+        rows.append(ListedStep(short_move, shortened(state, most=_LONGEST_STATE), total))
     move_width = max(len(row.move) for row in rows)
     state_width = max(len(row.state) for row in rows)
     total_width = max(len(row.total) for row in rows)

@@ -28,16 +28,17 @@ _OUTLINE_WIDTH = 0.9
 _ARROW_LENGTH = 4
 _THINNEST_STREET = 0.5
 _WIDEST_STREET = 3.5
+#: Round a thinner street, an outline would hide the colour.
+_THINNEST_WITH_OUTLINE = 1.2
 
 # Each of these details is drawn if usual neighbours are at least so many pt apart.
-_LEAST_SCALE_FOR_OUTLINES = 12
 _LEAST_SCALE_FOR_ARROWS = 24
 _LEAST_SCALE_FOR_NODES = 24
 
 #: A street's width, as a share of the gap between usual neighbours.
 _STREET_WIDTH = 0.09
 #: In street widths.
-_NODE_DIAMETER = 1.4
+_NODE_DIAMETER = 1.5
 #: A street with no outline has this share of the ink's colour, or the palest would not show.
 _INK_SHARE = 0.2
 #: A link has an arrow if its ends are at least this many arrows apart.
@@ -115,7 +116,8 @@ def _draw_panel(canvas: Canvas, panel: Axes, streets: StreetMap, frame: MapFrame
 
     colours = canvas.point_colours(streets.chart)
     width = float(np.clip(_STREET_WIDTH * frame.scale, _THINNEST_STREET, _WIDEST_STREET))
-    _draw_streets(panel, streets, frame, colours=colours, width=width)
+    line_width = max(_THINNEST_STREET, width * streets.width_factor)
+    _draw_streets(panel, streets, frame, colours=colours, width=line_width)
     if frame.scale >= _LEAST_SCALE_FOR_ARROWS:
         _draw_arrows(panel, streets, frame)
     _draw_nodes(panel, streets.chart, frame, colours=colours, diameter=_NODE_DIAMETER * width)
@@ -132,8 +134,10 @@ def _draw_streets(
     lines = [streets.line_of(link) for link in links.tolist()]
     fills = colours[streets.farther_ends(links)] / FULL_CHANNEL
     style: styles.Style = {"capstyle": "round", "joinstyle": "round", "zorder": ZOrder.LINK}
-    if frame.scale >= _LEAST_SCALE_FOR_OUTLINES:
-        panel.add_collection(LineCollection(lines, colors=FAINT, lw=width + _OUTLINE_WIDTH, **style))
+    if width >= _THINNEST_WITH_OUTLINE:
+        panel.add_collection(
+            LineCollection(lines, colors=FAINT, lw=width + _OUTLINE_WIDTH, **style)
+        )
     else:
         fills += (to_rgba_array(INK) - fills) * _INK_SHARE
     panel.add_collection(LineCollection(lines, colors=fills, lw=width, **style))
@@ -172,8 +176,10 @@ def _draw_labels(panel: Axes, streets: StreetMap, frame: MapFrame) -> None:
     for label in map_labels(streets, frame, font_size=_FONT):
         x, y = frame.to_chart(label.centre)
         text = printable(label.text).replace("\n", " ")
-        style = CENTRED | {
+        style: styles.Style = CENTRED | {
             "size": _FONT,
+            "color": INK if label.is_on_route else SOFT,
+            "weight": "bold" if label.is_on_route else "normal",
             "rotation": -label.angle,
             "rotation_mode": "anchor",
             "zorder": ZOrder.NAME,

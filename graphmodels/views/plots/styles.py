@@ -39,7 +39,6 @@ class ZOrder:
     LINK_TEXT = 2.5
     POINT = 3
     TOKEN = 4
-    DISTANCE = 4
     NAME = 5
     MARKER = 6
     MARKER_TEXT = 7

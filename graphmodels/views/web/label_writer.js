@@ -12,6 +12,7 @@ import { pointBetween, stepFrom } from "./polyline.js";
  * @typedef {object} LabelStyle
  * @property {number} size
  * @property {string} fill
+ * @property {boolean} [bold]
  * @property {number} [angle] In radians, clockwise.
  */
 
@@ -21,6 +22,9 @@ const CELL = 3;
 // As shares of the font's size. Labels are not measured.
 const CHARACTER_WIDTH = 0.56;
 const HALF_HEIGHT = 0.4;
+
+/** Bold text is this many times as wide. */
+const BOLD_WIDENING = 1.15;
 
 /** A distance on the map has this many digits, unless its whole part has more. */
 const DISTANCE_DIGITS = 4;
@@ -54,9 +58,10 @@ export class LabelWriter {
    * @param {Point} centre
    * @param {LabelStyle} style
    */
-  write(text, centre, { size, fill, angle = 0 }) {
+  write(text, centre, { size, fill, bold = false, angle = 0 }) {
     const radius = size * HALF_HEIGHT;
-    const halfLength = Math.max(0, textWidth(text, size) / 2 - radius / 2);
+    const width = textWidth(text, size) * (bold ? BOLD_WIDENING : 1);
+    const halfLength = Math.max(0, (width - radius) / 2);
     const from = stepFrom(centre, angle, -halfLength);
     const to = stepFrom(centre, angle, halfLength);
     for (const cell of this.#cellsNear(from, to, radius)) {
@@ -68,7 +73,7 @@ export class LabelWriter {
     context.save();
     context.translate(...centre);
     context.rotate(angle);
-    this.pen.text(text, [0, 0], { size, fill, halo: colours.paper });
+    this.pen.text(text, [0, 0], { size, fill, bold, halo: colours.paper });
     context.restore();
     return true;
   }

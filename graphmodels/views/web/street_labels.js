@@ -4,7 +4,7 @@ import { colours } from "./colours.js";
 import { lengthBetween } from "./geometry.js";
 import { textWidth } from "./label_writer.js";
 import { data } from "./payload.js";
-import { angleBetween, Polyline, stepFrom } from "./polyline.js";
+import { angleBetween, pointBetween, Polyline, stepFrom } from "./polyline.js";
 import { streetName } from "./roads.js";
 import { truncate } from "./text.js";
 
@@ -25,6 +25,9 @@ const MIN_STRAIGHTNESS = 0.97;
 /** A name may be longer than its street, if the street has at least this share of its length. */
 const MIN_SUPPORT = 0.75;
 const MIN_SUPPORT_ON_ROUTE = 0.4;
+
+/** The most pixels between the middle of that piece and that of a straight line along it. */
+const MAX_BOW = 5;
 
 // In pixels.
 const BETWEEN_TRIES = 20;
@@ -78,11 +81,12 @@ export class StreetLabels {
     for (const namedLine of namedLines) {
       const { text, isOnRoute } = namedLine;
       const fill = isOnRoute ? colours.ink : colours.soft;
+      const style = { size: FONT_SIZE, fill, bold: isOnRoute };
       for (const { centre, angle } of this.#candidates(namedLine)) {
         const isRepeat = written.some(
           (other) => other.text === text && lengthBetween(other.centre, centre) < BETWEEN_REPEATS,
         );
-        if (isRepeat || !labels.write(text, centre, { size: FONT_SIZE, fill, angle })) continue;
+        if (isRepeat || !labels.write(text, centre, { ...style, angle })) continue;
         written.push({ text, centre });
         if (written.length >= mostNames) return;
       }
@@ -131,11 +135,15 @@ export class StreetLabels {
       const first = pointAt(middle - span / 2);
       const last = pointAt(middle + span / 2);
       const isInView = camera.isInView(first, -FONT_SIZE) && camera.isInView(last, -FONT_SIZE);
-      if (!isInView || lengthBetween(first, last) < MIN_STRAIGHTNESS * span) continue;
+      if (!isInView) continue;
+      const centre = pointAt(middle);
+      const isWinding = lengthBetween(first, last) < MIN_STRAIGHTNESS * span;
+      const isBowed = lengthBetween(centre, pointBetween(first, last, 0.5)) > MAX_BOW;
+      if (isWinding || isBowed) continue;
       // Text is never upside down.
       const angle = first[0] <= last[0] ? angleBetween(first, last) : angleBetween(last, first);
       for (const side of sides) {
-        yield { centre: stepFrom(pointAt(middle), angle + Math.PI / 2, side), angle };
+        yield { centre: stepFrom(centre, angle + Math.PI / 2, side), angle };
       }
     }
   }

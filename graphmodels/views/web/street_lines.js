@@ -16,8 +16,8 @@ export const STREET_WIDTH = { share: 0.1, min: 1, max: 9 };
 /** How many pixels a street's outline adds to its width. */
 const OUTLINE_WIDTH = 1.4;
 
-/** At a smaller scale, the outlines would run together and hide the colours. */
-const MIN_SCALE_FOR_OUTLINES = 18;
+/** Round a thinner street, an outline would hide the colour. */
+const MIN_WIDTH_FOR_OUTLINE = 1.8;
 
 /** A street with no outline has this share of the ink's colour, or the palest would not show. */
 const INK_SHARE = 0.2;
@@ -34,8 +34,9 @@ export function drawStreets(pen, links, { shapes, camera, shown }) {
     lines: sameColour.map((link) => shapes.pointsOf(link).map((point) => camera.toScreen(point))),
   }));
 
-  const width = scaled(camera.scale, STREET_WIDTH);
-  const hasOutlines = camera.scale >= MIN_SCALE_FOR_OUTLINES;
+  const widthFactor = shapes.chart.streetMap?.widthFactor ?? 1;
+  const width = Math.max(STREET_WIDTH.min, scaled(camera.scale, STREET_WIDTH) * widthFactor);
+  const hasOutlines = width >= MIN_WIDTH_FOR_OUTLINE;
   if (hasOutlines) {
     const outline = { stroke: colours.link, width: width + OUTLINE_WIDTH };
     for (const { lines } of groups) pen.lines(lines, outline);

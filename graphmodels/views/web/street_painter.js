@@ -31,7 +31,7 @@ const MIN_SCALE_FOR_NODES = 36;
 const MIN_SCALE_FOR_DISTANCES = 150;
 
 // Sizes in pixels. Each is a share of the scale, within limits.
-const NODE_RADIUS = { share: 0.055, min: 1.5, max: 6.5 };
+const NODE_RADIUS = { share: 0.065, min: 1.5, max: 6.5 };
 const ARROW_LENGTH = { share: 0.09, min: 5, max: 8 };
 
 /** In radians, between each side of an arrowhead and its street. */
@@ -164,7 +164,7 @@ export class StreetPainter {
   #drawNodes(pen, spotsInView, shown) {
     const showsAll = this.camera.scale >= MIN_SCALE_FOR_NODES;
     const radius = this.nodeRadius();
-    for (const spot of spotsInView.slice(0, MANY_STREETS)) {
+    for (const spot of spotsInView) {
       const isNeeded = showsAll || !this.linkedSpots.has(spot) || ownTitle(spot) !== "";
       if (!isNeeded) continue;
       const style = { fill: colourOf(shown.get(spot)), stroke: colours.soft, width: 0.8 };
