@@ -333,9 +333,9 @@ def test_the_route_and_its_arrows_lead_from_the_start_to_the_goal(streets):
 
 
 def test_each_node_has_its_own_distance_as_a_number_and_as_a_colour(streets):
-    numbers = [text for text in streets.panel.texts if text not in streets.annotations]
-    distances = {streets.name_at(text.get_position()): text.get_text() for text in numbers}
-    assert distances == {"home": "0", "shop": "1", "park": "3", "lake": "7"}
+    numbers = [label for label in streets.annotations if label.get_text().startswith("d=")]
+    distances = {streets.name_at(label.xy): label.get_text() for label in numbers}
+    assert distances == {"home": "d=0", "shop": "d=1", "park": "d=3", "lake": "d=7"}
 
     discs = streets.collection(PathCollection)
     names = map(streets.name_at, discs.get_offsets())

@@ -37,7 +37,8 @@ _LEAST_STRAIGHTNESS = 0.97
 _LEAST_SUPPORT = 0.75
 _LEAST_SUPPORT_ON_ROUTE = 0.4
 #: If neighbours are closer than this many font sizes, a name would lie across several streets.
-_LEAST_SPACING = 0.8
+#: Then only those of the route are named.
+_LEAST_SPACING = 0.6
 #: Nodes are named if neighbours are this far apart, or else only the ends of the route are.
 _LEAST_SPACING_FOR_NODES = 4
 #: In squares of the font's size. With more names than that allows, the streets would not show.
@@ -93,8 +94,7 @@ def map_labels(streets: StreetMap, frame: MapFrame, *, font_size: float) -> list
     others = np.flatnonzero(frame.shows(chart.points)).tolist() if names_nodes else []
     for point in dict.fromkeys([*ends, *others]):
         placer.name_point(point)
-    if spacing >= _LEAST_SPACING:
-        placer.name_streets()
+    placer.name_streets(route_only=spacing < _LEAST_SPACING)
     return placer.labels
 
 
@@ -126,15 +126,16 @@ class _Placer:
             if self._place(MapLabel(text, point + offset, angle=0, is_on_route=is_on_route)):
                 return
 
-    def name_streets(self) -> None:
+    def name_streets(self, *, route_only: bool) -> None:
         streets = self._streets
         followed = {streets.street_of(link) for link in streets.chart.route_links if link >= 0}
         in_view = set(streets.links_within(self._frame.corner, self._frame.far_corner).tolist())
         named_lines = []
         for stretch in streets.stretches:
-            if not in_view.isdisjoint(stretch.links):
-                line = self._frame.to_picture(streets.line_along(stretch))
-                named_lines.append((streets.street_of(stretch.links[0]), line))
+            name = streets.street_of(stretch.links[0])
+            is_wanted = name in followed or not route_only
+            if is_wanted and not in_view.isdisjoint(stretch.links):
+                named_lines.append((name, self._frame.to_picture(streets.line_along(stretch))))
         named_lines.sort(key=lambda pair: (pair[0] not in followed, -_lengths_along(pair[1])[-1]))
         most_labels = np.prod(self._frame.size / self._font_size) / _AREA_PER_NAME
         for name, line in named_lines:

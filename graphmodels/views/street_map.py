@@ -98,7 +98,8 @@ class StreetMap:
     def width_factor(self) -> float:
         """How wide to draw its lines: 1 for real streets, and less where many more lines meet."""
         lines_per_point = len(self.drawn_links) / len(self.chart.spots)
-        return _MOST_STREETS_PER_POINT / max(lines_per_point, _MOST_STREETS_PER_POINT)
+        crowding = max(1, lines_per_point / _MOST_STREETS_PER_POINT)
+        return 1 / crowding**2  # more lines are also longer ones, so they cover far more
 
     @cached_property
     def extent(self) -> Floats:

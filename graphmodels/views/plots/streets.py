@@ -178,7 +178,6 @@ def _draw_labels(panel: Axes, streets: StreetMap, frame: MapFrame) -> None:
         text = printable(label.text).replace("\n", " ")
         style: styles.Style = CENTRED | {
             "size": _FONT,
-            "color": INK if label.is_on_route else SOFT,
             "weight": "bold" if label.is_on_route else "normal",
             "rotation": -label.angle,
             "rotation_mode": "anchor",

@@ -56,7 +56,7 @@ const NAME_SIZE = 12;
 const DISTANCE_SIZE = 11;
 
 /** A name goes inside its node if it is no wider than this many radii. */
-const ROOM_INSIDE_NODE = 1.7;
+const ROOM_INSIDE_NODE = 1.5;
 
 /** The half side of the square that labels keep clear of, as a share of a node's radius. */
 const NODE_CLEARANCE = 0.8;
