@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import networkx as nx
 import numpy as np
 import pytest
-from browser import ROUTE, browser_tab, map_pixels, page, points_of, show  # noqa: F401
+from browser import ROUTE, map_pixels, points_of
 
 from graphmodels import Model, Move, Network, export_graph, load_graph, models, solve
 from graphmodels.views import payload_attributes, payload_maps
@@ -229,7 +229,7 @@ def test_only_the_moves_prove_that_an_axis_holds_the_node_before(name, value_aft
 
 def test_an_axis_that_is_always_none_proves_nothing():
     solution = solve(models.turns(nx.path_graph(3), None, start=0, goal=2))
-    assert Scene.of(solution).place.layer_names == []
+    assert Scene.of(solution).arrival_axis is None
 
 
 # Pictures and notebooks
@@ -328,7 +328,7 @@ def village():
     return solve(models.follow_edges(graph, None, start=0, goal=3))
 
 
-def test_the_page_knows_the_names_and_attributes_of_a_network(page, show):  # noqa: F811
+def test_the_page_knows_the_names_and_attributes_of_a_network(page, show):
     show(village())
     assert ask(page, "[0, 1, 2, -1].map(roads.streetName)") == [
         "High Street / Mill Lane",
@@ -356,7 +356,7 @@ def test_the_page_knows_the_names_and_attributes_of_a_network(page, show):  # no
     ]
 
 
-def test_the_page_finds_a_link_along_its_geometry(page, show):  # noqa: F811
+def test_the_page_finds_a_link_along_its_geometry(page, show):
     show(village())
     forwards, backwards, straight = ask(
         page, "[roads.courseOf(0, 0), roads.courseOf(0, 1), roads.courseOf(1, 1)]"
@@ -370,7 +370,7 @@ def test_the_page_finds_a_link_along_its_geometry(page, show):  # noqa: F811
     assert ask(page, f"(map.camera.scale = 100, {question})") == [0, -1]
 
 
-def test_a_page_with_no_chart_has_no_streets(page, show):  # noqa: F811
+def test_a_page_with_no_chart_has_no_streets(page, show):
     show(solve(models.entry_costs([[1, 9], [2, 3]])))
     answers = ask(
         page,
@@ -395,21 +395,21 @@ def written_on_map(tab):
     )
 
 
-def test_a_street_map_names_its_streets_and_not_its_long_ids(page, show):  # noqa: F811
+def test_a_street_map_names_its_streets_and_not_its_long_ids(page, show):
     show(across(town()))
     texts = written_on_map(page)
     assert {"Street 0", "Avenue 6", "Street 3"} <= set(texts)
     assert all(text.startswith(("Street", "Avenue")) for text in texts)
 
 
-def test_a_diagram_writes_no_distance_as_a_bare_number(page, show):  # noqa: F811
+def test_a_diagram_writes_no_distance_as_a_bare_number(page, show):
     graph = nx.Graph([(1, 2, {"km": 7}), (2, 3, {"km": 2})])
     show(solve(models.follow_edges(graph, "km", start=1, goal=3)))
     assert set(written_on_map(page)) == {"1", "2", "3", "d=0", "d=7", "d=9", "km 7", "km 2"}
 
 
 @pytest.mark.parametrize("side", [7, 60])  # the larger is drawn from tiles
-def test_a_square_town_is_square_and_nothing_hides_its_route(side, page, show):  # noqa: F811
+def test_a_square_town_is_square_and_nothing_hides_its_route(side, page, show):
     show(across(town(side)))
     route = points_of(page, ROUTE)
     ys, xs = np.nonzero(map_pixels(page)[..., 3])

@@ -171,7 +171,9 @@ class _Placer:
             angle = math.atan2(down, right)
             below = np.array([-math.sin(angle), math.cos(angle)]) * self._font_size
             for side in sides:
-                yield MapLabel(text, centre + side * below, math.degrees(angle), is_on_route=on_route)
+                yield MapLabel(
+                    text, centre + side * below, math.degrees(angle), is_on_route=on_route
+                )
 
     def _is_repeat(self, label: MapLabel) -> bool:
         least_gap = _BETWEEN_REPEATS * self._font_size

@@ -186,7 +186,7 @@ def _draw_labels(panel: Axes, streets: StreetMap, frame: MapFrame) -> None:
         }
         # The halo is a copy of its own, since an SVG holds a text with effects only as outlines.
         halo = withStroke(linewidth=_HALO_WIDTH, foreground="white")
-        panel.text(x, y, text, **style | {"color": "white"}, path_effects=[halo])
+        panel.text(x, y, text, **style).set(color="white", path_effects=[halo])
         panel.text(x, y, text, **style)
 
 

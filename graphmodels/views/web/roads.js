@@ -31,7 +31,7 @@ import { data } from "./payload.js";
  * @property {Stretch[]} stretches
  */
 
-/** @typedef {[start: number, links: number[]]} Stretch Links of one street, in order from a spot. */
+/** @typedef {[start: number, links: number[]]} Stretch Links of one street, in order. */
 
 /**
  * @typedef {object} NameColumn
@@ -128,7 +128,7 @@ export function spotsNamed(text) {
 }
 
 /**
- * Return the points of a link on the map, from one of its spots to the other, unless it is straight.
+ * Return a link's points on the map, from one of its spots to the other, unless it is straight.
  * @param {number} link
  * @param {number} fromSpot
  * @returns {Point[] | undefined}

@@ -1,7 +1,7 @@
 // Drawing a view that has too many streets to draw for every frame.
 //
-// The streets are drawn once onto square tiles, at a scale that is a power of two. A frame then only
-// copies the tiles that it shows, shrunk by up to a half.
+// The streets are drawn once onto square tiles, at a scale that is a power of two. A frame then
+// only copies the tiles that it shows, shrunk by up to a half.
 
 import { Camera } from "./camera.js";
 import { colours } from "./colours.js";
