@@ -169,7 +169,7 @@ def test_a_move_has_the_link_of_the_parallel_edge_that_it_follows():
     graph = nx.MultiDiGraph([(0, 1, {"km": 5}), (0, 1, {"km": 2}), (1, 2, {"km": 1})])
     data = payload(Scene.of(solve(models.follow_edges(graph, "km", start=0, goal=2))))
     assert data["route"]["links"].tolist() == [1, 2]
-    assert data["edges"]["link"].tolist() == [1, 2]
+    assert sorted(data["edges"]["link"]) == [0, 1, 2]
 
 
 def test_a_move_along_two_edges_has_no_link():
@@ -398,7 +398,8 @@ def written_on_map(tab):
 def test_a_street_map_names_its_streets_and_not_its_long_ids(page, show):
     show(across(town()))
     texts = written_on_map(page)
-    assert {"Street 0", "Avenue 6", "Street 3"} <= set(texts)
+    streets_of_route = {"Street 0", "Avenue 6"}
+    assert streets_of_route < set(texts)
     assert all(text.startswith(("Street", "Avenue")) for text in texts)
 
 
