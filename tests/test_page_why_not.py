@@ -63,7 +63,7 @@ def test_a_banned_turn_names_its_street(page, show):
     show(models.turns(town, None, banned=[("a", "b", "c")], start="a", goal="c"))
     press(page, ".")
     assert selected(page) == "node=b arrived from a"
-    assert facts(page)["arrived from"] == "a, along Elm"
+    assert facts(page)["arrived"] == "along Elm"
     assert refusals(page) == [["drive along Oak to c", "banned turn"]]
     assert page.locator("#layers").is_hidden()
 

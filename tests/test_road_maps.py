@@ -99,6 +99,13 @@ def test_degrees_get_true_proportions(crs, width_per_height):
     assert width / height == pytest.approx(width_per_height, abs=0.01)
 
 
+def test_a_stored_map_keeps_its_proportions(tmp_path):
+    solution = across(town())
+    [path] = export_graph(solution, tmp_path / "town.npz")
+    stored = chart_of(solve(load_graph(path)))
+    assert stored.points == pytest.approx(chart_of(solution).points)
+
+
 def test_metres_under_a_crs_in_degrees_are_left_as_they_are():
     graph = town()
     for _, node in graph.nodes(data=True):
@@ -227,9 +234,9 @@ def test_only_the_moves_prove_that_an_axis_holds_the_node_before(name, value_aft
     assert "arrived" not in scene.place.labels(scene.solution.path)[0]
 
 
-def test_an_axis_that_is_always_none_proves_nothing():
+def test_turns_with_no_rules_make_no_layers_either():
     solution = solve(models.turns(nx.path_graph(3), None, start=0, goal=2))
-    assert Scene.of(solution).arrival_axis is None
+    assert Scene.of(solution).place.layer_names == []
 
 
 # Pictures and notebooks

@@ -72,13 +72,16 @@ def _without_enums(value: Any) -> Any:
 def _network_to_json(network: Network) -> dict[str, Any]:
     keys = network._keys
     coordinates = network._coordinates
-    return {
+    stored = {
         "nodes": values_to_json(network._nodes),
         "edges": [ends.tolist() for ends in network._ends],
         "directed": bool(network._directed),
         "keys": None if keys is None else values_to_json(keys),
         "coordinates": None if coordinates is None else coordinates.tolist(),
     }
+    if network._in_degrees:
+        stored["degrees"] = True
+    return stored
 
 
 # Reading
@@ -133,6 +136,7 @@ def _read_network(stored: dict[str, Any]) -> Network:
     network = Network._from_numbers(nodes, sources, targets, bool(stored["directed"]), keys)
     if stored["coordinates"] is not None:
         network._coordinates = _read_coordinates(stored, node_count=len(nodes))
+    network._has_crs_in_degrees = stored.get("degrees") is True
     return network
 
 

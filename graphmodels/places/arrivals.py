@@ -41,7 +41,9 @@ def _holds_node_before(graph: StateGraph, axis: Axis, node_axis: Axis) -> bool:
         if not (remembers | forgets | waits).all():
             return False
         is_ever_set |= bool((travels & remembers).any())
-    return is_ever_set
+    # An axis that always holds None, as `last` does where no turn has a rule, is no layer either.
+    has_none = axis.network is None
+    return is_ever_set or has_none
 
 
 def _node_of_each_value(axis: Axis, network: Network) -> Array | None:

@@ -7,6 +7,7 @@ network. The values on the other axes make its *layer*, such as whether a wall h
 from __future__ import annotations
 
 import math
+from functools import cached_property
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from graphmodels.errors import GraphModelsError
 from graphmodels.modeling.axes import describe
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.places.network import Network
+from graphmodels.places.packed_boards import board_widths
 
 #: A row and a column.
 CellIndex = tuple[int, int]
@@ -59,7 +61,24 @@ class Place:
 
     def labels(self, ids: Array) -> list[str]:
         """Describe each state for a reader."""
-        return self.numbering.labels(ids)
+        if not self.numbering.axes:
+            return self.numbering.labels(ids)
+        numbers = self.numbering.numbers(ids)
+        columns = [self.value_texts(name, column) for name, column in numbers.items()]
+        rows = zip(*columns, strict=True)
+        return [describe(dict(zip(numbers, texts, strict=True))) for texts in rows]
+
+    def label(self, state_id: int) -> str:
+        return self.labels(np.array([state_id]))[0]
+
+    def value_texts(self, name: str, numbers: Array) -> list[str]:
+        """Write some values of one axis for a reader."""
+        width = self._board_widths.get(name, 0)
+        return [str(value).zfill(width) for value in self.numbering.axes[name]._spell(numbers)]
+
+    @cached_property
+    def _board_widths(self) -> dict[str, int]:
+        return board_widths(self.numbering)
 
     def positions(self, ids: Array) -> tuple[Floats, Floats]:
         """Return where to draw each state, rightwards and upwards. Neighbours are about 1 apart."""

@@ -78,7 +78,7 @@ def objective(scene: Scene) -> list[str]:
     if cycle is None:
         has_negative_cost = scene.graph._costs.negative and (scene.graph._edges.weights < 0).any()
         return [_NEGATIVE_COSTS] if has_negative_cost else []
-    states = abridged(scene.graph._numbering.labels(cycle.path), most=_MOST_CYCLE_STATES, gap="...")
+    states = abridged(scene.place.labels(cycle.path), most=_MOST_CYCLE_STATES, gap="...")
     sentences = [f"A negative cycle has {cycle._summary}: {' -> '.join(states)}."]
     if solution._is_unbounded:
         sentences.append("So no route is best. The one that is shown goes round that cycle once.")
@@ -166,7 +166,7 @@ def _cut(scene: Scene, cut: Extract) -> str:
     if cut.only in _KEPT_STATES:
         conditions.append(_KEPT_STATES[cut.only])
     if cut.centre is not None:
-        centre = scene.graph._numbering.label(cut.centre)
+        centre = scene.place.label(cut.centre)
         conditions.append(f"within {plural(cut.radius, 'move')} of {centre}")
     kept = np.count_nonzero(scene.shown)
     all_states = plural(scene.graph.n_states, "state")

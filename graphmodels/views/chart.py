@@ -264,7 +264,7 @@ def _spots_to_draw(scene: Scene, spots: Array, matrix: Matrix, *, most: int) -> 
         sources_name = "the route"
     else:
         sources = np.array([scene.focus])
-        sources_name = scene.graph._numbering.label(scene.focus)
+        sources_name = scene.place.label(scene.focus)
     nearest = _nearest_spots(matrix, scene.place.spots(sources), most=most)
     all_spots = plural(len(spots), scene.place.spot_noun)
     return nearest, f"Of {all_spots}, it draws the {len(nearest):,} nearest {sources_name}."

@@ -14,7 +14,6 @@ import numpy as np
 from graphmodels.arrays import Array, Floats, pair_keys, positions_in
 from graphmodels.compare.traced_route import TracedRoute
 from graphmodels.errors import TooLargeError
-from graphmodels.modeling.axes import Axis
 from graphmodels.modeling.edges import EdgeBatch
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.problems.looks import Looks
@@ -29,9 +28,6 @@ from graphmodels.views.why_not import all_moves_from, losses
 
 #: The most states plus edges that a page holds.
 MAX_SIZE = 2_000_000
-
-#: Fewer digits than this are not taken for the tiles of a board.
-_LEAST_PACKED_DIGITS = 4
 
 
 def payload(scene: Scene, theirs: TracedRoute | None = None) -> Data:
@@ -157,7 +153,7 @@ def _axes(scene: Scene, ids: Array) -> list[Data]:
     axes = []
     for name, numbers in numbering.numbers(ids).items():
         distinct, text_indices = np.unique(numbers, return_inverse=True)
-        texts = _value_texts(numbering.axes[name], distinct)
+        texts = scene.place.value_texts(name, distinct)
         role = "spot"
         if name in scene.place.layer_names:
             role = "layer"
@@ -165,19 +161,6 @@ def _axes(scene: Scene, ids: Array) -> list[Data]:
             role = "arrival"
         axes.append({"name": name, "texts": texts, "of": text_indices, "role": role})
     return axes
-
-
-def _value_texts(axis: Axis, numbers: Array) -> list[str]:
-    """Write some values of an axis. A board that is packed into digits keeps its leading zero."""
-    texts = [str(value) for value in axis._spell(numbers)]
-    width = len(str(axis.size - 1))
-    has_whole_digits = not axis.labels and axis.numbers == range(10**width)
-    if not has_whole_digits or width < _LEAST_PACKED_DIGITS or len(texts) == 1:
-        return texts
-    padded = [text.zfill(width) for text in texts]
-    tiles = sorted(padded[0])
-    is_board = all(sorted(text) == tiles for text in padded)
-    return padded if is_board else texts
 
 
 def _states(scene: Scene, ids: Array, ways: Ways) -> Data:

@@ -25,6 +25,7 @@ import { data } from "./payload.js";
  * @property {(spot: number) => Point} pointOf Return the middle of a spot, on the map.
  * @property {(screenPoint: Point) => number} spotAt Return the spot under a point, or NO_SPOT.
  * @property {(screenPoint: Point) => number} linkAt Return the link under a point, or NO_LINK.
+ * @property {() => boolean} [showsDistances] Return whether nodes have labels such as "d=7" now.
  * @property {(spot: number) => string} spotName
  * @property {(spot: number) => string} symbolAt Return the symbol drawn on a spot, or "".
  * @property {(pen: Pen, shown: StateBySpot) => void} drawBackground Draw what is under the route.

@@ -32,35 +32,6 @@ export function lengthBetween([fromX, fromY], [toX, toY]) {
 }
 
 /**
- * Return the length of a line through some points.
- * @param {Point[]} line
- */
-export function lengthOf(line) {
-  return line.slice(1).reduce((sum, point, index) => sum + lengthBetween(line[index], point), 0);
-}
-
-/**
- * Return the point that lies some length along a line through some points, or else its end.
- * @param {Point[]} line
- * @param {number} length
- * @returns {Point}
- */
-export function pointAlong(line, length) {
-  let left = length;
-  for (let index = 1; index < line.length; index++) {
-    const piece = lengthBetween(line[index - 1], line[index]);
-    if (left < piece) {
-      const [fromX, fromY] = line[index - 1];
-      const [toX, toY] = line[index];
-      const share = left / piece;
-      return [fromX + (toX - fromX) * share, fromY + (toY - fromY) * share];
-    }
-    left -= piece;
-  }
-  return line[line.length - 1];
-}
-
-/**
  * Return the smallest box that holds some points, with padding round each.
  * @param {Point[]} points
  * @param {number} padding

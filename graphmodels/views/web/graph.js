@@ -84,7 +84,7 @@ export function differenceLabel(state, other) {
  */
 export function labelWithinSpot(state) {
   const axes = data.axes.filter((axis) => axis.role !== "spot");
-  return labelOnAxes(state, axes) || "with no node before";
+  return labelOnAxes(state, axes) || "by any other way";
 }
 
 /**

@@ -55,7 +55,7 @@ export function setUpInspector() {
 function factsOf(state) {
   return [
     { name: "place", text: nodeTitle(spots[state]) },
-    { name: "arrived from", text: describeArrival(state) },
+    { name: "arrived", text: describeArrival(state) },
     { name: "from the start", text: distanceText(state) },
     { name: "to a goal", text: describeCostToGoal(state) },
     { name: "route", text: describeRelationToRoute(state) },
@@ -76,13 +76,15 @@ function definitions(facts) {
     .flatMap(({ name, text }) => [element("dt", {}, name), element("dd", {}, text)]);
 }
 
-/** @param {number} state */
+/**
+ * Add to what the state's label says of the node before.
+ * @param {number} state
+ */
 function describeArrival(state) {
   if (!arrivalAxis) return "";
-  const node = arrivalOf(state);
-  if (!node) return states.start[state] ? "" : "any node that no turn rule asks about";
+  if (!arrivalOf(state)) return states.start[state] ? "" : "by a way that no turn rule asks about";
   const street = streetName(linkInto(state));
-  return street ? `${node}, along ${street}` : node;
+  return street && `along ${street}`;
 }
 
 /**

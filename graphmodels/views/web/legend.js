@@ -129,6 +129,9 @@ function distanceEntries({ colourings }) {
   const scaleStart = `${quantity} from the start: ${formatNumber(data.nearest)}`;
   return [
     colourings.has("distance") && element("li", {}, scaleStart, ramp, formatNumber(data.farthest)),
+    colourings.has("distance") &&
+      baseMap?.showsDistances?.() &&
+      element("li", {}, "d=7: distance 7"),
     colourings.has("blank") && swatchEntry(data.blank, colours.blank),
     colourings.has("unproven") && swatchEntry("distance not proven", colours.unproven),
     colourings.has("spoiled") && swatchEntry(data.spoiled, colours.unproven),

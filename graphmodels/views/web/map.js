@@ -2,7 +2,7 @@
 
 import { screenPointOf } from "./base_map.js";
 import { styleOf } from "./boards.js";
-import { lengthOf, pointAlong, scaled } from "./geometry.js";
+import { scaled } from "./geometry.js";
 import { mapContents } from "./map_contents.js";
 import {
   drawBestSpot,
@@ -18,6 +18,7 @@ import {
 import { overlayOf } from "./overlay.js";
 import { data } from "./payload.js";
 import { Pen } from "./pen.js";
+import { Polyline } from "./polyline.js";
 import { selection } from "./selection.js";
 
 /** @import { BaseMap } from "./base_map.js" */
@@ -132,12 +133,12 @@ function partsInView({ camera }, line) {
 function markClosedSpots(pen, map, { closed }) {
   const radius = scaled(map.spotRadius(), CROSS_RADIUS);
   for (const line of closed) {
-    const points = line.map((point) => map.camera.toScreen(point));
-    const length = lengthOf(points);
+    const onScreen = new Polyline(line.map((point) => map.camera.toScreen(point)));
+    const { length } = onScreen;
     if (length < MIN_LENGTH_FOR_CROSS) continue;
     // On a grid, the cross is on the border of the cell that may not be entered.
     const along = map.round ? Math.min(length / 2, MAX_CROSS_DISTANCE) : length - map.spotRadius();
-    drawCross(pen, pointAlong(points, along), { radius });
+    drawCross(pen, onScreen.pointAt(along), { radius });
   }
 }
 
@@ -197,7 +198,7 @@ function markStartsAndGoals(pen, map) {
 function markerPointsInView(map, markedSpots) {
   const points = [];
   for (const spot of markedSpots) {
-    const isEmpty = !map.round && styleOf(map.symbolAt(spot)).bare;
+    const isEmpty = map.isStreetMap || (!map.round && styleOf(map.symbolAt(spot)).bare);
     const point = isEmpty ? middleOf(map, spot) : cornerOf(map, spot, TOP_LEFT);
     if (map.camera.isInView(point, MARKER_SLACK)) points.push(point);
   }

@@ -13,8 +13,8 @@ import { formatNumber, plural, truncate } from "./text.js";
 
 /** @import { Move, Side } from "./moves.js" */
 
-/** Each side lists so many moves at first, and so many more each time that the reader asks. */
-const MOVES_AT_FIRST = { in: 3, out: 8 };
+/** So many moves out are listed at first, and so many more each time that the reader asks. */
+const MOVES_AT_FIRST = 8;
 const MOVES_ON_REQUEST = 100;
 
 const MAX_LABEL_LENGTH = 120;
@@ -39,7 +39,10 @@ function drawSide(side, requested) {
   // A reachable state's moves from unreachable ones explain nothing, so they are hidden at first.
   // They come last in the list.
   const useful = moves.filter((move) => isReached(move.neighbour) || !isReached(state));
-  const limit = requested ?? Math.min(MOVES_AT_FIRST[side], useful.length);
+  // The moves out and the refused ones answer "why not?", so few moves in stand above them.
+  const onRoutes = useful.filter((move) => move.kind === "route" || move.isTheirs);
+  const atFirst = side === "in" ? Math.max(1, onRoutes.length) : MOVES_AT_FIRST;
+  const limit = requested ?? Math.min(atFirst, useful.length);
   const items = moves.slice(0, limit).map(moveItem);
 
   if (moves.length > limit) {

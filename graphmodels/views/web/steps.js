@@ -109,6 +109,7 @@ export class StepList {
   #stepRow(step) {
     const { route } = this;
     const state = route.states[step];
+    const street = truncate(route.streetInto(step), MAX_NAME_LENGTH);
     const isChosen = step === stepOn(route);
     const attributes = {
       class: states.outside[state] ? "row outside" : "row",
@@ -122,6 +123,7 @@ export class StepList {
       span(String(this.#numberOf(step))),
       span(route.moveInto(step), this.#placeNote(step)),
       span(formatNumber(route.totals[step])),
+      street && element("b", { class: "notes" }, street),
       element("span", { class: "notes" }, this.#tagsOf(step)),
     );
   }
@@ -142,15 +144,14 @@ export class StepList {
   }
 
   /**
-   * On a chart, name the street of a step, or else the node that it comes to.
+   * On a chart, name the node that a step comes to, unless its street has a name.
    * @param {number} step
    */
   #placeNote(step) {
     const { route } = this;
     const spot = spots[route.states[step]];
     if (!data.chart || !baseMap || spot === NO_SPOT) return undefined;
-    const street = route.streetInto(step);
-    if (street) return ` along ${truncate(street, MAX_NAME_LENGTH)}`;
+    if (route.streetInto(step)) return undefined;
 
     const name = truncate(ownTitle(spot) || baseMap.spotName(spot), MAX_NAME_LENGTH);
     if (step === 0) return softText(` at ${name}`);

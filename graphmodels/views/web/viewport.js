@@ -7,6 +7,7 @@ import { mapPointOf, screenPointOf } from "./base_map.js";
 import { byId } from "./dom.js";
 import { boundingBox, intersection } from "./geometry.js";
 import { layers } from "./graph.js";
+import { drawLegend } from "./legend.js";
 import { drawMap } from "./map.js";
 import { Minimap } from "./minimap.js";
 import { data } from "./payload.js";
@@ -34,6 +35,9 @@ export class Viewport {
 
   /** Whether the browser has laid out the canvas yet. Before that, the camera has no real size. */
   #hasSize = false;
+
+  /** Whether the last frame had labels of distances, which the legend explains. */
+  #showedDistances = false;
 
   #frameRequest = 0;
 
@@ -161,6 +165,9 @@ export class Viewport {
 
   #draw() {
     drawMap(this.canvas, this.map);
+    const showsDistances = this.map.showsDistances?.() ?? false;
+    if (showsDistances !== this.#showedDistances) drawLegend();
+    this.#showedDistances = showsDistances;
     this.minimap?.draw();
     this.canvas.classList.toggle("zoomed", !this.camera.showsWholeMap());
   }
