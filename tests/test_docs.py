@@ -30,7 +30,7 @@ BLOCK = re.compile(r"(?:<!-- file: (\S+) -->\n)?^```(\w+)\n(.*?)^```", re.DOTALL
 #: In a console block, a command and the lines up to the next command.
 COMMAND_AND_OUTPUT = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 #: How the output of a command begins if it found something wrong.
-FINDING = re.compile(r"WA|RE:|illegal|not legal|line \d|solution |\d+ of \d+ ent")
+FINDING = re.compile(r"WA|RE:|illegal|legal.*more than|not legal|line \d|solution |\d+ of \d+ ent")
 #: A link to a file of ours. The group is its path, without the anchor.
 LOCAL_LINK = re.compile(r"\]\(([^)#:]+)(?:#[^)]*)?\)")
 

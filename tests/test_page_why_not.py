@@ -92,6 +92,18 @@ def test_the_way_through_a_state_is_drawn_from_the_start_to_the_goal(page, show)
     assert is_drawn_near(page, ROUTE, middle_of_cell(0, 2))
 
 
+def test_a_way_leaves_a_cut_to_come_from_the_start_and_reach_the_goal(page, show):
+    cost = np.full((3, 7), 9)
+    cost[0] = cost[:, -1] = 1
+    cost[2] = cost[:, 0] = 2
+    show(models.entry_costs(cost), around={"row": 2, "col": 3}, radius=0)
+    page.click("#zoom-out")
+    page.click("#zoom-out")
+    middle_of_cell = cell_finder(page, rows=3, cols=7)
+    assert is_drawn_near(page, WAY, middle_of_cell(1, 0))
+    assert is_drawn_near(page, SELECTION, middle_of_cell(2, 5.5))
+
+
 def test_events_are_those_of_the_selected_states_own_way(page, show):
     show(solved(2206, "3 5/00100/00110/00100"))
     middle_of_cell = cell_finder(page, rows=3, cols=5)

@@ -36,17 +36,15 @@ def payload(scene: Scene, theirs: TracedRoute | None = None) -> Data:
     solution = scene.solution
     focus = _focus(scene, theirs)
     their_path = theirs.followed.path if theirs and theirs.followed else np.zeros(0, int)
-    # The routes stay whole in any cut.
     featured = np.array([focus, *solution.path, *their_path], np.int64)
-    ids = np.union1d(scene.shown_ids, featured)
+    all_ways = ways_of(solution)
+    ids = _ids_to_hold(scene, all_ways, featured)
+    ways = all_ways.within(ids)
     by_interest = _by_interest(scene, ids, featured)
 
     base_map = base_map_of(scene, ids)
     edges, edge_caveats = _moves_to_list(scene)
     page_edges = _between_indices(edges, ids)
-    # In a partial graph, even a state with no proven distance has a cheapest way so far.
-    is_cheapest = scene.graph._costs.is_tight(edges, solution._from_start)
-    ways = ways_of(scene, ids, page_edges.where(is_cheapest))
     refused, is_explained = refused_moves(scene, base_map, ids, by_interest)
     looks = scene.looks(by_interest)
     return {
@@ -108,6 +106,16 @@ def _focus(scene: Scene, theirs: TracedRoute | None) -> int:
     if theirs is not None and theirs.fault is not None:
         return theirs.fault.state
     return scene.focus
+
+
+def _ids_to_hold(scene: Scene, ways: Ways, featured: Array) -> Array:
+    """Return the states of the page. The routes stay whole in any cut, and so do the ways."""
+    ids = np.union1d(scene.shown_ids, featured)
+    if scene.cut is None:
+        return ids
+    with_ways = ways.through(ids)
+    has_room = len(with_ways) + len(scene.edges) <= MAX_SIZE
+    return with_ways if has_room else ids
 
 
 def _by_interest(scene: Scene, ids: Array, featured: Array) -> Array:

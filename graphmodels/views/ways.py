@@ -1,7 +1,4 @@
-"""The best way through each state of a page, and what happens along it.
-
-Here, as in `payload`, a state is its index in `ids`.
-"""
+"""The best way through each state of a page, and what happens along it."""
 
 from __future__ import annotations
 
@@ -13,11 +10,11 @@ import numpy as np
 
 from graphmodels.arrays import Array, frozen, positions_in
 from graphmodels.errors import GraphModelsError
-from graphmodels.modeling.edges import EdgeBatch
-from graphmodels.modeling.shortest_paths import shortest_path_tree
+from graphmodels.modeling.shortest_paths import breadth_first_tree, is_reached_from
 from graphmodels.problems.marks import Mark, can_have_marks
 from graphmodels.solving.distances import next_states
 from graphmodels.solving.route import Route
+from graphmodels.solving.solution import Solution
 from graphmodels.views.chart_layout import link_matrix
 from graphmodels.views.scene import Scene
 
@@ -35,20 +32,32 @@ class Ways(NamedTuple):
     before: Array
     after: Array
 
+    def through(self, ids: Array) -> Array:
+        """Return all the states on the ways through some states."""
+        is_on_a_way = np.zeros(len(self.before), bool)
+        for following in self:
+            states = np.flatnonzero(following != NONE)
+            links = link_matrix(np.column_stack([states, following[states]]), len(following))
+            is_on_a_way |= is_reached_from(links, ids)
+        return np.flatnonzero(is_on_a_way)
 
-def ways_of(scene: Scene, ids: Array, tight_edges: EdgeBatch) -> Ways:
-    """Return the ways, as far as the page holds them. `tight_edges` join indices, and not ids."""
-    solution = scene.solution
-    graph = scene.graph
-    before = _states_before(scene, ids, tight_edges)
-    after = np.full(len(ids), NONE)
+    def within(self, ids: Array) -> Ways:
+        """Return the ways as far as they keep to some states, with each as its index in `ids`."""
+        return Ways(*(positions_in(ids, following[ids]) for following in self))
+
+
+def ways_of(solution: Solution) -> Ways:
+    """Return the ways through all states. A partial graph has only the best so far to each."""
+    graph = solution.graph
+    before = _states_before(solution)
+    after = np.full(graph.n_states, NONE)
     if not graph.partial:
-        after = positions_in(ids, next_states(graph, solution._to_goal)[ids])
+        after = next_states(graph, solution._to_goal)
 
     # Of equal ways, the clearest keeps to the route for as long as it can. Each part of the route
     # is a best way, unless it goes round a negative cycle or only its worst move counts.
     if graph._costs.combine == "sum" and not solution._is_unbounded:
-        route = ids.searchsorted(solution.path)
+        route = solution.path
         before[route[1:]] = route[:-1]
         before[route[:1]] = NONE
         after[route[:-1]] = route[1:]
@@ -56,20 +65,22 @@ def ways_of(scene: Scene, ids: Array, tight_edges: EdgeBatch) -> Ways:
     return Ways(before, after)
 
 
-def _states_before(scene: Scene, ids: Array, tight_edges: EdgeBatch) -> Array:
+def _states_before(solution: Solution) -> Array:
     """Return the state before each on a cheapest way to it.
 
     To pick any tight edge into each state could close a free cycle. A search gives a tree.
     """
-    graph = scene.graph
-    best_starts = graph._costs.best_starts(graph.starts, scene.solution._from_start)
-    starts = np.flatnonzero(np.isin(ids, best_starts))
+    graph = solution.graph
+    distances = solution._from_start
+    starts = graph._costs.best_starts(graph.starts, distances)
     if not len(starts):
-        return np.full(len(ids), NONE)
-    has_distance = np.isfinite(scene.solution._from_start[ids[tight_edges.targets]])
-    links = np.column_stack([tight_edges.sources, tight_edges.targets])[has_distance]
-    parents = shortest_path_tree(link_matrix(links, len(ids)), starts).parents
-    return np.where(parents < 0, NONE, parents)
+        return np.full(graph.n_states, NONE)
+    tight_edges = graph._moves.where(
+        lambda edges: (
+            graph._costs.is_tight(edges, distances) & np.isfinite(distances[edges.targets])
+        )
+    )
+    return np.maximum(breadth_first_tree(tight_edges.matrix, starts).parents, NONE)
 
 
 def has_events(scene: Scene) -> bool:
@@ -82,6 +93,8 @@ def has_events(scene: Scene) -> bool:
 
 def events_of_ways(scene: Scene, ids: Array, ways: Ways) -> Iterator[tuple[int, tuple[Mark, ...]]]:
     """Yield the events of as many ways as there is time for, the cheapest ways first.
+
+    The ways are those `within` these ids, so a state is its index in them.
 
     A state shares the way of the one before it, if that way goes on to it. So each way is given
     only once, with the first state that has it.

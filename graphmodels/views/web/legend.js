@@ -200,7 +200,7 @@ function markerEntries({ closed, fault }) {
   const showsBest = selection.best && bestSpots.size > 0;
   const bestSpot = { radius: round ? 4 : 8, round };
   return [
-    fault && entry(faultText, (pen) => drawFault(pen, MIDDLE, { radius: 8 })),
+    fault !== NO_SPOT && entry(faultText, (pen) => drawFault(pen, MIDDLE, { radius: 8 })),
     showsSelection && entry("selected", (pen) => drawSelection(pen, MIDDLE, { radius: 6, round })),
     closed.length > 0 && entry("refused move", (pen) => drawCross(pen, MIDDLE, { radius: 4 })),
     startSpots.size > 0 && entry("start state", (pen) => drawStart(pen, MIDDLE, { radius: 5 })),

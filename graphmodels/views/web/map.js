@@ -3,6 +3,7 @@
 import { screenPointOf } from "./base_map.js";
 import { styleOf } from "./boards.js";
 import { scaled } from "./geometry.js";
+import { NO_SPOT } from "./graph.js";
 import { mapContents } from "./map_contents.js";
 import {
   drawBestSpot,
@@ -54,6 +55,7 @@ const MIN_LENGTH_FOR_CROSS = 14;
 const MAX_CROSS_DISTANCE = 42;
 
 const MIN_SELECTION_RADIUS = 9;
+const MIN_RADIUS_FOR_CORNER_FAULT = 12;
 const MIN_RADIUS_FOR_EVENT_SYMBOL = 5;
 
 // How many pixels outside the view these may be, and still be drawn.
@@ -64,6 +66,8 @@ const BEST_SPOT_SLACK = 50;
 const TOP_LEFT = [-1, -1];
 /** @type {Point} */
 const TOP_RIGHT = [1, -1];
+/** @type {Point} */
+const BOTTOM_RIGHT = [1, 1];
 
 /**
  * @param {HTMLCanvasElement} canvas
@@ -81,10 +85,10 @@ export function drawMap(canvas, map) {
   drawOverlayLines(pen, map, overlay);
   if (!routeIsOnTop) map.drawDetails(pen, shown);
   if (data.grid) markEvents(pen, map, data.grid, overlay);
-  markFault(pen, map, overlay);
   markSelectedState(pen, map);
   markStartsAndGoals(pen, map);
   markClosedSpots(pen, map, overlay);
+  markFault(pen, map, overlay);
   map.drawFrame(pen);
 }
 
@@ -148,8 +152,11 @@ function markClosedSpots(pen, map, { closed }) {
  * @param {Overlay} overlay
  */
 function markFault(pen, map, { fault }) {
-  if (!fault) return;
-  drawFault(pen, map.camera.toScreen(fault), { radius: scaled(map.spotRadius(), FAULT_RADIUS) });
+  if (fault === NO_SPOT) return;
+  // In a corner, it leaves the spot's own name or symbol to be read.
+  const isSmall = map.spotRadius() < MIN_RADIUS_FOR_CORNER_FAULT;
+  const point = isSmall ? middleOf(map, fault) : cornerOf(map, fault, BOTTOM_RIGHT);
+  drawFault(pen, point, { radius: scaled(map.spotRadius(), FAULT_RADIUS) });
 }
 
 /**

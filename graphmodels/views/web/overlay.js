@@ -2,7 +2,6 @@
 //
 // The map draws exactly this, and the legend lists exactly this. Points are the map's own.
 
-import { mapPointOf } from "./base_map.js";
 import { isReached, linkBetween, NO_SPOT, spots } from "./graph.js";
 import { data } from "./payload.js";
 import { closedSpotsOf } from "./refusals.js";
@@ -21,7 +20,7 @@ import { selectedWay, wayOnFrom, wayTo } from "./ways.js";
  * @property {Map<LineKind, Point[][]>} lines It has only the kinds that occur.
  * @property {(Mark & {happened: boolean})[]} events Those of the selected state's own way.
  * @property {Point[][]} closed The line to each spot that the selected state may not move to.
- * @property {Point | undefined} fault Where their route goes wrong.
+ * @property {number} fault The spot at which their route goes wrong, or NO_SPOT.
  */
 
 /** @type {{key: string, overlay: Overlay} | undefined} */
@@ -38,7 +37,7 @@ export function overlayOf(map) {
       lines: linesOn(map),
       events: data.grid ? eventsOfWay() : [],
       closed: closedLines(map),
-      fault: faultPoint(map),
+      fault: faultySpot(),
     };
     cache = { key, overlay };
   }
@@ -171,15 +170,11 @@ function closedLines(map) {
   );
 }
 
-/** @param {BaseMap} map */
-function faultPoint(map) {
+function faultySpot() {
   const { theirs } = data;
-  if (!theirs || theirs.isRight) return undefined;
-  if (!theirs.fault) {
-    // A route that begins at no start has no state to blame, but it has a first spot.
-    const [first = NO_SPOT] = theirs.unfollowed;
-    return first === NO_SPOT ? undefined : map.pointOf(first);
-  }
+  if (!theirs || theirs.isRight) return NO_SPOT;
+  // A route that begins at no start has no state to blame, but it has a first spot.
+  if (!theirs.fault) return theirs.unfollowed[0] ?? NO_SPOT;
   const { spot, state } = theirs.fault;
-  return spot === NO_SPOT ? mapPointOf(map, state) : map.pointOf(spot);
+  return spot === NO_SPOT ? spots[state] : spot;
 }
