@@ -141,7 +141,7 @@ def test_every_way_to_select_a_state_moves_the_timeline_too(page, show):
     click_map(page, (wall_x - 2 * cell_width, wall_y))
     assert page.inner_text("#state") == "broken=1 row=1 col=0"
     assert page.inner_text("#step-text") == "The selected state is off the route."
-    assert facts(page)["route"] == "no route passes here"
+    assert facts(page)["route"] == "no way from a start to a goal passes here"
     assert page.locator("#steps [aria-current=true]").count() == 0
 
     page.fill("#step", "1")
@@ -458,13 +458,13 @@ def test_a_cut_says_so_opens_inside_and_counts_the_moves_that_it_lost(page, show
     assert "Cut to 5 of 81 states: those within 1 move of row=2 col=6." in page.inner_text("header")
     assert "not in the cut" in page.inner_text("#legend")
     page.click("#out .node")
-    assert "3 moves in cut away" in page.inner_text("#in")
-    assert "3 moves out cut away" in page.inner_text("#out")
+    assert "the cut lacks 3 moves in" in page.inner_text("#in")
+    assert "the cut lacks 3 moves out" in page.inner_text("#out")
 
 
 def test_a_cut_to_the_best_routes_loses_the_moves_back_to_the_start(page, show):
     show(open_field(), only="best")
-    assert page.inner_text("#in") == "2 moves in cut away"
+    assert page.inner_text("#in") == "the cut lacks 2 moves in"
 
 
 def test_an_empty_cut_opens_on_a_state_outside_it(page, show):

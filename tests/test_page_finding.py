@@ -152,6 +152,36 @@ def test_find_takes_an_explored_state_without_its_quotes_or_brackets(page, show)
         assert selected(page) == state
 
 
+def test_find_takes_what_people_type(page, show):
+    show(solved(1194, SIDE_ROOM))
+    meant = {
+        "goal": "keys=a row=0 col=0",
+        "start": "keys=- row=0 col=2",
+        "row 1 col 4": "keys=a row=1 col=4",
+        "keys=A row=0 col=2": "keys=a row=0 col=2",
+        "keys=- · distance 0": "keys=- row=0 col=2",
+        "keys=a · distance 2": "keys=a row=0 col=2",
+    }
+    for query, state in meant.items():
+        find(page, query)
+        assert selected(page) == state, query
+    press(page, "Escape .")
+    assert selected(page) == "keys=a row=0 col=1"
+
+
+def test_find_takes_streets_in_any_order_and_without_accents(page, show):
+    town = nx.Graph()
+    for ends, name in {"ab": "Yrjönkatu", "bc": "Bulevardi", "cd": "Bulevardinkuja"}.items():
+        town.add_edge(*ends, name=name)
+    show(models.follow_edges(town, None, start="a", goal="d"))
+    for query in ("Bulevardi / Yrjönkatu", "yrjo/bulevardi"):
+        find(page, "start")
+        find(page, query)
+        assert selected(page) == "node=b"
+    find(page, "Bule")  # Two streets begin so.
+    assert message(page).startswith("Not here")
+
+
 def test_a_number_that_names_no_node_is_not_taken_for_an_id(page, show):
     show(models.follow_edges(nx.path_graph([10, 20, 30]), None, start=10, goal=30))
     find(page, "2")
@@ -184,9 +214,10 @@ def test_a_board_keeps_its_leading_zero(page, show):
     show(result, around=result.solution.states[0])
     assert "board=013425786" in selected(page)
     assert "board=013425786" in page.inner_text("#remarks")
-    press(page, ".")
-    find(page, "board=13425786")
-    assert facts(page)["from the start"] == "0"
+    for query in ("board=13425786", "0 1 3 4 2 5 7 8 6"):
+        find(page, "step 1")
+        find(page, query)
+        assert facts(page)["from the start"] == "0"
 
 
 # Back and Forward

@@ -20,6 +20,7 @@ from browser import (
     texts,
 )
 from helpers import HOSTILE, solved
+from playwright.sync_api import expect
 from sights import DETOUR, maze
 
 from graphmodels import RIGHT, Model, Move, models
@@ -173,6 +174,35 @@ def test_a_route_that_loses_is_drawn_beside_ours_and_opens_where_it_does(page, s
     assert selected(page) == "row=0 col=1"
 
 
+def test_the_arrows_step_along_the_route_that_was_chosen_last(page, show):
+    theirs = [(0, 0), (0, 1), (1, 1), (2, 1), (2, 2)]
+    show(models.entry_costs([[1, 1, 1], [9, 5, 1], [9, 1, 1]]), route=theirs)
+    press(page, "ArrowRight")
+    assert page.inner_text("#step-text") == "Their step 2 of 4: down, cost 5 · total 6 of 8"
+    page.click("#steps button >> nth=1")
+    press(page, "ArrowRight")
+    assert selected(page) == "row=0 col=2"
+    find(page, "their step 3")
+    assert selected(page) == "row=2 col=1"
+
+
+def test_a_cut_keeps_the_move_that_loses(page, show):
+    theirs = [(0, 0), (0, 1), (1, 1), (2, 1), (2, 2)]
+    show(models.entry_costs([[1, 1, 1], [9, 5, 1], [9, 1, 1]]), route=theirs, only="best")
+    assert page.inner_text("#out li:has(.theirs) .standing") == "loses 4"
+    assert "the cut lacks" not in page.inner_text("#out")
+
+
+def test_their_short_list_is_whole_beside_our_long_one(page, show):
+    show(maze(40), route=[(0, 0), (0, 1), (1, 1), (5, 5)])
+    expect(page.locator("#their-steps .theirs")).to_be_in_viewport(ratio=1)
+    expect(page.locator("#their-steps button").first).to_be_in_viewport(ratio=1)
+    assert refusals(page)[0] == [
+        "step 3 to row=5 col=5 their move",
+        "no move leads to the state that they list",
+    ]
+
+
 def test_a_route_that_comes_back_opens_at_the_visit_that_loses(page, show):
     theirs = [(0, 0), (0, 1), (0, 0), (0, 1), (0, 2)]
     show(models.entry_costs([[1, 1, 1]]), route=theirs)
@@ -235,7 +265,7 @@ def test_a_pruned_graph_says_which_state_beats_one_that_it_left(page, show):
     assert "pruned" in page.inner_text("#remarks")
     assert "less time never hurts" in page.inner_text("#remarks")
     find(page, "time=2 row=0 col=1")
-    assert facts(page)["not expanded"] == "time=1 row=0 col=1 is as near, and no worse"
+    assert facts(page)["not expanded"] == "time=1 row=0 col=1 is at least as near, and no worse"
     page.click("#facts button")
     assert selected(page) == "time=1 row=0 col=1"
 

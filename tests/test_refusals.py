@@ -167,11 +167,34 @@ def test_a_function_for_the_words_does_not_run_in_a_compile():
 
 @pytest.mark.parametrize(
     ("refusal", "message"),
-    [(lambda to: 1 / 0, "ZeroDivisionError"), (lambda to: to.col, "must give text, not int64")],
+    [
+        (lambda to: 1 / 0, "ZeroDivisionError"),
+        (lambda to: to.col, "must give text, not int64"),
+        (lambda to: ["a", "b", "c"], "one text for each state"),
+    ],
 )
 def test_a_faulty_function_for_the_words_is_reported_at_its_line(refusal, message):
     with pytest.raises(GraphModelsError, match=rf"test_refusals.py, line \d+: .*{message}"):
         reasons(corridor(refusal=refusal), fuel=1, row=0, col=1)
+
+
+@pytest.mark.parametrize(
+    "words_for",
+    [
+        lambda kind: "wall" if np.any(kind == 1) else "door",
+        lambda kind: np.where(np.any(kind == 1) & (kind > 0), "wall", "door"),
+    ],
+)
+def test_a_function_for_the_words_that_mixes_states_is_asked_about_each_alone(words_for):
+    kinds = np.array([[0, 1, 0, 2]])
+
+    def moves(state):
+        to = state.step(RIGHT)
+        yield Move(RIGHT, to, when=to.on(kinds) == 0, refusal=lambda to: words_for(to.on(kinds)))
+
+    graph = Model({"row": 1, "col": 4}, moves, CORNER).compile()
+    batches = refusals_in_batches(graph, np.array([0, 2]))
+    assert [reason.text for batch in batches for reason in batch.reasons] == ["wall", "door"]
 
 
 def test_words_that_are_no_text_are_refused():
@@ -264,6 +287,14 @@ def test_asking_stops_at_its_limit_and_takes_the_first_states(monkeypatch):
     graph = models.entry_costs(np.ones((3, 3))).compile()
     [found] = refusals_in_batches(graph, np.array([8, 2, 5, 0]))
     assert found.asked.tolist() == [8, 2]
+
+
+def test_each_road_counts_towards_the_limit(monkeypatch):
+    monkeypatch.setattr(refusals, "MAX_TRIES", 1)
+    monkeypatch.setattr(refusals, "_TRIES_IN_A_CALL", 20)
+    graph = models.budget(nx.complete_graph(11), 3, weight=None, start=0).compile()
+    [found] = refusals_in_batches(graph, np.arange(graph.n_states))
+    assert len(found.asked) == 2
 
 
 # What a move loses

@@ -18,7 +18,7 @@ from graphmodels.views.map_labels import MapFrame, map_labels
 from graphmodels.views.page import _read_web_file
 from graphmodels.views.payload import payload
 from graphmodels.views.scene import Scene
-from graphmodels.views.street_map import StreetMap, Way
+from graphmodels.views.street_map import LinkStyle, StreetMap
 
 # At 60 degrees north, a degree of longitude is half as long as one of latitude.
 BLOCK_EAST = 0.002
@@ -165,8 +165,16 @@ def test_a_street_is_one_way_unless_an_edge_leads_back_along_the_same_line():
     graph.add_edge(1, 2, geometry=line((1, 0), (1.5, 1), (2, 0)))
     graph.add_edge(2, 1, geometry=line((2, 0), (1.5, -1), (1, 0)))
     graph.add_edge(2, 3)
-    ways = StreetMap(chart_of(solve(models.follow_edges(graph, None, start=0, goal=3)))).ways
-    assert ways.tolist() == [Way.TWO_WAY, Way.REPEAT, Way.ONE_WAY, Way.ONE_WAY, Way.ONE_WAY]
+    styles = StreetMap(
+        chart_of(solve(models.follow_edges(graph, None, start=0, goal=3)))
+    ).link_styles
+    assert styles.tolist() == [
+        LinkStyle.TWO_WAY,
+        LinkStyle.REPEAT,
+        LinkStyle.ONE_WAY,
+        LinkStyle.ONE_WAY,
+        LinkStyle.ONE_WAY,
+    ]
 
 
 # The links that moves follow
@@ -232,6 +240,24 @@ def test_only_the_moves_prove_that_an_axis_holds_the_node_before(name, value_aft
     scene = Scene.of(solve(model))
     assert scene.arrival_axis == expected
     assert "arrived" not in scene.place.labels(scene.solution.path)[0]
+
+
+def test_a_state_that_came_round_a_loop_has_a_label_of_its_own():
+    graph = nx.DiGraph([(0, 1), (1, 1), (1, 2)])
+    scene = Scene.of(solve(models.turns(graph, None, banned=[(0, 1, 2), (1, 1, 1)], start=0)))
+    labels = scene.place.labels(np.arange(scene.graph.n_states))
+    assert {"node=1", "node=1 arrived from 0", "node=1 arrived from 1"} < set(labels)
+
+
+def test_an_axis_that_travel_only_resets_stays_a_layer():
+    roads = Network(nx.path_graph(3))
+
+    def moves(state):
+        for road in roads.leaving(state):
+            yield Move("drive", road.to.replace(booked=None))
+
+    model = Model({"booked": [None, 0, 1, 2], "node": roads}, moves, {"booked": 2, "node": 0})
+    assert Scene.of(solve(model)).place.layer_names == ["booked"]
 
 
 def test_turns_with_no_rules_make_no_layers_either():
@@ -355,7 +381,7 @@ def test_the_page_knows_the_names_and_attributes_of_a_network(page, show):
         "",
         "",
     ]
-    assert ask(page, "['church', 'MILL LANE', 'Mill', ''].map(roads.spotsNamed)") == [
+    assert ask(page, "['church', 'MILL LANE', 'Lane', ''].map(roads.spotsNamed)") == [
         [0],
         [0, 1],
         [],

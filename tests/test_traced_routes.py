@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from helpers import lines, run
 
-from graphmodels import GraphModelsError, export_graph, models, solve
+from graphmodels import GraphModelsError, Model, Move, export_graph, models, solve
 from graphmodels.compare.traced_route import traced_route
 
 
@@ -39,20 +39,62 @@ def test_a_route_first_loses_where_no_best_route_begins_as_it_does(seed):
     if wrong_steps:
         assert theirs.fault.step == wrong_steps[0]
         assert theirs.fault.position == wrong_steps[0] - 1
-        assert theirs.followed.graph.state(theirs.fault.state)["node"] == route[wrong_steps[0] - 1]
+        assert theirs.followed.graph.state(theirs.faulty_state)["node"] == route[wrong_steps[0] - 1]
     else:
         assert theirs.fault is None
 
 
-def test_a_route_is_not_blamed_for_how_its_cheapest_reading_spends_a_budget():
-    # The best route saves its free edge for c-d. Theirs has only cheap edges after b, so it is
-    # cheapest with the free one spent on a-b. But it goes wrong only when it leaves b.
+def one_free_edge(first_cost):
+    """The best route is a, b, c, d, and saves its free edge for the last."""
     graph = nx.DiGraph()
-    graph.add_weighted_edges_from([("a", "b", 3), ("b", "c", 0), ("c", "d", 9)])
+    graph.add_weighted_edges_from([("a", "b", first_cost), ("b", "c", 0), ("c", "d", 9)])
     graph.add_weighted_edges_from([("b", "x", 2), ("x", "d", 2)])
-    theirs = traced(models.free_edges(graph, 1, start="a", goal="d"), list("abxd"))
+    return models.free_edges(graph, 1, start="a", goal="d")
+
+
+def test_the_move_that_loses_is_one_of_the_way_that_is_followed():
+    theirs = traced(one_free_edge(first_cost=3), list("abxd"))
     assert theirs.followed.moves == ("free", "pay", "pay")
-    assert theirs.first_loss == "first loses at step 2, which leaves used=0 node=b"
+    assert theirs.first_loss == "first loses at step 1, by the move 'free' from used=0 node=a"
+
+
+def test_of_equally_cheap_ways_the_one_that_loses_last_is_followed():
+    theirs = traced(one_free_edge(first_cost=2), list("abxd"))
+    assert theirs.followed.cost == theirs.verdict.cost == 4
+    assert (theirs.followed.moves[0], theirs.fault.step) == ("pay", 2)
+
+
+def test_a_wall_is_named_even_if_the_route_must_first_turn_to_it():
+    theirs = traced(models.turn_costs([[0, 0], [1, 0]], facing="right"), [(0, 0), (1, 0)])
+    assert theirs.verdict.reason.endswith("'forward' is refused: wall")
+    assert theirs.followed.moves == ("turn right",)
+
+
+def test_a_step_against_an_edge_is_called_one_way():
+    model = models.follow_edges(nx.cycle_graph(3, nx.DiGraph), None, start=0, goal=2)
+    assert traced(model, [0, 2]).verdict.reason == "from node=0 to node=2: the edge is one-way"
+
+
+def test_a_verdict_shows_no_rounding_errors():
+    verdict = traced(models.entry_costs([[0.1, 0.2]]), [(0, 0), (0, 1), (0, 0), (0, 1)]).verdict
+    assert str(verdict) == "legal; it costs 0.5, which is 0.3 more than the best, 0.2"
+
+
+def test_a_limit_on_our_search_changes_no_verdict():
+    solution = solve(models.entry_costs([[1, 1, 1]]), limit=1)
+    assert traced_route(solution, [(0, 0), (0, 1), (0, 2)], axes=None).verdict.ok
+    assert not traced_route(solution, [], axes=None).verdict.ok
+
+
+def test_numbers_that_may_be_values_are_not_read_as_ids_in_silence():
+    def moves(state):
+        yield Move("roll", state.replace(square=state.square + 1))
+
+    model = Model({"square": range(1, 4)}, moves, {"square": 1}, {"square": 3})
+    with pytest.warns(UserWarning, match="1 is read as the id of the state square=2"):
+        traced(model, [1, 2])
+    with pytest.raises(GraphModelsError, match="add --axes square"):
+        traced(model, [3])
 
 
 def test_an_illegal_route_is_followed_up_to_its_fault():
@@ -71,7 +113,7 @@ def test_steps_are_counted_as_the_route_lists_them():
     model = models.turn_costs(np.zeros((2, 3)), facing="right")
     theirs = traced(model, [(0, 0), (0, 1), (1, 1), (1, 2)])
     assert list(theirs.steps) == [0, 1, 1, 2, 2, 3]
-    assert theirs.fault.step == 2
+    assert theirs.first_loss.startswith("first loses at step 1, by the move 'turn right'")
 
 
 def test_only_a_page_draws_another_route(tmp_path):
@@ -91,7 +133,7 @@ def test_the_command_writes_the_page_and_still_fails(compare, tmp_path):
     result = compare("--route", "route.txt", "-o", "page.html")
     assert result.exit_code == 1
     assert "2 more than the best" in result.stdout
-    assert "first loses at step 2, which leaves broken=0 row=0 col=1" in result.stderr
+    assert "first loses at step 2, by the move 'left' from broken=0 row=0 col=1" in result.stderr
     assert (tmp_path / "page.html").exists()
 
 

@@ -112,7 +112,9 @@ def _edge_lines(edges: list[dict[str, Any]], *, preposition: str, end: str) -> s
     lines = []
     for edge in edges:
         line = f"{edge['move']} {preposition} {describe(edge[end])}, cost {edge['cost']}"
-        if edge.get("dead_end"):
+        if edge.get("reached") is False:
+            line += "; that state is unreachable"
+        elif edge.get("dead_end"):
             line += "; no goal after it"
         elif edge.get("loses") == 0:
             line += "; loses nothing"

@@ -7,14 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from graphmodels.errors import InputError, unknown
-from graphmodels.modeling.axes import Axis
+from graphmodels.errors import InputError, ModelError, unknown, warn
+from graphmodels.modeling.axes import Axis, describe
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.places.locating import place_of
 from graphmodels.text import plural
 
 #: A state's id, its values by name (all or some), its values in order (a cell, say), or a node.
 Entry = Any
+
+
+def read_entries(
+    graph: StateGraph, listed: Iterable[Entry], axes: Sequence[str] | None
+) -> list[Entry]:
+    """Read each entry of a route."""
+    return [read_entry(graph, entry, axes, step) for step, entry in enumerate(listed)]
 
 
 def read_entry(graph: StateGraph, entry: Entry, axes: Sequence[str] | None, step: int) -> Entry:
@@ -33,13 +40,29 @@ def read_entry(graph: StateGraph, entry: Entry, axes: Sequence[str] | None, step
             if at_node is not None:
                 return at_node
         elif isinstance(entry, int | np.integer):
-            return graph.state(int(entry))
+            return _read_as_id(graph, int(entry), step)
 
     values = entry if isinstance(entry, Mapping) else _name_values(graph, entry, axes, step)
     unknown_names = values.keys() - graph._axis_names
     if unknown_names:
         raise InputError(f"step {step}: {unknown('axis', unknown_names.pop(), graph._axis_names)}")
     return values
+
+
+def _read_as_id(graph: StateGraph, number: int, step: int) -> Entry:
+    """Return the state that has an id. Say so if the number may have been meant as a value."""
+    holders = [axis.name for axis in graph.axes if not axis.labels and number in axis.numbers]
+    advice = ""
+    if len(holders) == 1:
+        [name] = holders
+        advice = f". If the numbers are values of {name}, add --axes {name} (axes=[{name!r}])"
+    if not 0 <= number < graph.n_states and advice:
+        raise ModelError(f"step {step}: a bare number is an id, and no state has {number}{advice}")
+    state = graph.state(number)
+    is_ambiguous = len(graph.axes) == 1 and advice and number not in state.values()
+    if is_ambiguous and step == 0:
+        warn(f"{number} is read as the id of the state {describe(state)}{advice}")
+    return state
 
 
 def _read_as_node(entry: Entry, node_axis: Axis, axis_count: int) -> dict[str, Any] | None:

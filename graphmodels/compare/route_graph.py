@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,10 +19,14 @@ from graphmodels.compare.route_entries import Entry
 from graphmodels.errors import ModelError
 from graphmodels.modeling.edges import EdgeBatch, EdgeTable
 from graphmodels.modeling.graph import StateGraph, id_of
+from graphmodels.modeling.shortest_paths import reversed_edges
 from graphmodels.places.locating import place_of
 from graphmodels.solving.backend import get_backend
 from graphmodels.solving.objectives import best_path, distances_in
 from graphmodels.solving.route import Route
+
+if TYPE_CHECKING:
+    from graphmodels.modeling.edges import Matrix
 
 # How many steps of the route a move may advance.
 _SAME_STEP = 0
@@ -50,31 +55,47 @@ class RouteGraph:
     @cached_property
     def distances(self) -> Floats:
         """The least cost of following the route as far as each node."""
-        backend = get_backend("scipy")
-        return distances_in(self._table.matrix, self.starts, self.graph._costs, backend)
+        return self._distances_in(self._table.matrix, self.starts)
 
     @property
     def last_step_reached(self) -> int:
         return int(self.steps[self.distances < np.inf].max())
 
-    def cheapest_state(self, step: int) -> int:
-        """Return the state of a step that is cheapest to reach."""
-        costs_at_step = np.where(self.steps == step, self.distances, np.inf)
-        return int(self.states[costs_at_step.argmin()])
+    def reached_at(self, step: int) -> Array:
+        """Return the nodes of a step that can be reached, the cheapest first."""
+        nodes = np.flatnonzero((self.steps == step) & (self.distances < np.inf))
+        return nodes[self.distances[nodes].argsort(kind="stable")]
 
-    def cheapest_way(self, step: int, *, to_goal: bool) -> Array | None:
-        """Return the nodes of the cheapest way to a step, or to a goal there, if there is one."""
-        graph = self.graph
-        ends = self._nodes_at(step, among=graph.goals if to_goal else self.states)
+    def goals_at(self, step: int) -> Array:
+        return self._nodes_at(step, among=self.graph.goals)
+
+    def cheapest_way_to(self, ends: Array) -> Array | None:
+        """Return the nodes of the cheapest way to any of some nodes, if there is one."""
         cost = self.distances[ends].min(initial=np.inf)
         if cost == np.inf:
             return None
         if cost == -np.inf:
             raise ModelError("this route has no cost: its unlisted moves can make a negative cycle")
-        return best_path(self._table.matrix, self.starts, ends, self.distances, graph._costs)
+        return best_path(self._table.matrix, self.starts, ends, self.distances, self.graph._costs)
+
+    def cheapest_way_through(self, node: int) -> Array:
+        """Return the cheapest way to follow the whole route, of those that pass a node."""
+        matrix = self._table.matrix
+        middle = np.array([node])
+        way_there = self.cheapest_way_to(middle)
+        assert way_there is not None
+        goals = self.goals_at(self.last_step_reached)
+        onward = self._distances_in(matrix, middle)
+        way_on = best_path(matrix, middle, goals, onward, self.graph._costs)
+        return np.concatenate([way_there, way_on[1:]])
+
+    def costs_to_end(self) -> Floats:
+        """Return the least cost of following the rest of a legal route from each node."""
+        goals = self.goals_at(self.last_step_reached)
+        return self._distances_in(reversed_edges(self._table.matrix), goals)
 
     def route_along(self, nodes: Array) -> Route:
-        """Return the states and moves of a result of `cheapest_way`."""
+        """Return the states and moves of one of the cheapest ways."""
         cost = self.graph._costs.plain(self.distances[nodes[-1]])
         steps = self.moves.where(self._table.along(nodes).moves)
         return Route(self.graph, cost, self.states[nodes], _chosen_steps=steps)
@@ -84,6 +105,9 @@ class RouteGraph:
         """The edges, in which a move is known by its index among `moves`."""
         edges = EdgeBatch(self.tails, self.heads, self.moves.weights, np.arange(len(self.tails)))
         return EdgeTable.of_batch(len(self.states), edges).canonical
+
+    def _distances_in(self, matrix: Matrix, sources: Array) -> Floats:
+        return distances_in(matrix, sources, self.graph._costs, get_backend("scipy"))
 
     def _nodes_at(self, step: int, among: Array) -> Array:
         """Return the nodes of a step whose states are among these ids."""

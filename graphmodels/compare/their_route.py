@@ -8,21 +8,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from graphmodels.compare.route_entries import Entry, read_entry
+from graphmodels.compare.illegal_steps import Explanation, why_no_move_named, why_no_move_to
+from graphmodels.compare.route_entries import Entry, read_entries
 from graphmodels.compare.route_graph import RouteGraph, by_moves, through_entries
-from graphmodels.errors import InputError, ModelError
+from graphmodels.errors import InputError
 from graphmodels.modeling.axes import describe
-from graphmodels.modeling.graph import StateGraph, named_edges
+from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.model import graph_of
-from graphmodels.modeling.refusals import Refusals, refusals_from
-from graphmodels.places.locating import place_of
 from graphmodels.solving.route import Route
 from graphmodels.solving.solution import Solution
 from graphmodels.solving.solver import solve
 from graphmodels.text import plural
 
-#: How many of a state's moves are listed, to say why a step from it is illegal.
-_MAX_LISTED_MOVES = 12
+#: Of the states in which a route may be before an illegal step, so many are asked for a cause.
+_MAX_STATES_ASKED = 16
+#: Fewer than float64 holds, so that rounding errors do not show.
+_SIGNIFICANT_DIGITS = 12
 
 
 @dataclass(frozen=True)
@@ -58,12 +59,19 @@ class RouteComparison:
         verdict = "legal"
         if self.implied:
             verdict += f", with {plural(self.implied, 'unlisted move')} on the spot"
+        verdict += f"; it costs {_rounded(self.cost)}"
         if self.best == -np.inf:
-            return (
-                f"{verdict}; it costs {self.cost}, but a negative cycle makes routes ever cheaper"
-            )
-        standing = f"{self.excess} more than the best, {self.best}" if self.excess else "the best"
-        return f"{verdict}; it costs {self.cost}, which is {standing}"
+            return f"{verdict}, but a negative cycle makes routes ever cheaper"
+        if not self.excess:
+            return f"{verdict}, which is the best"
+        excess = _rounded(self.excess)
+        return f"{verdict}, which is {excess} more than the best, {_rounded(self.best)}"
+
+
+def _rounded(cost: float | None) -> float | None:
+    if isinstance(cost, float):
+        return float(f"{cost:.{_SIGNIFICANT_DIGITS}g}")
+    return cost
 
 
 def compare_route(
@@ -114,7 +122,11 @@ class JudgedRoute(NamedTuple):
     #: The cheapest way to follow it, if it is legal and not empty.
     route: Route | None = None
     #: All the ways to follow it, if it begins at a start.
-    ways: RouteGraph | None = None
+    route_graph: RouteGraph | None = None
+    #: The node of those at which it ends, or from which it cannot go on.
+    last_node: int | None = None
+    #: As `read_entry` returns them, if it is given by entries.
+    entries: Sequence[Entry] = ()
 
 
 def judged_route(
@@ -122,24 +134,25 @@ def judged_route(
 ) -> JudgedRoute:
     """Judge a route that is given by its cells, nodes or states."""
     graph = solution.graph
-    entries = [read_entry(graph, entry, axes, step) for step, entry in enumerate(listed)]
+    entries = read_entries(graph, listed, axes)
     if not entries:
         if solution.cost is None:
             return JudgedRoute(RouteComparison(best=None))
-        return _illegal(solution, step=0, reason="it is empty")
+        return _illegal(solution, step=0, reason="it is empty, which claims that there is no route")
 
     route_graph = through_entries(graph, entries)
     if len(graph.starts) and not len(route_graph.starts):
         start = graph._numbering.label(graph.starts[0])
         reason = f"it begins at {describe(entries[0])}, but a start is {start}"
-        return _illegal(solution, step=0, reason=reason)
-    return _judged(
+        return _illegal(solution, step=0, reason=reason)._replace(entries=entries)
+    judged = _judged(
         solution,
         route_graph,
         last_step=len(entries) - 1,
-        why_illegal=lambda source, step: _why_no_move(graph, source, entries[step]),
+        why_illegal=lambda source, step: why_no_move_to(graph, source, entries[step]),
         end_of=lambda state: describe(entries[-1]),
     )
+    return judged._replace(entries=entries)
 
 
 def judged_letters(
@@ -157,11 +170,10 @@ def judged_letters(
             reason = f"{letter!r:.40} is none of the letters {', '.join(moves_of)}"
             return _illegal(solution, step=step, reason=reason)
 
-    def why_illegal(source: int, step: int) -> str:
+    def why_illegal(source: int, step: int) -> Explanation:
         letter = listed[step - 1]
         names = {graph._move_names[move] for move in moves_of[letter]}
-        refusal = _refusal_of(graph, source, lambda refusals, index: refusals.names[index] in names)
-        return f"{letter} from {graph._numbering.label(source)}: {refusal or 'it does not exist'}"
+        return why_no_move_named(graph, source, names, letter=letter)
 
     return _judged(
         solution,
@@ -177,7 +189,7 @@ def _judged(
     route_graph: RouteGraph,
     *,
     last_step: int,
-    why_illegal: Callable[[int, int], str],
+    why_illegal: Callable[[int, int], Explanation],
     end_of: Callable[[int], str],
 ) -> JudgedRoute:
     """Follow a route as cheaply as it can be followed.
@@ -187,17 +199,18 @@ def _judged(
     if not len(route_graph.starts):
         return _illegal(solution, step=0, reason="there is no start")
     last_reached = route_graph.last_step_reached
-    nodes = route_graph.cheapest_way(last_step, to_goal=True)
+    nodes = route_graph.cheapest_way_to(route_graph.goals_at(last_step))
     if nodes is None:
         _require_expanded(route_graph, cost=np.inf)
-        state = route_graph.cheapest_state(last_reached)
         if last_reached < last_step:
             step = last_reached + 1
-            reason = why_illegal(state, step)
+            node, reason = _why_stuck(route_graph, step, why_illegal)
         else:
             step = last_step
-            reason = f"it ends at {end_of(state)}, short of a goal"
-        return _illegal(solution, step=step, reason=reason)._replace(ways=route_graph)
+            node = route_graph.reached_at(step)[0]
+            reason = f"it ends at {end_of(route_graph.states[node])}, short of a goal"
+        verdict = RouteComparison(best=solution.cost, step=step, reason=reason)
+        return JudgedRoute(verdict, route_graph=route_graph, last_node=node)
 
     route = route_graph.route_along(nodes)
     cost = route.cost
@@ -209,7 +222,24 @@ def _judged(
         _require_expanded(route_graph, cost=cost)
     implied = len(route.path) - 1 - last_step
     verdict = RouteComparison(best=best, cost=cost, excess=excess, implied=implied)
-    return JudgedRoute(verdict, route, ways=route_graph)
+    return JudgedRoute(verdict, route, route_graph=route_graph, last_node=nodes[-1])
+
+
+def _why_stuck(
+    route_graph: RouteGraph, step: int, why_illegal: Callable[[int, int], Explanation]
+) -> tuple[int, str]:
+    """Return the node from which a step cannot be made, and why.
+
+    The route may be in several states before it. To walk into a wall, it may first have to turn on
+    the spot. So the cheapest state for which a cause is known is taken, or else the cheapest.
+    """
+    explained = []
+    for node in route_graph.reached_at(step - 1)[:_MAX_STATES_ASKED].tolist():
+        explanation = why_illegal(int(route_graph.states[node]), step)
+        if explanation.has_cause:
+            return node, explanation.text
+        explained.append((node, explanation.text))
+    return explained[0]
 
 
 def _illegal(solution: Solution, *, step: int, reason: str) -> JudgedRoute:
@@ -221,59 +251,3 @@ def _require_expanded(route_graph: RouteGraph, *, cost: float) -> None:
     frontier = route_graph.graph._frontier
     if frontier.includes(route_graph.states[route_graph.distances < cost]).any():
         frontier.require_empty("whether this route is legal, and what it costs")
-
-
-def _why_no_move(graph: StateGraph, source: int, entry: Entry) -> str:
-    """Say why no move leads from a state to the next entry."""
-    wanted_move = f"from {graph._numbering.label(source)} to {describe(entry)}"
-    try:
-        wanted_numbers = _numbers_of(graph, entry)
-    except ModelError as error:
-        return f"{wanted_move}: {error.cause}"
-
-    refusal = _refusal_towards(graph, source, wanted_numbers)
-    if refusal:
-        return f"{wanted_move}: {refusal}"
-
-    edges = named_edges(graph, graph._edges.leaving(np.array([source])))
-    moves = [f"{edge.move} to {describe(edge.target)}" for edge in edges[:_MAX_LISTED_MOVES]]
-    return f"no move leads {wanted_move}; its moves are: {'; '.join(moves) or 'none'}"
-
-
-def _numbers_of(graph: StateGraph, entry: Entry) -> dict[str, int]:
-    """Return an entry's number on each axis that it names. Raise if a value is off its axis."""
-    if not graph.axes:
-        return {}
-    axes = graph._numbering.axes
-    return {name: axes[name]._number(value) for name, value in entry.items()}
-
-
-def _refusal_towards(graph: StateGraph, source: int, wanted: dict[str, int]) -> str | None:
-    """Ask the model for a move that heads for the wanted values, and say why it is refused."""
-    # Where the entry names a spot, a move only has to head for that. The model's reason is often
-    # on another axis, as when no more walls may be broken.
-    spot_names = wanted.keys() & place_of(graph).names
-    names = spot_names or wanted.keys()
-
-    def heads_there(refusals: Refusals, index: int) -> bool:
-        if refusals.reasons[index].axis in names:
-            return False
-        return all(refusals.targets[name][index] == wanted[name] for name in names)
-
-    return _refusal_of(graph, source, heads_there)
-
-
-def _refusal_of(
-    graph: StateGraph, source: int, is_meant: Callable[[Refusals, int], bool]
-) -> str | None:
-    """Say why the model refuses a move that is meant. `is_meant` gets the index of each."""
-    refusals = refusals_from(graph, source)
-    if refusals is None:
-        return None
-    # Several moves may head for one spot, and each may have a reason of its own.
-    phrases = [
-        f"{name!r} is refused: {refusals.reasons[index].text}"
-        for index, name in enumerate(refusals.names)
-        if is_meant(refusals, index)
-    ]
-    return "; ".join(list(dict.fromkeys(phrases))[:_MAX_LISTED_MOVES]) or None

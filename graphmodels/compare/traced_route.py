@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphmodels.arrays import Array
-from graphmodels.compare.route_entries import Entry, read_entry
+from graphmodels.arrays import Array, Floats, Mask
+from graphmodels.compare.route_entries import Entry
 from graphmodels.compare.route_graph import RouteGraph
 from graphmodels.compare.their_route import RouteComparison, judged_route, listed_entries
 from graphmodels.solving.route import Route
 from graphmodels.solving.solution import Solution
+from graphmodels.solving.solver import solve
 
 
 class Fault(NamedTuple):
@@ -21,20 +22,19 @@ class Fault(NamedTuple):
 
     #: The entry that is wrong, counted from 0.
     step: int
-    #: The state to look at: the one from which the wrong move is made, or else the wrong end.
-    state: int
+    #: The position of the state to look at, on the way that is followed. It is the one from which
+    #: the wrong move is made, or else the wrong end.
+    position: int
     #: Whether a move from that state is wrong, and not the state itself.
     is_move: bool
-    #: The position of the state on the way that is followed, or None if that passes others.
-    position: int | None
 
 
 @dataclass(frozen=True)
 class TracedRoute:
     verdict: RouteComparison
     #: As `read_entry` returns them.
-    entries: list[Entry]
-    #: The cheapest way to follow it, as far as it is legal. None if it begins at no start.
+    entries: Sequence[Entry]
+    #: A cheapest way to follow it, as far as it is legal. None if it begins at no start.
     followed: Route | None = None
     #: The entry that each state of `followed` matches. An unlisted move stays at its entry.
     steps: Sequence[int] = ()
@@ -42,68 +42,87 @@ class TracedRoute:
     fault: Fault | None = None
 
     @property
+    def faulty_state(self) -> int | None:
+        """The id of the state to look at."""
+        if self.fault is None or self.followed is None:
+            return None
+        return int(self.followed.path[self.fault.position])
+
+    @property
     def first_loss(self) -> str:
         """A phrase such as "first loses at step 3", or "" if the route is illegal or best."""
         if self.fault is None or self.followed is None or not self.verdict.legal:
             return ""
-        state = self.followed.graph._numbering.label(self.fault.state)
-        if self.fault.is_move:
-            where = f"at step {self.fault.step}, which leaves {state}"
-        elif self.fault.step == 0:
-            where = f"by beginning at {state}"
-        else:
-            where = f"by ending at {state}"
-        return f"first loses {where}"
+        step, position, is_move = self.fault
+        state = self.followed.graph._numbering.label(self.followed.path[position])
+        if is_move:
+            move = self.followed.moves[position]
+            return f"first loses at step {step}, by the move {move!r} from {state}"
+        if position == 0:
+            return f"first loses by beginning at {state}"
+        return f"first loses by ending at {state}"
 
 
 def traced_route(
     solution: Solution, route: Iterable[Entry] | None, axes: Sequence[str] | None
 ) -> TracedRoute:
     """Judge a route as `compare_route` does, and find where it goes wrong."""
-    listed = listed_entries(route)
-    entries = [read_entry(solution.graph, entry, axes, step) for step, entry in enumerate(listed)]
-    judged = judged_route(solution, listed, axes)
+    if solution.limit < np.inf:
+        solution = solve(solution.graph)  # A route past the limit may still be the best.
+    judged = judged_route(solution, listed_entries(route), axes)
     verdict = judged.verdict
-    ways = judged.ways
-    if ways is None:
-        return TracedRoute(verdict, entries)
+    route_graph = judged.route_graph
+    if route_graph is None:
+        return TracedRoute(verdict, judged.entries)
 
-    last_step = ways.last_step_reached
-    nodes = ways.cheapest_way(last_step, to_goal=verdict.legal)
+    nodes = route_graph.cheapest_way_to(np.array([judged.last_node]))
     assert nodes is not None
-    followed = ways.route_along(nodes)
     fault = None
+    knows_losses = not solution._is_unbounded and solution._knows_all_best_routes
     if verdict.step is not None:
-        is_move = verdict.step > last_step
-        fault = Fault(verdict.step, int(followed.path[-1]), is_move, position=len(nodes) - 1)
-    elif verdict.excess:
-        fault = _first_loss(solution, ways, nodes)
-    return TracedRoute(verdict, entries, followed, ways.steps[nodes].tolist(), fault)
+        is_move = verdict.step > route_graph.last_step_reached
+        fault = Fault(verdict.step, position=len(nodes) - 1, is_move=is_move)
+    elif verdict.excess and knows_losses:
+        nodes = _way_that_loses_last(solution, route_graph, cheapest=nodes)
+        fault = _first_loss(solution, route_graph, nodes)
+    steps = route_graph.steps[nodes].tolist()
+    return TracedRoute(verdict, judged.entries, route_graph.route_along(nodes), steps, fault)
 
 
-def _first_loss(solution: Solution, ways: RouteGraph, followed: Array) -> Fault | None:
-    """Find the first entry at which no way of following a route can still become a best one.
+def _way_that_loses_last(solution: Solution, route_graph: RouteGraph, *, cheapest: Array) -> Array:
+    """Return the nodes of a cheapest way to follow a route, which stays best for the longest.
 
-    `followed` has the nodes of the cheapest way, but all ways count. Where entries leave out how a
-    budget is spent, the cheapest may spend it badly long before the entries themselves go wrong.
+    Where entries leave values out, several ways may cost the same. The route should not be blamed
+    for an early move that it need not have made.
     """
-    if solution._is_unbounded or not solution._knows_all_best_routes:
-        return None
-    assert solution.cost is not None
     rules = solution.graph._costs
-    is_still_best = rules.is_on_best(ways.distances, solution._to_goal[ways.states], solution.cost)
-    if not is_still_best.any():
-        return Fault(step=0, state=int(ways.states[followed[0]]), is_move=False, position=0)
+    cost = route_graph.distances[cheapest[-1]]
+    is_on_cheapest = rules.is_on_best(route_graph.distances, route_graph.costs_to_end(), cost)
+    is_still_best = _can_become_best(
+        solution, route_graph.states, costs_so_far=route_graph.distances
+    )
+    good_nodes = np.flatnonzero(is_on_cheapest & is_still_best)
+    if not len(good_nodes):
+        return cheapest
+    by_progress = np.lexsort((route_graph.distances[good_nodes], route_graph.steps[good_nodes]))
+    return route_graph.cheapest_way_through(good_nodes[by_progress[-1]])
 
-    last_good_step = int(ways.steps[is_still_best].max())
-    if last_good_step == ways.last_step_reached:
-        # A move on the spot, or with negative costs any move, could still have made it best.
-        end = int(ways.states[followed[-1]])
-        return Fault(last_good_step, end, is_move=False, position=len(followed) - 1)
 
-    good_nodes = np.flatnonzero(is_still_best & (ways.steps == last_good_step))
-    # A state on the way that is drawn is the best to show.
-    positions = np.flatnonzero(np.isin(followed, good_nodes)).tolist()
-    position = positions[-1] if positions else None
-    node = good_nodes[0] if position is None else followed[position]
-    return Fault(last_good_step + 1, int(ways.states[node]), is_move=True, position=position)
+def _first_loss(solution: Solution, route_graph: RouteGraph, nodes: Array) -> Fault:
+    """Find the first move after which no way on to a goal is as cheap as the best route."""
+    route = route_graph.route_along(nodes)
+    totals = solution.graph._costs.running_totals(route._steps.weights)
+    is_still_best = _can_become_best(solution, route.path, costs_so_far=totals)
+    steps = route_graph.steps[nodes].tolist()
+    if is_still_best.all():
+        # With negative costs, it may pay to go on from one goal to another.
+        return Fault(steps[-1], position=len(nodes) - 1, is_move=False)
+    first_bad = int(is_still_best.argmin())
+    if first_bad == 0:
+        return Fault(step=0, position=0, is_move=False)
+    return Fault(steps[first_bad], position=first_bad - 1, is_move=True)
+
+
+def _can_become_best(solution: Solution, ids: Array, *, costs_so_far: Floats) -> Mask:
+    assert solution.cost is not None
+    return solution.graph._costs.is_on_best(costs_so_far, solution._to_goal[ids], solution.cost)

@@ -12,6 +12,7 @@ from graphmodels.arrays import Array
 from graphmodels.errors import GraphModelsError, ModelError, users_code
 from graphmodels.modeling.axes import Axes, Axis
 from graphmodels.modeling.move import Move, Successors, moves_of
+from graphmodels.modeling.shapes import ShapeError, broadcasts
 from graphmodels.modeling.state import (
     CELL_AXES,
     OFF_EVERY_AXIS,
@@ -35,7 +36,7 @@ class Reason(NamedTuple):
     axis: str | None = None
 
 
-class RefusedMoves:
+class OppositeMoves:
     """A moves function that gives exactly those moves which another one refuses.
 
     So it can be run in any of the ways that the other can. The cost of each of its moves is an
@@ -46,6 +47,8 @@ class RefusedMoves:
     def __init__(self, successors: Successors) -> None:
         self._successors = successors
         self._index_of_reason: dict[Reason, int] = {}
+        #: Whether any move so far had a function as its `refusal`.
+        self.has_function_for_words = False
 
     @property
     def reasons(self) -> list[Reason]:
@@ -56,12 +59,13 @@ class RefusedMoves:
             yield self._refused(move, state)
 
     def _refused(self, move: Move, state: State) -> Move:
-        # Each cause overwrites those before it. A condition comes first, since it may be false
-        # only because it read a table at a value that is off its axis.
+        # Each cause overwrites those before it. So an axis is blamed rather than the condition,
+        # which may be false only because it read a table at a value that is off that axis.
         reasons = np.array(_NO_REASON)
         if move.when is not True:
             is_false = ~np.asarray(move.when, bool)
-            reasons = self._noted(reasons, is_false, _words_of(move) or _FALSE_CONDITION, Reason)
+            self.has_function_for_words |= callable(move.refusal)
+            reasons = self._noted(reasons, is_false, _words_of(move), _false_condition)
 
         kept_on_axes = {}
         for axis in _cell_axes_last(axes_of(state)):
@@ -94,19 +98,32 @@ class RefusalError(GraphModelsError):
     """A Move's function for its refusal failed. Unlike a ModelError, no other shape is tried."""
 
 
-def _words_of(move: Move) -> Any:
-    """Return a move's own words for a false condition: one text, a list of them, or None."""
+def _words_of(move: Move) -> Array:
+    """Return a move's own words for a false condition, in each state. They may be empty."""
     if not callable(move.refusal):
-        return move.refusal
+        return np.array(move.refusal or "")
     try:
         with users_code(place=move.place):
             words = np.asarray(move.refusal(move.to))
     except ModelError as error:
         raise RefusalError(str(error)) from error
+
+    shape = np.broadcast(move.when, *numbers_of(move.to).values()).shape
     if words.dtype.kind != "U":
-        cause = f"refusal= must give text, not {words.dtype}"
-        raise RefusalError(str(move._error(cause)))
-    return words.tolist()
+        raise RefusalError(str(move._error(f"refusal= must give text, not {words.dtype}")))
+    if not broadcasts(words.shape, shape):
+        raise RefusalError(str(move._error("refusal= must give one text for each state of `to`")))
+    is_one_for_many = words.ndim == 0 and any(
+        array.size > 1 for array in numbers_of(move.to).values()
+    )
+    if is_one_for_many:
+        # It was written for one state, as with `if` or an f-string. So each is asked alone.
+        raise ShapeError("refusal= gave one text for many states")
+    return words
+
+
+def _false_condition(words: str) -> Reason:
+    return Reason(words or _FALSE_CONDITION)
 
 
 def _cell_axes_last(axes: Axes) -> list[Axis]:

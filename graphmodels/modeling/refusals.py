@@ -6,6 +6,7 @@ was compiled. So a state's refusals count only if the model still gives that sta
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -21,7 +22,8 @@ from graphmodels.modeling.edge_builder import EdgeBuilder
 from graphmodels.modeling.expansion import Expander
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.keys import KeyPacking
-from graphmodels.modeling.reasons import Reason, RefusedMoves
+from graphmodels.modeling.reasons import OppositeMoves, Reason
+from graphmodels.modeling.single_state import PROBES, sample
 
 #: A try is one move from one state. No more states are asked about once there were this many.
 MAX_TRIES = 4_000_000
@@ -58,40 +60,54 @@ def refusals_in_batches(graph: StateGraph, ids: Array) -> Iterator[Refusals]:
     moves_alone = graph._moves_alone
     if not isinstance(moves_alone, ModelMovesAlone):
         return
-    refused = RefusedMoves(moves_alone.successors)
+    opposite = OppositeMoves(moves_alone.successors)
     ids = ids[~graph._frontier.includes(ids)]
-    move_count = max(1, len(graph._move_names))
-    batch_size = max(1, _TRIES_IN_A_CALL // move_count)
-    tries = 0
-    for first in range(0, len(ids), batch_size):
-        batch = ids[first : first + batch_size]
-        for states_charged, found in _ask(graph, refused, batch):
-            if found is not None:
-                yield found
-            tries += move_count * max(states_charged, _LEAST_STATES_CHARGED)
-            if tries >= MAX_TRIES:
-                return
+    tries_of_state = _tries_from(graph, ids)
+    least_tries = len(graph._move_names) * _LEAST_STATES_CHARGED
+    tries_left = MAX_TRIES
+    for batch in _batches(tries_of_state):
+        together = _asked_together(graph, opposite, ids[batch])
+        if together is not None:
+            yield together
+            tries_left -= max(least_tries, int(tries_of_state[batch].sum()))
+        else:
+            # The code most likely holds an array over the whole space, so each call works on that.
+            for source in ids[batch].tolist():
+                alone = _asked_alone(graph, opposite, source)
+                if alone is not None:
+                    yield alone
+                tries_left -= max(least_tries, len(graph._move_names) * graph.n_states)
+                if tries_left <= 0:
+                    return
+        if tries_left <= 0:
+            return
 
 
-def _ask(
-    graph: StateGraph, refused: RefusedMoves, ids: Array
-) -> Iterator[tuple[int, Refusals | None]]:
-    """Yield the result of each call of the model, after the number of states that it works on."""
-    together = _asked_together(graph, refused, ids)
-    if together is not None:
-        yield len(ids), together
-        return
-    # The code most likely holds an array over the whole space, which fits no batch of states.
-    for source in ids.tolist():
-        yield graph.n_states, _asked_alone(graph, refused, source)
+def _tries_from(graph: StateGraph, ids: Array) -> Array:
+    """Return about how many moves the model offers from each state, whether or not they exist."""
+    tries = np.full(len(ids), max(1, len(graph._move_names)))
+    axis = graph._numbering.axes.network_axis
+    if axis is not None:
+        # One name stands for a move along each road.
+        nodes = axis._index(graph._numbering.numbers(ids)[axis.name])
+        tries *= np.maximum(1, axis.network._fanouts[nodes])
+    return tries
 
 
-def _asked_together(graph: StateGraph, refused: RefusedMoves, ids: Array) -> Refusals | None:
+def _batches(tries_of_state: Array) -> list[Array]:
+    """Split the indices of the states, in order, into batches that suit one call each."""
+    if not len(tries_of_state):
+        return []
+    batch_of_state = (tries_of_state.cumsum() - 1) // _TRIES_IN_A_CALL
+    return np.split(np.arange(len(tries_of_state)), np.flatnonzero(np.diff(batch_of_state)) + 1)
+
+
+def _asked_together(graph: StateGraph, opposite: OppositeMoves, ids: Array) -> Refusals | None:
     if not agrees_together(graph, ids):
         return None
     numbering = graph._numbering
     builder = EdgeBuilder(MAX_EDGES)
-    expander = Expander(refused, KeyPacking(numbering.axes), builder)
+    expander = Expander(opposite, KeyPacking(numbering.axes), builder)
     try:
         with np.errstate(all="ignore"):
             expansions = list(expander.expand_any(numbering.numbers(ids), ids))
@@ -103,25 +119,38 @@ def _asked_together(graph: StateGraph, refused: RefusedMoves, ids: Array) -> Ref
     costs = np.concatenate([np.broadcast_to(part.costs, part.moves.shape) for part in expansions])
     key_words = zip(*(part.target_keys for part in expansions), strict=True)
     names = builder.move_names
-    reasons = refused.reasons
-    return Refusals(
+    reasons = opposite.reasons
+    found = Refusals(
         asked=ids,
         sources=sources,
         names=[names[move] for move in moves.tolist()],
         reasons=[reasons[index] for index in costs.astype(int).tolist()],
         targets=expander.packing.unpack([np.concatenate(word) for word in key_words]),
     )
+    return found if _is_same_alone(graph, opposite, found) else None
 
 
-def _asked_alone(graph: StateGraph, refused: RefusedMoves, source: int) -> Refusals | None:
+def _is_same_alone(graph: StateGraph, opposite: OppositeMoves, found: Refusals) -> bool:
+    """Test on a few states that a function for the words does not mix the states of a batch up."""
+    if not opposite.has_function_for_words:
+        return True
+    for source in sample(np.unique(found.sources), PROBES):
+        alone = _asked_alone(graph, opposite, source)
+        together = [found.reasons[row] for row in np.flatnonzero(found.sources == source)]
+        if alone is not None and Counter(alone.reasons) != Counter(together):
+            return False
+    return True
+
+
+def _asked_alone(graph: StateGraph, opposite: OppositeMoves, source: int) -> Refusals | None:
     attempts = None
     with suppress(ModelError):
         if agrees_alone(graph, source):
-            attempts = ModelMovesAlone(graph._numbering, refused)(source)
+            attempts = ModelMovesAlone(graph._numbering, opposite)(source)
     if attempts is None:
         return None
     attempts = [attempt for attempt in attempts if attempt.exists]
-    reasons = refused.reasons
+    reasons = opposite.reasons
     return Refusals(
         asked=np.array([source]),
         sources=np.full(len(attempts), source),

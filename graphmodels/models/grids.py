@@ -79,6 +79,7 @@ def break_walls(
     wall = boolean_grid(wall)
     goal = goal_or_corner(goal, wall)
     warn_if_in_wall(start, free=~wall)
+    why_not = "no more walls may be broken" if budget else _WALL
 
     @trusted
     def moves(state: State) -> Iterator[Move]:
@@ -86,7 +87,7 @@ def break_walls(
             to = state.step(direction)
             walls_entered = to.on(wall)  # 0 or 1
             to = to.replace(broken=state.broken + walls_entered)
-            yield Move(direction, to, refusal="no more walls may be broken")
+            yield Move(direction, to, refusal=why_not)
 
     return Model(
         axes={"broken": budget + 1, **cell_axes(wall)},

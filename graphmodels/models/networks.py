@@ -116,11 +116,15 @@ def turns(
     @trusted
     def moves(state: State) -> Iterator[Move]:
         arrival = rules.arrival_of(state)
+
+        def why_not(to: State) -> ArrayLike:
+            return np.where(arrival.last == roads._nodes_of(to), "banned U-turn", "banned turn")
+
         for road in roads.leaving(state):
             turn = rules.turn_onto(road, arrival)
             to = with_numbers(road.to, last=rules.last_after(road))
             cost = road._read(weights) + turn.cost
-            yield Move("drive", to, when=turn.is_allowed, cost=cost, refusal="banned turn")
+            yield Move("drive", to, when=turn.is_allowed, cost=cost, refusal=why_not)
 
     # Few pairs of `last` and `node` are joined by a road, so only those states are built.
     return Model(

@@ -42,8 +42,8 @@ def _holds_node_before(graph: StateGraph, axis: Axis, node_axis: Axis) -> bool:
             return False
         is_ever_set |= bool((travels & remembers).any())
     # An axis that always holds None, as `last` does where no turn has a rule, is no layer either.
-    has_none = axis.network is None
-    return is_ever_set or has_none
+    _, held = nodes_now_and_before(np.arange(graph.n_states))
+    return is_ever_set or bool((held == _NO_NODE).all())
 
 
 def _node_of_each_value(axis: Axis, network: Network) -> Array | None:

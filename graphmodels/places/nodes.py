@@ -7,13 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from graphmodels.arrays import Array, Floats, Mask
+from graphmodels.arrays import Array, Floats, Mask, pair_keys
 from graphmodels.errors import GraphModelsError
 from graphmodels.modeling.axes import Axis, describe
 from graphmodels.modeling.edges import EdgeBatch
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.places.network import Network
 from graphmodels.places.place import Place
+
+#: Why nothing leads along an edge against its direction.
+ONE_WAY = "the edge is one-way"
 
 
 class Nodes(Place):
@@ -40,13 +43,23 @@ class Nodes(Place):
         if self.arrival_axis is None:
             return super().labels(ids)
         labels = []
-        for state in self.numbering.states(ids):
+        for state, has_arrived in zip(
+            self.numbering.states(ids), self.has_arrived(ids), strict=True
+        ):
             node_before = state.pop(self.arrival_axis)
-            # An axis that has no None often holds the start itself there.
-            has_arrived = node_before not in (None, state[self.axis.name])
             arrival = f" arrived from {node_before}" if has_arrived else ""
             labels.append(describe(state) + arrival)
         return labels
+
+    def has_arrived(self, ids: Array) -> Mask:
+        if self.arrival_axis is None:
+            return super().has_arrived(ids)
+        axis = self.numbering.axes[self.arrival_axis]
+        before = self.numbering.numbers(ids)[axis.name]
+        if axis.network is None:
+            return np.asarray(before != axis._number(None))
+        # An axis over the network itself has no None, so a start holds its own node there.
+        return np.asarray(axis._index(before) != self.spots(ids))
 
     def positions(self, ids: Array) -> tuple[Floats, Floats]:
         """Fit each layer's nodes into a square, and lay the squares side by side."""
@@ -60,6 +73,15 @@ class Nodes(Place):
         points = (points - points.min(axis=0)) * side / extent
         x, y = points[self.spots(ids)].T
         return x + self.layers(ids) * (side + 1), y
+
+    def only_leads_back(self, origins: Array, destinations: Array) -> Mask:
+        """Say of each pair of nodes whether edges join them, but only from the destination."""
+        network = self.network
+        count = len(network._nodes)
+        roads = pair_keys(network._tails, network._heads, count)
+        leads_there = np.isin(pair_keys(origins, destinations, count), roads)
+        leads_back = np.isin(pair_keys(destinations, origins, count), roads)
+        return leads_back & ~leads_there
 
     def nodes_along(self, path: Array, roads: Array | None) -> list[Any]:
         """Return the nodes that a path passes. `roads` has the road of each step, or -1."""

@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from graphmodels.arrays import Array, Floats
+from graphmodels.arrays import Array, Floats, Mask
 from graphmodels.errors import GraphModelsError
 from graphmodels.modeling.axes import describe
 from graphmodels.modeling.graph import StateGraph
@@ -67,6 +67,10 @@ class Place:
         columns = [self.value_texts(name, column) for name, column in numbers.items()]
         rows = zip(*columns, strict=True)
         return [describe(dict(zip(numbers, texts, strict=True))) for texts in rows]
+
+    def has_arrived(self, ids: Array) -> Mask:
+        """Say of each state whether it holds the node from which it was entered."""
+        return np.zeros(len(ids), bool)
 
     def label(self, state_id: int) -> str:
         return self.labels(np.array([state_id]))[0]

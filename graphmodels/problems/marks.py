@@ -57,8 +57,10 @@ def with_steps(marks: Iterable[Mark], cells: list[tuple[int, int]]) -> Iterator[
 
 def can_have_marks(marks_of: object, case: Case) -> bool:
     """Say whether a problem's function for marks could give any on this input."""
-    if marks_of is not entered_marks:
-        return True
+    return marks_of is not entered_marks or _declares_entered(case)
+
+
+def _declares_entered(case: Case) -> bool:
     grid = case.layout._grid
     return grid is not None and any(kind.entered for kind in grid.cell_kinds)
 
@@ -66,7 +68,7 @@ def can_have_marks(marks_of: object, case: Case) -> bool:
 def entered_marks(case: Case, solution: Solution) -> Iterator[Mark]:
     """Mark where the route first enters each cell whose kind declares `entered`."""
     grid = case.layout._grid
-    if not grid or not can_have_marks(entered_marks, case):
+    if not grid or not _declares_entered(case):
         return
     marked = set()
     for step, cell in enumerate(_route_cells(solution)):

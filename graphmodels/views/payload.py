@@ -18,6 +18,7 @@ from graphmodels.modeling.edges import EdgeBatch
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.problems.looks import Looks
 from graphmodels.problems.marks import Mark
+from graphmodels.problems.subject import Subject
 from graphmodels.solving.route import Route
 from graphmodels.views import captions, palette
 from graphmodels.views.payload_maps import BaseMap, Data, base_map_of
@@ -28,22 +29,25 @@ from graphmodels.views.why_not import all_moves_from, losses
 
 #: The most states plus edges that a page holds.
 MAX_SIZE = 2_000_000
+#: The most states outside a cut that it holds besides, for the ways through the cut.
+_MOST_STATES_FOR_WAYS = 100_000
 
 
 def payload(scene: Scene, theirs: TracedRoute | None = None) -> Data:
     """Return all that the page's script needs to know of a scene, and of someone else's route."""
     _require_room(scene)
     solution = scene.solution
-    focus = _focus(scene, theirs)
+    faulty_state = theirs.faulty_state if theirs else None
+    focus = scene.focus if faulty_state is None else faulty_state
+    edges, edge_caveats = _moves_to_list(scene, faulty_state)
     their_path = theirs.followed.path if theirs and theirs.followed else np.zeros(0, int)
     featured = np.array([focus, *solution.path, *their_path], np.int64)
     all_ways = ways_of(solution)
-    ids = _ids_to_hold(scene, all_ways, featured)
+    ids = _ids_to_hold(scene, all_ways, np.append(featured, edges.targets))
     ways = all_ways.within(ids)
     by_interest = _by_interest(scene, ids, featured)
 
     base_map = base_map_of(scene, ids)
-    edges, edge_caveats = _moves_to_list(scene)
     page_edges = _between_indices(edges, ids)
     refused, is_explained = refused_moves(scene, base_map, ids, by_interest)
     looks = scene.looks(by_interest)
@@ -60,10 +64,11 @@ def payload(scene: Scene, theirs: TracedRoute | None = None) -> Data:
         "farthest": scene.farthest,
         "focus": ids.searchsorted(focus),
         "inPhases": scene.is_in_phases,
+        "aboutDistances": scene.subject is Subject.DISTANCES,
         "aboutAllBest": len(scene.on_best_routes) > 0,
         "axes": _axes(scene, ids),
         "moves": scene.graph._move_names,
-        "states": _states(scene, ids, ways) | {"explained": is_explained.astype(int)},
+        "states": _states(scene, ids, page_edges, ways) | {"explained": is_explained.astype(int)},
         "edges": {
             "source": page_edges.sources,
             "target": page_edges.targets,
@@ -101,20 +106,13 @@ def _too_large(amount: str) -> TooLargeError:
     )
 
 
-def _focus(scene: Scene, theirs: TracedRoute | None) -> int:
-    """Return the id of the state at which the page opens."""
-    if theirs is not None and theirs.fault is not None:
-        return theirs.fault.state
-    return scene.focus
-
-
-def _ids_to_hold(scene: Scene, ways: Ways, featured: Array) -> Array:
+def _ids_to_hold(scene: Scene, ways: Ways, needed: Array) -> Array:
     """Return the states of the page. The routes stay whole in any cut, and so do the ways."""
-    ids = np.union1d(scene.shown_ids, featured)
+    ids = np.union1d(scene.shown_ids, needed)
     if scene.cut is None:
         return ids
     with_ways = ways.through(ids)
-    has_room = len(with_ways) + len(scene.edges) <= MAX_SIZE
+    has_room = len(with_ways) - len(ids) <= _MOST_STATES_FOR_WAYS
     return with_ways if has_room else ids
 
 
@@ -126,16 +124,20 @@ def _by_interest(scene: Scene, ids: Array, featured: Array) -> Array:
     return by_interest
 
 
-def _moves_to_list(scene: Scene) -> tuple[EdgeBatch, list[str]]:
-    """Return the moves that the scene's edges stand for, and a sentence if some find no room."""
+def _moves_to_list(scene: Scene, faulty_state: int | None) -> tuple[EdgeBatch, list[str]]:
+    """Return the moves that the scene's edges stand for, and a sentence if some find no room.
+
+    The state at which their route goes wrong keeps its moves in any cut, since they show why.
+    """
     graph = scene.graph
     shown = scene.shown_ids
+    faulty = np.array([] if faulty_state is None else [faulty_state], np.int64)
     edges = scene.edges.leaving(shown)
-    moves = all_moves_from(graph, shown)
+    moves = all_moves_from(graph, np.union1d(shown, faulty))
     if scene.cut:
         kept_pairs = pair_keys(edges.sources, edges.targets, graph.n_states)
         pairs = pair_keys(moves.sources, moves.targets, graph.n_states)
-        moves = moves.where(np.isin(pairs, kept_pairs))
+        moves = moves.where(np.isin(pairs, kept_pairs) | np.isin(moves.sources, faulty))
     if len(shown) + len(moves.sources) > MAX_SIZE:
         return edges, ["Of parallel moves, the page has room for only the cheapest."]
     return moves, []
@@ -171,7 +173,7 @@ def _axes(scene: Scene, ids: Array) -> list[Data]:
     return axes
 
 
-def _states(scene: Scene, ids: Array, ways: Ways) -> Data:
+def _states(scene: Scene, ids: Array, edges: EdgeBatch, ways: Ways) -> Data:
     """Return a table of the states, as columns."""
     solution = scene.solution
     graph = scene.graph
@@ -186,7 +188,7 @@ def _states(scene: Scene, ids: Array, ways: Ways) -> Data:
         **_reasons_to_wait(graph, ids),
     }
     if scene.cut:
-        columns |= _edges_cut_away(scene, ids)
+        columns |= _edges_cut_away(graph, ids, edges)
     return columns
 
 
@@ -207,6 +209,7 @@ def _state_flags(scene: Scene, ids: Array) -> Data:
         "start": np.isin(ids, graph.starts),
         "goal": np.isin(ids, graph.goals),
         "starred": np.isin(ids, scene.goals),
+        "arrived": scene.place.has_arrived(ids),
         "best": scene.solution._on_best[ids],
         "outside": ~scene.shown[ids],
         "unexpanded": graph._frontier.includes(ids),
@@ -228,10 +231,12 @@ def _reasons_to_wait(graph: StateGraph, ids: Array) -> Data:
     return columns
 
 
-def _edges_cut_away(scene: Scene, ids: Array) -> Data:
+def _edges_cut_away(graph: StateGraph, ids: Array, kept: EdgeBatch) -> Data:
     """Count the edges into each state, and out of it, that the graph has and the page lacks."""
-    graph = scene.graph
-    kept = _between_indices(scene.edges.leaving(scene.shown_ids), ids)
+    _, one_of_each_pair = np.unique(
+        pair_keys(kept.sources, kept.targets, len(ids)), return_index=True
+    )
+    kept = kept.where(one_of_each_pair)
     all_in = np.bincount(graph._edges.targets, minlength=graph.n_states)[ids]
     all_sources = positions_in(ids, graph._edges.leaving(ids).sources)
     all_out = np.bincount(all_sources, minlength=len(ids))

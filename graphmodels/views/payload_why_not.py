@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from graphmodels.arrays import Array, Mask
@@ -11,12 +9,14 @@ from graphmodels.compare.route_entries import Entry
 from graphmodels.compare.traced_route import TracedRoute
 from graphmodels.errors import ModelError
 from graphmodels.modeling.graph import id_of
+from graphmodels.places.attribute_texts import text_column
+from graphmodels.places.user_columns import objects
 from graphmodels.views.payload_maps import NOT_DRAWN, BaseMap, Data
 from graphmodels.views.scene import Scene
 from graphmodels.views.why_not import missing_moves, why_unexplained
 
 #: The most refused moves that a page holds, give or take one batch of states.
-MAX_REFUSED = 1_000_000
+MAX_REFUSED = 500_000
 
 
 def refused_moves(
@@ -47,18 +47,11 @@ def refused_moves(
     table = {
         "source": sources,
         "spot": spots,
-        "name": _text_column(names),
-        "reason": _text_column(reasons),
+        "name": text_column(objects(names))._asdict(),
+        "reason": text_column(objects(reasons))._asdict(),
         "unknown": why_unexplained(scene),
     }
     return table, is_explained
-
-
-def _text_column(texts: Iterable[str]) -> Data:
-    """Return the distinct `texts`, and the index of the text `of` each row."""
-    index_of: dict[str, int] = {}
-    indices = [index_of.setdefault(text, len(index_of)) for text in texts]
-    return {"texts": list(index_of), "of": indices}
 
 
 def their_verdict(scene: Scene, base_map: BaseMap, ids: Array, theirs: TracedRoute) -> Data:
@@ -75,11 +68,11 @@ def their_verdict(scene: Scene, base_map: BaseMap, ids: Array, theirs: TracedRou
     first_unfollowed = theirs.steps[-1] + 1 if theirs.steps else 0
     unfollowed = theirs.entries[first_unfollowed:]
     fault = None
-    if theirs.fault is not None:
-        step, state, is_move, position = theirs.fault
+    if theirs.fault is not None and theirs.followed is not None:
+        step, position, is_move = theirs.fault
         fault = {
             "step": step,
-            "state": ids.searchsorted(state),
+            "state": ids.searchsorted(theirs.followed.path[position]),
             "isMove": is_move,
             "position": position,
             "spot": _spot_of_entry(scene, base_map, theirs.entries[step]),

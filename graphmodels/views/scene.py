@@ -184,8 +184,8 @@ class Scene:
 
     @cached_property
     def nearest(self) -> float:
-        """The lowest finite distance that is shown. It is 0, unless some costs are negative."""
-        return float(self.distances[np.isfinite(self.distances)].min(initial=0))
+        """The lowest finite distance that is shown. A cut may lie far from the start."""
+        return float(self.distances[np.isfinite(self.distances)].min(initial=self.farthest))
 
     def share_of(self, distance: float) -> float:
         """Return where a finite distance lies between the nearest, 0, and the farthest, 1."""

@@ -24,7 +24,7 @@ _MOST_STREETS_PER_POINT = 2
 _LONG_NUMBER = re.compile(r"-?\d{6,}")
 
 
-class Way(IntEnum):
+class LinkStyle(IntEnum):
     """How a link is drawn. `web/link_shapes.js` has the same numbers."""
 
     #: An earlier link has the same line, as the other direction of a two-way street does.
@@ -48,8 +48,8 @@ class StreetMap:
     chart: Chart
 
     @cached_property
-    def ways(self) -> Array:
-        """The `Way` of each link."""
+    def link_styles(self) -> Array:
+        """The `LinkStyle` of each link."""
         chart = self.chart
         sources, targets = chart.links.T
         lines = self._line_numbers()
@@ -57,9 +57,11 @@ class StreetMap:
         goes_up = np.isin(lines, lines[sources <= targets])
         goes_down = np.isin(lines, lines[sources >= targets])
         is_two_way = (goes_up & goes_down) | (not chart.directed)
-        ways = np.full(len(lines), Way.REPEAT)
-        ways[first_links] = np.where(is_two_way[first_links], Way.TWO_WAY, Way.ONE_WAY)
-        return ways
+        styles = np.full(len(lines), LinkStyle.REPEAT)
+        styles[first_links] = np.where(
+            is_two_way[first_links], LinkStyle.TWO_WAY, LinkStyle.ONE_WAY
+        )
+        return styles
 
     def _line_numbers(self) -> Array:
         """Return a number for each link, which those with the same line in any direction share."""
@@ -75,7 +77,7 @@ class StreetMap:
 
     @cached_property
     def drawn_links(self) -> Array:
-        return np.flatnonzero(self.ways != Way.REPEAT)
+        return np.flatnonzero(self.link_styles != LinkStyle.REPEAT)
 
     def links_within(self, top_left: Floats, bottom_right: Floats) -> Array:
         """Return those of `drawn_links` that may pass through an area."""
@@ -86,7 +88,7 @@ class StreetMap:
         np.minimum.at(lows, chart.bends.owners, chart.bends.points)
         np.maximum.at(highs, chart.bends.owners, chart.bends.points)
         overlaps = ((lows <= bottom_right) & (highs >= top_left)).all(axis=1)
-        return np.flatnonzero(overlaps & (self.ways != Way.REPEAT))
+        return np.flatnonzero(overlaps & (self.link_styles != LinkStyle.REPEAT))
 
     def farther_ends(self, links: Array) -> Array:
         """Return, for each of some links, the point that gives it its colour."""

@@ -71,7 +71,7 @@ def state_facts(solution: Solution, id: int, result: Result | None) -> dict[str,
         "reached_by": {"states": way_there.states, "moves": way_there.moves},
         "moves_out": _moves_out(solution, ids),
         "refused": _refused(scene, ids),
-        "moves_in": _edge_facts(graph, graph._edges.entering(id)),
+        "moves_in": _moves_in(solution, id),
         "partial": graph.partial,
     }
     if facts["refused"] is None:
@@ -91,6 +91,15 @@ def _bytes_as_scipy(graph: StateGraph) -> int:
     entries = (_INDEX_BYTES + _WEIGHT_BYTES) * graph.n_edges
     row_starts = _INDEX_BYTES * (graph.n_states + 1)
     return entries + row_starts
+
+
+def _moves_in(solution: Solution, id: int) -> list[dict[str, Any]]:
+    """List the edges into a state, each with whether the starts reach its source."""
+    edges = solution.graph._edges.entering(id)
+    moves = _edge_facts(solution.graph, edges)
+    for move, distance in zip(moves, solution._from_start[edges.sources].tolist(), strict=True):
+        move["reached"] = distance < math.inf
+    return moves
 
 
 def _moves_out(solution: Solution, ids: Array) -> list[dict[str, Any]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from graphmodels.solving.solution import Solution
 from graphmodels.views.chart_layout import link_matrix
 from graphmodels.views.scene import Scene
 
-#: This stands for a missing state.
+#: This stands for a missing state, as it does in `next_states` and `positions_in`.
 NONE = -1
 #: A problem is asked for the events of ways with this many steps in all. More would be slow.
 MAX_STEPS_WITH_EVENTS = 300_000
@@ -35,7 +35,7 @@ class Ways(NamedTuple):
     def through(self, ids: Array) -> Array:
         """Return all the states on the ways through some states."""
         is_on_a_way = np.zeros(len(self.before), bool)
-        for following in self:
+        for following in (self.before, self.after):
             states = np.flatnonzero(following != NONE)
             links = link_matrix(np.column_stack([states, following[states]]), len(following))
             is_on_a_way |= is_reached_from(links, ids)
@@ -43,7 +43,7 @@ class Ways(NamedTuple):
 
     def within(self, ids: Array) -> Ways:
         """Return the ways as far as they keep to some states, with each as its index in `ids`."""
-        return Ways(*(positions_in(ids, following[ids]) for following in self))
+        return Ways(positions_in(ids, self.before[ids]), positions_in(ids, self.after[ids]))
 
 
 def ways_of(solution: Solution) -> Ways:
@@ -115,6 +115,8 @@ def events_of_ways(scene: Scene, ids: Array, ways: Ways) -> Iterator[tuple[int, 
         steps_left -= max(len(path), _LEAST_STEPS_COUNTED)
         if steps_left < 0:
             return
+        if not _is_whole(solution, path):
+            continue
         steps = scene.graph._moves.along(path)
         cost = scene.graph._costs.plain(scene.graph._costs.running_totals(steps.weights)[-1])
         marks = events_along(scene, Route(scene.graph, cost, frozen(path), _chosen_steps=steps))
@@ -122,16 +124,32 @@ def events_of_ways(scene: Scene, ids: Array, ways: Ways) -> Iterator[tuple[int, 
             yield first, marks
 
 
+def _is_whole(solution: Solution, path: Array) -> bool:
+    """Say whether a way begins at a start, and goes as far as it can. A cut may lack its ends."""
+    graph = solution.graph
+    could_go_on = not graph.partial and solution._to_goal[path[-1]] < np.inf
+    return path[0] in graph.starts and (path[-1] in graph.goals or not could_go_on)
+
+
 def events_along(scene: Scene, route: Route) -> tuple[Mark, ...] | None:
     """Return what the problem marks along any route, or None if it cannot tell."""
     assert scene.result is not None
     as_solution = replace(
-        scene.solution, cost=route.cost, path=route.path, _chosen_steps=route._steps
+        scene.solution,
+        cost=route.cost,
+        path=route.path,
+        _chosen_steps=route._steps,
+        _measure=_refuse_to_measure,
     )
     try:
         return replace(scene.result, solution=as_solution).marks
     except GraphModelsError:
         return None  # Its function was promised only a best route, and may rely on that.
+
+
+def _refuse_to_measure() -> NoReturn:
+    """Marks that come from the distances are about the best routes, and not about any way."""
+    raise GraphModelsError("a way that is not best has no distances")
 
 
 def _chain(following: list[int], first: int) -> list[int]:

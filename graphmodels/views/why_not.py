@@ -11,12 +11,12 @@ from graphmodels.arrays import Array, Floats, Mask, pair_keys, ranges
 from graphmodels.modeling.edges import EdgeBatch
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.refusals import Refusals, can_explain, refusals_in_batches
+from graphmodels.places.nodes import ONE_WAY, Nodes
 from graphmodels.solving.solution import Solution
 from graphmodels.views.scene import Scene
 
 #: What a way against a one-way edge is called. The model has no name for it.
 _AGAINST_EDGE = "wrong way"
-_ONE_WAY = "the edge is one-way"
 
 
 def all_moves_from(graph: StateGraph, ids: Array) -> EdgeBatch:
@@ -95,10 +95,10 @@ def _wrong_ways(scene: Scene, refusals: Refusals) -> MissingMoves:
     """
     graph = scene.graph
     place = scene.place
+    assert isinstance(place, Nodes)
     network = place.network
-    assert network is not None
-    [name] = place.names
-    axis = graph._numbering.axes[name]
+    axis = place.axis
+    name = axis.name
     node_count = len(network._nodes)
 
     by_head = network._heads.argsort(kind="stable")
@@ -115,14 +115,13 @@ def _wrong_ways(scene: Scene, refusals: Refusals) -> MissingMoves:
     sources, targets = np.divmod(np.setdiff1d(ways_back, np.append(made, refused)), node_count)
 
     # A model may leave a road out without refusing it. That is no one-way edge.
-    roads = pair_keys(network._tails, network._heads, node_count)
-    is_one_way = ~np.isin(pair_keys(place.spots(sources), targets, node_count), roads)
+    is_one_way = place.only_leads_back(place.spots(sources), targets)
     count = int(is_one_way.sum())
     return MissingMoves(
         asked=refusals.asked,
         sources=sources[is_one_way],
         names=[_AGAINST_EDGE] * count,
-        reasons=[_ONE_WAY] * count,
+        reasons=[ONE_WAY] * count,
         targets={name: targets[is_one_way] + axis.numbers.start},
         has_target=np.ones(count, bool),
     )

@@ -38,7 +38,7 @@ class Canvas:
         self.scene = scene
         self.figure = Figure(layout="compressed")
         self.ramp = LinearSegmentedColormap.from_list("distance", palette.RAMP)
-        highest = scene.farthest if scene.farthest > scene.nearest else 1
+        highest = scene.farthest if scene.farthest > scene.nearest else scene.nearest + 1
         self._distance_scale = Normalize(vmin=scene.nearest, vmax=highest)
         #: The sentences that the drawing adds to the caption.
         self.remarks: list[str] = []

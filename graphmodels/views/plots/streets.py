@@ -16,7 +16,7 @@ from graphmodels.views.palette import FAINT, INK, SOFT
 from graphmodels.views.plots import styles
 from graphmodels.views.plots.canvas import FULL_CHANNEL, Canvas
 from graphmodels.views.plots.styles import CENTRED, PT_PER_INCH, ZOrder
-from graphmodels.views.street_map import StreetMap, Way
+from graphmodels.views.street_map import LinkStyle, StreetMap
 
 # In pt.
 _LONGER_SIDE = 7.5 * PT_PER_INCH
@@ -148,7 +148,7 @@ def _draw_arrows(panel: Axes, streets: StreetMap, frame: MapFrame) -> None:
     length = _ARROW_LENGTH / frame.scale
     links = streets.links_within(frame.corner, frame.far_corner)
     arrowheads = []
-    for link in links[streets.ways[links] == Way.ONE_WAY].tolist():
+    for link in links[streets.link_styles[links] == LinkStyle.ONE_WAY].tolist():
         line = streets.line_of(link)
         if np.linalg.norm(line[-1] - line[0]) < _LEAST_LINK_IN_ARROWS * length:
             continue

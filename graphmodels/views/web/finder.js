@@ -19,6 +19,9 @@ export function setUpFinder() {
   const input = byIdAs("query", HTMLInputElement);
   input.placeholder = example;
   addShortcut(["/"], () => input.focus());
+  input.onkeydown = ({ key }) => {
+    if (key === "Escape") input.blur();
+  };
 
   byId("finder").onsubmit = (event) => {
     event.preventDefault();
@@ -37,7 +40,8 @@ function find(query) {
   const meaning = truncate(reading.meaning, MAX_MEANING_LENGTH);
   if (reading.states.length === 0) {
     const holder = data.isCut ? "the cut" : "the graph";
-    fill(message, [`Not here: ${holder} has no state ${meaning}.`]);
+    const cause = data.isPartial ? " The search may have ended before it." : "";
+    fill(message, [`Not here: ${holder} has no state ${meaning}.${cause}`]);
     return;
   }
   const state = reading.isComplete ? pickAnyState(reading.states) : pickState(reading.states);

@@ -92,10 +92,7 @@ export function labelWithinSpot(state) {
  * @param {number} state
  */
 export function arrivalOf(state) {
-  if (!arrivalAxis) return "";
-  const before = valueOf(state, arrivalAxis);
-  // An axis that has no None often holds the start itself there.
-  return before === "None" || before === valueOf(state, spotAxes[0]) ? "" : before;
+  return arrivalAxis && states.arrived[state] ? valueOf(state, arrivalAxis) : "";
 }
 
 /**

@@ -10,7 +10,7 @@ import { drawRulers } from "./grid_rulers.js";
 import { shownBoard } from "./map_contents.js";
 import { drawHatching, drawToken, MAX_LARGE_MARKERS } from "./markers.js";
 import { NO_LINK } from "./roads.js";
-import { formatNumber, truncate } from "./text.js";
+import { shortNumber, truncate } from "./text.js";
 
 /** @import { BaseMap, StateBySpot } from "./base_map.js" */
 /** @import { Box, Point } from "./geometry.js" */
@@ -230,7 +230,7 @@ export class GridMap {
     const { scale } = this.camera;
     if (scale < MIN_SCALE_FOR_DISTANCES) return;
     if (state === undefined || !hasProvenDistance(state)) return;
-    const text = truncate(formatNumber(distance(state)), MAX_DISTANCE_LENGTH);
+    const text = truncate(shortNumber(distance(state)), MAX_DISTANCE_LENGTH);
     const fill = styleOf(this.symbolAt(spot)).wall ? WHITE : colours.ink;
     const size = scaled(scale, DISTANCE_SIZE);
     const [centreX, centreY] = this.#middleOf(spot);

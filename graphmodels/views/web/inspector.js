@@ -82,9 +82,9 @@ function definitions(facts) {
  */
 function describeArrival(state) {
   if (!arrivalAxis) return "";
-  if (!arrivalOf(state)) return states.start[state] ? "" : "by a way that no turn rule asks about";
   const street = streetName(linkInto(state));
-  return street && `along ${street}`;
+  if (street) return `along ${street}`;
+  return arrivalOf(state) || states.start[state] ? "" : "by a way that no turn rule asks about";
 }
 
 /**
@@ -101,7 +101,7 @@ function linkInto(state) {
 
 /** @param {number} state */
 function describeCostToGoal(state) {
-  if (!states.onward) return "";
+  if (!states.onward || (data.aboutDistances && !ourRoute.exists)) return "";
   if (states.onward[state] === Infinity) return "none can be reached";
   return formatNumber(states.onward[state]);
 }
@@ -109,11 +109,12 @@ function describeCostToGoal(state) {
 /** @param {number} state */
 function describeRelationToRoute(state) {
   if (ourRoute.includes(state)) return `step ${selection.step} of the route`;
-  if (states.best[state]) return "on another best route";
+  if (states.best[state]) return "the best way through here costs no more than the route";
   const routeCost = data.cost;
   if (routeCost === null) return "";
   if (!states.onward) return "off the route";
-  if (!isReached(state) || states.onward[state] === Infinity) return "no route passes here";
+  if (!isReached(state) || states.onward[state] === Infinity)
+    return "no way from a start to a goal passes here";
 
   const cost = joined(states.distance[state], states.onward[state]);
   const extra = formatNumber(cost - routeCost);
@@ -122,9 +123,9 @@ function describeRelationToRoute(state) {
 
 /** @param {number} state */
 function describeRelationToTheirs(state) {
-  if (!data.theirs || !theirRoute?.includes(state)) return "";
+  if (!theirRoute?.includes(state)) return "";
   const step = stepOn(theirRoute);
-  return `step ${data.theirs.steps[step]}, at a cost of ${formatNumber(theirRoute.totals[step])}`;
+  return `step ${theirRoute.numberOf(step)}, at a cost of ${formatNumber(theirRoute.totals[step])}`;
 }
 
 function describeEvents() {
@@ -144,7 +145,7 @@ function describeReasonToWait(state) {
   if (dominator >= 0) {
     const text = truncate(label(dominator), MAX_CHIP_LENGTH);
     const link = button({ class: "more" }, () => selectState(dominator), text);
-    return span(link, " is as near, and no worse");
+    return span(link, " is at least as near, and no worse");
   }
   if (states.estimate) return `the heuristic says that ${states.estimate[state]} more is needed`;
   return "the search ended without it";

@@ -3,6 +3,7 @@
 import { colours } from "./colours.js";
 import { lengthBetween } from "./geometry.js";
 import { distance, hasProvenDistance } from "./graph.js";
+import { shortNumber } from "./text.js";
 import { pointBetween, stepFrom } from "./polyline.js";
 
 /** @import { Point } from "./geometry.js" */
@@ -25,9 +26,6 @@ const HALF_HEIGHT = 0.4;
 
 /** Bold text is this many times as wide. */
 const BOLD_WIDENING = 1.15;
-
-/** A distance on the map has this many digits, unless its whole part has more. */
-const DISTANCE_DIGITS = 4;
 
 /** Writes labels, and leaves out each that would overlap a reserved area or an earlier label. */
 export class LabelWriter {
@@ -114,8 +112,5 @@ export function textWidth(text, size) {
  */
 export function distanceLabel(state) {
   if (state === undefined || !hasProvenDistance(state)) return "";
-  const value = distance(state);
-  if (value === -Infinity) return "d=-inf";
-  const isLarge = Math.abs(value) >= 10 ** DISTANCE_DIGITS;
-  return `d=${isLarge ? Math.round(value) : Number(value.toPrecision(DISTANCE_DIGITS))}`;
+  return `d=${shortNumber(distance(state))}`;
 }

@@ -33,7 +33,7 @@ import { formatNumber, truncate } from "./text.js";
 /** @import { Board } from "./payload.js" */
 
 /**
- * @typedef {"distance" | "blank" | "unproven" | "spoiled" | "outside" | "enteredWall"} Colouring
+ * @typedef {"distance" | "blank" | "unproven" | "spoiled" | "outside"} Colouring
  */
 
 /**
@@ -41,7 +41,8 @@ import { formatNumber, truncate } from "./text.js";
  * @property {StateBySpot} shown
  * @property {Board | null} board
  * @property {Set<Colouring>} colourings
- * @property {Set<string>} symbols
+ * @property {Set<string>} symbols Those that are drawn as themselves.
+ * @property {Set<string>} enteredWalls What the walls that can be entered are called.
  */
 
 /** The size in pixels that page.css gives to a sample. */
@@ -99,16 +100,25 @@ function survey(shown, board) {
 
   /** @type {Set<Colouring>} */
   const colourings = new Set();
+  /** @type {Set<number>} */
+  const entered = new Set();
   for (const [spot, state] of shown) {
     if (!isWall(symbols[spot])) {
       colourings.add(colouringOf(state));
       emptyFloorCount--;
     } else if (isReached(state)) {
-      colourings.add("enteredWall").add(colouringOf(state));
+      colourings.add(colouringOf(state));
+      entered.add(spot);
     }
   }
   if (emptyFloorCount > 0) colourings.add(data.isCut ? "outside" : "blank");
-  return { shown, board, colourings, symbols: new Set(symbols) };
+  return {
+    shown,
+    board,
+    colourings,
+    symbols: new Set(symbols.filter((_, spot) => !entered.has(spot))),
+    enteredWalls: new Set([...entered].map((spot) => styleOf(symbols[spot]).name)),
+  };
 }
 
 /**
@@ -140,13 +150,13 @@ function distanceEntries({ colourings }) {
 }
 
 /** @param {Survey} survey */
-function cellEntries({ colourings, symbols }) {
+function cellEntries({ symbols, enteredWalls }) {
   const declared = [...declaredSymbols.keys()];
   const listed = declared.filter((symbol) => symbols.has(symbol) && !styleOf(symbol).bare);
   const symbolsByKind = groupBy(listed, (symbol) => styleOf(symbol).name);
   return [
     ...[...symbolsByKind].map(([kind, ofKind]) => kindOfCellEntry(kind, ofKind)),
-    colourings.has("enteredWall") && entry("wall that can be entered", drawEnteredWall),
+    ...[...enteredWalls].map((kind) => entry(`${kind} that can be entered`, drawEnteredWall)),
   ];
 }
 

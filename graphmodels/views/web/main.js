@@ -71,7 +71,10 @@ function showVerdict() {
   const { verdict, fault } = data.theirs;
   // The page opens at the fault.
   const { state, theirStep } = openingSelection;
-  const goThere = () => changeSelection({ state, theirStep });
+  const goThere = () => {
+    changeSelection({ state, theirStep, onTheirs: true });
+    byId("refused").scrollIntoView({ block: "nearest" });
+  };
   const link = fault !== null && button({ class: "more" }, goThere, "Go there");
   fill(byId("verdict"), [`${verdict} `, link]);
 }
@@ -87,6 +90,11 @@ function showPanelsThatApply() {
   byId("merged").hidden = !(hasMap && isLayered);
   byId("layers").hidden = !(hasMap && isLayered);
   byId("theirs").hidden = !theirRoute?.exists;
-  if (!ourRoute.exists) byId("route-title").textContent = "No route";
-  else if (theirRoute) byId("route-title").textContent = "Our route";
+  byId("route-title").textContent = routeTitle();
+  byId("main").classList.toggle("compares", data.theirs !== null);
+}
+
+function routeTitle() {
+  if (!ourRoute.exists) return data.aboutDistances ? "Distances" : "No route";
+  return theirRoute ? "Our route" : "Route";
 }

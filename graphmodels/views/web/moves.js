@@ -2,7 +2,7 @@
 //
 // A move in is judged as a way from the start, and a move out as a way on to a goal.
 
-import { byDistance, distance, edgesFrom, joined, spots, states } from "./graph.js";
+import { byDistance, distance, edgesFrom, joined, states } from "./graph.js";
 import { indicesOf } from "./lists.js";
 import { data } from "./payload.js";
 import { NO_LINK } from "./roads.js";
@@ -75,7 +75,7 @@ function moveAlong(edge, side) {
     name: data.moves[edges.move[edge]],
     link: edges.link?.[edge] ?? NO_LINK,
     cost: edges.cost[edge],
-    isTheirs: !isOurs && isTheirMove(edge, side),
+    isTheirs: !isOurs && theirRoute !== undefined && isMadeBy(theirRoute, edge, side),
     ...(isOurs ? ON_ROUTE : judge(edge)),
   };
 }
@@ -95,19 +95,6 @@ function isMadeBy(route, edge, side) {
     route.costInto(step) === edges.cost[edge] &&
     route.linkInto(step) === (edges.link?.[edge] ?? NO_LINK)
   );
-}
-
-/**
- * @param {number} edge
- * @param {Side} side
- */
-function isTheirMove(edge, side) {
-  if (!theirRoute) return false;
-  const source = edges.source[edge];
-  if (theirRoute.includes(source)) return isMadeBy(theirRoute, edge, side);
-  // Their entries may fit several states, and the one at fault need not be among those drawn.
-  const fault = data.theirs?.fault;
-  return fault?.state === source && spots[edges.target[edge]] === fault.spot;
 }
 
 /**

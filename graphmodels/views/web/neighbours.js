@@ -80,7 +80,7 @@ function notesOnMissingMoves(state, side) {
   const notes = [];
   const cutCounts = side === "in" ? states.cutIn : states.cutOut;
   const cutAway = cutCounts?.[state] ?? 0;
-  if (cutAway > 0) notes.push(`${plural(cutAway, "move")} ${side} cut away`);
+  if (cutAway > 0) notes.push(`the cut lacks ${plural(cutAway, "move")} ${side}`);
   if (side === "in" && data.isPartial) notes.push("unexpanded states may add moves in");
   if (side === "out" && states.unexpanded[state]) notes.push("its moves were never asked for");
   return notes;

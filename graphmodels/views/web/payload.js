@@ -22,6 +22,7 @@ import { byId } from "./dom.js";
  * @property {number} farthest The largest distance that is shown.
  * @property {number} focus The state to select first.
  * @property {boolean} inPhases Whether the route goes through its layers one by one.
+ * @property {boolean} aboutDistances Whether the answer is about distances, and not about a route.
  * @property {boolean} aboutAllBest Whether the answer is about all best routes, and not about one.
  * @property {Axis[]} axes
  * @property {string[]} moves The names of the moves.
@@ -62,6 +63,7 @@ import { byId } from "./dom.js";
  * @property {Flag[]} start
  * @property {Flag[]} goal
  * @property {Flag[]} starred Whether the map marks the state as a goal.
+ * @property {Flag[]} arrived Whether the state holds the node from which it was entered.
  * @property {Flag[]} best Whether the state is on some best route.
  * @property {Flag[]} outside Whether the state is outside the cut.
  * @property {Flag[]} unexpanded
@@ -122,7 +124,7 @@ import { byId } from "./dom.js";
  * @property {number} step Their own number for the entry that is wrong.
  * @property {number} spot The spot of that entry.
  * @property {number} state The state from which the wrong move is made, or else the wrong end.
- * @property {number | null} position The step of `Theirs.route` that is in that state, if one is.
+ * @property {number} position The step of `Theirs.route` that is in that state.
  * @property {boolean} isMove Whether a move from that state is wrong, and not the state itself.
  */
 

@@ -1,9 +1,19 @@
 // Reading what the reader typed into Find. It may be any name that the page shows for a state.
 
-import { arrivalAxis, everyState, label, NO_SPOT, spotAxes, spots, stateWithId } from "./graph.js";
+import {
+  arrivalAxis,
+  distanceText,
+  everyState,
+  label,
+  spotAxes,
+  spots,
+  states,
+  stateWithId,
+} from "./graph.js";
 import { data } from "./payload.js";
 import { spotsNamed } from "./roads.js";
-import { ourRoute } from "./route.js";
+import { ourRoute, theirRoute } from "./route.js";
+import { selection } from "./selection.js";
 
 /** @import { Axis } from "./payload.js" */
 
@@ -18,7 +28,8 @@ import { ourRoute } from "./route.js";
 
 /** An id, as in "id 236", "id=236", "a start, id 236", or an address that ends in "#state=236". */
 const ID = /(?:\bid\s*=?\s*|#state=)(?<digits>\d+)(?:&.*)?$/;
-const STEP = /^step\s*(?<digits>\d+)\b/i;
+const STEP = /^(?<theirs>their\s+)?step\s*(?<digits>\d+)\b/i;
+const DISTANCE = /\bdistance (?<text>(?:at most )?\S+)$/;
 const WHOLE_NUMBER = /^\d+$/;
 
 /** What lists write before a name, and what the hint and the chips write after one. */
@@ -38,7 +49,17 @@ const SEPARATORS = /[\s,]+/;
 const namingAxis = spotAxes.length === 1 ? spotAxes[0] : undefined;
 
 /** The ways to read a query. Of those that apply, the first that finds a state is taken. */
-const READERS = [asAssignments, asName, asId, asStep, asEvent, asStreet, asValuesInOrder, asLabel];
+const READERS = [
+  asAssignments,
+  asName,
+  asId,
+  asStep,
+  asLandmark,
+  asValuesInOrder,
+  asLoneValue,
+  asStreet,
+  asLabel,
+];
 
 /**
  * Return what a query means, or undefined if it is not understood.
@@ -52,7 +73,7 @@ export function readQuery(query) {
   for (const text of new Set([typed, bare])) {
     for (const read of READERS) {
       const reading = text ? read(text) : undefined;
-      if (reading?.states.length) return reading;
+      if (reading?.states.length) return narrowedByDistance(reading, typed);
       withNoState = text === bare ? (withNoState ?? reading) : undefined;
     }
   }
@@ -60,11 +81,27 @@ export function readQuery(query) {
 }
 
 /**
- * Read "row=2,col=7", or "node=5 arrived from 3".
+ * Keep the states at the distance that a query ends with, as in "keys=a · distance 7". A chip with
+ * such a text stands for a state on the selected spot, so those come first.
+ * @param {Reading} reading
+ * @param {string} query
+ */
+function narrowedByDistance(reading, query) {
+  const wanted = query.match(DISTANCE)?.groups?.text;
+  if (wanted === undefined) return reading;
+  const atDistance = reading.states.filter((state) => distanceText(state) === wanted);
+  const here = atDistance.filter((state) => spots[state] === spots[selection.state]);
+  const meaning = `${reading.meaning} at distance ${wanted}`;
+  return { ...reading, meaning, states: here.length > 0 ? here : atDistance };
+}
+
+/**
+ * Read "row=2,col=7", "row 2 col 7", or "node=5 arrived from 3".
  * @param {string} text
  */
 function asAssignments(text) {
-  const spelled = arrivalAxis ? text.replace(/\barrived from\s+/, `${arrivalAxis.name}=`) : text;
+  let spelled = text.includes("=") ? text : withEqualsSigns(text);
+  if (arrivalAxis) spelled = spelled.replace(/\barrived from\s+/, `${arrivalAxis.name}=`);
   const matches = [...spelled.matchAll(ASSIGNMENT)];
   // Text before the first name would be ignored, though it may have been meant as a value.
   if (matches[0]?.index !== 0) return undefined;
@@ -75,6 +112,16 @@ function asAssignments(text) {
     conditions.push({ axis, value });
   }
   return readingOf(conditions);
+}
+
+/**
+ * Put an equals sign after each word that names an axis.
+ * @param {string} text
+ */
+function withEqualsSigns(text) {
+  const names = data.axes.map(({ name }) => name).filter(Boolean);
+  const words = text.split(" ").map((word) => (names.includes(word) ? `${word}=` : word));
+  return words.join(" ");
 }
 
 /**
@@ -112,19 +159,39 @@ function asId(text) {
 
 /** @param {string} text */
 function asStep(text) {
-  const digits = text.match(STEP)?.groups?.digits;
-  if (digits === undefined) return undefined;
-  return oneState(ourRoute.states.at(Number(digits)), `at step ${digits} of the route`);
+  const { theirs, digits } = text.match(STEP)?.groups ?? {};
+  const route = theirs ? theirRoute : ourRoute;
+  if (digits === undefined || !route) return undefined;
+  const step = route.everyStep.find((position) => route.numberOf(position) === Number(digits));
+  const meaning = `at step ${digits} of ${theirs ? "their" : "the"} route`;
+  return oneState(step === undefined ? undefined : route.states[step], meaning);
 }
 
 /**
- * Read an event of the route, such as "key collected: a".
+ * Read "start", "goal", "first loses here", or an event such as "key collected: a".
  * @param {string} text
  */
-function asEvent(text) {
-  const steps = ourRoute.milestones.filter((step) => ourRoute.eventsAt(step).includes(text));
-  if (steps.length === 0) return undefined;
-  return { meaning: text, states: steps.map((step) => ourRoute.states[step]), isComplete: false };
+function asLandmark(text) {
+  let found = ourRoute.milestones
+    .filter((step) => ourRoute.eventsAt(step).includes(text))
+    .map((step) => ourRoute.states[step]);
+  if (/^(?:a )?start$/i.test(text)) found = everyState.filter((state) => states.start[state]);
+  if (/^(?:a )?goal$/i.test(text)) found = everyState.filter((state) => states.goal[state]);
+  if (/^first loses/i.test(text) && data.theirs?.fault) found = [data.theirs.fault.state];
+  if (found.length === 0) return undefined;
+  return { meaning: `that is called “${text}”`, states: found, isComplete: false };
+}
+
+/**
+ * Read a value that only one axis has, such as a board. Its digits may have spaces between them.
+ * @param {string} text
+ */
+function asLoneValue(text) {
+  // On a map, a lone number is more likely a mistyped place than a count such as the walls broken.
+  const value = wordsOf(text).join("");
+  if (data.spots && WHOLE_NUMBER.test(value)) return undefined;
+  const holders = data.axes.filter((axis) => indicesOfValue(axis, value).size > 0);
+  return holders.length === 1 ? readingOf([{ axis: holders[0], value }]) : undefined;
 }
 
 /**
@@ -134,8 +201,8 @@ function asEvent(text) {
 function asStreet(text) {
   const named = new Set(spotsNamed(text));
   if (named.size === 0) return undefined;
-  const states = everyState.filter((state) => spots[state] !== NO_SPOT && named.has(spots[state]));
-  return { meaning: `at ${text}`, states, isComplete: false };
+  const found = everyState.filter((state) => named.has(spots[state]));
+  return { meaning: `at ${text}`, states: found, isComplete: false };
 }
 
 /**
@@ -179,14 +246,14 @@ function oneState(state, meaning) {
  * @returns {Reading}
  */
 function readingOf(conditions) {
-  let states = everyState;
+  let fitting = everyState;
   for (const { axis, value } of conditions) {
     const indices = indicesOfValue(axis, value);
-    states = states.filter((state) => indices.has(axis.of[state]));
+    fitting = fitting.filter((state) => indices.has(axis.of[state]));
   }
   const words = conditions.map(({ axis, value }) => `${axis.name}=${value}`);
   const isComplete = data.axes.every((axis) => conditions.some((one) => one.axis === axis));
-  return { meaning: `with ${words.join(" ")}`, states, isComplete };
+  return { meaning: `with ${words.join(" ")}`, states: fitting, isComplete };
 }
 
 /**
@@ -202,12 +269,12 @@ function indicesOfValue({ texts }, value) {
 }
 
 /**
- * Write a value without quotes, brackets and leading zeros, so that `2, 07` and `(2, 7)` are equal.
+ * Write a value without quotes, brackets, capitals and leading zeros, so `2, 07` equals `(2, 7)`.
  * @param {string} value
  */
 function plainSpelling(value) {
   const words = wordsOf(value).map((word) => word.replace(/^0+(?=\d+$)/, ""));
-  return words.join(",");
+  return words.join(",").toLowerCase();
 }
 
 /** @param {string} text */

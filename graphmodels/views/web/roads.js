@@ -52,6 +52,7 @@ import { data } from "./payload.js";
 export const NO_LINK = -1;
 
 const BETWEEN_NAMES = " / ";
+const MIN_BEGINNING_LENGTH = 4;
 
 const { chart } = data;
 const firstBends = runningSums(chart?.streetMap?.bendCounts ?? []);
@@ -106,25 +107,45 @@ export function ownTitle(spot) {
 }
 
 /**
- * Return the spots that have a title, or that lie on a street of that name. Case is ignored.
+ * Return the spots that have a name, or that lie on a street of that name. For "A / B", return
+ * those that have both. Capitals and accents are ignored, and the beginning of a name will do
+ * if it begins no other.
  * @param {string} text
  */
 export function spotsNamed(text) {
-  const wanted = text.trim().toLowerCase();
-  if (!chart || wanted === "") return [];
-  /** @param {string} name */
-  const isWanted = (name) => name.toLowerCase() === wanted;
-  const found = new Set(
-    [...chart.points.keys()].filter(
-      (spot) => isWanted(nodeTitle(spot)) || streetsAt(spot).some(isWanted),
-    ),
-  );
-  // A link with several names is also found by all of them together, as the page writes them.
-  for (const [link, ends] of chart.links.entries()) {
-    if (!isWanted(streetName(link))) continue;
-    for (const spot of ends) found.add(spot);
-  }
-  return [...found].sort((one, other) => one - other);
+  if (!chart) return [];
+  const everyName = [chart.streets, chart.titles].flatMap((column) => column?.texts.flat() ?? []);
+  const whole = namesMatching(text, everyName);
+  // A name may itself hold a slash.
+  const wanted =
+    whole.size > 0 ? [whole] : text.split("/").map((part) => namesMatching(part, everyName));
+  if (wanted.some((names) => names.size === 0)) return [];
+  return [...chart.points.keys()].filter((spot) => {
+    const own = [...namesAt(chart.titles, spot), ...streetsAt(spot)];
+    return wanted.every((names) => own.some((name) => names.has(name)));
+  });
+}
+
+/**
+ * @param {string} text
+ * @param {string[]} names
+ */
+function namesMatching(text, names) {
+  const wanted = plainLetters(text);
+  const same = names.filter((name) => plainLetters(name) === wanted);
+  const isTooShort = wanted.length < MIN_BEGINNING_LENGTH;
+  if (same.length > 0 || isTooShort) return new Set(same);
+  const longer = new Set(names.filter((name) => plainLetters(name).startsWith(wanted)));
+  return longer.size === 1 ? longer : new Set();
+}
+
+/** @param {string} text */
+function plainLetters(text) {
+  return text
+    .trim()
+    .normalize("NFD")
+    .replace(/\p{Diacritic}/gu, "")
+    .toLowerCase();
 }
 
 /**

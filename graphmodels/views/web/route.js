@@ -12,11 +12,16 @@ const CHANGED_CELL = "X";
 
 export class Route {
   #columns;
+  #numbers;
   #marksByStep;
   #stepOfState;
 
-  /** @param {RouteColumns} columns */
-  constructor(columns) {
+  /**
+   * @param {RouteColumns} columns
+   * @param {number[]} [numbers] What each step is called, if not by its position.
+   */
+  constructor(columns, numbers) {
+    this.#numbers = numbers;
     this.#columns = columns;
     this.#marksByStep = groupBy(columns.marks, (mark) => mark.step);
     this.#stepOfState = new Map(columns.states.map((state, step) => [state, step]));
@@ -47,6 +52,14 @@ export class Route {
   stepAt(state, preferred) {
     if (this.states[preferred] === state) return preferred;
     return this.#stepOfState.get(state) ?? preferred;
+  }
+
+  /**
+   * Return the number that a step is known by. Their own list leaves out moves on the spot.
+   * @param {number} step
+   */
+  numberOf(step) {
+    return this.#numbers?.[step] ?? step;
   }
 
   /**
@@ -107,7 +120,7 @@ export class Route {
 export const ourRoute = new Route(data.route);
 
 /** Another program's route, for as long as it is legal. */
-export const theirRoute = data.theirs ? new Route(data.theirs.route) : undefined;
+export const theirRoute = data.theirs ? new Route(data.theirs.route, data.theirs.steps) : undefined;
 
 /**
  * Return a description of an event, such as "key collected: a".

@@ -15,6 +15,7 @@ import { ourRoute, theirRoute } from "./route.js";
  * @property {number} state
  * @property {number} step The state's step on our route. Off that, it is the step to return to.
  * @property {number} theirStep The same for their route.
+ * @property {boolean} onTheirs Whether it was their route on which a step was last selected.
  * @property {boolean} merged Whether the map shows all layers at once.
  * @property {boolean} best Whether the map marks the states of every best route.
  * @property {boolean} dark Whether the page has the dark theme.
@@ -46,6 +47,7 @@ export const openingSelection = {
   state: data.focus,
   step: 0,
   theirStep: data.theirs?.fault?.position ?? 0,
+  onTheirs: Boolean(data.theirs?.fault),
   merged: isLayered && !opensOnOneLayer,
   best: data.aboutAllBest,
   dark: matchMedia("(prefers-color-scheme: dark)").matches,
@@ -104,7 +106,14 @@ export function selectStep(route, wanted, cause = "choice") {
   if (!route.exists) return;
   const step = clamp(wanted, 0, route.lastStep);
   const state = route.states[step];
-  changeSelection(route === ourRoute ? { state, step } : { state, theirStep: step }, cause);
+  if (route === ourRoute) changeSelection({ state, step, onTheirs: false }, cause);
+  else changeSelection({ state, theirStep: step, onTheirs: true }, cause);
+}
+
+/** Return the route that the arrows step along. Where both pass, it is the one chosen last. */
+export function routeInUse() {
+  const prefersTheirs = selection.onTheirs || !isOnRoute();
+  return prefersTheirs && theirRoute?.includes(selection.state) ? theirRoute : ourRoute;
 }
 
 /**

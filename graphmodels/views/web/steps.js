@@ -120,7 +120,7 @@ export class StepList {
     return button(
       attributes,
       () => selectStep(route, step),
-      span(String(this.#numberOf(step))),
+      span(String(route.numberOf(step))),
       span(route.moveInto(step), this.#placeNote(step)),
       span(formatNumber(route.totals[step])),
       street && element("b", { class: "notes" }, street),
@@ -128,19 +128,11 @@ export class StepList {
     );
   }
 
-  /**
-   * Return the number that a step is known by. Their own list leaves out moves on the spot.
-   * @param {number} step
-   */
-  #numberOf(step) {
-    return this.route === ourRoute ? step : (data.theirs?.steps[step] ?? step);
-  }
-
   /** The step at which their route first loses, if this list is theirs. */
   get #faultyStep() {
     const { theirs } = data;
     if (this.route === ourRoute || !theirs?.fault || !theirs.isLegal) return undefined;
-    return theirs.steps.indexOf(theirs.fault.step);
+    return theirs.fault.position + (theirs.fault.isMove ? 1 : 0);
   }
 
   /**

@@ -31,6 +31,9 @@ const MAX_BOW = 5;
 
 // In pixels.
 const BETWEEN_TRIES = 20;
+
+/** A name is tried at most so many pixels from the middle of its street, so that tries end. */
+const MAX_OFFSET = 200_000;
 const BETWEEN_REPEATS = 380;
 const BESIDE_ROUTE = 14;
 
@@ -155,7 +158,7 @@ export class StreetLabels {
  */
 function* offsetsUpTo(limit) {
   yield 0;
-  for (let offset = BETWEEN_TRIES; offset <= limit; offset += BETWEEN_TRIES) {
+  for (let offset = BETWEEN_TRIES; offset <= Math.min(limit, MAX_OFFSET); offset += BETWEEN_TRIES) {
     yield offset;
     yield -offset;
   }

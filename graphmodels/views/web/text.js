@@ -1,6 +1,7 @@
 // Writing numbers, and shortening text.
 
 const SIGNIFICANT_DIGITS = 10;
+const DIGITS_ON_MAP = 4;
 
 /**
  * Write a whole number exactly, and round any other so that 0.1 + 0.2 is written as 0.3.
@@ -10,6 +11,15 @@ export function formatNumber(value) {
   if (value === -Infinity) return "-inf";
   if (Number.isInteger(value)) return String(value);
   return String(Number(value.toPrecision(SIGNIFICANT_DIGITS)));
+}
+
+/**
+ * Write a number for a map, where there is little room. It keeps its whole part.
+ * @param {number} value
+ */
+export function shortNumber(value) {
+  const isLarge = Math.abs(value) >= 10 ** DIGITS_ON_MAP;
+  return formatNumber(isLarge ? Math.round(value) : Number(value.toPrecision(DIGITS_ON_MAP)));
 }
 
 /**

@@ -4,7 +4,15 @@ import { setUpCostPlot } from "./cost_plot.js";
 import { byId, byIdAs } from "./dom.js";
 import { layerLabel } from "./graph.js";
 import { ourRoute } from "./route.js";
-import { isOnRoute, onSelectionChange, selection, selectStep, stepBy } from "./selection.js";
+import {
+  isOnRoute,
+  onSelectionChange,
+  routeInUse,
+  selection,
+  selectStep,
+  stepBy,
+  stepOn,
+} from "./selection.js";
 import { addShortcut } from "./shortcuts.js";
 import { formatNumber } from "./text.js";
 
@@ -15,7 +23,7 @@ const SLOW_TICK_MS = 400;
 const FAST_TICK_MS = 100;
 const MAX_TICKS = 600;
 
-const { lastStep, milestones, totals } = ourRoute;
+const { lastStep, milestones } = ourRoute;
 const slider = byIdAs("step", HTMLInputElement);
 
 /**
@@ -25,8 +33,8 @@ const slider = byIdAs("step", HTMLInputElement);
 let playTimer;
 
 export function setUpTimeline() {
-  addShortcut(["ArrowLeft", ","], () => stepBy(ourRoute, -1));
-  addShortcut(["ArrowRight", "."], () => stepBy(ourRoute, 1));
+  addShortcut(["ArrowLeft", ","], () => stepBy(routeInUse(), -1));
+  addShortcut(["ArrowRight", "."], () => stepBy(routeInUse(), 1));
   addShortcut(["["], selectPreviousMilestone);
   addShortcut(["]"], selectNextMilestone);
   if (!ourRoute.exists) {
@@ -37,8 +45,8 @@ export function setUpTimeline() {
   setUpCostPlot();
   slider.max = String(lastStep);
   slider.oninput = () => selectStep(ourRoute, Number(slider.value), "step");
-  byId("back").onclick = () => stepBy(ourRoute, -1);
-  byId("next").onclick = () => stepBy(ourRoute, 1);
+  byId("back").onclick = () => stepBy(routeInUse(), -1);
+  byId("next").onclick = () => stepBy(routeInUse(), 1);
   byId("play").onclick = togglePlaying;
   // Each step draws the lists anew. A button that goes between the press and the release of a
   // pointer is never clicked, so Play stops at the press.
@@ -65,23 +73,28 @@ function updateControls() {
   slider.ariaValueText = description;
   byId("step-text").textContent = description;
   byId("timeline").classList.toggle("off-route", !isOnRoute());
-  byId("back").ariaDisabled = String(isOnRoute() && selection.step === 0);
-  byId("next").ariaDisabled = String(isOnRoute() && selection.step === lastStep);
+  const route = routeInUse();
+  const isOnIt = route.includes(selection.state);
+  byId("back").ariaDisabled = String(isOnIt && stepOn(route) === 0);
+  byId("next").ariaDisabled = String(isOnIt && stepOn(route) === route.lastStep);
 }
 
 /** Return a line such as "Step 3 of 4: right, cost 1 · total 3 of 4 · wall broken". */
 function describeSelectedStep() {
-  if (!isOnRoute()) return "The selected state is off the route.";
-  const { step } = selection;
-  let move = ourRoute.moveInto(step);
-  if (ourRoute.streetInto(step)) move += ` along ${ourRoute.streetInto(step)}`;
-  if (step > 0) move += `, cost ${formatNumber(ourRoute.costInto(step))}`;
+  const route = routeInUse();
+  if (!route.includes(selection.state)) return "The selected state is off the route.";
+  const step = stepOn(route);
+  const title = route === ourRoute ? "Step" : "Their step";
+  const total = formatNumber(route.totals[step]);
+  let move = route.moveInto(step);
+  if (route.streetInto(step)) move += ` along ${route.streetInto(step)}`;
+  if (step > 0) move += `, cost ${formatNumber(route.costInto(step))}`;
   const phrases = [
-    `Step ${step} of ${lastStep}: ${move}`,
-    `total ${formatNumber(totals[step])} of ${formatNumber(totals[lastStep])}`,
-    ...ourRoute.eventsAt(step),
+    `${title} ${route.numberOf(step)} of ${route.numberOf(route.lastStep)}: ${move}`,
+    `total ${total} of ${formatNumber(route.totals[route.lastStep])}`,
+    ...route.eventsAt(step),
   ];
-  if (ourRoute.changesLayer(step)) phrases.push(`now ${layerLabel(selection.state)}`);
+  if (route.changesLayer(step)) phrases.push(`now ${layerLabel(selection.state)}`);
   return phrases.join(" · ");
 }
 

@@ -35,19 +35,21 @@ export function selectedWay() {
 }
 
 /**
- * Return the states of a cheapest path to a state, from as far back as the page holds them.
+ * Return the states of a cheapest path to a state. It is empty unless the page holds all of it.
  * @param {number} state
  */
 export function wayTo(state) {
-  return chain(states.before, state).reverse();
+  const path = chain(states.before, state).reverse();
+  return states.start[path[0]] ? path : [];
 }
 
 /**
- * Return the states of a cheapest path from a state to a goal, for as far as the page holds them.
+ * Return the same for a cheapest path from a state to a goal.
  * @param {number} state
  */
 export function wayOnFrom(state) {
-  return chain(states.after, state);
+  const path = chain(states.after, state);
+  return states.goal[path[path.length - 1]] ? path : [];
 }
 
 /**

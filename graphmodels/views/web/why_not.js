@@ -26,6 +26,8 @@ function drawRefusals(limit) {
   const { state } = selection;
   // Those that would lead somewhere on the map are the more likely to be asked about.
   const refusals = refusalsOf(state).sort((one, other) => rankOf(one) - rankOf(other));
+  const theirs = theirIllegalMove();
+  if (theirs && !refusals.some(isTheirMove)) refusals.unshift(theirs);
   const items = refusals.slice(0, limit).map(refusalItem);
   if (refusals.length > limit) {
     const showMore = () => drawRefusals(limit + REFUSALS_ON_REQUEST);
@@ -71,11 +73,18 @@ function destination(spot) {
 }
 
 /**
- * Return whether their route becomes illegal by this move from the selected state.
- * @param {Refusal} refusal
+ * Return the move by which their route becomes illegal, if it is made from the selected state.
+ * @returns {Refusal | undefined}
  */
+function theirIllegalMove() {
+  const { theirs } = data;
+  if (!theirs?.fault?.isMove || theirs.isLegal) return undefined;
+  const { state, spot, step } = theirs.fault;
+  if (state !== selection.state || spot === NO_SPOT) return undefined;
+  return { name: `step ${step}`, spot, reason: "no move leads to the state that they list" };
+}
+
+/** @param {Refusal} refusal */
 function isTheirMove({ spot }) {
-  const fault = data.theirs?.fault;
-  if (!fault?.isMove || data.theirs?.isLegal) return false;
-  return fault.state === selection.state && fault.spot === spot && spot !== NO_SPOT;
+  return theirIllegalMove()?.spot === spot;
 }
