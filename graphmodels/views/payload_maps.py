@@ -119,6 +119,6 @@ def _street_map(chart: Chart) -> Data:
         "bendCounts": bends.counts,
         "bends": bends.points.round(_BEND_DECIMALS).ravel(),
         "widthFactor": streets.width_factor,
-        "ways": streets.ways,
+        "styles": streets.link_styles,
         "stretches": streets.stretches,
     }

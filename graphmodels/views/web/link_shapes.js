@@ -12,7 +12,7 @@ import { courseOf, NO_LINK } from "./roads.js";
 /** @import { Chart } from "./roads.js" */
 
 /** How a link of a street map is drawn. street_map.py has the same numbers, and explains them. */
-export const WAY = { repeat: 0, oneWay: 1, twoWay: 2 };
+export const LINK_STYLE = { repeat: 0, oneWay: 1, twoWay: 2 };
 
 /** The space round the outermost nodes. Without it, a straight chart would have no area. */
 const BOUNDS_PADDING = 0.05;
@@ -25,7 +25,7 @@ export class LinkShapes {
     this.chart = chart;
     /** The links that are drawn. Of several that share a line, that is the first. */
     this.links = [...chart.links.keys()].filter(
-      (link) => chart.streetMap?.ways[link] !== WAY.repeat,
+      (link) => chart.streetMap?.styles[link] !== LINK_STYLE.repeat,
     );
     /** The left, top, right and bottom of each of `links` in turn. */
     this.boxes = new Float64Array(NUMBERS_PER_BOX * this.links.length);

@@ -27,7 +27,7 @@ import { data } from "./payload.js";
  * @property {number[]} bendCounts How many points each link passes between its two spots.
  * @property {number[]} bends The x and y of those points in turn, one link after another.
  * @property {number} widthFactor Below 1 if so many links meet that they must be drawn thinner.
- * @property {number[]} ways How each link is drawn, as one of `WAY` in link_shapes.js.
+ * @property {number[]} styles How each link is drawn, as one of `LINK_STYLE` in link_shapes.js.
  * @property {Stretch[]} stretches
  */
 

@@ -5,7 +5,7 @@ import { colourOf, colours } from "./colours.js";
 import { scaled } from "./geometry.js";
 import { spots } from "./graph.js";
 import { distanceLabel, LabelWriter, textWidth } from "./label_writer.js";
-import { areaInView, WAY } from "./link_shapes.js";
+import { areaInView, LINK_STYLE } from "./link_shapes.js";
 import { data } from "./payload.js";
 import { angleBetween, arrowhead, Polyline } from "./polyline.js";
 import { courseOf, NO_LINK, ownTitle } from "./roads.js";
@@ -72,9 +72,9 @@ export class StreetPainter {
    * @param {LinkShapes} shapes
    * @param {Camera} camera
    */
-  constructor(chart, { ways, stretches }, shapes, camera) {
+  constructor(chart, { styles, stretches }, shapes, camera) {
     this.chart = chart;
-    this.ways = ways;
+    this.styles = styles;
     this.shapes = shapes;
     this.camera = camera;
     this.tiles = new StreetTiles(shapes);
@@ -182,7 +182,7 @@ export class StreetPainter {
     const length = scaled(camera.scale, ARROW_LENGTH);
     const arrowheads = [];
     for (const link of links) {
-      if (this.ways[link] !== WAY.oneWay) continue;
+      if (this.styles[link] !== LINK_STYLE.oneWay) continue;
       const line = new Polyline(this.shapes.pointsOf(link).map((point) => camera.toScreen(point)));
       if (line.length < MIN_LINK_IN_ARROWS * length) continue;
       const tail = line.pointAt((line.length - length) / 2);
