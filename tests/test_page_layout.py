@@ -50,10 +50,10 @@ def test_a_click_on_the_minimap_moves_the_view(page, show):
 
 
 def test_a_slow_click_on_a_step_is_not_lost_during_play(page, show):
-    show(maze(120))
+    show(maze(120), height=1400)  # The list then has no need to scroll.
+    box = page.locator("#steps li").nth(1).bounding_box()  # The row of step 0 stays at the top.
     page.click("#play")
     expect(page.locator("#step")).not_to_have_value("0")
-    box = page.locator("#steps li").nth(1).bounding_box()
     page.mouse.click(box["x"] + 50, box["y"] + 8, delay=350)  # as long as several steps
     assert facts(page)["route"] == "step 0 of the route"
     assert page.inner_text("#play") == "Play"
