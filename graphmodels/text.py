@@ -11,6 +11,12 @@ from collections.abc import Iterable
 _SPACES = "Zs"
 #: A spreadsheet runs a field that begins with one of these.
 _FORMULA_STARTS = ("=", "+", "-", "@")
+#: The significant digits of a printed cost. Float64 holds more, so rounding errors do not show.
+_COST_DIGITS = 12
+
+
+def cost_text(cost: float) -> str:
+    return f"{cost:.{_COST_DIGITS}g}"
 
 
 def printable(text: str) -> str:

@@ -32,15 +32,16 @@ def hints_on_shared_place(result: Result) -> Iterator[str]:
     if graph.partial or not (has_layers and has_plain_costs and _is_about_a_route(result)):
         return
 
-    distances = solution._from_start
     all_states = np.arange(graph.n_states)
+    distances = solution._from_start[all_states]
     spots = place.spots(all_states)
     # The goal is left out, since a search ends there in whichever state it arrives.
     for previous, state in pairwise(solution.path[:-1].tolist()):
         if spots[previous] == spots[state]:
             continue  # This move enters no place.
-        is_no_later = distances[all_states] <= distances[state]
-        rivals = np.flatnonzero((spots == spots[state]) & is_no_later & (all_states != state))
+        is_no_later = distances <= distances[state]
+        shares_place = (spots == spots[state]) & (all_states != state)
+        rivals = np.flatnonzero(shares_place & is_no_later)
         if rivals.size and _is_on_every_best_route(solution, state):
             first_rival = int(rivals[distances[rivals].argmin()])
             yield _shared_place_in_words(solution, state, first_rival)

@@ -32,7 +32,7 @@ from graphmodels.inputs.case import Case
 
 #: Shrinking ends after at least so many rounds in a row that find nothing smaller.
 _MIN_IDLE_ROUNDS = 2
-#: A larger input is less likely to be the smallest, so it gets one more for each so much of size.
+#: A larger input is less likely to be the smallest, so each this much of size adds an idle round.
 _SIZE_PER_IDLE_ROUND = 8
 #: The last polish may go on for this long after the deadline.
 _LAST_POLISH_SECONDS = 1

@@ -9,12 +9,10 @@ import click
 from graphmodels.cli import parameters
 from graphmodels.cli.console import say_json, table
 from graphmodels.cli.loading import load_solved, parse_state
+from graphmodels.text import cost_text
 
 if TYPE_CHECKING:
     from graphmodels import StateGraph
-
-#: Fewer than float64 holds, so that rounding errors do not show.
-_SIGNIFICANT_DIGITS = 12
 
 #: The lines of a table, each a title and a value.
 _TableRows = list[tuple[str, object]]
@@ -119,7 +117,7 @@ def _edge_lines(edges: list[dict[str, Any]], *, preposition: str, end: str) -> s
         elif edge.get("loses") == 0:
             line += "; loses nothing"
         elif edge.get("loses"):
-            line += f"; loses {edge['loses']:.{_SIGNIFICANT_DIGITS}g}"
+            line += f"; loses {cost_text(edge['loses'])}"
         lines.append(line)
     return "\n".join(lines) or "none"
 

@@ -51,18 +51,25 @@ def read_entry(graph: StateGraph, entry: Entry, axes: Sequence[str] | None, step
 
 def _read_as_id(graph: StateGraph, number: int, step: int) -> Entry:
     """Return the state that has an id. Say so if the number may have been meant as a value."""
-    holders = [axis.name for axis in graph.axes if not axis.labels and number in axis.numbers]
-    advice = ""
-    if len(holders) == 1:
-        [name] = holders
-        advice = f". If the numbers are values of {name}, add --axes {name} (axes=[{name!r}])"
-    if not 0 <= number < graph.n_states and advice:
-        raise ModelError(f"step {step}: a bare number is an id, and no state has {number}{advice}")
+    name = _only_axis_with(graph, number)
+    if name is None:
+        return graph.state(number)
+    advice = f"If the numbers are values of {name}, add --axes {name} (axes=[{name!r}])"
+    if number not in range(graph.n_states):
+        raise ModelError(
+            f"step {step}: a bare number is an id, and no state has {number}. {advice}"
+        )
     state = graph.state(number)
-    is_ambiguous = len(graph.axes) == 1 and advice and number not in state.values()
+    is_ambiguous = len(graph.axes) == 1 and state[name] != number
     if is_ambiguous and step == 0:
-        warn(f"{number} is read as the id of the state {describe(state)}{advice}")
+        warn(f"{number} is read as the id of the state {describe(state)}. {advice}")
     return state
+
+
+def _only_axis_with(graph: StateGraph, number: int) -> str | None:
+    """Return the name of the axis that has a number among its values, if just one has."""
+    names = [axis.name for axis in graph.axes if not axis.labels and number in axis.numbers]
+    return names[0] if len(names) == 1 else None
 
 
 def _read_as_node(entry: Entry, node_axis: Axis, axis_count: int) -> dict[str, Any] | None:

@@ -20,6 +20,7 @@ from graphmodels.modeling.axes import describe
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.model import graph_of
 from graphmodels.solving.solver import solve
+from graphmodels.text import cost_text
 
 # How many differences of each kind a comparison holds, and how many it prints. It counts them all.
 _MAX_LISTED = 1000
@@ -37,9 +38,9 @@ class Difference(NamedTuple):
     def __str__(self) -> str:
         weights = []
         if self.ours is not None:
-            weights.append(f"the model has {self.ours:.12g}")
+            weights.append(f"the model has {cost_text(self.ours)}")
         if self.theirs is not None:
-            weights.append(f"yours has {self.theirs:.12g}")
+            weights.append(f"yours has {cost_text(self.theirs)}")
         return f"{describe(self.source)} -> {describe(self.target)} ({', '.join(weights)})"
 
 

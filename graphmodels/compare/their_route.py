@@ -18,12 +18,10 @@ from graphmodels.modeling.model import graph_of
 from graphmodels.solving.route import Route
 from graphmodels.solving.solution import Solution
 from graphmodels.solving.solver import solve
-from graphmodels.text import plural
+from graphmodels.text import cost_text, plural
 
 #: Of the states in which a route may be before an illegal step, so many are asked for a cause.
 _MAX_STATES_ASKED = 16
-#: Fewer than float64 holds, so that rounding errors do not show.
-_SIGNIFICANT_DIGITS = 12
 
 
 @dataclass(frozen=True)
@@ -70,7 +68,7 @@ class RouteComparison:
 
 def _rounded(cost: float | None) -> float | None:
     if isinstance(cost, float):
-        return float(f"{cost:.{_SIGNIFICANT_DIGITS}g}")
+        return float(cost_text(cost))
     return cost
 
 

@@ -18,6 +18,7 @@ from graphmodels.modeling.model import graph_of
 from graphmodels.modeling.shortest_paths import hops_from
 from graphmodels.solving.solution import Solution
 from graphmodels.solving.solver import solve
+from graphmodels.text import cost_text
 
 #: How many steps of a proof are printed, counted from its end.
 _MAX_PRINTED_STEPS = 24
@@ -72,7 +73,7 @@ def _entry_text(
 
 
 def _distance_text(distance: float | None) -> str:
-    return "unvisited" if distance is None else f"{distance:.12g}"
+    return "unvisited" if distance is None else cost_text(distance)
 
 
 def _proof_lines(proof: Solution) -> list[str]:

@@ -2,7 +2,7 @@
 
 A high answer exposes an infinity that is too small, or an overflow. With one column of weights, the
 highest weights give it. With several, some must be low: the times, so that a long route is still in
-time, or the rates of exchange, so that money is dear. Which ones is found by trying.
+time, or the rates of exchange, so that money is expensive. We try both ends of each column.
 """
 
 from __future__ import annotations
@@ -24,7 +24,7 @@ def with_highest_answer(problem: Problem, generator: CaseGenerator, trial: Trial
     if len(columns) <= 1:
         return trial
 
-    # Budgets come first, since a high one can make some columns of no account.
+    # Budgets come first, since a high one can make some columns irrelevant.
     settings: list[str | Columns] = [*generator.budgets, *columns]
     best = trial
     for setting in settings:

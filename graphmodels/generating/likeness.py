@@ -32,7 +32,7 @@ _TRAITS = (
 )
 #: Of the passages that the failing inputs may need, only so many of the rarest are looked at.
 _MAX_PASSAGES = 12
-#: So many of the inputs that start a lineage are cut out of a failing one. The others are new.
+#: This share of the inputs that start a lineage is cut out of a failing one. The others are new.
 _CUT_FOUNDERS_SHARE = 0.5
 #: The founders of one batch have at least this share of the largest size that it allows.
 _LEAST_SIZE_SHARE = 0.7

@@ -138,9 +138,7 @@ class RouteMeasures:
     def detour(self, passage: int) -> Floats:
         """Return how much more than the best a route must cost to take this passage, or inf."""
         edges = np.flatnonzero(self._passages == passage)
-        least = np.full(len(self._union.graphs), np.inf)
-        np.minimum.at(least, self._union.owner[self._edges.targets[edges]], self._detours[edges])
-        return least
+        return self._least_per_graph(self._edges.targets[edges], self._detours[edges])
 
     def passages(self) -> tuple[Array, Array]:
         """Return the codes of the passages on any route, and how many best edges have each."""
@@ -152,9 +150,8 @@ class RouteMeasures:
     def _passages(self) -> Array:
         """The code of each edge's passage."""
         layers = self._layers() % _LAYER_CODES
-        with_source = (
-            self._edges.moves.astype(np.int64) * _LAYER_CODES + layers[self._edges.sources]
-        )
+        moves = self._edges.moves.astype(np.int64)
+        with_source = moves * _LAYER_CODES + layers[self._edges.sources]
         codes: Array = with_source * _LAYER_CODES + layers[self._edges.targets]
         return codes
 
@@ -224,8 +221,12 @@ class RouteMeasures:
 
     def _least_at_goals(self, distances: Floats) -> Floats:
         """Return, for each graph, the least of these distances among its goals."""
+        return self._least_per_graph(self._goals, distances[self._goals])
+
+    def _least_per_graph(self, nodes: Array, values: Floats) -> Floats:
+        """Return, for each graph, the least value of those of the nodes that belong to it."""
         least = np.full(len(self._union.graphs), np.inf)
-        np.minimum.at(least, self._union.owner[self._goals], distances[self._goals])
+        np.minimum.at(least, self._union.owner[nodes], values)
         return least
 
     def _count_per_graph(self, nodes: Array) -> Floats:

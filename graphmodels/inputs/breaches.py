@@ -174,7 +174,7 @@ def _entries_out_of_range(rows: Rows, array: Array, numbers: Numbers) -> Iterato
     """Yield the first firm breach of a column's range, and then the first that is not firm."""
     lows, highs = rows._bounds(numbers)
     is_outside = (array < lows) | (array > highs)
-    if not np.count_nonzero(is_outside):
+    if not np.count_nonzero(is_outside):  # on few values, `any` is slower
         return
     # This is the rule of _number_breach, for all entries at once.
     is_firm = np.array([column.firm for column in rows._columns]) | ((array < 0) & (lows >= 0))

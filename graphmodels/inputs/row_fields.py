@@ -167,6 +167,7 @@ def repeated_positions(values: Array) -> Array:
     """Return the position of each value that also occurs earlier."""
     order = values.argsort(kind="stable")  # so equal values keep their order
     ascending = values[order]
-    repeats: Array = order[1:][ascending[1:] == ascending[:-1]]
+    equals_previous = ascending[1:] == ascending[:-1]
+    repeats: Array = order[1:][equals_previous]
     repeats.sort()
     return repeats

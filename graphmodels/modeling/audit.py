@@ -40,6 +40,7 @@ from graphmodels.modeling.single_state import (
     MovesAlone,
     sample,
 )
+from graphmodels.text import cost_text
 
 _ARRIVALS_SHOWN = 3  # of one move, in a message
 _SUSPECTS = 8  # states that differ in a batch, and are then tried alone
@@ -158,7 +159,7 @@ def _described(graph: StateGraph, arrivals: list[_Arrival]) -> str:
     phrases = []
     for target, cost in arrivals[:_ARRIVALS_SHOWN]:
         state = graph._numbering.label(target) if target >= 0 else "a new state"
-        price = f"{cost:.12g}" if isinstance(cost, float) else f"{cost}"
+        price = cost_text(cost) if isinstance(cost, float) else f"{cost}"
         phrases.append(f"{state} for {price}")
     return f"leads to {' and '.join(phrases)}"
 

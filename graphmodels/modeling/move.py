@@ -56,7 +56,8 @@ class Move:
     def __post_init__(self) -> None:
         if isinstance(self.name, np.ndarray):
             raise ModelError(NAME_FROM_DATA)
-        if not (self.refusal is None or isinstance(self.refusal, str) or callable(self.refusal)):
+        gives_words = isinstance(self.refusal, str) or callable(self.refusal)
+        if self.refusal is not None and not gives_words:
             raise self._error("refusal= is a text, or a function that gives texts for `to`")
         # Arrays are copied, because the user's code may go on to change them.
         if self.when is not True:

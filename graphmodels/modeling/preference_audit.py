@@ -31,6 +31,7 @@ from graphmodels.modeling.move import Successors
 from graphmodels.modeling.numbering import Selector
 from graphmodels.modeling.preferences import Preferences
 from graphmodels.modeling.single_state import sample
+from graphmodels.text import cost_text
 
 #: For each axis, the numbers that some states hold on it.
 Numbers = dict[str, Array]
@@ -233,7 +234,7 @@ class _Auditor:
         def text(state: _Arrivals) -> str:
             [cost] = state.costs
             label = label_of_first(self._axes, state.numbers)
-            return f"{label} (at cost {cost:.12g})" if cost < np.inf else label
+            return f"{label} (at cost {cost_text(cost)})" if cost < np.inf else label
 
         return ModelError(
             f"prefer: it is untrue that {self._preferences.claim}. From {text(worse)}, the move "

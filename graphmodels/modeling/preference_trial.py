@@ -16,6 +16,7 @@ from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.preferences import Preferences
 from graphmodels.modeling.reachable import ModelGrower
 from graphmodels.modeling.reachable_numbering import ReachableNumbering
+from graphmodels.text import cost_text
 
 #: The trial stops at these limits, so that it takes about a tenth of a second at most.
 TRIAL_STATES = 1 << 16
@@ -49,8 +50,8 @@ def require_no_hidden_route(
         nearest = hidden[arrivals[hidden].argmin()]
         raise ModelError(
             f"prefer: it is untrue that {preferences.claim}. A route of cost "
-            f"{arrivals[nearest]:.12g} leads to {trial.numbering.label(nearest)}, but with that "
-            "preference no route does as well"
+            f"{cost_text(arrivals[nearest])} leads to {trial.numbering.label(nearest)}, "
+            "but with that preference no route does as well"
         )
 
 

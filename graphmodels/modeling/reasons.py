@@ -108,15 +108,14 @@ def _words_of(move: Move) -> Array:
     except ModelError as error:
         raise RefusalError(str(error)) from error
 
-    shape = np.broadcast(move.when, *numbers_of(move.to).values()).shape
+    targets = list(numbers_of(move.to).values())
+    shape = np.broadcast(move.when, *targets).shape
     if words.dtype.kind != "U":
         raise RefusalError(str(move._error(f"refusal= must give text, not {words.dtype}")))
     if not broadcasts(words.shape, shape):
         raise RefusalError(str(move._error("refusal= must give one text for each state of `to`")))
-    is_one_for_many = words.ndim == 0 and any(
-        array.size > 1 for array in numbers_of(move.to).values()
-    )
-    if is_one_for_many:
+    has_many_targets = any(numbers.size > 1 for numbers in targets)
+    if words.ndim == 0 and has_many_targets:
         # It was written for one state, as with `if` or an f-string. So each is asked alone.
         raise ShapeError("refusal= gave one text for many states")
     return words

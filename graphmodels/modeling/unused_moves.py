@@ -9,6 +9,7 @@ from graphmodels.modeling.any_input import is_for_any_input
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.refusals import refusals_from
 from graphmodels.modeling.single_state import BATCH_PROBES, PROBES, MoveAttempt, sample
+from graphmodels.modeling.state import CELL_AXES
 
 #: A sound model may get a grid too small for a jump of up to this many cells, such as a knight's.
 _LONGEST_JUMP = 8
@@ -68,6 +69,6 @@ def _is_due_to_input(graph: StateGraph, source: int, attempt: MoveAttempt) -> bo
         if axis.size == 1:  # a grid of one row, or a budget of 0
             return True
         jump = abs(number - int(own_numbers[axis.name]))
-        if axis.name in ("row", "col") and axis.size <= jump <= _LONGEST_JUMP:
+        if axis.name in CELL_AXES and axis.size <= jump <= _LONGEST_JUMP:
             return True
     return False

@@ -41,9 +41,11 @@ def _holds_node_before(graph: StateGraph, axis: Axis, node_axis: Axis) -> bool:
         if not (remembers | forgets | waits).all():
             return False
         is_ever_set |= bool((travels & remembers).any())
+    if is_ever_set:
+        return True
     # An axis that always holds None, as `last` does where no turn has a rule, is no layer either.
     _, held = nodes_now_and_before(np.arange(graph.n_states))
-    return is_ever_set or bool((held == _NO_NODE).all())
+    return bool((held == _NO_NODE).all())
 
 
 def _node_of_each_value(axis: Axis, network: Network) -> Array | None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from graphmodels.arrays import Array, Floats, Mask
 from graphmodels.modeling.graph import StateGraph
+from graphmodels.modeling.state import CELL_AXES
 from graphmodels.places.place import CellIndex, Place
 
 #: Up to this many cells, all of a grid is shown. Of a larger one, only the box that holds states.
@@ -23,7 +24,7 @@ class Grid(Place):
 
     def __init__(self, graph: StateGraph, names: tuple[str, ...]) -> None:
         super().__init__(graph, names)
-        self.declared = names == ("row", "col")
+        self.declared = names == CELL_AXES
         self._row_axis = names[0] if len(names) > 1 else None
         self._col_axis = names[-1]
         spans = self._spans_shown()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from graphmodels.modeling.graph import StateGraph
+from graphmodels.modeling.state import CELL_AXES
 from graphmodels.places.grid import Grid
 from graphmodels.places.nodes import Nodes
 from graphmodels.places.place import Place
@@ -16,7 +17,7 @@ def place_of(graph: StateGraph) -> Place:
     """
     names = graph._axis_names
     if "row" in names and "col" in names:
-        return Grid(graph, ("row", "col"))
+        return Grid(graph, CELL_AXES)
     node_axis = graph._numbering.axes.network_axis
     if node_axis is not None:
         return Nodes(graph, node_axis)

@@ -112,7 +112,9 @@ class AnyRoute(CaseByCase):
         """Judge the output of one case by the route that it lists. Answer as `fault` does."""
         must_be_best = not self.problem.any_legal_route
         try:
-            verdict, route, *_ = self._followed(solution, listed)
+            judged = self._followed(solution, listed)
+            verdict = judged.verdict
+            route = judged.route
         except InputError as error:
             return f"no route can be read from the output: {error}"
         except GraphModelsError:

@@ -7,30 +7,29 @@ edge is tight and what it loses. The page's script only looks them up.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
 import numpy as np
 
-from graphmodels.arrays import Array, Floats, pair_keys, positions_in
+from graphmodels.arrays import Array, Floats, Mask, pair_keys, positions_in
 from graphmodels.compare.traced_route import TracedRoute
 from graphmodels.errors import TooLargeError
 from graphmodels.modeling.edges import EdgeBatch
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.problems.looks import Looks
-from graphmodels.problems.marks import Mark
 from graphmodels.problems.subject import Subject
-from graphmodels.solving.route import Route
 from graphmodels.views import captions, palette
 from graphmodels.views.payload_maps import BaseMap, Data, base_map_of
-from graphmodels.views.payload_why_not import refused_moves, their_verdict
+from graphmodels.views.payload_refusals import refused_moves
+from graphmodels.views.payload_routes import marks_of_ways, route_columns, their_route
 from graphmodels.views.scene import Scene
-from graphmodels.views.ways import NONE, Ways, events_along, events_of_ways, has_events, ways_of
+from graphmodels.views.ways import NONE, Ways, ways_of
 from graphmodels.views.why_not import all_moves_from, losses
 
 #: The most states plus edges that a page holds.
 MAX_SIZE = 2_000_000
 #: The most states outside a cut that it holds besides, for the ways through the cut.
 _MOST_STATES_FOR_WAYS = 100_000
+#: As many significant digits as the page's script gives any other cost.
+_ESTIMATE_DIGITS = 10
 
 
 def payload(scene: Scene, theirs: TracedRoute | None = None) -> Data:
@@ -39,21 +38,41 @@ def payload(scene: Scene, theirs: TracedRoute | None = None) -> Data:
     solution = scene.solution
     faulty_state = theirs.faulty_state if theirs else None
     focus = scene.focus if faulty_state is None else faulty_state
-    edges, edge_caveats = _moves_to_list(scene, faulty_state)
-    their_path = theirs.followed.path if theirs and theirs.followed else np.zeros(0, int)
-    featured = np.array([focus, *solution.path, *their_path], np.int64)
-    all_ways = ways_of(solution)
-    ids = _ids_to_hold(scene, all_ways, np.append(featured, edges.targets))
-    ways = all_ways.within(ids)
-    by_interest = _by_interest(scene, ids, featured)
 
+    # Choose what the page holds.
+    featured = _featured_states(scene, focus, theirs)
+    edges, edge_caveats = _moves_to_list(scene, faulty_state)
+    all_ways = ways_of(solution)
+    ids = _ids_to_hold(scene, all_ways, needed=np.append(featured, edges.targets))
+    ways = all_ways.within(ids)
     base_map = base_map_of(scene, ids)
-    page_edges = _between_indices(edges, ids)
+
+    # There may be room for the refusals and the looks of only some states.
+    by_interest = _by_interest(scene, ids, featured)
     refused, is_explained = refused_moves(scene, base_map, ids, by_interest)
     looks = scene.looks(by_interest)
+
     return {
+        **_general_facts(scene),
         "remarks": captions.remarks(scene) + captions.followed_piece(scene, by_interest, looks),
         "caveats": captions.caveats(scene) + base_map.caveats + edge_caveats,
+        "focus": ids.searchsorted(focus),
+        "axes": _axes(scene, ids),
+        "states": _states(scene, ids, edges, ways, is_explained=is_explained),
+        "edges": _edges(scene, edges, base_map, ids),
+        "refused": refused,
+        "route": route_columns(solution, scene.marks, base_map, ids),
+        "theirs": None if theirs is None else their_route(scene, theirs, base_map, ids),
+        "wayMarks": marks_of_ways(scene, ids, ways),
+        "looks": None if looks is None else _looks(scene, looks, by_interest),
+        **base_map.data,
+    }
+
+
+def _general_facts(scene: Scene) -> Data:
+    """Return the entries that do not depend on which states the page holds."""
+    solution = scene.solution
+    return {
         "blank": captions.blank_meaning(scene),
         "isCut": scene.cut is not None,
         "isPartial": scene.graph.partial,
@@ -62,30 +81,12 @@ def payload(scene: Scene, theirs: TracedRoute | None = None) -> Data:
         "cost": None if solution._is_unbounded else solution.cost,
         "nearest": scene.nearest,
         "farthest": scene.farthest,
-        "focus": ids.searchsorted(focus),
         "inPhases": scene.is_in_phases,
         "aboutDistances": scene.subject is Subject.DISTANCES,
         "aboutAllBest": len(scene.on_best_routes) > 0,
-        "axes": _axes(scene, ids),
         "moves": scene.graph._move_names,
-        "states": _states(scene, ids, page_edges, ways) | {"explained": is_explained.astype(int)},
-        "edges": {
-            "source": page_edges.sources,
-            "target": page_edges.targets,
-            "cost": scene.graph._costs.plain_list(edges.weights),
-            "move": edges.moves,
-            "tight": solution._is_tight(edges).astype(int),
-            "loss": _costs(scene.graph, losses(solution, edges)),
-            "link": base_map.links_of(edges),
-        },
-        "refused": refused,
-        "route": _route(solution, scene.marks, base_map, ids),
-        "theirs": None if theirs is None else _theirs(scene, theirs, base_map, ids),
-        "wayMarks": _marks_of_ways(scene, ids, ways),
         "symbols": [(text, symbol._asdict()) for text, symbol in scene.symbols.declared.items()],
         "ramp": palette.RAMP,
-        "looks": None if looks is None else _looks(scene, looks, by_interest),
-        **base_map.data,
     }
 
 
@@ -106,7 +107,15 @@ def _too_large(amount: str) -> TooLargeError:
     )
 
 
-def _ids_to_hold(scene: Scene, ways: Ways, needed: Array) -> Array:
+def _featured_states(scene: Scene, focus: int, theirs: TracedRoute | None) -> Array:
+    """Return the ids of the state at which the page opens, and of the states of both routes."""
+    featured = [focus, *scene.solution.path]
+    if theirs is not None and theirs.followed is not None:
+        featured.extend(theirs.followed.path)
+    return np.array(featured, np.int64)
+
+
+def _ids_to_hold(scene: Scene, ways: Ways, *, needed: Array) -> Array:
     """Return the states of the page. The routes stay whole in any cut, and so do the ways."""
     ids = np.union1d(scene.shown_ids, needed)
     if scene.cut is None:
@@ -117,7 +126,7 @@ def _ids_to_hold(scene: Scene, ways: Ways, needed: Array) -> Array:
 
 
 def _by_interest(scene: Scene, ids: Array, featured: Array) -> Array:
-    """Sort ids for what only some states get: the featured first, and then by distance."""
+    """Return the ids with the featured ones first, and otherwise in order of distance."""
     distances = scene.solution._from_start[ids]
     order = np.lexsort((distances, ~np.isin(ids, featured)))  # the last key decides first
     by_interest: Array = ids[order]
@@ -143,13 +152,6 @@ def _moves_to_list(scene: Scene, faulty_state: int | None) -> tuple[EdgeBatch, l
     return moves, []
 
 
-def _between_indices(edges: EdgeBatch, ids: Array) -> EdgeBatch:
-    """Return the same edges, with the page's index in place of the id at each end."""
-    return edges._replace(
-        sources=ids.searchsorted(edges.sources), targets=ids.searchsorted(edges.targets)
-    )
-
-
 def _axes(scene: Scene, ids: Array) -> list[Data]:
     """List each axis with the `texts` of its values, and the index of the text `of` each state.
 
@@ -173,7 +175,7 @@ def _axes(scene: Scene, ids: Array) -> list[Data]:
     return axes
 
 
-def _states(scene: Scene, ids: Array, edges: EdgeBatch, ways: Ways) -> Data:
+def _states(scene: Scene, ids: Array, edges: EdgeBatch, ways: Ways, *, is_explained: Mask) -> Data:
     """Return a table of the states, as columns."""
     solution = scene.solution
     graph = scene.graph
@@ -184,6 +186,7 @@ def _states(scene: Scene, ids: Array, edges: EdgeBatch, ways: Ways) -> Data:
         "onward": None if graph.partial else _costs(graph, solution._to_goal[ids]),
         "layer": layers,
         **_state_flags(scene, ids),
+        "explained": is_explained.astype(int),
         **ways._asdict(),
         **_reasons_to_wait(graph, ids),
     }
@@ -219,60 +222,49 @@ def _state_flags(scene: Scene, ids: Array) -> Data:
 
 
 def _reasons_to_wait(graph: StateGraph, ids: Array) -> Data:
-    """Return the columns that say why a state was not expanded. Others' entries mean nothing."""
+    """Return the columns that say why a state was not expanded.
+
+    Their entries for expanded states mean nothing.
+    """
     frontier = graph._frontier
-    entries = positions_in(frontier.ids, ids) if len(frontier) else None
     columns: Data = {}
-    if entries is not None and frontier.estimates is not None:
+    if not graph.partial:
+        return columns
+    entries = positions_in(frontier.ids, ids)
+    if frontier.estimates is not None:
         estimates = np.where(entries == NONE, 0, frontier.estimates[entries])
-        columns["estimate"] = [f"{estimate:.10g}" for estimate in estimates.tolist()]
-    if entries is not None and frontier.dominance is not None:
+        columns["estimate"] = [f"{value:.{_ESTIMATE_DIGITS}g}" for value in estimates.tolist()]
+    if frontier.dominance is not None:
         columns["dominator"] = positions_in(ids, frontier.dominance.dominators[entries])
     return columns
 
 
 def _edges_cut_away(graph: StateGraph, ids: Array, kept: EdgeBatch) -> Data:
     """Count the edges into each state, and out of it, that the graph has and the page lacks."""
-    _, one_of_each_pair = np.unique(
-        pair_keys(kept.sources, kept.targets, len(ids)), return_index=True
-    )
-    kept = kept.where(one_of_each_pair)
     all_in = np.bincount(graph._edges.targets, minlength=graph.n_states)[ids]
     all_sources = positions_in(ids, graph._edges.leaving(ids).sources)
     all_out = np.bincount(all_sources, minlength=len(ids))
-    kept_in = np.bincount(kept.targets, minlength=len(ids))
-    kept_out = np.bincount(kept.sources, minlength=len(ids))
+
+    # Parallel moves are one edge.
+    kept_pairs = np.unique(pair_keys(kept.sources, kept.targets, graph.n_states))
+    kept_sources, kept_targets = np.divmod(kept_pairs, graph.n_states)
+    kept_in = np.bincount(ids.searchsorted(kept_targets), minlength=len(ids))
+    kept_out = np.bincount(ids.searchsorted(kept_sources), minlength=len(ids))
     return {"cutIn": all_in - kept_in, "cutOut": all_out - kept_out}
 
 
-def _route(route: Route, marks: Iterable[Mark], base_map: BaseMap, ids: Array) -> Data:
-    rules = route.graph._costs
-    steps = route._steps
+def _edges(scene: Scene, edges: EdgeBatch, base_map: BaseMap, ids: Array) -> Data:
+    """Return a table of the moves, as columns."""
+    solution = scene.solution
     return {
-        "states": ids.searchsorted(route.path),
-        "moves": steps.moves,
-        "costs": rules.plain_list(steps.weights),
-        "totals": rules.plain_list(rules.running_totals(steps.weights)),
-        "links": base_map.links_of(steps),
-        "marks": _marks(marks),
+        "source": ids.searchsorted(edges.sources),
+        "target": ids.searchsorted(edges.targets),
+        "cost": scene.graph._costs.plain_list(edges.weights),
+        "move": edges.moves,
+        "tight": solution._is_tight(edges).astype(int),
+        "loss": _costs(scene.graph, losses(solution, edges)),
+        "link": base_map.links_of(edges),
     }
-
-
-def _theirs(scene: Scene, theirs: TracedRoute, base_map: BaseMap, ids: Array) -> Data:
-    followed = theirs.followed or Route(scene.graph, cost=None, path=np.zeros(0, np.int32))
-    marks = events_along(scene, followed) if has_events(scene) else None
-    route = _route(followed, marks or (), base_map, ids)
-    return {"route": route, **their_verdict(scene, base_map, ids, theirs)}
-
-
-def _marks(marks: Iterable[Mark]) -> list[Data]:
-    return [{**mark._asdict(), "step": mark.step} for mark in marks]
-
-
-def _marks_of_ways(scene: Scene, ids: Array, ways: Ways) -> list[tuple[int, list[Data]]] | None:
-    if not has_events(scene):
-        return None
-    return [(first, _marks(marks)) for first, marks in events_of_ways(scene, ids, ways)]
 
 
 def _looks(scene: Scene, looks: Looks, asked: Array) -> Data:

@@ -120,7 +120,7 @@ class StreetMap:
         point = stretch.start
         for link in stretch.links:
             pieces.append(self._line_from(point, link)[1:])
-            point = int(self.chart.links[link].sum()) - point
+            point = _other_end(self.chart.links[link].tolist(), point)
         return np.concatenate(pieces)
 
     def _line_from(self, point: int, link: int) -> Floats:
@@ -170,6 +170,11 @@ class StreetMap:
         ]
 
 
+def _other_end(ends: list[int], point: int) -> int:
+    source, target = ends
+    return target if point == source else source
+
+
 def _stretches_of(links: list[int], ends: list[list[int]]) -> Iterator[Stretch]:
     """Join the links of one street. `ends` has the two points of every link of the chart."""
     unused_at: dict[int, list[int]] = defaultdict(list)
@@ -185,6 +190,6 @@ def _stretches_of(links: list[int], ends: list[list[int]]) -> Iterator[Stretch]:
             while unused_at[point]:
                 link = unused_at[point].pop()
                 stretch.links.append(link)
-                point = sum(ends[link]) - point
+                point = _other_end(ends[link], point)
                 unused_at[point].remove(link)
             yield stretch

@@ -11,6 +11,7 @@ import numpy as np
 
 from graphmodels.arrays import Array, Floats
 from graphmodels.modeling.axes import describe
+from graphmodels.modeling.state import CELL_AXES
 from graphmodels.views.listing import COST_DECIMALS, TERMINAL_WIDTH, side_by_side
 from graphmodels.views.scene import Scene
 
@@ -24,7 +25,6 @@ _MOST_COMBINATIONS = 1_000_000
 
 _UNREACHED = "."
 _WALL = "#"
-_GRID_AXES = ("row", "col")
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class DistanceTable:
 
     def lines(self) -> list[str]:
         """Return the table, and then what its signs mean."""
-        is_grid = self.spot_names == _GRID_AXES
+        is_grid = self.spot_names == CELL_AXES
         lines = list(self._grid_lines() if is_grid else self._row_lines())
         unreached = f"{_UNREACHED} is not reached"
         if is_grid and self._walls().any():

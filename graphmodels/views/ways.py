@@ -8,8 +8,10 @@ from typing import NamedTuple, NoReturn
 
 import numpy as np
 
-from graphmodels.arrays import Array, frozen, positions_in
+from graphmodels.arrays import Array, Mask, frozen, positions_in
 from graphmodels.errors import GraphModelsError
+from graphmodels.modeling.edges import EdgeBatch
+from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.shortest_paths import breadth_first_tree, is_reached_from
 from graphmodels.problems.marks import Mark, can_have_marks
 from graphmodels.solving.distances import next_states
@@ -75,11 +77,12 @@ def _states_before(solution: Solution) -> Array:
     starts = graph._costs.best_starts(graph.starts, distances)
     if not len(starts):
         return np.full(graph.n_states, NONE)
-    tight_edges = graph._moves.where(
-        lambda edges: (
-            graph._costs.is_tight(edges, distances) & np.isfinite(distances[edges.targets])
-        )
-    )
+
+    def is_cheapest_way_in(edges: EdgeBatch) -> Mask:
+        has_distance: Mask = np.isfinite(distances[edges.targets])
+        return has_distance & graph._costs.is_tight(edges, distances)
+
+    tight_edges = graph._moves.where(is_cheapest_way_in)
     return np.maximum(breadth_first_tree(tight_edges.matrix, starts).parents, NONE)
 
 
@@ -100,28 +103,42 @@ def events_of_ways(scene: Scene, ids: Array, ways: Ways) -> Iterator[tuple[int, 
     only once, with the first state that has it.
     """
     solution = scene.solution
-    states = np.arange(len(ids))
-    shares_way = (ways.before != NONE) & (ways.after[ways.before] == states)
-    is_start = np.isin(ids, scene.graph.starts)
-    firsts = states[~shares_way & (is_start | (ways.before != NONE))]
-    from_start = solution._from_start[ids[firsts]]
-    through = scene.graph._costs.joined(from_start, solution._to_goal[ids[firsts]])
-
     before = ways.before.tolist()
     after = ways.after.tolist()
     steps_left = MAX_STEPS_WITH_EVENTS
-    for first in firsts[np.lexsort((from_start, through))].tolist():
-        path = ids[_chain(before, first)[::-1] + _chain(after, first)[1:]]
+    for first in _first_states(solution, ids, ways).tolist():
+        way_there = _chain(before, first)[::-1]
+        way_on = _chain(after, first)[1:]
+        path = ids[way_there + way_on]
         steps_left -= max(len(path), _LEAST_STEPS_COUNTED)
         if steps_left < 0:
             return
         if not _is_whole(solution, path):
             continue
-        steps = scene.graph._moves.along(path)
-        cost = scene.graph._costs.plain(scene.graph._costs.running_totals(steps.weights)[-1])
-        marks = events_along(scene, Route(scene.graph, cost, frozen(path), _chosen_steps=steps))
+        marks = events_along(scene, _route_along(scene.graph, path))
         if marks is not None:
             yield first, marks
+
+
+def _first_states(solution: Solution, ids: Array, ways: Ways) -> Array:
+    """Return the first state that has each way, with the cheapest ways first."""
+    graph = solution.graph
+    states = np.arange(len(ids))
+    has_state_before = ways.before != NONE
+    has_way = has_state_before | np.isin(ids, graph.starts)
+    shares_way = has_state_before & (ways.after[ways.before] == states)
+    firsts = states[has_way & ~shares_way]
+    from_start = solution._from_start[ids[firsts]]
+    way_costs = graph._costs.joined(from_start, solution._to_goal[ids[firsts]])
+    order = np.lexsort((from_start, way_costs))  # the last key decides first
+    cheapest_first: Array = firsts[order]
+    return cheapest_first
+
+
+def _route_along(graph: StateGraph, path: Array) -> Route:
+    steps = graph._moves.along(path)
+    total = graph._costs.running_totals(steps.weights)[-1]
+    return Route(graph, graph._costs.plain(total), frozen(path), _chosen_steps=steps)
 
 
 def _is_whole(solution: Solution, path: Array) -> bool:

@@ -11,6 +11,7 @@ from graphmodels.arrays import Array, Floats, Mask, pair_keys, ranges
 from graphmodels.modeling.edges import EdgeBatch
 from graphmodels.modeling.graph import StateGraph
 from graphmodels.modeling.refusals import Refusals, can_explain, refusals_in_batches
+from graphmodels.places.network import Network
 from graphmodels.places.nodes import ONE_WAY, Nodes
 from graphmodels.solving.solution import Solution
 from graphmodels.views.scene import Scene
@@ -63,6 +64,9 @@ class MissingMoves(NamedTuple):
 def missing_moves(scene: Scene, ids: Array) -> Iterator[MissingMoves]:
     """Yield the missing moves of as many of these states as there is time for, from the first."""
     spot_names = scene.place.names
+    has_spots = len(spot_names) > 0
+    network = scene.place.network
+    is_directed_map = network is not None and network._directed and network._coordinates is not None
     for refusals in refusals_in_batches(scene.graph, ids):
         stays_in_place = [reason.axis not in spot_names for reason in refusals.reasons]
         refused = MissingMoves(
@@ -71,11 +75,10 @@ def missing_moves(scene: Scene, ids: Array) -> Iterator[MissingMoves]:
             names=refusals.names,
             reasons=[reason.text for reason in refusals.reasons],
             targets={name: refusals.targets[name] for name in spot_names},
-            has_target=np.array(stays_in_place, bool) & bool(spot_names),
+            has_target=np.array(stays_in_place, bool) & has_spots,
         )
         yield refused
-        network = scene.place.network
-        if network is not None and network._directed and network._coordinates is not None:
+        if is_directed_map:
             yield _wrong_ways(scene, refusals)
 
 
@@ -101,18 +104,14 @@ def _wrong_ways(scene: Scene, refusals: Refusals) -> MissingMoves:
     name = axis.name
     node_count = len(network._nodes)
 
-    by_head = network._heads.argsort(kind="stable")
-    sorted_heads = network._heads[by_head]
-    nodes = place.spots(refusals.asked)
-    firsts = sorted_heads.searchsorted(nodes)
-    counts = sorted_heads.searchsorted(nodes, side="right") - firsts
-    tails = network._tails[by_head[ranges(firsts, counts)]]
+    # A pair of a state and a node is one number here, so that sets of them can be compared.
+    counts, tails = _roads_into(network, place.spots(refusals.asked))
     ways_back = pair_keys(refusals.asked.repeat(counts), tails, node_count)
-
     moves = graph._moves.leaving(np.sort(refusals.asked))
     made = pair_keys(moves.sources, place.spots(moves.targets), node_count)
     refused = pair_keys(refusals.sources, axis._index(refusals.targets[name]), node_count)
-    sources, targets = np.divmod(np.setdiff1d(ways_back, np.append(made, refused)), node_count)
+    never_offered = np.setdiff1d(ways_back, np.append(made, refused))
+    sources, targets = np.divmod(never_offered, node_count)
 
     # A model may leave a road out without refusing it. That is no one-way edge.
     is_one_way = place.only_leads_back(place.spots(sources), targets)
@@ -125,3 +124,12 @@ def _wrong_ways(scene: Scene, refusals: Refusals) -> MissingMoves:
         targets={name: targets[is_one_way] + axis.numbers.start},
         has_target=np.ones(count, bool),
     )
+
+
+def _roads_into(network: Network, nodes: Array) -> tuple[Array, Array]:
+    """Return how many roads enter each node, and the tails of those roads, node by node."""
+    by_head = network._heads.argsort(kind="stable")
+    sorted_heads = network._heads[by_head]
+    firsts = sorted_heads.searchsorted(nodes)
+    counts = sorted_heads.searchsorted(nodes, side="right") - firsts
+    return counts, network._tails[by_head[ranges(firsts, counts)]]

@@ -26,12 +26,12 @@ _FAILED_ASSERTION = re.compile(r"Assertion(Failed)?Error|[Aa]ssertion .*failed|C
 _USE_INPUT_OPTION = "name the file that should hold the puzzle's input with --input"
 #: How much a note or a refusal shows.
 _MAX_FILES_IN_NOTE = 3
+_MAX_FILES_IN_REFUSAL = 8
+_MAX_STDERR_IN_REFUSAL = 600
 
 #: The endings of the notes on a file that a judge would not give, or would not read.
 ONLY_STDIN = "most judges give only stdin"
 ONLY_STDOUT = "most judges read only stdout"
-_MAX_FILES_IN_REFUSAL = 8
-_MAX_STDERR_IN_REFUSAL = 600
 
 
 def plan_input(context: ProbeContext, log: ProbeLog) -> Plan:

@@ -201,12 +201,14 @@ class NetworkBuilder(RandomChoices):
         width = max(2, min(self.n_edges // self.n_nodes, math.isqrt(self.n_nodes)))
         last_node = self.n_nodes - 1
         layer_starts = np.r_[0, np.arange(1, last_node, width), last_node]
+        # Each lap adds one edge into every node but the first.
         laps, targets = np.divmod(np.arange(self.n_edges), last_node)
         targets += 1
         layers = layer_starts.searchsorted(targets, side="right") - 1
         first_sources = layer_starts[layers - 1]
         widths_before = layer_starts[layers] - first_sources
-        return np.column_stack([first_sources + (targets + laps) % widths_before, targets])
+        sources = first_sources + (targets + laps) % widths_before
+        return np.column_stack([sources, targets])
 
     def _hub(self) -> Array:
         """Return a chain whose nodes all lead to a hub, and edges from the hub to all later nodes.
@@ -220,9 +222,14 @@ class NetworkBuilder(RandomChoices):
         if n_later_nodes == 0:
             return self._filled_up(backbone, self.sources, self.targets)
 
-        n_entering = min(spare_edges, max(hub - 1, spare_edges // 2))
-        from_chain = np.arange(n_entering) * max(1, hub - 1) // max(1, n_entering)
-        to_later_nodes = hub + 1 + np.arange(spare_edges - n_entering) % n_later_nodes
+        # The chain's last node leads to the hub already, through the backbone.
+        n_unlinked = hub - 1
+        n_entering = min(spare_edges, max(n_unlinked, spare_edges // 2))
+        n_leaving = spare_edges - n_entering
+        # The entering edges are spread evenly along the chain.
+        from_chain = np.arange(n_entering) * max(1, n_unlinked) // max(1, n_entering)
+        first_later_node = hub + 1
+        to_later_nodes = first_later_node + np.arange(n_leaving) % n_later_nodes
         sources = np.append(from_chain, np.full_like(to_later_nodes, hub))
         targets = np.append(np.full_like(from_chain, hub), to_later_nodes)
         return self._filled_up(backbone, sources, targets)

@@ -20,7 +20,7 @@ _SHARES_NOT_TIED = (0, 0.15, 0.15, 0.4)
 _EXTREME_SHARE_NOT_TIED = 0.15
 #: Where routes trade edges for cost, each weight is multiplied by at most this.
 _MAX_TRADING_FACTOR = 3
-#: In a small network, tied weights are this seldom as high as their range allows.
+#: How likely the tied weights of a small network are to be as high as their range allows.
 _HIGH_TIES_CHANCE = 0.15
 
 
@@ -83,8 +83,8 @@ class FittedWeights(RandomChoices):
     def _for_hub(self, hub: int) -> Array:
         """Return weights with which each edge into the hub gives it a lower cost than the last.
 
-        The chain before the hub is cheap. The edges after it are dear, so that a search cannot
-        stop at its goal before it has met the hub at all those costs.
+        The chain before the hub is cheap. The edges after it are expensive, so that a search
+        cannot stop at its goal before it has met the hub at all those costs.
         """
         weights = np.where(self._targets < hub, self._low, self._high)
         entering = np.flatnonzero((self._targets == hub) & (self._sources < hub))

@@ -43,9 +43,9 @@ _MEDIUM_FACTOR = 3
 _EDGES_PER_NODE = (0.5, 1, 1.5, 2, 2, 3, 4)
 #: What share of a directed network's edges are reversed. Mostly, none are.
 _DIRECTED_SHARES_REVERSED = (0, 0, 0.2)
-#: So many of the small networks are braids with fitted weights, which have the most rival routes.
+#: How likely a small network is to be a braid with fitted weights, which has the most rival routes.
 _FITTED_BRAID_CHANCE = 0.3
-#: So many of the others get weights that are fitted to their form.
+#: How likely any other is to get weights that are fitted to its form.
 _FITTED_CHANCE = 0.3
 #: How likely a renumbering is to leave the first and the last node as they are.
 _KEEPS_BOTH_ENDS_CHANCE = 2 / 3

@@ -24,7 +24,7 @@ import { indicesOf } from "./lists.js";
 import { SMALL_THUMBNAIL_SIDE, thumbnail } from "./looks.js";
 import { data } from "./payload.js";
 import { linkFacts, NO_LINK, nodeFacts, nodeTitle, streetName } from "./roads.js";
-import { describeEvent, ourRoute, theirRoute } from "./route.js";
+import { describeEvent, ourRoute, routeThrough, theirRoute } from "./route.js";
 import { onSelectionChange, selection, selectState, stepOn } from "./selection.js";
 import { formatNumber, truncate } from "./text.js";
 import { selectedWay } from "./ways.js";
@@ -92,9 +92,8 @@ function describeArrival(state) {
  * @param {number} state
  */
 function linkInto(state) {
-  for (const route of [ourRoute, theirRoute]) {
-    if (route?.includes(state)) return route.linkInto(stepOn(route));
-  }
+  const route = routeThrough(state);
+  if (route) return route.linkInto(stepOn(route));
   const before = states.before[state];
   return before >= 0 ? linkBetween(before, state) : NO_LINK;
 }

@@ -3,8 +3,8 @@
 import { colours } from "./colours.js";
 import { lengthBetween } from "./geometry.js";
 import { distance, hasProvenDistance } from "./graph.js";
-import { shortNumber } from "./text.js";
 import { pointBetween, stepFrom } from "./polyline.js";
+import { shortNumber } from "./text.js";
 
 /** @import { Point } from "./geometry.js" */
 /** @import { Pen } from "./pen.js" */

@@ -6,6 +6,8 @@ import { data } from "./payload.js";
 import { ourRoute, theirRoute } from "./route.js";
 import { selection, stepOn } from "./selection.js";
 
+/** @import { Route } from "./route.js" */
+
 /**
  * Return the state that the reader means, of several that fit what they said.
  *
@@ -16,12 +18,7 @@ import { selection, stepOn } from "./selection.js";
 export function pickState(candidates) {
   for (const route of [ourRoute, theirRoute]) {
     const visited = candidates.filter((state) => route?.includes(state));
-    if (route && visited.length > 0) {
-      const now = stepOn(route);
-      return lowestBy(mostLikeSelected(visited), (state) =>
-        Math.abs(route.stepAt(state, now) - now),
-      ).at(-1);
-    }
+    if (route && visited.length > 0) return nearestOnRoute(route, mostLikeSelected(visited));
   }
   const reached = candidates.filter(isReached);
   return reached.length > 0 ? nearestOf(mostLikeSelected(reached)) : undefined;
@@ -41,6 +38,17 @@ export function pickAnyState(candidates) {
  */
 export function stateAt(spot) {
   return spot === NO_SPOT ? undefined : pickState(indicesOf(spots, spot));
+}
+
+/**
+ * Return the state that is the fewest steps from the route's selected one. Of two, return the last.
+ * @param {Route} route
+ * @param {number[]} candidates States of that route.
+ */
+function nearestOnRoute(route, candidates) {
+  const now = stepOn(route);
+  const nearest = lowestBy(candidates, (state) => Math.abs(route.stepAt(state, now) - now));
+  return nearest.at(-1);
 }
 
 /**

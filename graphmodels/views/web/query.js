@@ -68,16 +68,27 @@ const READERS = [
 export function readQuery(query) {
   const typed = query.trim();
   const bare = typed.replace(LEADING_WORD, "").replace(TRAILING_FACTS, "");
+  // A name may itself look as if it had words round it, so the whole query is tried first.
+  let reading = bestReading(typed);
+  if (!reading?.states.length && bare !== typed) reading = bestReading(bare);
+  if (reading?.states.length) return narrowedByDistance(reading, typed);
+  return reading ?? asUnknownName(bare);
+}
+
+/**
+ * Return the first reading of a text that finds a state, or else the first that understands it.
+ * @param {string} text
+ */
+function bestReading(text) {
+  if (text === "") return undefined;
   /** @type {Reading | undefined} */
-  let withNoState;
-  for (const text of new Set([typed, bare])) {
-    for (const read of READERS) {
-      const reading = text ? read(text) : undefined;
-      if (reading?.states.length) return narrowedByDistance(reading, typed);
-      withNoState = text === bare ? (withNoState ?? reading) : undefined;
-    }
+  let firstUnderstood;
+  for (const read of READERS) {
+    const reading = read(text);
+    if (reading?.states.length) return reading;
+    firstUnderstood ??= reading;
   }
-  return withNoState ?? asUnknownName(bare);
+  return firstUnderstood;
 }
 
 /**
@@ -257,7 +268,7 @@ function readingOf(conditions) {
 }
 
 /**
- * Return which of an axis's texts a value is. Only if none is the same does its spelling not count.
+ * Return the index of a value among an axis's texts. Failing that, return those of like spellings.
  * @param {Axis} axis
  * @param {string} value
  */

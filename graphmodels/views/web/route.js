@@ -123,6 +123,14 @@ export const ourRoute = new Route(data.route);
 export const theirRoute = data.theirs ? new Route(data.theirs.route, data.theirs.steps) : undefined;
 
 /**
+ * Return our route if it passes a state, or else theirs if that does.
+ * @param {number} state
+ */
+export function routeThrough(state) {
+  return [ourRoute, theirRoute].find((route) => route?.includes(state));
+}
+
+/**
  * Return a description of an event, such as "key collected: a".
  * @param {Mark} mark
  */

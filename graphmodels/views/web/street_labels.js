@@ -31,11 +31,11 @@ const MAX_BOW = 5;
 
 // In pixels.
 const BETWEEN_TRIES = 20;
-
-/** A name is tried at most so many pixels from the middle of its street, so that tries end. */
-const MAX_OFFSET = 200_000;
 const BETWEEN_REPEATS = 380;
 const BESIDE_ROUTE = 14;
+
+/** A name is tried at most so many pixels from the middle of its street, however long that is. */
+const MAX_OFFSET = 200_000;
 
 /** The view has at most one name for so many square pixels, so that the streets still show. */
 const AREA_PER_NAME = 9000;

@@ -2,7 +2,7 @@
 
 import { isReached, states } from "./graph.js";
 import { data } from "./payload.js";
-import { ourRoute, theirRoute } from "./route.js";
+import { routeThrough } from "./route.js";
 import { selection, stepOn } from "./selection.js";
 
 /** @import { Mark } from "./payload.js" */
@@ -21,9 +21,9 @@ const marksOfWays = new Map(data.wayMarks ?? []);
  */
 export function selectedWay() {
   const { state } = selection;
-  for (const route of [ourRoute, theirRoute]) {
-    if (route?.includes(state)) return { step: stepOn(route), marks: route.marks };
-  }
+  const route = routeThrough(state);
+  if (route) return { step: stepOn(route), marks: route.marks };
+
   const path = wayTo(state);
   const step = path.length - 1;
   if (!data.wayMarks || !isReached(state)) return { step, marks: [] };

@@ -17,6 +17,9 @@ const REFUSALS_ON_REQUEST = 100;
 
 const MAX_TEXT_LENGTH = 200;
 
+/** The order of the list. A move to a spot of the map is the more likely to be asked about. */
+const RANKS = { theirs: 0, toSpot: 1, offMap: 2 };
+
 export function setUpWhyNot() {
   onSelectionChange(() => drawRefusals(REFUSALS_AT_FIRST));
 }
@@ -24,7 +27,6 @@ export function setUpWhyNot() {
 /** @param {number} limit */
 function drawRefusals(limit) {
   const { state } = selection;
-  // Those that would lead somewhere on the map are the more likely to be asked about.
   const refusals = refusalsOf(state).sort((one, other) => rankOf(one) - rankOf(other));
   const theirs = theirIllegalMove();
   if (theirs && !refusals.some(isTheirMove)) refusals.unshift(theirs);
@@ -40,8 +42,8 @@ function drawRefusals(limit) {
 
 /** @param {Refusal} refusal */
 function rankOf(refusal) {
-  if (isTheirMove(refusal)) return 0;
-  return refusal.spot === NO_SPOT ? 2 : 1;
+  if (isTheirMove(refusal)) return RANKS.theirs;
+  return refusal.spot === NO_SPOT ? RANKS.offMap : RANKS.toSpot;
 }
 
 /** @param {number} state */
