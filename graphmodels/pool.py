@@ -10,10 +10,12 @@ from __future__ import annotations
 import multiprocessing.resource_tracker
 import os
 import signal
+import sys
 import threading
 import time
 import warnings
 from concurrent.futures import Executor
+from contextlib import suppress
 
 import loky
 import loky.backend.resource_tracker
@@ -50,7 +52,7 @@ def local_pool(jobs: int) -> Executor:
         max_workers=jobs,
         timeout=_IDLE_SECONDS,
         initializer=_initialize_worker,
-        initargs=(users_safe_path,),
+        initargs=(users_safe_path, os.getpid()),
         env={"OPENBLAS_NUM_THREADS": "1", _SAFE_PATH: "1"},
     )
     return pool
@@ -74,17 +76,22 @@ def _set_safe_path(value: str | None) -> None:
         os.environ[_SAFE_PATH] = value
 
 
-def _initialize_worker(users_safe_path: str | None) -> None:
+def _initialize_worker(users_safe_path: str | None, parent: int) -> None:
     """Make a new worker leave Ctrl-C to its parent, and never outlive it."""
     # Solutions inherit the worker's environment, and must still find the modules beside them.
     _set_safe_path(users_safe_path)
-    parent = os.getppid()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, args=(parent,), daemon=True).start()
 
 
 def _exit_with_parent(parent: int) -> None:
-    """End this process when its parent ends, which shows as a change of the parent's id."""
-    while os.getppid() == parent:
-        time.sleep(_PARENT_POLL_SECONDS)
+    """End this process when its parent ends."""
+    if sys.platform == "win32":
+        import psutil
+
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
+    else:
+        while os.getppid() == parent:  # An orphan gets another parent.
+            time.sleep(_PARENT_POLL_SECONDS)
     os._exit(1)

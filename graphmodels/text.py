@@ -1,11 +1,8 @@
-"""Prepare text for a terminal, a spreadsheet or a shell, so that none takes it for a command."""
+"""Prepare text for a terminal or a spreadsheet, so that neither takes it for a command."""
 
 from __future__ import annotations
 
-import os
-import shlex
 import unicodedata
-from collections.abc import Iterable
 
 #: The Unicode category of spaces. Python counts only the plain one as printable.
 _SPACES = "Zs"
@@ -38,19 +35,6 @@ def inert(text: str) -> str:
     if only_digits_and_minus:
         return text
     return f"'{text}"
-
-
-def shell_line(words: Iterable[str]) -> str:
-    """Return a command line that is printable, and that a shell reads back as these words."""
-    return " ".join(_shell_word(word) for word in words)
-
-
-def _shell_word(word: str) -> str:
-    if printable(word) == word:
-        return shlex.quote(word)
-    # Within $'...', the shell turns each escape back into its byte.
-    escapes = "".join(f"\\x{byte:02x}" for byte in os.fsencode(word))
-    return f"$'{escapes}'"
 
 
 def plural(count: int, noun: str) -> str:

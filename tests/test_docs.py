@@ -150,6 +150,8 @@ def test_the_examples_in_docstrings_print_what_they_show():
 
     results = []
     for found in pkgutil.walk_packages(graphmodels.__path__, prefix="graphmodels."):
+        if found.name.startswith("graphmodels.running.windows."):
+            continue  # These need Windows, and have no examples.
         module = importlib.import_module(found.name)
         results.append(doctest.testmod(module, extraglobs=variables))
     assert sum(result.attempted for result in results) > 50

@@ -15,8 +15,7 @@ from graphmodels import check, get_problem
 from graphmodels.checking.session import session
 from graphmodels.checking.settings import Settings
 from graphmodels.generating.trial import Trial
-from graphmodels.running import runners
-from graphmodels.running.portable_runner import PortableRunner
+from graphmodels.running import supervision
 from graphmodels.running.run import Warmth
 
 pytestmark = pytest.mark.slow
@@ -88,18 +87,30 @@ def test_each_behaviour_gets_its_verdict_on_every_run(behaviour, start_mode, tmp
     assert verdicts == [verdict, verdict]
 
 
-@pytest.mark.parametrize(
-    "behaviour",
-    ["ignores its input", "spins", "floods stdout", "reads a file", "exits with a status"],
-)
-def test_the_portable_runner_gives_the_same_verdicts(behaviour, tmp_path, monkeypatch):
-    def portable_runner(program, folder, megabytes):
-        return PortableRunner(program, folder)
+@pytest.fixture
+def as_on_macos(monkeypatch):
+    """Start Python's host as a command, and measure processes with psutil."""
+    monkeypatch.setattr(supervision, "IS_LINUX", False)
 
-    monkeypatch.setattr(runners, "SupervisedRunner", portable_runner)
+
+@pytest.mark.usefixtures("as_on_macos")
+@pytest.mark.parametrize("behaviour", PROGRAMS)
+def test_without_fork_and_proc_the_verdicts_are_the_same(behaviour, tmp_path):
     code, verdict = PROGRAMS[behaviour]
     path = tmp_path / "solution.py"
-    assert verdicts_of_two_runs(path, code, time_limit=time_limit_for(verdict))[0] == verdict
+    verdicts = verdicts_of_two_runs(path, code, Warmth.REUSED, time_limit=time_limit_for(verdict))
+    assert verdicts == [verdict, verdict]
+
+
+@pytest.mark.usefixtures("as_on_macos")
+def test_without_fork_one_python_runs_many_inputs(tmp_path):
+    path = tmp_path / "solution.py"
+    path.write_text("import os\nprint(os.getpid(), input())")
+    with session(PROBLEM, path, Settings()) as (judge, _):
+        outputs = {judge(ONE_ROOM).got for _ in range(3)}
+        [output] = outputs
+        host = psutil.Process(int(output.split()[0]))
+        assert host.cmdline()[1].endswith("host.py")
 
 
 def test_a_large_local_array_gets_the_stack_that_judges_give(tmp_path):

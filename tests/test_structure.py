@@ -14,6 +14,7 @@ SOURCES = sorted(PACKAGE.rglob("*.py"))
 LAYERS = [
     "errors arrays limits pool portable",
     "text decoding writing sheets",
+    "shell",
     "modeling",
     "places",
     "solving models inputs",

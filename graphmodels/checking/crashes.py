@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import signal
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -17,6 +18,7 @@ from graphmodels.running.versions import version_of
 #: A sanitized program is not optimised, and gets so many times the limits.
 _SANITIZER_ALLOWANCE = 3
 _QUOTED_CHARACTERS = 120
+_NODE_STACK_OVERFLOW = "Maximum call stack size exceeded"
 
 #: What a sanitizer calls an error, with what that means.
 _SANITIZER_ERRORS = {
@@ -55,7 +57,9 @@ def hints_on_crash(judge: Judge, failure: Outcome) -> Iterator[str]:
         yield _USUAL_CAUSES[signal.Signals(-failure.status)]
 
 
-def notes_on_crash(judge: Judge) -> Iterator[str]:
+def notes_on_crash(judge: Judge, failure: Outcome) -> Iterator[str]:
+    if sys.platform == "win32" and _NODE_STACK_OVERFLOW in failure.stderr:
+        yield "on Windows, Node has a stack of a few megabytes, so a judge may allow this recursion"
     if isinstance(judge.program, Program) and judge.program.interpreter:
         version = version_of(judge.program.interpreter)
         yield f"it ran with {version}; code that needs a newer version crashes too"

@@ -60,7 +60,7 @@ def diagnosed(report: Report, judge: Judge, evidence: Evidence, *, quick_judge: 
         hints = _hints_on_wrong_answer(judge, evidence, difference, input_hints=input_hints)
     elif failure.verdict == Verdict.RE:
         hints = [*hints_on_crash(judge, failure), *input_hints, *_hints_on_size(evidence)]
-        notes += notes_on_crash(judge)
+        notes += notes_on_crash(judge, failure)
     else:
         limit_hints = hints_on_limits(judge, failure, others_passed=evidence.is_ever_right)
         hints = [*limit_hints, *input_hints]

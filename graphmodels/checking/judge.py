@@ -207,7 +207,7 @@ class Judge:
         """
         if not run.stderr:
             return ""
-        stderr = run.stderr.decode(errors="replace")
+        stderr = _as_text(run.stderr)
         crashed = run.status != 0
         trouble = MACHINE_TROUBLE.search(stderr) if crashed else None
         if trouble:
@@ -242,10 +242,15 @@ def no_route_text(problem: Problem) -> str:
 
 def _output_of(run: Run, expected: str) -> str:
     """Return the output as text. A function that returns 3.0 has answered 3, since 3.0 == 3."""
-    output = run.stdout.decode(errors="replace")
+    output = _as_text(run.stdout)
     if run.returned and ".0" not in expected:
         return _ZERO_FRACTION.sub("", output)
     return output
+
+
+def _as_text(written: bytes) -> str:
+    """Return what a program wrote, with the line ends that it would have had on a judge."""
+    return written.decode(errors="replace").replace("\r\n", "\n")
 
 
 def _output_limit(trial: Trial) -> int:
@@ -253,7 +258,7 @@ def _output_limit(trial: Trial) -> int:
 
 
 def _for_report(output: str, expected: str) -> tuple[str, Cut | None]:
-    """Return the output with Unix line ends, and without its middle if it is far too long."""
+    """Return the output without its middle, if it is far too long."""
     room_for_answer = _OUTPUT_PER_BYTE * len(expected)  # The first wrong word must not be cut.
     half = _KEPT_CHARACTERS // 2
-    return without_middle(output.replace("\r\n", "\n"), head=half + room_for_answer, tail=half)
+    return without_middle(output, head=half + room_for_answer, tail=half)

@@ -9,6 +9,7 @@ import os
 import signal
 import sys
 import warnings
+from pathlib import Path
 from typing import Any
 
 import click
@@ -103,7 +104,16 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A last garbage collection of scipy's objects would take a tenth of the run.
     atexit.register(gc.freeze)
-    cli(prog_name="graphmodels")
+    # On Windows, click would take brackets, % and $ in a file's name for patterns and variables.
+    words = [_with_home_expanded(word) for word in sys.argv[1:]]
+    cli(words, prog_name="graphmodels")
+
+
+def _with_home_expanded(word: str) -> str:
+    """Expand a leading ~ on Windows, whose shells leave that to the program."""
+    if sys.platform == "win32" and word.startswith(("~/", "~\\")):
+        return str(Path(word).expanduser())
+    return word
 
 
 def _escape_unencodable_output() -> None:

@@ -15,7 +15,6 @@ Each mode returns the exit status.
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -40,13 +39,14 @@ from graphmodels.checking.stored import (
 from graphmodels.checking.verdict import Verdict
 from graphmodels.cli.console import colourful, note, progress, say, say_json
 from graphmodels.cli.gradebook import grade
-from graphmodels.cli.next_steps import as_argument, compare_line, say_next_steps
+from graphmodels.cli.next_steps import as_argument, compare_line, say_command, say_next_steps
 from graphmodels.cli.saving import save_counterexample
 from graphmodels.errors import GraphModelsError
 from graphmodels.limits import DEFAULT_CASES
 from graphmodels.problems.problem import Problem
 from graphmodels.problems.registry import get_problem
-from graphmodels.text import plural, shell_line
+from graphmodels.shell import shell_line
+from graphmodels.text import plural
 
 
 @dataclass(frozen=True)
@@ -212,7 +212,7 @@ def _search_for_counterexample(problem: Problem, request: CheckRequest, settings
     if request.as_json:
         replay = None
         if saved:
-            replay = shlex.join(_replay_command(request, settings, saved))
+            replay = shell_line(_replay_command(request, settings, saved))
         compare = compare_line(report, request.problem_name, saved)
         _say_report_as_json(report, saved=saved, replay=replay, compare=compare)
     else:
@@ -221,7 +221,7 @@ def _search_for_counterexample(problem: Problem, request: CheckRequest, settings
             say(f"\nSaved as {saved}, with its .out.")
             say_next_steps(report, request.problem_name, saved)
             say("To replay it:")
-            say(f"  {shell_line(_replay_command(request, settings, saved))}")
+            say_command(_replay_command(request, settings, saved))
     return 0 if report.ok else 1
 
 

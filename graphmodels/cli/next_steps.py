@@ -6,7 +6,7 @@ from pathlib import Path
 
 from graphmodels.checking.report import Report
 from graphmodels.cli.console import say
-from graphmodels.text import shell_line
+from graphmodels.shell import lines_to_paste, shell_line
 
 _DISTANCES_FILE = "distances.csv"
 #: The graph of a larger input may be too large for a page, so it gets a picture.
@@ -24,19 +24,29 @@ def say_next_steps(report: Report, problem_name: str, input_file: str) -> None:
         say("To see it as a picture:")
         view = Path(input_file).with_suffix(".png")
     words = _graph_arguments(problem_name, input_file, case=example.case, part=example.part)
-    say(f"  {shell_line(['graphmodels', 'export', *words, '-o', as_argument(view)])}")
+    say_command(["graphmodels", "export", *words, "-o", as_argument(view)])
 
-    compare = compare_line(report, problem_name, input_file)
+    compare = _compare_command(report, problem_name, input_file)
     if compare and report._distances:
         say(f"To check its distances, make it write them all to {_DISTANCES_FILE}, in this form:")
         for line in [*report._distances.example_lines(), "..."]:
             say(f"  {line}")
         say("Then run this, with --start-value 1 if it gives the start the distance 1:")
-        say(f"  {compare}")
+        say_command(compare)
+
+
+def say_command(words: list[str]) -> None:
+    for line in lines_to_paste(words):
+        say(f"  {line}")
 
 
 def compare_line(report: Report, problem_name: str, input_file: str | None) -> str | None:
     """Return the command that judges a file of distances on the failing input, if there is one."""
+    words = _compare_command(report, problem_name, input_file)
+    return shell_line(words) if words else None
+
+
+def _compare_command(report: Report, problem_name: str, input_file: str | None) -> list[str] | None:
     distances = report._distances
     if input_file is None or distances is None or not distances.can_be_compared:
         return None
@@ -44,7 +54,7 @@ def compare_line(report: Report, problem_name: str, input_file: str | None) -> s
     words += ["--distances", _DISTANCES_FILE]
     if distances.may_stop_at_goal:
         words.append("--stops-at-goal")
-    return shell_line(["graphmodels", "compare", *words])
+    return ["graphmodels", "compare", *words]
 
 
 def _graph_arguments(

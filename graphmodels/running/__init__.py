@@ -14,8 +14,8 @@ guest
 harness
     A guest that reads the input and calls LeetCode's method, for a solution with no main function.
 host
-    A guest that runs a Java, Kotlin or JavaScript solution on many inputs in one process. Such a
-    process is called reused, or warm. Its opposite is a fresh process, which runs one input.
+    A guest that runs a Python, Java, Kotlin or JavaScript solution on many inputs in one process.
+    Such a process is called reused, or warm. Its opposite is a fresh process, which runs one input.
 supervisor
     The guest that starts a solution's processes, measures them, and kills them at the limits.
 template

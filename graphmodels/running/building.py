@@ -18,6 +18,7 @@ from string import Template
 
 from graphmodels.problems.problem import Problem
 from graphmodels.running.confinement import Confinement
+from graphmodels.running.executables import enlarge_stack
 from graphmodels.running.filenames import is_sample, may_be_data
 from graphmodels.running.guests import GUESTS
 from graphmodels.running.missing_dependencies import CannotRun
@@ -59,6 +60,9 @@ class Language:
         The extensions of its source files, in lower case.
     tools
         The names that its compiler or interpreter may have. The first one on the PATH is used.
+    preferred_command
+        Returns the command of a compiler to use in place of the `tools`, or an empty list. It takes
+        whether the code needs LeetCode's harness.
     other_tools
         Any other programs that it runs, which a sandbox must allow.
     build
@@ -75,11 +79,14 @@ class Language:
         `leetcode_method`, which is when the code fails to match one of the two patterns.
     allowance
         Its extra time and memory.
+    caveats
+        Takes the code, and returns notes on how it may behave otherwise here than on a judge.
     """
 
     name: str
     suffixes: tuple[str, ...]
     tools: tuple[str, ...]
+    preferred_command: Callable[[bool], list[str]] = lambda has_harness: []
     other_tools: tuple[str, ...] = ()
     build: Callable[[BuildJob], Program]
     adapt: Callable[[BuildJob, Path, str], str] | None = None
@@ -87,6 +94,7 @@ class Language:
     input_pattern: str
     has_harness: bool = False
     allowance: Allowance = field(default_factory=Allowance)
+    caveats: Callable[[str], list[str]] = lambda code: []
 
     def has_main(self, code: str) -> bool:
         """Return whether the code has an entry point, outside its comments and strings."""
@@ -142,9 +150,15 @@ class BuildJob:
         return self.project.scratch / BUILD
 
     @property
+    def tool_command(self) -> list[str]:
+        """The path of the language's compiler or interpreter, and any options that go with it."""
+        preferred = self.language.preferred_command(self.leetcode_method is not None)
+        return preferred or [self.language.find_tool(*self.language.tools)]
+
+    @property
     def tool(self) -> str:
         """The path of the language's compiler or interpreter."""
-        return self.language.find_tool(*self.language.tools)
+        return self.tool_command[0]
 
     @property
     def leetcode_method(self) -> str | None:
@@ -209,6 +223,7 @@ class BuildJob:
 
 
 def make_executable(binary: Path) -> str:
-    """Mark a file as executable, which a linker in a sandbox cannot do, and return its path."""
-    binary.chmod(stat.S_IRWXU)
+    """Make a compiled program ready to run, and return its path."""
+    binary.chmod(stat.S_IRWXU)  # A linker in a sandbox cannot do that.
+    enlarge_stack(binary)
     return str(binary)

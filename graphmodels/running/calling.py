@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import inspect
 import io
-import signal
 import threading
 import time
 import traceback
@@ -13,6 +12,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from graphmodels.errors import GraphModelsError
+from graphmodels.running.alarm import alarm
 from graphmodels.running.redirection import redirected
 from graphmodels.running.run import GRACE, Request, Run
 
@@ -111,9 +111,9 @@ class _CallTimeout(BaseException):
 def _time_limit(seconds: float) -> Iterator[None]:
     """Raise _CallTimeout in the block after so many seconds of CPU time, or as many of sleep.
 
-    That needs signals, so there is no limit except on POSIX and in the main thread.
+    That needs signals, so there is no limit except in the main thread.
     """
-    if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
+    if threading.current_thread() != threading.main_thread():
         yield
         return
     cpu_start = time.thread_time()
@@ -125,14 +125,8 @@ def _time_limit(seconds: float) -> Iterator[None]:
         if cpu_seconds > seconds or is_asleep:
             raise _CallTimeout
 
-    previous_handler = signal.signal(signal.SIGALRM, raise_if_over)
-    interval = seconds / _CHECKS_PER_LIMIT
-    previous_timer = signal.setitimer(signal.ITIMER_REAL, seconds, interval)
-    try:
+    with alarm(raise_if_over, first=seconds, interval=seconds / _CHECKS_PER_LIMIT):
         yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, *previous_timer)
-        signal.signal(signal.SIGALRM, previous_handler)
 
 
 def _traceback_without_caller(error: Exception) -> str:

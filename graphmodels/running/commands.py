@@ -8,6 +8,7 @@ that is only a LeetCode method gets its harness.
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import subprocess
 from collections.abc import Sequence
@@ -27,7 +28,15 @@ from graphmodels.running.source import follow_links
 from graphmodels.running.toolchains import javascript, jvm, python
 
 #: The language of each interpreter that we know, by its name without a version.
-_INTERPRETERS = {"python": "Python", "pypy": "PyPy", "java": "Java", "node": "JavaScript"}
+_INTERPRETERS = {
+    "python": "Python",
+    "py": "Python",  # the launcher of Windows
+    "pypy": "PyPy",
+    "java": "Java",
+    "node": "JavaScript",
+}
+#: With such a first argument, as in "py -3.11" or "py -V:3.11", the launcher chooses a Python.
+_LAUNCHER_CHOICE = re.compile(r"-([23][\d.]*(-\w+)?|V:.+)")
 _CLASS_PATH_OPTIONS = {"-cp", "-classpath", "--class-path", "-jar"}
 #: Prints where a Python lives, and whether it can be a supervisor. It imports nothing from the
 #: current folder, since it is not confined.
@@ -62,6 +71,7 @@ def command(
     words: Sequence[str], problem: Problem, project: Project, confinement: Confinement
 ) -> Program:
     """Return the program that runs the command `words` in the copy of the project."""
+    words = _without_launcher_choice(words)
     program = _plain_program(words, project, confinement)
     script = _script_of(words, project)
 
@@ -85,6 +95,15 @@ def command(
     return program
 
 
+def _without_launcher_choice(words: Sequence[str]) -> Sequence[str]:
+    """Return a command such as "py -3.11 a.py" with the chosen Python as its first word."""
+    launcher = shutil.which(words[0]) if words[1:] else None
+    is_launcher = launcher is not None and Path(launcher).stem.lower() == "py"
+    if not (is_launcher and _LAUNCHER_CHOICE.fullmatch(words[1])):
+        return words
+    return [_probe_python(str(launcher), words[1]).executable, *words[2:]]
+
+
 def _plain_program(words: Sequence[str], project: Project, confinement: Confinement) -> Program:
     """Return the command as a program, with its paths leading into the copy."""
     name = words[0] if words else ""
@@ -93,7 +112,7 @@ def _plain_program(words: Sequence[str], project: Project, confinement: Confinem
         raise CannotRun(f"no such program as {name!r} is on the PATH")
     path = Path(found)
 
-    name_without_version = path.stem.rstrip("0123456789.")
+    name_without_version = path.stem.lower().rstrip("0123456789.")
     language = _INTERPRETERS.get(name_without_version, "")
     is_given_as_a_path = Path(name).name != name
     is_users_program = is_given_as_a_path and not language
@@ -194,9 +213,10 @@ def _with_class_path(arguments: list[str], project: Project) -> list[str]:
 
 
 def _node_program(program: Program, job: BuildJob) -> Program:
-    """Return the program with LeetCode's harness before its script, if the script needs one."""
+    """Return the program with what its script needs before it, such as LeetCode's harness."""
     node, *arguments = program.argv
-    return replace(program, argv=(node, *javascript.harness_arguments(job), *arguments))
+    before_script = [*javascript.options_for_system(), *javascript.harness_arguments(job)]
+    return replace(program, argv=(node, *before_script, *arguments))
 
 
 def _python_program(program: Program, job: BuildJob | None) -> Program:
@@ -227,10 +247,17 @@ def _python_program(program: Program, job: BuildJob | None) -> Program:
     )
 
 
-def _probe_python(executable: str) -> _ProbedPython:
-    result = subprocess.run([executable, "-c", _PYTHON_PROBE], capture_output=True, text=True)
+def _probe_python(*python_command: str) -> _ProbedPython:
+    result = subprocess.run(
+        [*python_command, "-c", _PYTHON_PROBE],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        env=os.environ | {"PYTHONIOENCODING": "utf-8"},  # Its path may hold any letters.
+        encoding="utf-8",
+        errors="replace",
+    )
     if result.returncode != 0:
-        raise CannotRun(f"{executable!r} does not start: {result.stderr.strip()}")
+        raise CannotRun(f"{' '.join(python_command)!r} does not start: {result.stderr.strip()}")
     # A shim may print lines of its own first.
     real_executable, can_supervise = result.stdout.splitlines()[-2:]
     return _ProbedPython(executable=real_executable, can_supervise=can_supervise == "True")

@@ -64,7 +64,7 @@ def run_compiler(
             return result.stdout.decode(errors="replace")
 
         output = result.stderr or result.stdout
-        errors = output[:_QUOTED_BYTES].decode(errors="replace").rstrip()
+        errors = output[:_QUOTED_BYTES].decode(errors="replace").replace("\r\n", "\n").rstrip()
         _refuse_if_compiler_broke(job, result.returncode, errors)
         _refuse_if_stopped(job, call, errors)
         all_errors.append(errors)

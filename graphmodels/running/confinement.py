@@ -170,6 +170,8 @@ def require_sandbox() -> None:
 
 def missing_protection() -> list[str]:
     """Return a note for the report if this kernel cannot stop every write to the user's files."""
+    if sys.platform != "linux":
+        return ["your files were not protected: only Linux can stop a write outside our copy"]
     if not landlock.version():
         return [
             "your files were not protected: this system has no Landlock (Linux 5.13 or later), "

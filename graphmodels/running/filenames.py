@@ -55,7 +55,7 @@ _NOT_FOUND_MESSAGES = (
     r"ENOENT: .*, open '(.+)'",  # JavaScript
     r"FileNotFoundException: (.+) \(",  # Java
     r"NoSuchFileException: (.+)",  # Java
-    r"open (\S+): no such file",  # Go
+    r"open (\S+): (?:no such file|The system cannot find)",  # Go
 )
 
 
@@ -127,7 +127,9 @@ def _localised_path(text: str, root: Path) -> str:
     path = Path(text)
     is_whole_disk = root == root.parent
     if path.is_relative_to(root) and not is_whole_disk:
-        return "." + text.removeprefix(str(root))
+        # Forward slashes need no escapes in any language, and Windows takes them too.
+        ending = "/" if text.endswith(("/", os.sep)) else ""
+        return "/".join([".", *path.relative_to(root).parts]) + ending
 
     if os.path.exists(path):
         belongs_in_copy = is_data(path) and not is_sample(path, home=root)

@@ -77,15 +77,17 @@ def build(
         language=language,
         problem=problem,
         project=project,
-        confinement=confinement.with_tools([*language.tools, *language.other_tools]),
+        confinement=confinement,
         path=_with_plain_suffix(source.path),
         code=code,
         encoding=encoding,
         input_file=input_file,
     )
+    tools = [*job.tool_command, *language.tools, *language.other_tools]
+    job = replace(job, confinement=confinement.with_tools(tools))
     _adapt_project(job)
     try:
-        return _build_program(job), []
+        return _build_program(job), language.caveats(code)
     except CompileError as error:
         compiler_errors = str(error)
 
@@ -93,7 +95,7 @@ def build(
     program = _build_repaired(job)
     if program is None:
         _raise_explained(job, compiler_errors, damage)
-    return program, [*damage, _REPAIR_WARNING]
+    return program, [*damage, _REPAIR_WARNING, *language.caveats(code)]
 
 
 def _require_language(name: str) -> Language:

@@ -22,7 +22,8 @@ GRACE = 1.5
 MACHINE_TROUBLE = re.compile(
     r"\0trouble: (.*)"
     r"|(No space left on device|Disk quota exceeded|File too large"
-    r"|File size limit exceeded|Killed signal terminated program)"
+    r"|There is not enough space on the disk|File size limit exceeded"
+    r"|Killed signal terminated program)"
 )
 #: The environment variable that names the file with the input.
 INPUT_VARIABLE = "GRAPHMODELS_INPUT"
@@ -33,7 +34,7 @@ class Warmth(IntEnum):
 
     TRACED = -1  # a new process whose use of files is recorded; it is too slow to be judged
     FRESH = 0  # a new process
-    FORKED = 1  # for Python, a fork of a process that has loaded the program's imports
+    FORKED = 1  # for Python on Linux, a fork of a process that has loaded the program's imports
     REUSED = 2  # one process runs many small inputs, each with new globals and streams
 
 

@@ -5,16 +5,19 @@ A runner is slow to start, so each thread keeps its latest one until it is asked
 
 from __future__ import annotations
 
-import os
+import sys
 import threading
 from collections.abc import Callable
 from pathlib import Path
 
 from graphmodels.running.calling import FunctionRunner
-from graphmodels.running.portable_runner import PortableRunner
 from graphmodels.running.run import Program, Runner
-from graphmodels.running.supervised_runner import SupervisedRunner
 from graphmodels.running.worker_folder import WorkerFolder
+
+if sys.platform == "win32":
+    from graphmodels.running.windows.runner import WindowsRunner as ProgramRunner
+else:
+    from graphmodels.running.posix_runner import PosixRunner as ProgramRunner
 
 
 class _LatestRunner(threading.local):
@@ -54,6 +57,4 @@ def _new_runner(program: Program | Callable[..., object], scratch: Path, megabyt
         return FunctionRunner(program)
     if _latest.worker_folder is None or _latest.worker_folder.scratch != scratch:
         _latest.worker_folder = WorkerFolder(scratch)
-    if hasattr(os, "fork"):
-        return SupervisedRunner(program, _latest.worker_folder, megabytes)
-    return PortableRunner(program, _latest.worker_folder)
+    return ProgramRunner(program, _latest.worker_folder, megabytes)

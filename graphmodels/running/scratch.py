@@ -16,6 +16,7 @@ import secrets
 import shutil
 import stat
 import string
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -30,6 +31,8 @@ BUILD = "build"
 
 #: The length of the random end of a new folder's name.
 _RANDOM_LETTERS = 10
+_MAX_REMOVAL_SECONDS = 3
+_REMOVAL_PAUSE_SECONDS = 0.03
 
 
 @contextmanager
@@ -42,9 +45,24 @@ def scratch_folder(parent: Path) -> Iterator[Path]:
         (folder / BUILD).mkdir()
         yield folder
     finally:
-        shutil.rmtree(folder, ignore_errors=True)
-        with suppress(OSError):
-            force_remove(folder)  # whatever a program has made unwritable is still there
+        _remove(folder)
+
+
+def _remove(scratch: Path) -> None:
+    """Remove a scratch folder, as far as that can be done.
+
+    Windows removes nothing that is in use. Workers let go once the template has gone, so the rest
+    is tried again for a while.
+    """
+    deadline = time.monotonic() + _MAX_REMOVAL_SECONDS
+    while True:
+        shutil.rmtree(scratch, ignore_errors=True)
+        for folder in (scratch / TEMPLATE, scratch):
+            with suppress(OSError):
+                force_remove(folder)  # whatever a program has made unwritable is still there
+        if not scratch.exists() or time.monotonic() > deadline:
+            return
+        time.sleep(_REMOVAL_PAUSE_SECONDS)
 
 
 def new_private_folder(parent: Path) -> Path:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 from graphmodels.running.missing_dependencies import CannotRun
@@ -40,6 +41,7 @@ def version_of(tool: str) -> str:
     # A warning may hold the version of something else.
     lines = [line for line in output.splitlines() if "warning" not in line]
     number = _VERSION_NUMBER.search("\n".join(lines))
+    shown_name = path.stem if sys.platform == "win32" else path.name
     if number is None:
-        return path.name
-    return f"{path.name} {number[0]}"
+        return shown_name
+    return f"{shown_name} {number[0]}"

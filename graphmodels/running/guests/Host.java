@@ -29,13 +29,12 @@ import java.util.Map;
  * <p>Each run has new streams and a new class loader, and so new static state. The loader turns the
  * program's calls of System.exit into calls of {@link #exit}, which ends only the run.
  *
- * <p>After a clean run, the host writes a byte to file descriptor 4. It then waits for a byte on
- * file descriptor 3, which says that the next input is in place. After a run that ends badly or
- * leaves something behind, the JVM ends with the status that the program would have had.
+ * <p>supervisor_protocol.py describes the two pipes. After a run that ends badly or leaves something
+ * behind, the JVM ends with the status that the program would have had.
  */
 public final class Host {
-    private static final String GO_PIPE = "/proc/self/fd/3";
-    private static final String DONE_PIPE = "/proc/self/fd/4";
+    private static final String GO_PIPE = System.getenv("GRAPHMODELS_GO_PIPE");
+    private static final String DONE_PIPE = System.getenv("GRAPHMODELS_DONE_PIPE");
     private static final int WATCH_INTERVAL_MILLISECONDS = 50;
     private static final long NO_RUN = -1;
     private static final int MAX_THREADS_LISTED = 256;

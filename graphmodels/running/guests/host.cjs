@@ -6,17 +6,16 @@
 // imports ES modules of its own, which only fresh_modules.mjs can load anew, or else "unhooked".
 //
 // Each run has a new stdin, loads the project's modules anew, and is over when the event loop is
-// empty. The host then writes a byte to DONE_PIPE, and waits for a byte on GO_PIPE, which says that
-// the next input is in place. After a run that ends badly, the process ends with the status that
-// the program would have had.
+// empty. supervisor_protocol.py describes the two pipes. After a run that ends badly, the process
+// ends with the status that the program would have had.
 "use strict";
 const fs = require("fs");
 const Module = require("module");
 const { pathToFileURL } = require("url");
 
 const STDIN = 0;
-const GO_PIPE = 3;
-const DONE_PIPE = 4;
+const GO_PIPE = fs.openSync(process.env.GRAPHMODELS_GO_PIPE, fs.constants.O_RDONLY);
+const DONE_PIPE = fs.openSync(process.env.GRAPHMODELS_DONE_PIPE, fs.constants.O_WRONLY);
 // Thrown to unwind the stack of a program that calls process.exit.
 const EXIT_SIGNAL = new Error("process.exit");
 // Programs add their own properties to these, and each run must start without them.

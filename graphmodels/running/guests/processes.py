@@ -1,4 +1,4 @@
-"""Measure and kill a program's processes. Most of this needs Linux's /proc."""
+"""Measure and kill a program's processes, on Linux and macOS."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ import resource
 import signal
 import time
 from pathlib import Path
+from typing import Protocol
 
 PR_SET_CHILD_SUBREAPER = 36  # from prctl(2)
 
@@ -30,13 +31,26 @@ KILL_ATTEMPTS = 1000
 KILL_PAUSE_SECONDS = 0.001
 
 
+class ProcessTable(Protocol):
+    """Tells what the system knows about running processes."""
+
+    def descendants(self, pid: int) -> list[int]:
+        """Return the processes below `pid`."""
+
+    def seconds_and_megabytes(self, pids: list[int]) -> tuple[float, float]:
+        """Return the CPU time that these processes have used, and the memory that they hold now."""
+
+    def is_busy(self, pid: int) -> bool:
+        """Return whether a thread of the process is known to run, or to wait for a core or disk."""
+
+
 def adopt_orphans() -> None:
     """On Linux, become the parent of daemons that leave the program's process group."""
     with contextlib.suppress(AttributeError):  # other systems have no prctl
         ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
-def kill_all(group: int) -> None:
+def kill_all(group: int, table: ProcessTable) -> None:
     """Kill the program's process group, and every process that was adopted from it."""
     with contextlib.suppress(ProcessLookupError, PermissionError):
         os.killpg(group, signal.SIGKILL)
@@ -44,50 +58,73 @@ def kill_all(group: int) -> None:
         for _ in range(KILL_ATTEMPTS):
             ended_pid, _status = os.waitpid(-1, os.WNOHANG)
             if not ended_pid:
-                kill_descendants()
+                kill_descendants(table)
                 time.sleep(KILL_PAUSE_SECONDS)
 
 
-def kill_descendants() -> None:
-    for pid in descendants(os.getpid()):
+def kill_descendants(table: ProcessTable) -> None:
+    for pid in table.descendants(os.getpid()):
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.kill(pid, signal.SIGKILL)
 
 
-def descendants(pid: int) -> list[int]:
-    """Return the processes below `pid`. Where there is no /proc, the list is empty."""
-    children: list[int] = []
-    try:
-        for thread in Path(f"/proc/{pid}/task").iterdir():
-            children += map(int, (thread / "children").read_bytes().split())
-    except OSError:
-        return []
-    found = list(children)
-    for child in children:
-        found += descendants(child)
-    return found
+class ProcTable:
+    """Reads Linux's /proc. It needs no library, since it may run under the user's own Python."""
+
+    def descendants(self, pid: int) -> list[int]:
+        children: list[int] = []
+        try:
+            for thread in Path(f"/proc/{pid}/task").iterdir():
+                children += map(int, (thread / "children").read_bytes().split())
+        except OSError:
+            return []
+        found = list(children)
+        for child in children:
+            found += self.descendants(child)
+        return found
+
+    def seconds_and_megabytes(self, pids: list[int]) -> tuple[float, float]:
+        ticks = 0
+        pages = 0
+        for pid in pids:
+            fields = stat_fields(f"/proc/{pid}")
+            ticks += sum(map(int, fields[CPU_TICKS]))
+            pages += int(fields[RESIDENT_PAGES])
+        seconds = ticks / os.sysconf("SC_CLK_TCK")
+        megabytes = pages * resource.getpagesize() / MEGABYTE
+        return seconds, megabytes
+
+    def is_busy(self, pid: int) -> bool:
+        try:
+            threads = Path(f"/proc/{pid}/task").iterdir()
+            return any(stat_fields(thread)[STATE] in BUSY_STATES for thread in threads)
+        except OSError:
+            return False
 
 
-def seconds_and_megabytes(pids: list[int]) -> tuple[float, float]:
-    """Return the CPU time that these processes have used, and the memory that they hold now."""
-    ticks = 0
-    pages = 0
-    for pid in pids:
-        fields = stat_fields(f"/proc/{pid}")
-        ticks += sum(map(int, fields[CPU_TICKS]))
-        pages += int(fields[RESIDENT_PAGES])
-    seconds = ticks / os.sysconf("SC_CLK_TCK")
-    megabytes = pages * resource.getpagesize() / MEGABYTE
-    return seconds, megabytes
+class PsutilTable:
+    """Asks psutil, on a system that has no /proc. Linux installs graphmodels without psutil."""
 
+    def descendants(self, pid: int) -> list[int]:
+        import psutil
 
-def is_busy(pid: int) -> bool:
-    """Return whether any thread of the process runs, or waits only for a core or the disk."""
-    try:
-        threads = Path(f"/proc/{pid}/task").iterdir()
-        return any(stat_fields(thread)[STATE] in BUSY_STATES for thread in threads)
-    except OSError:
-        return False
+        return [child.pid for child in psutil.Process(pid).children(recursive=True)]
+
+    def seconds_and_megabytes(self, pids: list[int]) -> tuple[float, float]:
+        import psutil
+
+        seconds = 0.0
+        resident_bytes = 0
+        for pid in pids:
+            with contextlib.suppress(psutil.Error):  # it has just ended
+                process = psutil.Process(pid)
+                times = process.cpu_times()
+                seconds += times.user + times.system
+                resident_bytes += process.memory_info().rss
+        return seconds, resident_bytes / MEGABYTE
+
+    def is_busy(self, pid: int) -> bool:
+        return False  # macOS calls a sleeping process "running" too.
 
 
 def stat_fields(folder: Path | str) -> list[bytes]:

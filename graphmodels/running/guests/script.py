@@ -1,8 +1,10 @@
-"""Run a Python script inside a fork of the supervisor, as if its interpreter had just started.
+"""Python's host: run a script many times in one process, as if its interpreter had just started.
 
-The supervisor compiles the script and loads its imports once, so that no run pays for that. One
-fork may then run the script many times. Each run gets new globals and streams, and what it changed
-in the interpreter is undone as far as possible.
+The script is compiled and its imports are loaded once, so that no run pays for that. Each run gets
+new globals and streams, and what it changed in the interpreter is undone as far as possible.
+
+On Linux this runs in a fork of the supervisor (program_starter.py), and elsewhere in a new
+interpreter (host.py).
 """
 
 from __future__ import annotations
@@ -15,58 +17,83 @@ import io
 import os
 import sys
 import types
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-if TYPE_CHECKING:
-    from graphmodels.running.guests.supervisor_protocol import SupervisorSettings
+if TYPE_CHECKING or __package__:
+    from graphmodels.running.guests import supervisor_protocol as protocol
+else:
+    import supervisor_protocol as protocol
+
+#: Those of stdin, stdout and stderr.
+STANDARD_DESCRIPTORS = (0, 1, 2)
 
 
 class Script:
-    """A compiled script. `startup_modules` are the modules that a fresh interpreter has loaded.
+    """A compiled script. `argv` is its file and its arguments.
 
-    Its `code` is None if it has a syntax error, which is left for a fresh interpreter to report.
+    `module_path` are the folders of its project in which it finds modules, and `workspace_root` is
+    the folder that holds the project. `startup_modules` are the modules that a fresh interpreter
+    has loaded. A script that does not compile raises SyntaxError.
     """
 
-    def __init__(self, settings: SupervisorSettings, startup_modules: set[str]) -> None:
-        assert settings.script
-        self.file = settings.script
-        self.argv = settings.argv[1:]
-        self.working_folder = settings.working_folder
-        self.workspace_root: str = settings.workspace["root"]
-        # The script's folder replaces the supervisor's, which is the first entry of sys.path.
-        self.module_path = [str(Path(self.file).parent), *settings.module_path, *sys.path[1:]]
+    def __init__(
+        self,
+        argv: Sequence[str],
+        *,
+        module_path: Sequence[str],
+        workspace_root: str,
+        startup_modules: set[str],
+    ) -> None:
+        self.argv = argv
+        self.file = argv[0]
+        self.code = compile(Path(self.file).read_bytes(), self.file, "exec", dont_inherit=True)
+        # A module's description spells a path as repr() does, which doubles each backslash.
+        self.spelled_root = repr(workspace_root)[1:-1]
+        # The script's folder replaces ours, which is the first entry of sys.path.
+        self.module_path = [str(Path(self.file).parent), *module_path, *sys.path[1:]]
         self.recursion_limit = sys.getrecursionlimit()
-
-        # The supervisor still uses the hidden modules, so they are kept alive here.
+        # We still use the hidden modules, so they are kept alive here.
         self.hidden_modules = hide_modules(keep=startup_modules)
-        # In a sandbox, nothing that the program names may run before its fork is isolated.
-        if not settings.sandbox:
-            import_all(settings.imports)
-
-        self.code: types.CodeType | None = None
-        with contextlib.suppress(SyntaxError):
-            self.code = compile(Path(self.file).read_bytes(), self.file, "exec", dont_inherit=True)
 
     def preload(self, packages: Iterable[str]) -> None:
         """Import the packages, and note the state to restore after each run.
 
-        Call this in the fork, before its first run.
+        Call this in the process that will run the script, before its first run.
         """
         sys.path[:] = self.module_path
         import_all(packages)
+        self.working_folder = Path.cwd()
         self.first_environment = dict(os.environ)
         self.first_encoded_environment = dict(encoded_environment())
         self.first_builtins = dict(vars(builtins))
         gc.freeze()  # otherwise the collection after each run would walk through those packages
+
+    def serve(self) -> int:
+        """Run the script on one input after another, as supervisor_protocol.py describes.
+
+        Return the exit status of the first run that fails, or 0 once the supervisor has left.
+        """
+        go = os.open(os.environ[protocol.GO_VARIABLE], os.O_RDONLY)
+        done = os.open(os.environ[protocol.DONE_VARIABLE], os.O_WRONLY)
+        spares = {descriptor: os.dup(descriptor) for descriptor in STANDARD_DESCRIPTORS}
+        while True:
+            status, packages = self.run()
+            if status:
+                return status
+            for descriptor, spare in spares.items():
+                os.dup2(spare, descriptor)  # the run may have closed it
+            os.write(done, b"." + " ".join(packages).encode())
+            has_next_input = os.read(go, 1)
+            if not has_next_input:
+                return 0
 
     def run(self) -> tuple[int, set[str]]:
         """Run the script once.
 
         Return its exit status, and the installed packages from which it loaded a module.
         """
-        assert self.code
         main = self._new_main_module()
         self._reset_interpreter()
         streams = new_standard_streams()
@@ -111,7 +138,7 @@ class Script:
         packages = set()
         for name in names:
             spec = getattr(sys.modules[name], "__spec__", None)
-            if self.workspace_root in repr(spec):
+            if self.spelled_root in repr(spec):
                 del sys.modules[name]
             else:
                 package, _, _ = name.partition(".")
@@ -153,7 +180,7 @@ def import_all(names: Iterable[str]) -> None:
 
 
 def encoded_environment() -> Any:
-    """Return the dict of bytes behind os.environ, which is quick to compare."""
+    """Return the plain dict behind os.environ, which is quick to compare."""
     return vars(os.environ)["_data"]
 
 

@@ -1,256 +1,136 @@
-"""A small process that runs one program again and again under limits. POSIX only.
+"""Run one program again and again under limits, each time in a clean folder.
 
-It is run as a script, and imports nothing of graphmodels but its neighbours, for three reasons:
-
-- A small process forks quickly.
-- A child's peak memory starts from its parent's.
-- If the checker dies, however abruptly, this process sees its pipe close and kills the program.
-
-It is confined like the program, so a link that the program leaves behind cannot lead it to the
-user's files.
-
-supervisor_protocol.py describes its messages. For each run, program_starter.py starts the program,
-and run_monitor.py collects its output and holds it to the limits.
+This is the same on every system. A supervisor is given the function that starts a `Child`, which
+is in program_starter.py for Linux and macOS, and in running/windows/child.py for Windows.
 """
 
-# ruff: noqa: E402
 from __future__ import annotations
 
-import sys
-
-#: The modules that a fresh interpreter has loaded. They must be noted before any other import.
-STARTUP_MODULES = set(sys.modules)
-
-import contextlib
-import gc
-import marshal
 import os
-import select
-import signal
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING or __package__:
-    from graphmodels.running.guests import (
-        processes,
-        program_starter,
-        run_monitor,
-        script,
-        supervisor_protocol as protocol,
-        workspace,
-    )
+    from graphmodels.running.guests import run_monitor, supervisor_protocol as protocol
+    from graphmodels.running.guests.workspace import Workspace
 else:
-    import processes
-    import program_starter
     import run_monitor
-    import script
     import supervisor_protocol as protocol
-    import workspace
 
-STDIN = 0
-STDOUT = 1
-#: How often an idle supervisor looks whether its scratch folder is still there.
-IDLE_POLL_SECONDS = 0.1
-#: A reused process is replaced once it holds more than this share of the memory limit.
+#: A host is replaced once it holds more than this share of the memory limit.
 REUSE_MEMORY_SHARE = 0.7
-#: The system counts peak memory in bytes on macOS, and in kilobytes elsewhere.
-MAXRSS_PER_MEGABYTE = 1 << 20 if sys.platform == "darwin" else 1 << 10
-
-
-def main() -> None:
-    try:
-        supervisor = Supervisor()
-    except OSError as error:
-        os.write(STDOUT, marshal.dumps(str(error)))
-    else:
-        supervisor.serve()
+#: Without this flag, Windows would change the line ends of what is written.
+BINARY = getattr(os, "O_BINARY", 0)
 
 
 class Supervisor:
-    """Answers the checker's requests for runs. `child` is the program's process, if any.
+    """Makes the runs of one program. `child` is the program's process, if there is one.
 
-    Only a reused process lives on between runs. Its supervisor gets no requests of another kind.
+    Only a host lives on between runs. Its supervisor gets no requests of another kind.
+
+    `start_child` takes a way to start, the descriptor of the input, and the packages to preload.
+    `raise_if_cancelled` is called now and then during a run.
     """
 
-    def __init__(self) -> None:
-        self.requests = os.fdopen(os.dup(STDIN), "rb")
-        self.replies = os.fdopen(os.dup(STDOUT), "wb")
-        self.settings = protocol.SupervisorSettings(**marshal.load(self.requests))
-        self.input = os.open(self.settings.input_file, os.O_RDWR)
-        self.workspace = workspace.Workspace(**self.settings.workspace)
+    def __init__(
+        self,
+        settings: protocol.SupervisorSettings,
+        workspace: Workspace,
+        *,
+        start_child: Callable[[int, int, Iterable[str]], run_monitor.Child],
+        raise_if_cancelled: Callable[[], None],
+    ) -> None:
+        self.settings = settings
+        self.workspace = workspace
+        self.start_child = start_child
+        self.raise_if_cancelled = raise_if_cancelled
+        #: The program's stdin. It shares this descriptor's position in the file.
+        self.input = os.open(settings.input_file, os.O_RDWR | BINARY)
         self.child: run_monitor.Child | None = None
-
-        environment = {**os.environ, **self.settings.extra_environment}
-        processes.adopt_orphans()
-        python_script = None
-        if self.settings.script:
-            python_script = script.Script(self.settings, STARTUP_MODULES)
-        self.starter = program_starter.ProgramStarter(self.settings, environment, python_script)
-
-        self.wakeup = wakeup_pipe()
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        gc.freeze()  # otherwise a child's garbage collections would copy every page
-        self._reply("")
-
-    def serve(self) -> None:
-        """Answer requests until the checker closes the pipe or removes the scratch folder."""
-        try:
-            while self._scratch_folder_exists():
-                readable, _, _ = select.select([self.requests], [], [], IDLE_POLL_SECONDS)
-                if not readable:
-                    continue
-                request = marshal.load(self.requests)
-                try:
-                    reply = self.run(*request)
-                except OSError as error:
-                    reply = reply_for_trouble(error)
-                self._reply(reply)
-        finally:
-            self._kill_child()
+        #: The CPU time of the child's finished runs.
+        self.earlier_seconds = 0.0
+        self.packages_to_preload = set(settings.imports)
 
     def run(self, data: bytes, seconds: float, max_output: int, start_mode: int) -> tuple[Any, ...]:
         """Run the program on the input `data`, and return the fields of a `run.Run`."""
         self._write_input(data)
         self.workspace.prepare(data)
-        self._resume_child()
-        child = self.child or self._start_child(start_mode)
-
         monitor = run_monitor.RunMonitor(
-            child,
-            requests=self.requests.fileno(),
-            wakeup=self.wakeup,
+            self._running_child(start_mode),
+            earlier_seconds=self.earlier_seconds,
             allowed_seconds=self.settings.grace * seconds,
             max_output=max_output,
             memory_limit=self.settings.megabytes,
         )
-        ending = monitor.wait()
-        if ending.packages:
-            self._note_packages(child, ending.packages)
-        monitor.read_remaining_output()
-        seconds_used, megabytes = measure(child, ending)
-
-        has_exited = ending.usage is not None
-        is_too_large = megabytes > REUSE_MEMORY_SHARE * self.settings.megabytes
-        if has_exited or not child.is_reusable or is_too_large:
-            self._kill_child()
+        ending = monitor.wait(self.raise_if_cancelled)
+        seconds_used = ending.usage.seconds - self.earlier_seconds
+        self._keep_or_kill_child(ending)
 
         # One byte more than is allowed shows the checker that there was too much.
         bytes_kept = max_output + 1
-        stdout = self.workspace.answer(bytes(monitor.stdout), bytes_kept)
-        stderr = bytes(monitor.stderr)[-run_monitor.STDERR_BYTES_KEPT :]
-        log = bytes(monitor.log)
+        output = monitor.output
         written = self.workspace.written_files() if start_mode == protocol.TRACED else ()
         return (
-            stdout,
-            stderr,
-            ending.exit_code,
+            self.workspace.answer(bytes(output.stdout), bytes_kept),
+            bytes(output.stderr),
+            ending.status or 0,
             seconds_used,
-            megabytes,
+            ending.usage.megabytes,
             ending.stopped,
-            log,
+            bytes(output.log),
             written,
         )
 
-    def _scratch_folder_exists(self) -> bool:
-        """Return whether the input file, which lies in that folder, still has a name."""
-        return os.fstat(self.input).st_nlink > 0
-
-    def _reply(self, message: Any) -> None:
-        marshal.dump(message, self.replies)
-        self.replies.flush()
+    def close(self) -> None:
+        self._kill_child()
+        os.close(self.input)
 
     def _write_input(self, data: bytes) -> None:
         """Replace the content of the program's stdin, and rewind it."""
+        os.lseek(self.input, 0, os.SEEK_SET)
         written = 0
         while written < len(data):  # a full disk takes some bytes, and fails only the next write
-            written += os.pwrite(self.input, data[written:], written)
+            written += os.write(self.input, data[written:])
         has_old_tail = os.lseek(self.input, 0, os.SEEK_END) > len(data)
         if has_old_tail:  # truncating is slow, even where it cuts nothing off
             os.ftruncate(self.input, len(data))
         os.lseek(self.input, 0, os.SEEK_SET)
 
-    def _resume_child(self) -> None:
-        """Tell the reused process, if there is one, that its next input is ready."""
-        if self.child is None:
-            return
-        try:
-            os.write(self.child.go, b".")
-        except BrokenPipeError:  # something that the last run left behind has ended the process
-            self._kill_child()
-
-    def _start_child(self, start_mode: int) -> run_monitor.Child:
-        # Of each pipe, we keep one end, and the program gets the other ("its") end. Every child has
-        # `done` and `go`, so that all are followed alike, but only a reused one gets their ends.
-        stdout, its_stdout = os.pipe()
-        stderr, its_stderr = os.pipe()
-        done, its_done = os.pipe()
-        its_go, go = os.pipe()
-        log = None
-        its_pipes = [its_stdout, its_stderr]
-        if start_mode == protocol.REUSED:
-            its_pipes += [its_go, its_done]
-        elif start_mode == protocol.TRACED:
-            log, its_log = os.pipe()
-            its_pipes.append(its_log)
-
-        os.chdir(self.settings.working_folder)
-        pid = self.starter.start(start_mode, descriptors=[self.input, *its_pipes])
-        self.child = run_monitor.Child(pid, stdout=stdout, stderr=stderr, log=log, done=done, go=go)
-        for pipe in {*its_pipes, its_go, its_done}:
-            os.close(pipe)
+    def _running_child(self, start_mode: int) -> run_monitor.Child:
+        """Let the host go on, or else start a new process."""
+        if self.child is not None and self.child.resume():
+            return self.child
+        self._kill_child()  # Something that the last run left behind may have ended the host.
+        self.child = self.start_child(start_mode, self.input, self.packages_to_preload)
         return self.child
 
-    def _note_packages(self, child: run_monitor.Child, names: bytes) -> None:
-        """Take note of the installed packages from which a run of a Python program has loaded.
+    def _keep_or_kill_child(self, ending: run_monitor.RunEnding) -> None:
+        """Keep a host only if its next run would be like a run in a fresh process."""
+        # A later run could use the modules that this one has loaded, without importing them. The
+        # next host loads their packages first, but none of the optional submodules.
+        new_packages = ending.message.removeprefix(b".").decode(errors="replace").split()
+        self.packages_to_preload.update(new_packages)
 
-        A later run could use those modules without importing them, so the process is replaced.
-        The next one loads the packages first, but none of their optional submodules.
-        """
-        self.starter.packages_to_preload.update(names.decode(errors="replace").split())
-        child.is_reusable = False
+        has_exited = ending.status is not None
+        is_too_large = ending.usage.megabytes > REUSE_MEMORY_SHARE * self.settings.megabytes
+        if has_exited or new_packages or is_too_large:
+            self._kill_child()
+        else:
+            self.earlier_seconds = ending.usage.seconds
 
     def _kill_child(self) -> None:
         """Kill the program's process, if there is one, and all that it has started."""
-        if self.child is None:
-            return
-        processes.kill_all(self.child.pid)
-        self.child.close_pipes()
+        if self.child is not None:
+            self.child.close()
         self.child = None
-
-
-def wakeup_pipe() -> int:
-    """Return a pipe that becomes readable when a child exits.
-
-    With it, one select() can wait both for a program's output and for its exit.
-    """
-    read_end, write_end = os.pipe()
-    os.set_blocking(write_end, False)
-    signal.set_wakeup_fd(write_end, warn_on_full_buffer=False)
-    signal.signal(signal.SIGCHLD, lambda *_: None)  # only a signal with a handler writes to it
-    return read_end
-
-
-def measure(child: run_monitor.Child, ending: run_monitor.RunEnding) -> tuple[float, float]:
-    """Return the CPU seconds and the megabytes of a run, and update the child's total time."""
-    seconds_before = child.total_seconds
-    if ending.usage is None:
-        child.total_seconds, megabytes = processes.seconds_and_megabytes([child.pid])
-    else:
-        child.total_seconds = ending.usage.ru_utime + ending.usage.ru_stime
-        megabytes = ending.usage.ru_maxrss / MAXRSS_PER_MEGABYTE
-    return child.total_seconds - seconds_before, megabytes
+        self.earlier_seconds = 0.0
 
 
 def reply_for_trouble(error: OSError) -> tuple[Any, ...]:
     """Return the fields of a `run.Run` that could not be made, through no fault of the program."""
     stdout = b""
     stderr = protocol.TROUBLE + str(error).encode()
-    exit_code = 1
+    status = 1
     seconds = 0
     megabytes = 0
-    return stdout, stderr, exit_code, seconds, megabytes
-
-
-if __name__ == "__main__":
-    with contextlib.suppress(EOFError, BrokenPipeError):  # the checker has closed its pipes
-        main()
-    os._exit(0)
+    return stdout, stderr, status, seconds, megabytes

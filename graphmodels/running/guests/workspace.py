@@ -1,7 +1,8 @@
 """The folder that a program runs in. Before every case, it is made equal to its template again.
 
 A file counts as unchanged if its mode, size and time of change are as we left them, so no content
-is compared. On Linux even that look is skipped, unless the kernel has reported a change.
+is compared. On Linux and Windows even that look is skipped, unless the system has reported a
+change.
 """
 
 from __future__ import annotations
@@ -12,8 +13,9 @@ import os
 import shutil
 import stat
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import Protocol
 
 #: A copy is dated an hour before its original. Any write dates it to the present, so the write
 #: shows even where the clock of the file system is coarse.
@@ -30,12 +32,26 @@ _ANY_CHANGE = _IN_MODIFY | _IN_ATTRIB | _IN_CLOSE_WRITE | _IN_MOVE | _IN_CREATE 
 _READ_BYTES = 1 << 16
 
 
+class Watcher(Protocol):
+    """Tells whether anything has changed in some folders."""
+
+    def add(self, folder: Path) -> None:
+        """Watch what lies directly in this folder."""
+
+    def saw_a_change(self) -> bool:
+        """Return whether anything may have changed since the last call."""
+
+    def close(self) -> None: ...
+
+
 class Workspace:
     """A private copy of the folder `template`, at `root`.
 
     Each case's input is written to the files `inputs`. If there is an `output` file, it holds the
     program's answer. These are paths from the root, and what the template has there is left out.
     A program that `may_print_instead` answers on stdout whenever it does not make that file.
+
+    `new_watcher` makes a watcher for the root, on a system where `ChangeWatcher` cannot ask.
     """
 
     def __init__(
@@ -45,6 +61,8 @@ class Workspace:
         inputs: Sequence[str],
         output: str | None,
         may_print_instead: bool = False,
+        *,
+        new_watcher: Callable[[Path], Watcher] | None = None,
     ) -> None:
         self.template = Path(template)
         self.root = Path(root)
@@ -55,8 +73,13 @@ class Workspace:
         #: original. A folder comes before those inside it, so it is restored before them.
         self.expected: dict[Path, dict[str, os.stat_result]] = {}
         self._record_expected(self.root)
-        self.watcher = ChangeWatcher()
-        self._restore()
+        self.watcher = new_watcher(self.root) if new_watcher else ChangeWatcher()
+        try:
+            self._restore()
+        except OSError:
+            self.watcher.close()
+            raise
+        self.watcher.saw_a_change()  # discards the changes that we have just made
 
     def prepare(self, data: bytes) -> None:
         """Undo all that the last case did, and write the next one's input."""
@@ -121,11 +144,11 @@ class Workspace:
 
     def _is_unchanged(self, entry: os.DirEntry[str], original: os.stat_result) -> bool:
         if stat.S_ISDIR(original.st_mode):
-            return entry.is_dir(follow_symlinks=False)
+            return _is_real_folder(entry.stat(follow_symlinks=False))
         if stat.S_ISLNK(original.st_mode):
             path = Path(entry)
             return entry.is_symlink() and path.readlink() == self._original_of(path).readlink()
-        copy = entry.stat(follow_symlinks=False)
+        copy = os.lstat(entry)  # On Windows, what the entry itself says may be out of date.
         return (
             copy.st_mode == original.st_mode
             and copy.st_size == original.st_size
@@ -139,7 +162,10 @@ class Workspace:
         elif stat.S_ISLNK(original.st_mode):
             path.symlink_to(self._original_of(path).readlink())
         else:
-            shutil.copy(self._original_of(path), path)
+            # shutil.copy would look at both files several times, which is slow on Windows.
+            with self._original_of(path).open("rb") as source, path.open("wb") as copy:
+                shutil.copyfileobj(source, copy)
+            path.chmod(stat.S_IMODE(original.st_mode))
             backdated = original.st_mtime_ns - _BACKDATING_NS
             os.utime(path, ns=(backdated, backdated))
 
@@ -158,7 +184,6 @@ class ChangeWatcher:
             self.events = self.libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC)
 
     def add(self, folder: Path) -> None:
-        """Watch what lies directly in this folder."""
         if self.events < 0:
             return
         watch = self.libc.inotify_add_watch(self.events, os.fsencode(folder), _ANY_CHANGE)
@@ -166,7 +191,6 @@ class ChangeWatcher:
             self.close()
 
     def saw_a_change(self) -> bool:
-        """Return whether anything may have changed since the last call."""
         if self.events < 0:
             return True
         changed = False
@@ -185,10 +209,18 @@ class ChangeWatcher:
 
 def force_remove(path: Path) -> None:
     """Remove a file or a folder, even if a program has taken away the permission to do so."""
-    if path.is_symlink() or not path.is_dir():
-        path.unlink()
+    status = path.lstat()
+    if _is_real_folder(status):
+        path.chmod(stat.S_IRWXU)
+        for child in list(path.iterdir()):
+            force_remove(child)
+        path.rmdir()
         return
-    path.chmod(stat.S_IRWXU)
-    for child in list(path.iterdir()):
-        force_remove(child)
-    path.rmdir()
+    if sys.platform == "win32" and stat.S_ISREG(status.st_mode):
+        path.chmod(stat.S_IWRITE)  # Windows does not remove a read-only file.
+    path.unlink()
+
+
+def _is_real_folder(status: os.stat_result) -> bool:
+    """Return whether this is a folder, and not one of Windows' junctions, which link to one."""
+    return stat.S_ISDIR(status.st_mode) and not getattr(status, "st_reparse_tag", 0)

@@ -30,6 +30,8 @@ from graphmodels.running.missing_dependencies import CannotRun
 from graphmodels.running.project import Project
 from graphmodels.running.run import Program
 from graphmodels.running.scratch import BUILT, TEMPLATE
+from graphmodels.running.source import masked
+from graphmodels.running.toolchains import c_compilers
 
 #: The `Program.language` of LeetCode's C++. The sanitizer about doubles its time and its memory.
 SANITIZED_CPP = "C++ with AddressSanitizer"
@@ -52,6 +54,11 @@ _FOR_CRASHES = [
 ]
 _SANITIZED_NAME = "sanitized.exe"
 
+#: This holds a <bits/stdc++.h>, for a compiler that has none.
+_SPARE_HEADERS = GUESTS / "include"
+#: A static program needs these. On Windows, the C library is part of the system.
+_STATIC_LIBRARIES = ("libstdc++.a",) if sys.platform == "win32" else ("libc.a", "libstdc++.a")
+
 _C_STANDARDS = ("gnu11",)
 #: Tried in turn, since judges offer them all. In C++14 a global `size` clashes with nothing.
 _CPP_STANDARDS = ("gnu++20", "gnu++17", "gnu++14", "gnu++2b", "gnu++11")
@@ -63,6 +70,8 @@ _READS_INPUT = r"\bcin\s*(>>|\.(get|read|rdbuf))|getline|scanf|getchar|fread|fge
 _INCLUDE = re.compile(
     r'(?m)^[ \t]*#[ \t]*include[ \t]*(?:"(?P<quoted>[^"]+)"|<(?P<angled>[^>]+/[^>]+|[^>]+\.hpp)>)'
 )
+#: The type long, but neither long long nor long double.
+_PLAIN_LONG = re.compile(r"(?<!long )\blong\b(?!\s+(long|double)\b)")
 _INT_MAX = 2**31 - 1
 
 
@@ -97,7 +106,8 @@ class _CCompiler:
 
 
 def _build(job: BuildJob, standards: Sequence[str]) -> Program:
-    command = [job.tool, "-O2", "-w", "-DONLINE_JUDGE", "-DBOJ"]
+    command = [*job.tool_command, "-O2", "-w", "-DONLINE_JUDGE", "-DBOJ"]
+    command += ["-idirafter", str(_SPARE_HEADERS)]
     if job.leetcode_method:
         job.project.write(job.path, job.code + _harness(job))
         command += ["-include", str(GUESTS / "leetcode.hpp")]
@@ -150,11 +160,12 @@ def _build_with_sanitizer(job: BuildJob, compiler: _CCompiler) -> Program:
 def _static_options(job: BuildJob) -> list[str]:
     """Return the option to link statically, as BOJ does, where that is possible.
 
-    A small C++ program then starts in half the time.
+    A small C++ program then starts in half the time. On Windows, it also cannot meet the libraries
+    of another compiler on the PATH.
     """
-    for library in ("libc.a", "libstdc++.a"):
+    for library in _STATIC_LIBRARIES:
         # The compiler prints the whole path of a library that it has, and else only the name.
-        location = run_compiler(job, [job.tool, f"-print-file-name={library}"]).strip()
+        location = run_compiler(job, [*job.tool_command, f"-print-file-name={library}"]).strip()
         if not Path(location).is_absolute():
             return []
     if "<thread>" in job.code:  # With an older glibc, std::thread fails in a static program.
@@ -263,10 +274,31 @@ def _type_of(example: object, integer_type: str) -> str:
     return integer_type
 
 
+def _preferred_command(variable: str, gcc_name: str, has_harness: bool) -> list[str]:
+    chosen = c_compilers.chosen_by_user(variable)
+    # LeetCode's code is built with a sanitizer, which Homebrew's GCC lacks on most Macs.
+    if chosen or has_harness:
+        return chosen
+    gcc = c_compilers.homebrew_gcc(gcc_name)
+    return [gcc] if gcc else []
+
+
+def _caveats(code: str) -> list[str]:
+    single_spaced = " ".join(masked(code).split())
+    if sys.platform == "win32" and _PLAIN_LONG.search(single_spaced):
+        return [
+            "it uses the type long, which has 32 bits on Windows and 64 on most judges, "
+            "so it may overflow only here; long long has 64 bits everywhere"
+        ]
+    return []
+
+
 C = Language(
     name="C",
     suffixes=(".c",),
     tools=("gcc", "clang", "cc"),
+    preferred_command=partial(_preferred_command, "CC", "gcc"),
+    caveats=_caveats,
     build=partial(_build, standards=_C_STANDARDS),
     main_pattern=_MAIN,
     input_pattern=_READS_INPUT,
@@ -275,6 +307,8 @@ CPP = Language(
     name="C++",
     suffixes=(".cpp", ".cc", ".cxx"),
     tools=("g++", "clang++", "c++"),
+    preferred_command=partial(_preferred_command, "CXX", "g++"),
+    caveats=_caveats,
     build=partial(_build, standards=_CPP_STANDARDS),
     main_pattern=_MAIN,
     input_pattern=_READS_INPUT,

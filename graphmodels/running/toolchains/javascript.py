@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import re
+import sys
 from pathlib import Path
 
 from graphmodels.running.building import Allowance, BuildJob, Language
 from graphmodels.running.compiling import run_compiler
+from graphmodels.running.executables import stack_bytes
 from graphmodels.running.guests import GUESTS
 from graphmodels.running.run import Program
 from graphmodels.running.source import masked
 
-#: The stack that Node may use, in kilobytes. It is within the 256 MB that a process is given.
-_STACK_OPTION = "--stack-size=200000"
+#: The stack that Node may use. It is within the 256 MB that a process is given.
+_STACK_KILOBYTES = 200_000
+#: On Windows, node.exe has a fixed stack. Scripts may use this share, and Node needs the rest.
+_SHARE_OF_FIXED_STACK = 0.9
+_KILOBYTE = 1024
 #: A statement that only an ES module may have.
 _MODULE_SYNTAX = re.compile(r"(?m)^\s*(import\s*[\s{*]|export\s)")
 #: An import of anything but a module that is built into Node, as far as its name shows.
@@ -28,7 +33,7 @@ def _build(job: BuildJob) -> Program:
     script = _write_script(job)
     run_compiler(job, [job.tool, "--check", str(script)])
 
-    node = [job.tool, _STACK_OPTION]
+    node = [job.tool, *_stack_options(job.tool), *options_for_system()]
     arguments = [*harness_arguments(job), str(script)]
     host = _host_arguments(job, is_module=has_module_syntax or script.suffix == ".mjs")
     return Program(
@@ -37,6 +42,22 @@ def _build(job: BuildJob) -> Program:
         host=(*node, *host, *arguments),
         interpreter=job.tool,
     )
+
+
+def options_for_system() -> list[str]:
+    """Return the options with which a script that was written for a judge works on this system."""
+    if sys.platform == "win32":
+        return ["--require", str(GUESTS / "dev_stdin.cjs")]
+    return []
+
+
+def _stack_options(node: str) -> list[str]:
+    if sys.platform != "win32":
+        return [f"--stack-size={_STACK_KILOBYTES}"]
+    fixed_bytes = stack_bytes(Path(node))
+    if fixed_bytes is None:  # It is a script that starts Node.
+        return []
+    return [f"--stack-size={int(_SHARE_OF_FIXED_STACK * fixed_bytes / _KILOBYTE)}"]
 
 
 def harness_arguments(job: BuildJob) -> list[str]:

@@ -26,6 +26,8 @@ CLASS_DECLARATION = re.compile(
 _PACKAGE_DECLARATION = re.compile(r"(?m)^[ \t]*package\s+(?P<name>[\w.`]+)[ \t]*;?")
 
 _BOJ_OPTIONS = ("-Xss512m", "-Dfile.encoding=UTF-8", "-DONLINE_JUDGE=1", "-DBOJ=1")
+#: From Java 19 on, these have the system's own encoding, which on Windows is not UTF-8.
+_OUTPUT_ENCODINGS = ("-Dstdout.encoding=UTF-8", "-Dstderr.encoding=UTF-8")
 #: A small young heap keeps the memory that we measure near to what the program really holds.
 _HEAP_OPTIONS = ("-Xms64m", "-Xmn32m", "-XX:+UseSerialGC")
 #: Only the end of the error output is kept, and the line of a crash is at the head of its trace.
@@ -46,6 +48,8 @@ _JAVAC_OPTIONS = (
     # Joining strings inline spares each new class loader the bootstrap of invokedynamic.
     "-XDstringConcat=inline",
     f"-J{_QUICK_JIT_OPTION}",
+    "-J-Dfile.encoding=UTF-8",
+    *(f"-J{option}" for option in _OUTPUT_ENCODINGS),
 )
 
 
@@ -54,6 +58,7 @@ def program(job: BuildJob, *, package: str, main_class: str, jars: Sequence[Path
     java = (
         job.language.find_tool("java"),
         *_BOJ_OPTIONS,
+        *_OUTPUT_ENCODINGS,
         *_HEAP_OPTIONS,
         _SHORT_TRACES_OPTION,
         *scratch_options(job.project),

@@ -42,7 +42,7 @@ def _build(job: BuildJob) -> Program:
 
 def harness_arguments(job: BuildJob) -> list[str]:
     """Return the arguments with which any Python calls LeetCode's method."""
-    harness = job.save("leetcode.py", (GUESTS / "leetcode.py").read_text())
+    harness = job.save("leetcode.py", (GUESTS / "leetcode.py").read_text("utf-8"))
     return [harness, str(job.copy), str(job.leetcode_method)]
 
 

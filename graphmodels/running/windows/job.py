@@ -1,0 +1,113 @@
+"""A job object: a program's process and all that it starts, measured and killed together."""
+
+from __future__ import annotations
+
+import contextlib
+import time
+from typing import Any
+
+import psutil
+import pywintypes
+import win32api
+import win32con
+import win32event
+import win32job
+import win32process
+
+from graphmodels.running.guests.run_monitor import Usage
+
+_TICKS_PER_SECOND = 10_000_000
+_MEGABYTE = 1 << 20
+#: The processes end with us, and a crash opens no dialog that waits for a click.
+_FLAGS = (
+    win32job.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+    | win32job.JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION
+)
+_PROCESS_RIGHTS = (
+    win32con.PROCESS_QUERY_INFORMATION
+    | win32con.PROCESS_VM_READ
+    | win32con.PROCESS_SET_QUOTA
+    | win32con.PROCESS_TERMINATE
+    | win32con.SYNCHRONIZE
+)
+#: The exit status of the processes that we kill.
+_KILLED = 1
+_MAX_MILLISECONDS_TO_DIE = 5000
+#: Listing threads is slow, so their times are read only this often.
+_THREAD_POLL_SECONDS = 0.1
+
+
+class Job:
+    """Holds the process `pid`, which must be suspended, so that no child of it can escape."""
+
+    def __init__(self, pid: int) -> None:
+        self.handle = win32job.CreateJobObject(None, "")
+        limits = self._query(win32job.JobObjectExtendedLimitInformation)
+        limits["BasicLimitInformation"]["LimitFlags"] = _FLAGS
+        win32job.SetInformationJobObject(
+            self.handle, win32job.JobObjectExtendedLimitInformation, limits
+        )
+        self.first_process = _open_process(pid)
+        win32job.AssignProcessToJobObject(self.handle, self.first_process)
+        #: A handle of each process that was seen, by its id. It can be measured after its end, too.
+        self.processes = {pid: self.first_process}
+        self.peak_bytes = 0
+        self.seconds_by_thread: dict[int, float] = {}
+        self.last_thread_poll = time.monotonic()
+
+    def usage(self) -> Usage:
+        """Return the CPU time of all the job's processes, and the most memory that they held."""
+        pids = self._running_pids()
+        totals = self._query(win32job.JobObjectBasicAccountingInformation)
+        seconds = (totals["TotalUserTime"] + totals["TotalKernelTime"]) / _TICKS_PER_SECOND
+        return Usage(seconds=seconds or self._seconds_of_threads(pids), megabytes=self._megabytes())
+
+    def kill(self) -> None:
+        """Kill every process, and wait for their end, since until then they keep files open."""
+        self._running_pids()
+        win32job.TerminateJobObject(self.handle, _KILLED)
+        for process in self.processes.values():
+            win32event.WaitForSingleObject(process, _MAX_MILLISECONDS_TO_DIE)
+
+    def close(self) -> None:
+        self.kill()
+        for handle in (*self.processes.values(), self.handle):
+            win32api.CloseHandle(handle)
+
+    def _query(self, information_class: int) -> Any:
+        return win32job.QueryInformationJobObject(self.handle, information_class)
+
+    def _running_pids(self) -> tuple[int, ...]:
+        """Return the ids of the job's processes, and keep a handle of each new one."""
+        pids: tuple[int, ...] = self._query(win32job.JobObjectBasicProcessIdList)
+        for pid in pids:
+            if pid not in self.processes:
+                with contextlib.suppress(pywintypes.error):  # It has just ended.
+                    self.processes[pid] = _open_process(pid)
+        return pids
+
+    def _megabytes(self) -> float:
+        """Return the peak of the memory in use, which is what a judge counts.
+
+        The job's own figure is of all memory that was set aside, whether or not it was used.
+        """
+        counters = [win32process.GetProcessMemoryInfo(each) for each in self.processes.values()]
+        all_now = sum(each["WorkingSetSize"] for each in counters)
+        largest_ever = max(each["PeakWorkingSetSize"] for each in counters)
+        self.peak_bytes = max(self.peak_bytes, all_now, largest_ever)
+        return self.peak_bytes / _MEGABYTE
+
+    def _seconds_of_threads(self, pids: tuple[int, ...]) -> float:
+        """Add up the CPU times of single threads. Wine keeps none for a job or for a process."""
+        if time.monotonic() > self.last_thread_poll + _THREAD_POLL_SECONDS:
+            for pid in pids:
+                with contextlib.suppress(psutil.Error):
+                    for thread in psutil.Process(pid).threads():
+                        self.seconds_by_thread[thread.id] = thread.user_time + thread.system_time
+            self.last_thread_poll = time.monotonic()
+        return sum(self.seconds_by_thread.values())
+
+
+def _open_process(pid: int) -> Any:
+    is_inheritable = False
+    return win32api.OpenProcess(_PROCESS_RIGHTS, is_inheritable, pid)
