@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import signal
 from collections.abc import Callable
@@ -22,6 +23,7 @@ from graphmodels.running.run import (
     Program,
     Request,
     Run,
+    Runner,
     Warmth,
 )
 from graphmodels.running.runners import runner_for
@@ -148,16 +150,22 @@ class Judge:
 
     def run(self, trial: Trial) -> Run:
         """Run the program once, and give no verdict."""
-        if not self.ticket.exists():
+        if not self._is_wanted():
             raise Cancelled
-        runner = runner_for(self.program, self.folder, self.limits.megabytes)
         request = Request(
             data=trial.text.encode(),
             seconds=self.limits.seconds,
             max_output=_output_limit(trial),
             warmth=self.warmth,
         )
-        return runner.run(request, self.ticket.exists)
+        return self.runner().run(request, self._is_wanted)
+
+    def runner(self) -> Runner:
+        """Return this thread's runner for the program, and make it if there is none yet."""
+        return runner_for(self.program, self.folder, self.limits.megabytes)
+
+    def _is_wanted(self) -> bool:
+        return os.path.isdir(self.ticket)  # On Windows, this is quicker than Path.exists.
 
     def _classify(self, trial: Trial, run: Run, stderr: str) -> Verdict | None:
         """Return the first of OLE, MLE, TLE and RE that applies, or None if the run ended normally.

@@ -45,6 +45,7 @@ def no_progress(line: str) -> None:
 
 def search(workers: Workers, judge: Judge, settings: Settings, progress: Progress) -> Findings:
     """Run inputs until one fails or the budget ends, and return what was found."""
+    workers.wait_until_ready(judge)
     found = _SearchLoop(judge, settings, progress).run(workers)
     slow_input = found.small_slow_input
     if slow_input is None:

@@ -51,6 +51,14 @@ class Workers:
             # Have the processes start and import scipy now, while the solution compiles.
             self._pool.map(importlib.import_module, ["graphmodels.checking.check"] * jobs)
 
+    def wait_until_ready(self, judge: Judge) -> None:
+        """Wait for the processes to start, and to prepare for the program.
+
+        On Windows that takes seconds, which must not be taken from the time for the search.
+        """
+        for _ in self.ordered(judge, _prepare_runner, range(self._jobs)):
+            pass
+
     def ordered(
         self,
         judge: Judge,
@@ -80,6 +88,10 @@ class Workers:
                     lanes.add(lane_of(task), future)
                 yield from lanes.results(max_unfinished=self._jobs)
             yield from lanes.results(max_unfinished=0)
+
+
+def _prepare_runner(judge: Judge, _task: int) -> None:
+    judge.runner()
 
 
 def _run_task(

@@ -10,7 +10,6 @@ from __future__ import annotations
 import os
 import re
 import shutil
-import subprocess
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -26,6 +25,7 @@ from graphmodels.running.project import Project
 from graphmodels.running.run import Program
 from graphmodels.running.source import follow_links
 from graphmodels.running.toolchains import javascript, jvm, python
+from graphmodels.running.tools import run_tool
 
 #: The language of each interpreter that we know, by its name without a version.
 _INTERPRETERS = {
@@ -248,16 +248,11 @@ def _python_program(program: Program, job: BuildJob | None) -> Program:
 
 
 def _probe_python(*python_command: str) -> _ProbedPython:
-    result = subprocess.run(
-        [*python_command, "-c", _PYTHON_PROBE],
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        env=os.environ | {"PYTHONIOENCODING": "utf-8"},  # Its path may hold any letters.
-        encoding="utf-8",
-        errors="replace",
-    )
+    environment = os.environ | {"PYTHONIOENCODING": "utf-8"}  # Its path may hold any letters.
+    result = run_tool([*python_command, "-c", _PYTHON_PROBE], env=environment)
     if result.returncode != 0:
-        raise CannotRun(f"{' '.join(python_command)!r} does not start: {result.stderr.strip()}")
+        errors = result.stderr.decode(errors="replace").strip()
+        raise CannotRun(f"{' '.join(python_command)!r} does not start: {errors}")
     # A shim may print lines of its own first.
-    real_executable, can_supervise = result.stdout.splitlines()[-2:]
+    real_executable, can_supervise = result.stdout.decode(errors="replace").splitlines()[-2:]
     return _ProbedPython(executable=real_executable, can_supervise=can_supervise == "True")

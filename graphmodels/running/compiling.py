@@ -6,6 +6,7 @@ not start, and a write that we stopped say nothing about the code, and each has 
 
 from __future__ import annotations
 
+import re
 import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
@@ -18,6 +19,7 @@ from graphmodels.running.confinement import Confinement, machine_trouble
 from graphmodels.running.missing_dependencies import CannotRun
 from graphmodels.running.run import MACHINE_TROUBLE, Program
 from graphmodels.running.scratch import BUILD
+from graphmodels.running.tools import run_tool
 from graphmodels.running.trace import (
     DENIED,
     TRACING,
@@ -32,6 +34,8 @@ _TIMEOUT_SECONDS = 300
 _QUOTED_BYTES = 6000
 #: A compiler may be a wrapper script. A shell exits with these if it cannot run or find a program.
 _SHELL_FAILURE_STATUSES = (126, 127)
+#: How an older GCC or Clang refuses a newer standard. That says nothing about the code.
+_UNKNOWN_STANDARD = re.compile(r"error: (unrecognized command.line option|invalid value).*-std=")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,7 +72,9 @@ def run_compiler(
         _refuse_if_compiler_broke(job, result.returncode, errors)
         _refuse_if_stopped(job, call, errors)
         all_errors.append(errors)
-    raise CompileError(all_errors[-1] if quote_last else all_errors[0])
+    about_the_code = [each for each in all_errors if not _UNKNOWN_STANDARD.search(each)]
+    quotable = about_the_code or all_errors
+    raise CompileError(quotable[-1] if quote_last else quotable[0])
 
 
 def _run(
@@ -99,12 +105,10 @@ def _run_confined(
     launching = confinement.launching(call.command, writable=[scratch], options=options)
     try:
         with launching as (confined_command, launcher_fds):
-            return subprocess.run(
+            return run_tool(
                 confined_command,
                 cwd=call.folder,
                 env=environment,
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
                 pass_fds=[*launcher_fds, *pass_fds],
                 timeout=_TIMEOUT_SECONDS,
             )

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-import subprocess
 import sys
 from pathlib import Path
 
 from graphmodels.running.missing_dependencies import CannotRun
+from graphmodels.running.tools import run_tool
 
 #: The argument that makes a tool print its version, where that is not --version.
 _VERSION_ARGUMENTS = {
@@ -26,15 +26,12 @@ def version_of(tool: str) -> str:
     """Return a tool's name and version, such as "node 20.1.0". Raise CannotRun if it is broken."""
     path = Path(tool)
     name = path.stem.removesuffix("-jvm")  # kotlinc is also installed as kotlinc-jvm.
-    result = subprocess.run(
+    result = run_tool(
         [tool, _VERSION_ARGUMENTS.get(name, "--version")],
         # In the user's project, Go and Rust would download the version that it asks for.
         cwd=path.anchor or None,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
     )
-    output = result.stdout.decode(errors="replace").strip()
+    output = (result.stdout + result.stderr).decode(errors="replace").replace("\r", "").strip()
     if result.returncode != 0:  # macOS has a javac that only says where to get Java.
         raise CannotRun(f"{tool} does not work: {output[:_QUOTED_CHARACTERS]}")
 

@@ -34,7 +34,7 @@ _PROCESS_RIGHTS = (
 _KILLED = 1
 _MAX_MILLISECONDS_TO_DIE = 5000
 #: Listing threads is slow, so their times are read only this often.
-_THREAD_POLL_SECONDS = 0.1
+_THREAD_POLL_SECONDS = 0.2
 
 
 class Job:

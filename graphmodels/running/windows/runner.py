@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 
 from graphmodels.running.guests.supervisor import Supervisor, reply_for_trouble
 from graphmodels.running.guests.workspace import Workspace
@@ -31,8 +32,10 @@ class WindowsRunner:
         self.environment = folder.environment(program) | self.settings.extra_environment
         #: The open supervisors, by whether each is for a host.
         self.supervisors: dict[bool, Supervisor] = {}
-        #: The supervisors share it. It is made along with the first one.
+        #: The supervisors share it. It is None after an error, until the next run.
         self.workspace: Workspace | None = None
+        with suppress(OSError):  # The first run will meet the same error, and report it.
+            self.workspace = self._new_workspace()
         self.wanted: Callable[[], bool] = lambda: True
         #: This is held while the supervisors are in use.
         self.lock = threading.Lock()
@@ -71,9 +74,12 @@ class WindowsRunner:
             self._close_supervisors()
             raise
 
+    def _new_workspace(self) -> Workspace:
+        return Workspace(**self.settings.workspace, new_watcher=TreeWatcher)
+
     def _new_supervisor(self) -> Supervisor:
         if self.workspace is None:
-            self.workspace = Workspace(**self.settings.workspace, new_watcher=TreeWatcher)
+            self.workspace = self._new_workspace()
         return Supervisor(
             self.settings,
             self.workspace,
