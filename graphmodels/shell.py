@@ -55,7 +55,7 @@ def _cmd_word(word: str) -> str:
         return word
     word = _BACKSLASHES_BEFORE_QUOTE.sub(r"\1\1", word)
     word = word.replace('"', '""')
-    word = word.replace("%", '"^%"')  # A caret escapes a character only outside quotes.
+    word = word.replace("%", '"%"')  # Now no variable's name stands between two of these.
     return f'"{word}"'
 
 

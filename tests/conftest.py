@@ -2,11 +2,15 @@
 
 import os
 import signal
+import sys
 
 from hypothesis import HealthCheck, settings
 
-# The fixtures `page` and `show`, which open a page in a browser.
-pytest_plugins = ["browser"]
+if sys.platform != "win32":
+    # The fixtures `page` and `show`, which open a page in a browser.
+    pytest_plugins = ["browser"]
+    # `.ci/wine` runs these.
+    collect_ignore = ["test_windows.py"]
 
 # The tests start many processes, and each would start a BLAS thread for every core.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

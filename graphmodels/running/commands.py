@@ -74,6 +74,10 @@ def command(
     words = _without_launcher_choice(words)
     program = _plain_program(words, project, confinement)
     script = _script_of(words, project)
+    mentioned: tuple[str, ...] = USUAL_INPUTS
+    if script and program.language:
+        mentioned = named_in(project.read(script))
+    program = replace(program, data_files=program.data_files + mentioned)
 
     def job_for(language: Language, path: Path) -> BuildJob:
         return BuildJob(
@@ -128,7 +132,7 @@ def _plain_program(words: Sequence[str], project: Project, confinement: Confinem
         argv=(executable, *arguments),
         language=language,
         interpreter=executable if language else None,
-        data_files=(*data_files, *USUAL_INPUTS),
+        data_files=tuple(data_files),
         folder=project.current,
         confinement=confinement,
     )
@@ -214,6 +218,7 @@ def _with_class_path(arguments: list[str], project: Project) -> list[str]:
 
 def _node_program(program: Program, job: BuildJob) -> Program:
     """Return the program with what its script needs before it, such as LeetCode's harness."""
+    job.project.write(job.path, javascript.adapt(job, job.path, job.project.read(job.path)))
     node, *arguments = program.argv
     before_script = [*javascript.options_for_system(), *javascript.harness_arguments(job)]
     return replace(program, argv=(node, *before_script, *arguments))
@@ -243,7 +248,6 @@ def _python_program(program: Program, job: BuildJob | None) -> Program:
         program,
         python=probed.executable if can_run_warm else None,
         imports=python.preloadable_imports(job),
-        data_files=program.data_files + named_in(job.code),
     )
 
 

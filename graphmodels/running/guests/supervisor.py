@@ -126,7 +126,7 @@ class Supervisor:
         self.earlier_seconds = 0.0
 
 
-def reply_for_trouble(error: OSError) -> tuple[Any, ...]:
+def reply_for_trouble(error: Exception) -> tuple[Any, ...]:
     """Return the fields of a `run.Run` that could not be made, through no fault of the program."""
     stdout = b""
     stderr = protocol.TROUBLE + str(error).encode()

@@ -24,6 +24,10 @@ _MODULE_SYNTAX = re.compile(r"(?m)^\s*(import\s*[\s{*]|export\s)")
 _IMPORTS_A_FILE = re.compile(
     r"""\bimport\s*\(|\b(from|import)\s*["'](?!node:|(fs|readline|path|process|url|util)["'/])"""
 )
+#: The ways in which a script asks which system it runs on.
+_PLATFORM_QUESTION = re.compile(
+    r"""(?<![\w.$])(process\.platform\b|(os|require\(["'](node:)?os["']\))\.platform\(\))"""
+)
 
 
 def _build(job: BuildJob) -> Program:
@@ -42,6 +46,25 @@ def _build(job: BuildJob) -> Program:
         host=(*node, *host, *arguments),
         interpreter=job.tool,
     )
+
+
+def as_on_linux(code: str) -> str:
+    """Return the code with "linux" as the answer wherever it asks for the name of the system.
+
+    Many solutions read stdin only on Linux, which they take for the judge, and elsewhere a sample.
+    """
+    outside_strings = masked(code)
+
+    def answer(question: re.Match[str]) -> str:
+        is_code = outside_strings[question.start()] != " "
+        return '"linux"' if is_code else question[0]
+
+    return _PLATFORM_QUESTION.sub(answer, code)
+
+
+def adapt(job: BuildJob, path: Path, code: str) -> str:
+    """Return the code as it must be on this system, to behave as it does on a judge."""
+    return code if sys.platform == "linux" else as_on_linux(code)
 
 
 def options_for_system() -> list[str]:
@@ -100,6 +123,7 @@ JAVASCRIPT = Language(
     suffixes=(".js", ".mjs", ".cjs"),
     tools=("node", "nodejs"),
     build=_build,
+    adapt=adapt,
     main_pattern="",
     input_pattern=r"stdin|readFileSync",
     has_harness=True,

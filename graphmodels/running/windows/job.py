@@ -91,10 +91,12 @@ class Job:
 
         The job's own figure is of all memory that was set aside, whether or not it was used.
         """
-        counters = [win32process.GetProcessMemoryInfo(each) for each in self.processes.values()]
-        all_now = sum(each["WorkingSetSize"] for each in counters)
-        largest_ever = max(each["PeakWorkingSetSize"] for each in counters)
-        self.peak_bytes = max(self.peak_bytes, all_now, largest_ever)
+        bytes_now = 0
+        for process in self.processes.values():
+            with contextlib.suppress(pywintypes.error):  # It is ending.
+                counters = win32process.GetProcessMemoryInfo(process)
+                bytes_now += counters["WorkingSetSize"]
+                self.peak_bytes = max(self.peak_bytes, bytes_now, counters["PeakWorkingSetSize"])
         return self.peak_bytes / _MEGABYTE
 
     def _seconds_of_threads(self, pids: tuple[int, ...]) -> float:

@@ -6,6 +6,8 @@ import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
+import pywintypes
+
 from graphmodels.running.guests.supervisor import Supervisor, reply_for_trouble
 from graphmodels.running.guests.workspace import Workspace
 from graphmodels.running.run import Cancelled, Program, Request, Run, Warmth
@@ -16,6 +18,7 @@ from graphmodels.running.worker_folder import WorkerFolder
 
 #: How often a runner looks whether its check is over.
 _IDLE_POLL_SECONDS = 0.05
+_SYSTEM_ERRORS = (OSError, pywintypes.error)
 
 
 class WindowsRunner:
@@ -34,7 +37,7 @@ class WindowsRunner:
         self.supervisors: dict[bool, Supervisor] = {}
         #: The supervisors share it. It is None after an error, until the next run.
         self.workspace: Workspace | None = None
-        with suppress(OSError):  # The first run will meet the same error, and report it.
+        with suppress(*_SYSTEM_ERRORS):  # The first run will meet the same error, and report it.
             self.workspace = self._new_workspace()
         self.wanted: Callable[[], bool] = lambda: True
         #: This is held while the supervisors are in use.
@@ -54,7 +57,7 @@ class WindowsRunner:
                     # A host has left a file open, so the folder could not be cleaned. Now the host
                     # is gone.
                     return self._run(request)
-            except OSError as error:
+            except _SYSTEM_ERRORS as error:
                 return Run(*reply_for_trouble(error))
 
     def close(self) -> None:
