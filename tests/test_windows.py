@@ -16,7 +16,7 @@ import psutil
 import pytest
 from helpers import example, solution_file, tool
 
-from graphmodels import check, get_problem
+from graphmodels import GraphModelsError, check, get_problem
 from graphmodels.checking.session import session
 from graphmodels.checking.settings import Settings
 from graphmodels.generating.trial import Trial
@@ -129,6 +129,22 @@ def test_the_launcher_counts_as_python():
     with session(PROBLEM, ["py", "a.py"], Settings(current=Path.cwd())) as (judge, _):
         assert judge.limits.seconds == 3 * PROBLEM.time_limit + 2
         assert judge(ONE_ROOM).verdict == "OK"
+
+
+def test_cpp_compiles_under_a_name_that_the_code_page_lacks():
+    path = save("ไทย.cpp", '#include <cstdio>\nint main() { puts("0"); }')
+    assert verdicts(path, Warmth.FRESH, count=1) == ["OK"]
+    save("ไทย.cpp", "\nint main() { return missing; }")
+    assert "ไทย.cpp:2" in check(2665, path, jobs=1).message
+
+
+@pytest.mark.parametrize("name", ["a.cpp", "Main.java"])
+def test_a_temporary_folder_that_the_code_page_lacks_is_no_compile_error(name, tmp_path):
+    (tmp_path / "ไทย").mkdir()
+    code = "int main() {}" if name == "a.cpp" else PRINTS_ITS_PID[name]
+    settings = Settings(scratch=tmp_path / "ไทย", current=Path.cwd())
+    with pytest.raises(GraphModelsError, match="Set the variable TEMP"):
+        session(PROBLEM, save(name, code), settings).__enter__()
 
 
 # Warm hosts

@@ -6,6 +6,7 @@ not start, and a write that we stopped say nothing about the code, and each has 
 
 from __future__ import annotations
 
+import os
 import re
 import subprocess
 import tempfile
@@ -15,6 +16,7 @@ from pathlib import Path
 
 from graphmodels.errors import GraphModelsError
 from graphmodels.running.building import BuildJob, CompileError
+from graphmodels.running.code_page import as_tools_see_it
 from graphmodels.running.confinement import Confinement, machine_trouble
 from graphmodels.running.missing_dependencies import CannotRun
 from graphmodels.running.run import MACHINE_TROUBLE, Program
@@ -71,6 +73,7 @@ def run_compiler(
         errors = output[:_QUOTED_BYTES].decode(errors="replace").replace("\r\n", "\n").rstrip()
         _refuse_if_compiler_broke(job, result.returncode, errors)
         _refuse_if_stopped(job, call, errors)
+        _refuse_if_path_was_garbled(job, errors)
         all_errors.append(errors)
     about_the_code = [each for each in all_errors if not _UNKNOWN_STANDARD.search(each)]
     quotable = about_the_code or all_errors
@@ -124,6 +127,17 @@ def _refuse_if_compiler_broke(job: BuildJob, status: int, errors: str) -> None:
         raise machine_trouble(f"the compiler could not do its work: {reason}", job.confinement)
     if status in _SHELL_FAILURE_STATUSES:
         raise CannotRun(f"the compiler does not start: {errors}")
+
+
+def _refuse_if_path_was_garbled(job: BuildJob, errors: str) -> None:
+    """Raise CannotRun if the compiler complains of our scratch folder, whose path it misread."""
+    scratch = job.project.scratch
+    garbled = as_tools_see_it(str(scratch))
+    if garbled != str(scratch) and garbled in errors.replace("/", os.sep):
+        raise CannotRun(
+            f"its compiler cannot open {scratch.parent}, since the system's code page lacks some "
+            "of those letters. Set the variable TEMP to a folder with a plain name"
+        )
 
 
 def _refuse_if_stopped(job: BuildJob, call: _CompilerCall, errors: str) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
+import zlib
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -24,6 +25,7 @@ from graphmodels.running.building import (
     Language,
     make_executable,
 )
+from graphmodels.running.code_page import reaches_tools_whole
 from graphmodels.running.compiling import compiles_again, run_compiler
 from graphmodels.running.guests import GUESTS
 from graphmodels.running.missing_dependencies import CannotRun
@@ -117,7 +119,7 @@ def _build(job: BuildJob, standards: Sequence[str]) -> Program:
     includes = _find_includes(job)
     for folder in includes.folders:
         command += ["-idirafter", os.path.relpath(folder, root)]
-    files = [f".{os.sep}{os.path.relpath(path, root)}" for path in (job.path, *includes.sources)]
+    files = [_name_for_compiler(path, job.project) for path in (job.path, *includes.sources)]
 
     compiler = _CCompiler(job=job, command=command, standards=standards, files=files)
     if job.leetcode_method:
@@ -125,6 +127,20 @@ def _build(job: BuildJob, standards: Sequence[str]) -> Program:
     binary = compiler.build(BINARY_NAME, _static_options(job))
     sanitizer_build = (job.project.copy_of(root), compiler.commands(_SANITIZED_NAME, _FOR_CRASHES))
     return Program(argv=(binary,), language=job.language.name, sanitizer_build=sanitizer_build)
+
+
+def _name_for_compiler(source: Path, project: Project) -> str:
+    """Return a source's path from the root, or else that of a copy which the compiler can open."""
+    relative = Path(os.path.relpath(source, project.root))
+    name = f".{os.sep}{relative}"
+    if reaches_tools_whole(name):
+        return name
+    folder = next(parent for parent in relative.parents if reaches_tools_whole(str(parent)))
+    stand_in = folder / f"source-{zlib.crc32(os.fsencode(relative)):x}{source.suffix}"
+    # With this line, the compiler's messages still name the user's file.
+    code = project.read(source).removeprefix("\ufeff")
+    project.write(project.root / stand_in, f'#line 1 "{relative.as_posix()}"\n{code}')
+    return f".{os.sep}{stand_in}"
 
 
 def with_sanitizer(program: Program, scratch: Path) -> Program | None:
