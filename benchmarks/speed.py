@@ -371,23 +371,24 @@ def print_movingai(folder):
 
 def print_problems(folder):
     """Solve the largest input of each built-in problem."""
-    print_title("The table of problems.md")
-    print_header("id", "title", "axes", "states", "edges", "seconds", "MB")
+    measured = {}
     for problem_id in gm.problem_ids():
         problem = gm.get_problem(problem_id)
-        ours = measure(OURS, problem.id, save_input(folder, workloads.largest_input(problem)))
-        seconds = f"{ours.seconds:.3f}"
-        if problem.id == "boj-2206":
-            seconds = "[see here](performance.md)"  # The docs give each figure only once.
-        print_row(
-            f"[{problem.id}]({problem.source})",
-            problem.title,
-            ", ".join(axis_names(problem)),
-            f"{ours.states:,}",
-            f"{ours.edges:,}",
-            seconds,
-            f"{ours.megabytes:.0f}",
-        )
+        path = save_input(folder, workloads.largest_input(problem))
+        measured[problem] = measure(OURS, problem.id, path)
+
+    print_title("The table of problems.md")
+    print_header("id", "title", "axes", "states", "edges")
+    for problem, ours in measured.items():
+        link = f"[{problem.id}]({problem.source})"
+        axes = ", ".join(axis_names(problem))
+        print_row(link, problem.title, axes, f"{ours.states:,}", f"{ours.edges:,}")
+
+    print_title("The built-in problems")
+    print_header("id", "seconds", "MB")
+    for problem, ours in measured.items():
+        if problem.id != "boj-2206":  # It has a section of its own.
+            print_row(problem.id, f"{ours.seconds:.3f}", f"{ours.megabytes:.0f}")
 
 
 def axis_names(problem):

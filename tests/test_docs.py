@@ -13,11 +13,12 @@ import pkgutil
 import re
 import shutil
 import subprocess
+import sys
 import sysconfig
 
 import networkx as nx
 import pytest
-from helpers import FIXTURES, ROOT
+from helpers import FIXTURES, ROOT, example, tool
 
 import graphmodels
 from graphmodels import models, movingai
@@ -31,8 +32,9 @@ BLOCK = re.compile(r"(?:<!-- file: (\S+) -->\n)?^```(\w+)\n(.*?)^```", re.DOTALL
 COMMAND_AND_OUTPUT = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 #: How the output of a command begins if it found something wrong.
 FINDING = re.compile(r"WA|RE:|illegal|legal.*more than|not legal|line \d|solution |\d+ of \d+ ent")
-#: A link to a file of ours. The group is its path, without the anchor.
-LOCAL_LINK = re.compile(r"\]\(([^)#:]+)(?:#[^)]*)?\)")
+#: A link within our pages. The groups are its path and its anchor, and either may be empty.
+LOCAL_LINK = re.compile(r"\]\(([^)#:]*)(?:#([^)]*))?\)")
+HEADING = re.compile(r"^#+ (.*)", re.MULTILINE)
 
 
 @pytest.fixture
@@ -73,7 +75,7 @@ def test_the_examples_of_a_page_print_what_it_shows(page, folder, monkeypatch):
     variables = {}  # The Python blocks of a page share these.
     for filename, language, block in BLOCK.findall(page.read_text("utf-8")):
         if filename:
-            (folder / filename).write_text(block)
+            (folder / filename).write_text(block, "utf-8")
             assert_same_as_shipped_file(page.parent / filename, block)
         elif language == "python":
             exec(block, variables)
@@ -83,11 +85,46 @@ def test_the_examples_of_a_page_print_what_it_shows(page, folder, monkeypatch):
             run_commands(block)
 
 
+def prose_of(page):
+    return BLOCK.sub("", page.read_text("utf-8"))
+
+
+def anchors_of(page):
+    """Return the anchor that GitHub gives to each heading."""
+    headings = HEADING.findall(prose_of(page))
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_links_of_a_page_lead_to_files(page):
-    prose = BLOCK.sub("", page.read_text("utf-8"))
-    for target in LOCAL_LINK.findall(prose):
-        assert (page.parent / target).exists()
+def test_the_links_of_a_page_lead_to_files_and_headings(page):
+    for path, anchor in LOCAL_LINK.findall(prose_of(page)):
+        target = page.parent / path if path else page
+        assert target.exists()
+        assert not anchor or anchor in anchors_of(target)
+
+
+def test_the_readme_leads_to_every_page():
+    linked = {ROOT / path for path, _ in LOCAL_LINK.findall(prose_of(ROOT / "README.md"))}
+    assert set(PAGES[1:]) <= linked
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("page", "installer"), [("README.md", "uv"), ("README.md", "pipx"), ("docs/korean.md", "uv")]
+)
+def test_the_line_that_installs_the_command_works(page, installer, tmp_path, monkeypatch):
+    tool(installer)
+    [line] = re.findall(
+        rf"^{installer} .*install .*", (ROOT / page).read_text("utf-8"), re.MULTILINE
+    )
+    for name in ("UV_TOOL_DIR", "UV_TOOL_BIN_DIR", "PIPX_HOME", "PIPX_BIN_DIR", "PIPX_MAN_DIR"):
+        is_for_commands = name.endswith("BIN_DIR")
+        monkeypatch.setenv(name, str(tmp_path / ("bin" if is_for_commands else name)))
+    monkeypatch.setenv("UV_PYTHON", sys.executable)
+    subprocess.run(line, shell=True, cwd=ROOT, check=True)
+
+    command = [tmp_path / "bin" / "graphmodels", "solve", "2665", example("boj-2665", "example")]
+    assert subprocess.check_output(command, cwd=tmp_path, text=True) == "2\n"
 
 
 def public_functions():

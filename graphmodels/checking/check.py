@@ -70,7 +70,7 @@ def check(
     time_limit, memory_limit
         Seconds and megabytes for one run, in place of the problem's.
     max_cells
-        The largest grid to try.
+        The largest size of an input to try, which for a grid is its number of cells.
     part
         The one part that the solution answers, where a puzzle has several.
     jobs

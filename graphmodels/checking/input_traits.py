@@ -84,8 +84,9 @@ def hints_on_failing_inputs(problem: Problem, evidence: Evidence, *, part: int) 
             f"inputs, and {passes} of {len(passing)} passing ones).{advice}"
         )
     elif share < _RARE_TRAIT_SHARE and is_modest:
+        how_many = f"only {passes}" if passes else "none"
         yield (
-            f"On this input, {description}. That is so on only {passes} of {len(passing)} "
+            f"On this input, {description}. That is so on {how_many} of {len(passing)} "
             f"inputs that it got right.{advice}"
         )
 

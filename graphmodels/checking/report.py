@@ -24,7 +24,8 @@ class Report:
     problem
         The problem that the solution was checked against.
     verdict
-        OK, WA, RE, TLE, MLE, OLE or CE. It equals that string.
+        OK, WA, RE, TLE, MLE, OLE or CE, or ERROR for a solution in a class that could not be run.
+        It equals that string.
     cases
         The inputs run, up to and including the first failure; `coverage` counts them by kind.
     counterexample

@@ -37,7 +37,7 @@ max_cells_option = click.option(
     type=COUNT,
     default=MAX_CELLS,
     metavar="N",
-    help="The largest input, in cells, nodes and edges.",
+    help="The largest size of an input, such as its number of cells, or of nodes and edges.",
 )
 max_edges_option = click.option(
     "--max-edges",

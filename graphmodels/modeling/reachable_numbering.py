@@ -99,9 +99,10 @@ class ReachableNumbering(Numbering):
             if not open_axes and not len(ids):
                 raise self.missing_state_error(dict(selector))
             if len(ids) < math.prod(axis.size for axis in open_axes):
+                lacking = f"states with {describe(dict(selector))}" if selector else "other states"
                 raise ModelError(
-                    f"the graph holds only what its first starts reach, and lacks states with "
-                    f"{describe(dict(selector))}: give every axis a value, or compile from them"
+                    "the graph holds only what its first starts reach, and lacks "
+                    f"{lacking}: give every axis a value, or compile from them"
                 )
         elif callable(selector):
             raise ModelError("a predicate may select states that this graph lacks: give values")
