@@ -91,7 +91,7 @@ def unknown(kind: str, name: object, choices: Iterable[object]) -> str:
     names = [str(choice) for choice in islice(choices, _MAX_CHOICES_COMPARED)]
     nearest = difflib.get_close_matches(str(name)[:_MAX_CHARACTERS_COMPARED], names, n=1)
     hint = f"did you mean {nearest[0]!r}? " if nearest else ""
-    listed = ", ".join(names[:_MAX_CHOICES_LISTED])
+    listed = ", ".join(names[:_MAX_CHOICES_LISTED]) or "none"
     if len(names) > _MAX_CHOICES_LISTED:
         listed += ", ..."
     return f"unknown {kind} {name!r} ({hint}choices: {listed})"

@@ -113,6 +113,12 @@ def test_without_fork_one_python_runs_many_inputs(tmp_path):
         assert host.cmdline()[1].endswith("host.py")
 
 
+@pytest.mark.usefixtures("as_on_macos")
+def test_where_python_cannot_raise_the_stack_a_shell_does(tmp_path):
+    code = "import resource as r\nprint(r.getrlimit(r.RLIMIT_STACK)[0] - (63 << 20))"
+    assert verdicts_of_two_runs(tmp_path / "solution.py", code) == ["OK", "OK"]
+
+
 def test_a_large_local_array_gets_the_stack_that_judges_give(tmp_path):
     tool("gcc")
     code = 'int puts();\nint main() { volatile char a[60 << 20]; a[0] = 0; puts("0"); }'

@@ -203,6 +203,34 @@ def test_an_absolute_path_in_the_project_leads_into_the_copy(folder):
     assert stored.read_text() == "mine"
 
 
+# Code that was written for Linux
+
+WORKS_ON_A_JUDGE = {
+    "stack.py": "import threading as t; t.stack_size(1 << 28); t.Timer(0, print, [0]).start()",
+    "signals.py": "import signal; signal.signal(signal.SIGINT, signal.SIG_DFL); print(0)",
+    "stdin.py": "print(int(open('/dev/stdin').read().split()[1]) - 1)",
+    "fast.cpp": "#include <cstdio>\nint main() { putchar_unlocked(getchar_unlocked() - 1); }",
+}
+
+
+@pytest.mark.parametrize("warmth", [Warmth.FRESH, Warmth.REUSED])
+@pytest.mark.parametrize("name", WORKS_ON_A_JUDGE)
+def test_an_idiom_of_linux_works(name, warmth):
+    assert verdicts(save(name, WORKS_ON_A_JUDGE[name]), warmth, count=1) == ["OK"]
+
+
+@pytest.mark.parametrize("has_stored_input", [False, True])
+def test_a_puzzles_solver_may_compute_the_name_of_its_input(has_stored_input):
+    if has_stored_input:
+        Path("day17.txt").write_text("11111\n" * 5)
+    redirection = "import sys; sys.stdin = open(__file__.removesuffix('py') + 'txt')"
+    solver = solution_file("aoc-2023-17/right.py").read_text("utf-8")
+    path = save("day17.py", f"{redirection}\n{solver}")
+    report = check("aoc-2023-17", path, cases=10, max_cells=50, jobs=1)
+    report.assert_ok()
+    assert "it reads day17.txt, so" in str(report)
+
+
 # Limits
 
 
@@ -298,6 +326,14 @@ def test_the_stack_is_large(name):
 def test_a_crash_names_its_line():
     report = check(2665, save("미로.py", "input()\n[][0]"), cases=5, jobs=1)
     assert "It crashes (IndexError) at line 2 of 미로.py: [][0]" in str(report)
+
+
+def test_a_crash_in_a_module_names_the_users_file(folder):
+    Path("lib.mjs").write_text("export const f = () => null.x;")
+    report = check(2665, save("a.js", 'import { f } from "./lib.mjs"; f();'), cases=5, jobs=1)
+    assert "at line 1 of lib.mjs" in str(report)
+    assert f"file:///{folder.drive}/" in report.counterexample.stderr
+    assert "graphmodels-" not in report.counterexample.stderr
 
 
 def test_an_access_violation_is_named():

@@ -27,6 +27,7 @@ from graphmodels.running.missing_dependencies import CannotRun
 from graphmodels.running.project import Project
 from graphmodels.running.run import Program
 from graphmodels.running.toolchains.python import with_module
+from graphmodels.running.trace import TRACING
 
 #: A program stops at the first file that it misses, so it may take a traced run to find each one.
 _MAX_TRACED_RUNS = 8
@@ -97,6 +98,7 @@ def _context_of(
         folders=folders,
         input_option=input_option,
         output_option=settings.output_file,
+        can_trace=TRACING,
     )
 
 

@@ -97,7 +97,8 @@ def look_up_input_option(as_typed: Path, current: Path) -> InputOption:
 
 def look_up_data_file(path: Path, *, running_in: Path, folders: Sequence[Path]) -> DataFile:
     """Record what the user has at `path`, and from which `folders` the same name finds a file."""
-    name = os.path.relpath(path, running_in)
+    is_on_other_drive = path.drive.lower() != running_in.drive.lower()
+    name = path if is_on_other_drive else os.path.relpath(path, running_in)
     return DataFile(
         path=path,
         exists=os.path.exists(path),

@@ -6,6 +6,7 @@ import os
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ from graphmodels.running.run import Limits, Program
 from graphmodels.running.runners import release_runner
 from graphmodels.running.scratch import scratch_folder
 from graphmodels.running.source import Source
+from graphmodels.running.trace import TRACING
 
 #: A source file, the words of a command, a function, or a LeetCode class.
 Candidate = str | os.PathLike[str] | Source | Sequence[str] | Callable[..., object]
@@ -143,6 +145,10 @@ def _build(
         program = commands.command(words, problem, project, confinement)
         notes = []
 
+    if problem.input_file and not TRACING:
+        # A puzzle's solver may compute the name of its input, which only a trace would show.
+        beside = tuple(path.name for path in sorted(home.glob("*")) if is_data(path))
+        program = replace(program, data_files=program.data_files + beside)
     if not project.complete:
         limit = f"{MAX_FILES:,} files and {MAX_BYTES // _MEGABYTE} MB"
         notes.append(f"of the project {project.root}, only the nearest {limit} were copied")

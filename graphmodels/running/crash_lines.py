@@ -9,10 +9,10 @@ import sysconfig
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import unquote
+from urllib.request import url2pathname
 
 from graphmodels.running.run import Program
-from graphmodels.running.scratch import COPY, TEMPLATE, path_in_copy
+from graphmodels.running.scratch import COPY, TEMPLATE, original_of, path_in_copy
 
 _PYTHON_FRAME = re.compile(r'^  File "(?P<file>[^"\n]+)", line (?P<line>\d+)', re.MULTILINE)
 _PYTHON_TRACEBACK = "Traceback (most recent call last):"
@@ -51,7 +51,7 @@ def crash_line(stderr: str, program: Program | None, scratch: Path) -> SourceLin
     if program is None:
         return _line_of_function(stderr)
     copy = scratch / TEMPLATE / COPY
-    for path, number in _frames(stderr, program, copy):
+    for path, number in _frames(stderr, program, scratch):
         # A program can print any path. So only our copy of its project is ever read.
         file = Path(os.path.realpath(path_in_copy(copy, path)))
         if not (file.is_relative_to(copy) and os.path.isfile(file)):
@@ -71,12 +71,12 @@ def _line_of_function(stderr: str) -> SourceLine | None:
     return None
 
 
-def _frames(stderr: str, program: Program, copy: Path) -> Iterator[tuple[Path, int]]:
+def _frames(stderr: str, program: Program, scratch: Path) -> Iterator[tuple[Path, int]]:
     """Yield each frame, innermost first, as the paths that it may mean and a line's number."""
     stderr = stderr.replace("\0", "")  # No path may hold this character.
     _, _, last_cause = stderr.rpartition(_JVM_CAUSE)
     for frame in _JVM_FRAME.finditer(last_cause):
-        path = _jvm_source(frame["file"], program, copy)
+        path = _jvm_source(frame["file"], program, scratch)
         if path:
             yield path, int(frame["line"])
 
@@ -86,7 +86,7 @@ def _frames(stderr: str, program: Program, copy: Path) -> Iterator[tuple[Path, i
         frames += [(frame["file"], int(frame["line"])) for frame in pattern.finditer(crash)]
     for file, number in frames:
         if file.startswith(_FILE_URL):
-            file = unquote(file.removeprefix(_FILE_URL))
+            file = url2pathname(file.removeprefix(_FILE_URL))
         # A compiler names files from the project's root, which is at or above the program's folder.
         for folder in [*reversed(program.folder.parents), program.folder]:
             yield folder / file, number
@@ -99,14 +99,15 @@ def _python_frames(stderr: str) -> list[tuple[str, int]]:
     return [(file, int(line)) for file, line in reversed(frames)]
 
 
-def _jvm_source(name: str, program: Program, copy: Path) -> Path | None:
+def _jvm_source(name: str, program: Program, scratch: Path) -> Path | None:
     """Return the source that a frame means by this name, if we compiled it and it is unique."""
     if program.compiled_as is None:
         return None
     compiled_name, source = program.compiled_as
     if name == compiled_name:
         return source
+    copy = scratch / TEMPLATE / COPY
     namesakes = [path for path in copy.rglob("*") if path.name == name]
     if len(namesakes) != 1:
         return None
-    return Path(source.anchor) / namesakes[0].relative_to(copy)
+    return original_of(str(namesakes[0]), scratch)

@@ -102,7 +102,7 @@ def missing_file(stderr: str) -> str | None:
     for pattern in _NOT_FOUND_MESSAGES:
         match = re.search(pattern, stderr)
         if match:
-            return match[1]
+            return match[1].replace("\\\\", "\\")  # Python doubles each backslash.
     return None
 
 

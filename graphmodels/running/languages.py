@@ -17,6 +17,7 @@ from graphmodels.running.missing_dependencies import CannotRun, refuse_if_lackin
 from graphmodels.running.paste_repair import describe_damage, repairs
 from graphmodels.running.project import Project
 from graphmodels.running.run import Limits, Program
+from graphmodels.running.scratch import with_users_paths
 from graphmodels.running.source import Source
 from graphmodels.running.toolchains.c import CPP, SANITIZED_ALLOWANCE, SANITIZED_CPP, C
 from graphmodels.running.toolchains.go import GO
@@ -184,6 +185,6 @@ def _raise_explained(job: BuildJob, compiler_errors: str, damage: list[str]) -> 
     if not damage:  # Damaged code can look as if it needed something that is missing.
         refuse_if_lacking(compiler_errors)
 
-    compiler_errors = compiler_errors.replace(str(project.top), "")
+    compiler_errors = with_users_paths(compiler_errors, project.scratch)
     caveat = f"That is by {version}. Code that needs a newer version fails here too."
     raise CompileError("\n".join([*damage, compiler_errors, caveat]))

@@ -98,6 +98,10 @@ _KNOWN_LACKS = (
         cause="it is Python 2; run it with that interpreter, as in: -- python2 solution.py",
     ),
     _KnownLack(
+        patterns=[r"No module named '(resource|fcntl)'"],
+        cause="it imports {name}, which Python lacks on Windows; remove that part to check it here",
+    ),
+    _KnownLack(
         patterns=[r"(?:ModuleNotFound|Import)Error: No module named '?(?P<module>[\w.]+)"],
         cause=(
             "it imports {name}, which is neither installed nor in its project. Install it, or "

@@ -230,7 +230,7 @@ class Project:
         target = path.resolve()
         self.copy_of(target).mkdir(parents=True, exist_ok=True)
         if target != path:
-            with suppress(OSError):  # Windows may not allow links
+            with suppress(OSError, ValueError):  # Windows may allow no link, or none to a drive
                 self.copy_of(path).symlink_to(os.path.relpath(target, path.parent))
         return target
 

@@ -11,15 +11,18 @@ build/                  the compiler's temporary files
 
 from __future__ import annotations
 
+import os
 import re
 import secrets
 import shutil
 import stat
 import string
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.parse import quote
 
 from graphmodels.running.guests.workspace import force_remove
 
@@ -28,6 +31,14 @@ COPY = "project"
 BUILT = "built"
 TEMPORARY = "tmp"
 BUILD = "build"
+
+_SHARES = "UNC"
+#: A program may print either slash, and Python's messages double a backslash.
+_SLASH = r"(?:/|\\\\?)"
+#: The folders of a copy that come before the user's own.
+_START_OF_COPY = COPY
+if sys.platform == "win32":
+    _START_OF_COPY += rf"(?:{_SLASH}(?P<drive>{_SHARES}|[A-Za-z])\b)?"
 
 #: The length of the random end of a new folder's name.
 _RANDOM_LETTERS = 10
@@ -77,24 +88,39 @@ def new_private_folder(parent: Path) -> Path:
 
 
 def path_in_copy(top: Path, path: Path) -> Path:
-    """Return where a copy below the folder `top` has the user's file `path`."""
-    return top / path.relative_to(path.anchor)
+    """Return where a copy below the folder `top` has the user's file `path`.
+
+    On Windows, the drive C: becomes the folder C, and a network share lies in the folder UNC.
+    """
+    is_share = path.drive.startswith("\\")
+    drive = _SHARES + path.drive if is_share else path.drive.removesuffix(":")
+    return top / drive / path.relative_to(path.anchor)
 
 
 def original_of(path: str, scratch: Path) -> Path | None:
     """Return the user's path that a path in a copy of the project stands for, or else None."""
-    pattern = rf"{_template_or_worker_folder(scratch)}{COPY}(?P<original>[/\\].+)"
-    match = re.fullmatch(pattern, path, re.DOTALL)
-    if match is None:
+    start = re.match(f"{_template_or_worker_folder(scratch)}{_START_OF_COPY}(?={_SLASH})", path)
+    if start is None:
         return None
-    return Path(match["original"])
+    return Path(_drive_of(start) + path[start.end() :])
 
 
 def with_users_paths(text: str, scratch: Path) -> str:
     """Return a message that names the user's files, and not our copies of them."""
-    return re.sub(rf"{_template_or_worker_folder(scratch)}({COPY}|{BUILT}.)?", "", text)
+    pattern = f"{_template_or_worker_folder(scratch)}({_START_OF_COPY}|{BUILT}{_SLASH})?"
+    return re.sub(pattern, _drive_of, text)
+
+
+def _drive_of(start: re.Match[str]) -> str:
+    """Return what stands in the user's path for a match of `_START_OF_COPY`."""
+    drive = start.groupdict().get("drive")
+    if not drive:
+        return ""
+    return "\\" if drive == _SHARES else f"{drive}:"
 
 
 def _template_or_worker_folder(scratch: Path) -> str:
-    """Return a pattern for any folder directly in `scratch`. A dot stands for either slash."""
-    return rf"{re.escape(str(scratch))}.[\w-]+."
+    """Return a pattern for any folder directly in `scratch`, also as it is spelled in a URL."""
+    names = [scratch.drive, *scratch.parts[1:]]
+    spellings = [f"(?:{re.escape(name)}|{re.escape(quote(os.fsencode(name)))})" for name in names]
+    return _SLASH.join([*spellings, r"[\w-]+", ""])

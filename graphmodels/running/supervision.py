@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 
 from graphmodels.running.guests import GUESTS
@@ -13,6 +14,9 @@ from graphmodels.running.worker_folder import WorkerFolder
 IS_LINUX = sys.platform == "linux"
 #: A larger input gets a fresh process, so that its time and memory are measured truly.
 _MAX_REUSE_BYTES = 2000
+#: This runs the command that follows it with 63 MB of stack, which is about the most that macOS
+#: allows. There, Python itself cannot raise that limit, because it is linked with a fixed stack.
+_WITH_LARGE_STACK = ("/bin/sh", "-c", 'ulimit -S -s 64512 2>/dev/null; exec "$@"', "sh")
 
 
 def settings_for(program: Program, folder: WorkerFolder, megabytes: int) -> SupervisorSettings:
@@ -22,7 +26,7 @@ def settings_for(program: Program, folder: WorkerFolder, megabytes: int) -> Supe
     if program.python:
         script = argv[1:]
         host = [program.python, str(GUESTS / "host.py")]
-        if sys.platform == "win32":
+        if not IS_LINUX:
             argv = [program.python, str(GUESTS / "large_stack.py"), *script]
 
     commands = {
@@ -31,6 +35,8 @@ def settings_for(program: Program, folder: WorkerFolder, megabytes: int) -> Supe
         Warmth.FORKED: folder.relocated(program.unchecked) or argv,
         Warmth.REUSED: host,
     }
+    if os.name == "posix" and not IS_LINUX:
+        commands = {mode: [*_WITH_LARGE_STACK, *command] for mode, command in commands.items()}
     return SupervisorSettings(
         commands={int(start_mode): command for start_mode, command in commands.items()},
         script=script,

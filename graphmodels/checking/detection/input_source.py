@@ -159,16 +159,21 @@ def _refuse_if_input_is_unclear(context: ProbeContext, best: Attempt, log: Probe
 
     ambiguous_file = len(names) > 1 and not context.named_input
     # A constant answer is the program's fault only if our input replaced a real file of its own.
-    ignores_input = prints_answers and not (got_file and non_samples)
+    # Without a trace, we cannot know that it did.
+    surely_got_input = context.can_trace and got_file and bool(non_samples)
+    ignores_input = prints_answers and not surely_got_input
     reads_outside_project = bool(log.outside) and not got_file
     if not (ambiguous_file or ignores_input or reads_outside_project):
         return
 
     seen = [_shown(context, path) for path in (*data_paths, *log.outside)]
     if seen:
-        reads = f"It looks for {', '.join(seen[:_MAX_FILES_IN_REFUSAL])}"
-    else:
+        verb = "looks" if context.can_trace else "may look"
+        reads = f"It {verb} for {', '.join(seen[:_MAX_FILES_IN_REFUSAL])}"
+    elif context.can_trace:
         reads = "It opens no data file"
+    else:
+        reads = "Its code names no data file"
     advice = _advice_on_input(context, log)
     raise CannotRun(f"its answers do not follow the input that we give. {reads}. {advice}")
 

@@ -38,6 +38,8 @@ class ProbeContext(NamedTuple):
     #: The values of --input and --output-file. Each overrules a guess.
     input_option: InputOption | None = None
     output_option: Path | None = None
+    #: Whether this system shows which files a program opens.
+    can_trace: bool = True
 
     @property
     def is_puzzle(self) -> bool:

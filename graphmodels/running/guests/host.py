@@ -18,12 +18,15 @@ import os
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING or __package__:
+    from graphmodels.running.guests import like_linux
     from graphmodels.running.guests.script import Script
 else:
+    import like_linux
     from script import Script
 
 
 def main(root: str, packages: str, *argv: str) -> int:
+    like_linux.install()
     # The project's folders are on sys.path already, through PYTHONPATH.
     script = Script(argv, module_path=[], workspace_root=root, startup_modules=STARTUP_MODULES)
     script.preload(packages.split())

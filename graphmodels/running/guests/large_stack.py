@@ -1,10 +1,10 @@
-"""Run a Python script with a large stack, on Windows.
+"""Run a Python script with a large stack, on Windows and macOS.
 
     python large_stack.py SCRIPT [ARGUMENT...]
 
-python.exe has a stack of a few megabytes, and nothing can enlarge it once the file is built. A new
-thread can have a larger one, so the script runs in a thread. This process then ends as any Python
-does, with the script's exception if it raised one.
+On these systems, the size of the main stack is fixed when Python is built. A new thread can have a
+larger one, so the script runs in a thread. This process then ends as any Python does, with the
+script's exception if it raised one.
 """
 
 from __future__ import annotations
@@ -15,12 +15,21 @@ import sys
 import threading
 import types
 
+TYPE_CHECKING = False  # Importing it from typing would slow every run.
+
+if TYPE_CHECKING or __package__:
+    from graphmodels.running.guests import like_linux
+else:
+    import like_linux
+
 #: Windows sets this much memory aside for each run at once, and many runs are made side by side.
 STACK_BYTES = 64 << 20
 DEFAULT_STACK = 0
 
 
 def main() -> None:
+    like_linux.install()
+    ignore_signal_handlers()
     del sys.argv[0]
     file = sys.argv[0]
     sys.path[0] = os.path.dirname(file)  # noqa: PTH120 (importing pathlib would slow every run)
@@ -39,6 +48,13 @@ def main() -> None:
     thread.join()
     if errors:
         raise errors.pop()
+
+
+def ignore_signal_handlers() -> None:
+    """Let the script set a signal's handler with no effect, since only the main thread can."""
+    builtin_module = vars(sys.modules["_signal"])  # The module signal calls this one.
+    current_handler = builtin_module["getsignal"]
+    builtin_module["signal"] = lambda number, handler: current_handler(number)
 
 
 def run_as_main(file: str) -> None:

@@ -3,7 +3,7 @@
     python launcher.py RULESET OPTIONS COMMAND...
 
 RULESET is the file descriptor of a Landlock ruleset, or -1 for none. OPTIONS is a comma-separated
-list of "isolate" (see `isolate`) and "large-stack". Only "large-stack" works outside Linux.
+list of "isolate" (see `isolate`) and "large-stack". They work only on Linux.
 """
 
 from __future__ import annotations
@@ -16,8 +16,8 @@ import signal
 import struct
 import sys
 
-#: The stack sizes to try, in order: what judges give, and the most that macOS allows.
-STACK_SIZES = (256 << 20, 63 << 20)
+#: What judges give.
+STACK_BYTES = 256 << 20
 #: The exit status that a shell gives for a command that it cannot start.
 CANNOT_START = 127
 
@@ -111,7 +111,8 @@ libc = ctypes.CDLL(None, use_errno=True)
 def main(ruleset: str, options: str, *command: str) -> None:
     set_soft_limit(resource.RLIMIT_CORE, 0)
     if "large-stack" in options:
-        enlarge_stack()
+        # This must be done now, since a stack's room is set aside as a program starts.
+        set_soft_limit(resource.RLIMIT_STACK, STACK_BYTES)
     if int(ruleset) >= 0:
         enforce(int(ruleset))
     if "isolate" in options:
@@ -120,23 +121,15 @@ def main(ruleset: str, options: str, *command: str) -> None:
     os.execv(command[0], command)
 
 
-def enlarge_stack() -> None:
-    """Raise the stack's limit. This must be done now: its room is set aside as a program starts."""
-    for size in STACK_SIZES:
-        if set_soft_limit(resource.RLIMIT_STACK, size):
-            return
-
-
-def set_soft_limit(which: int, value: int) -> bool:
-    """Lower or raise a soft limit, as far as the hard one. Return whether the system agreed."""
+def set_soft_limit(which: int, value: int) -> None:
+    """Lower or raise a soft limit, as far as the hard one, if the system agrees."""
     _, hard_limit = resource.getrlimit(which)
     if hard_limit != resource.RLIM_INFINITY:
         value = min(value, hard_limit)
-    try:
+    try:  # noqa: SIM105 (importing contextlib would slow every start)
         resource.setrlimit(which, (value, hard_limit))
     except (ValueError, OSError):
-        return False
-    return True
+        pass
 
 
 def enforce(ruleset: int) -> None:

@@ -61,6 +61,9 @@ _SPARE_HEADERS = GUESTS / "include"
 #: A static program needs these. On Windows, the C library is part of the system.
 _STATIC_LIBRARIES = ("libstdc++.a",) if sys.platform == "win32" else ("libc.a", "libstdc++.a")
 
+#: Contest code calls these for speed with the ending _unlocked, which Windows lacks.
+_UNLOCKED_FUNCTIONS = ("fgets", "fputs", "fread", "fwrite", "getc", "getchar", "putc", "putchar")
+
 _C_STANDARDS = ("gnu11",)
 #: Tried in turn, since judges offer them all. In C++14 a global `size` clashes with nothing.
 _CPP_STANDARDS = ("gnu++20", "gnu++17", "gnu++14", "gnu++2b", "gnu++11")
@@ -110,6 +113,9 @@ class _CCompiler:
 def _build(job: BuildJob, standards: Sequence[str]) -> Program:
     command = [*job.tool_command, "-O2", "-w", "-DONLINE_JUDGE", "-DBOJ"]
     command += ["-idirafter", str(_SPARE_HEADERS)]
+    code_provides_for_windows = "_WIN32" in job.code
+    if sys.platform == "win32" and not code_provides_for_windows:
+        command += [f"-D{name}_unlocked={name}" for name in _UNLOCKED_FUNCTIONS]
     if job.leetcode_method:
         job.project.write(job.path, job.code + _harness(job))
         command += ["-include", str(GUESTS / "leetcode.hpp")]

@@ -13,8 +13,8 @@ from graphmodels.running.guests import GUESTS
 from graphmodels.running.run import Program
 from graphmodels.running.source import masked
 
-#: The stack that Node may use. It is within the 256 MB that a process is given.
-_STACK_KILOBYTES = 200_000
+#: The stack that Node may use. It is within what a process is given: 256 MB, or 63 MB on macOS.
+_STACK_KILOBYTES = 200_000 if sys.platform == "linux" else 60_000
 #: On Windows, node.exe has a fixed stack. Scripts may use this share, and Node needs the rest.
 _SHARE_OF_FIXED_STACK = 0.9
 _KILOBYTE = 1024
