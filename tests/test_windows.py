@@ -195,6 +195,12 @@ def test_a_module_of_the_project_is_loaded_anew_for_each_case():
     assert verdicts(save("a.py", code), Warmth.REUSED, count=3) == ["OK"] * 3
 
 
+@pytest.mark.parametrize("warmth", [Warmth.FRESH, Warmth.REUSED])
+def test_a_solution_has_the_packages_of_our_virtual_environment(warmth):
+    [run] = outcomes(save("a.py", "import click; print(0, click.__file__)"), warmth, count=1)
+    assert sys.prefix in run.got
+
+
 def test_an_absolute_path_in_the_project_leads_into_the_copy(folder):
     stored = folder / "input.txt"
     stored.write_text("mine")

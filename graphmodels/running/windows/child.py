@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import signal
 import subprocess
+import sys
 from collections.abc import Sequence
 
 import psutil
@@ -14,6 +15,7 @@ from graphmodels.running.guests.run_monitor import POLL_SECONDS, RunEnding, RunO
 from graphmodels.running.windows.job import Job
 from graphmodels.running.windows.pipes import HostPipes, OutputPipe
 
+_REAL_PYTHON: str = getattr(sys, "_base_executable", sys.executable)
 _POLL_MILLISECONDS = round(1000 * POLL_SECONDS)
 #: In a group of its own, the program does not get our Ctrl-C.
 _CREATION_FLAGS = win32process.CREATE_SUSPENDED | win32process.CREATE_NEW_PROCESS_GROUP
@@ -40,6 +42,12 @@ class WindowsChild:
         folder: str,
         environment: dict[str, str],
     ) -> None:
+        is_in_virtual_environment = sys.prefix != sys.base_prefix
+        if is_in_virtual_environment and command[0] == sys.executable:
+            # That python.exe only starts the real Python, with this variable.
+            # Doing that ourselves, as multiprocessing does, saves a process in every run.
+            environment = environment | {"__PYVENV_LAUNCHER__": sys.executable}
+            command = [_REAL_PYTHON, *command[1:]]
         self.stdout = OutputPipe()
         self.stderr = OutputPipe()
         # Every child has these, so that all are followed alike. Only a host opens them.
@@ -65,6 +73,7 @@ class WindowsChild:
         psutil.Process(self.process.pid).resume()
 
     def resume(self) -> bool:
+        self.job.begin_next_run()
         return self.host_pipes.send_go()
 
     def wait(self, output: RunOutput) -> RunEnding | None:

@@ -33,7 +33,7 @@ _PROCESS_RIGHTS = (
 #: The exit status of the processes that we kill.
 _KILLED = 1
 _MAX_MILLISECONDS_TO_DIE = 5000
-#: Listing threads is slow, so their times are read only this often.
+#: Listing threads is slow, so their times are read only this often during a run.
 _THREAD_POLL_SECONDS = 0.2
 
 
@@ -53,6 +53,10 @@ class Job:
         self.processes = {pid: self.first_process}
         self.peak_bytes = 0
         self.seconds_by_thread: dict[int, float] = {}
+        self.thread_seconds = 0.0
+        self.last_thread_poll = time.monotonic()
+
+    def begin_next_run(self) -> None:
         self.last_thread_poll = time.monotonic()
 
     def usage(self) -> Usage:
@@ -101,13 +105,19 @@ class Job:
 
     def _seconds_of_threads(self, pids: tuple[int, ...]) -> float:
         """Add up the CPU times of single threads. Wine keeps none for a job or for a process."""
-        if time.monotonic() > self.last_thread_poll + _THREAD_POLL_SECONDS:
-            for pid in pids:
-                with contextlib.suppress(psutil.Error):
-                    for thread in psutil.Process(pid).threads():
-                        self.seconds_by_thread[thread.id] = thread.user_time + thread.system_time
-            self.last_thread_poll = time.monotonic()
-        return sum(self.seconds_by_thread.values())
+        elapsed = time.monotonic() - self.last_thread_poll
+        if elapsed < _THREAD_POLL_SECONDS:
+            return self.thread_seconds
+        total_before = sum(self.seconds_by_thread.values())
+        for pid in pids:
+            with contextlib.suppress(psutil.Error):
+                for thread in psutil.Process(pid).threads():
+                    self.seconds_by_thread[thread.id] = thread.user_time + thread.system_time
+        increase = sum(self.seconds_by_thread.values()) - total_before
+        # The rest of the increase belongs to a host's earlier runs, which were too short to poll.
+        self.thread_seconds += min(increase, elapsed)
+        self.last_thread_poll += elapsed
+        return self.thread_seconds
 
 
 def _open_process(pid: int) -> Any:
