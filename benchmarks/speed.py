@@ -4,7 +4,7 @@
     python benchmarks/speed.py [SECTION ...]
 
 Sections: floor, queries, tiny, headline, peers, process, growth, export, movingai, problems.
-All take about 9 minutes. It needs Linux for the peak memory, g++, and ../shared for Moving AI.
+All take about 8 minutes. It needs Linux for the peak memory, g++, and ../shared for Moving AI.
 """
 
 import compileall
