@@ -278,3 +278,17 @@ def test_a_command_runs_with_its_relative_paths_and_own_modules(tmp_path, monkey
     (tmp_path / "main.py").write_text("import mine")
     for solution in ("main.py", [sys.executable, "main.py"], [sys.executable, "-c", RIGHT]):
         check(2665, solution, cases=10, jobs=1).assert_ok()
+
+
+def test_the_launcher_of_windows_may_choose_a_python(tmp_path, monkeypatch):
+    launcher = tmp_path / "bin" / "py"
+    launcher.parent.mkdir()
+    launcher.write_text(f'#!/bin/sh\n[ "$1" = -3.11 ] && shift && exec "{sys.executable}" "$@"\n')
+    launcher.chmod(0o755)
+    monkeypatch.setenv("PATH", str(launcher.parent), prepend=os.pathsep)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.py").write_text(RIGHT)
+    with session(PROBLEM, ["py", "-3.11", "a.py"], Settings(current=tmp_path)) as (judge, _):
+        assert judge.program.python == sys.executable
+        assert judge.limits.seconds == 3 * PROBLEM.time_limit + 2
+        assert judge(ONE_ROOM).verdict == "OK"
