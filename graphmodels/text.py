@@ -16,6 +16,11 @@ def cost_text(cost: float) -> str:
     return f"{cost:.{_COST_DIGITS}g}"
 
 
+def printed_text(written: bytes) -> str:
+    """Return what another program wrote, with the line ends that it would have had on Linux."""
+    return written.decode(errors="replace").replace("\r\n", "\n")
+
+
 def printable(text: str) -> str:
     """Return the text with its control characters escaped, so that it cannot control a terminal."""
     pieces = []

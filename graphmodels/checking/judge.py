@@ -29,6 +29,7 @@ from graphmodels.running.run import (
 from graphmodels.running.runners import runner_for
 from graphmodels.running.scratch import with_users_paths
 from graphmodels.running.tracebacks import without_our_frames
+from graphmodels.text import printed_text
 
 #: What Python or Java, C++, Node and Rust say when an allocation fails.
 _OUT_OF_MEMORY = re.compile(
@@ -215,7 +216,7 @@ class Judge:
         """
         if not run.stderr:
             return ""
-        stderr = _as_text(run.stderr)
+        stderr = printed_text(run.stderr)
         crashed = run.status != 0
         trouble = MACHINE_TROUBLE.search(stderr) if crashed else None
         if trouble:
@@ -250,15 +251,10 @@ def no_route_text(problem: Problem) -> str:
 
 def _output_of(run: Run, expected: str) -> str:
     """Return the output as text. A function that returns 3.0 has answered 3, since 3.0 == 3."""
-    output = _as_text(run.stdout)
+    output = printed_text(run.stdout)
     if run.returned and ".0" not in expected:
         return _ZERO_FRACTION.sub("", output)
     return output
-
-
-def _as_text(written: bytes) -> str:
-    """Return what a program wrote, with the line ends that it would have had on a judge."""
-    return written.decode(errors="replace").replace("\r\n", "\n")
 
 
 def _output_limit(trial: Trial) -> int:

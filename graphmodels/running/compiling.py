@@ -30,6 +30,7 @@ from graphmodels.running.trace import (
     stopped_write,
     traced,
 )
+from graphmodels.text import printed_text
 
 _TIMEOUT_SECONDS = 300
 #: How much of a compiler's errors is quoted.
@@ -70,7 +71,7 @@ def run_compiler(
             return result.stdout.decode(errors="replace")
 
         output = result.stderr or result.stdout
-        errors = output[:_QUOTED_BYTES].decode(errors="replace").replace("\r\n", "\n").rstrip()
+        errors = printed_text(output[:_QUOTED_BYTES]).rstrip()
         _refuse_if_compiler_broke(job, result.returncode, errors)
         _refuse_if_stopped(job, call, errors)
         _refuse_if_path_was_garbled(job, errors)
@@ -133,7 +134,9 @@ def _refuse_if_path_was_garbled(job: BuildJob, errors: str) -> None:
     """Raise CannotRun if the compiler complains of our scratch folder, whose path it misread."""
     scratch = job.project.scratch
     garbled = as_tools_see_it(str(scratch))
-    if garbled != str(scratch) and garbled in errors.replace("/", os.sep):
+    is_misread = garbled != str(scratch)
+    is_in_errors = garbled in errors.replace("/", os.sep)
+    if is_misread and is_in_errors:
         raise CannotRun(
             f"its compiler cannot open {scratch.parent}, since the system's code page lacks some "
             "of those letters. Set the variable TEMP to a folder with a plain name"

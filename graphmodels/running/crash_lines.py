@@ -9,7 +9,6 @@ import sysconfig
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
-from urllib.request import url2pathname
 
 from graphmodels.running.run import Program
 from graphmodels.running.scratch import COPY, TEMPLATE, original_of, path_in_copy
@@ -86,6 +85,8 @@ def _frames(stderr: str, program: Program, scratch: Path) -> Iterator[tuple[Path
         frames += [(frame["file"], int(frame["line"])) for frame in pattern.finditer(crash)]
     for file, number in frames:
         if file.startswith(_FILE_URL):
+            from urllib.request import url2pathname  # It is slow to load, and seldom needed.
+
             file = url2pathname(file.removeprefix(_FILE_URL))
         # A compiler names files from the project's root, which is at or above the program's folder.
         for folder in [*reversed(program.folder.parents), program.folder]:

@@ -32,6 +32,7 @@ BUILT = "built"
 TEMPORARY = "tmp"
 BUILD = "build"
 
+#: The folder of a copy that holds Windows' network shares.
 _SHARES = "UNC"
 #: A program may print either slash, and Python's messages double a backslash.
 _SLASH = r"(?:/|\\\\?)"
@@ -121,6 +122,9 @@ def _drive_of(start: re.Match[str]) -> str:
 
 def _template_or_worker_folder(scratch: Path) -> str:
     """Return a pattern for any folder directly in `scratch`, also as it is spelled in a URL."""
-    names = [scratch.drive, *scratch.parts[1:]]
-    spellings = [f"(?:{re.escape(name)}|{re.escape(quote(os.fsencode(name)))})" for name in names]
-    return _SLASH.join([*spellings, r"[\w-]+", ""])
+    spellings = []
+    for name in (scratch.drive, *scratch.parts[1:]):
+        in_url = quote(os.fsencode(name))
+        spellings.append(f"(?:{re.escape(name)}|{re.escape(in_url)})")
+    any_folder = r"[\w-]+"
+    return _SLASH.join([*spellings, any_folder]) + _SLASH

@@ -20,23 +20,8 @@ _WITH_LARGE_STACK = ("/bin/sh", "-c", 'ulimit -S -s 64512 2>/dev/null; exec "$@"
 
 
 def settings_for(program: Program, folder: WorkerFolder, megabytes: int) -> SupervisorSettings:
-    argv = folder.relocated(program.argv)
-    host = folder.relocated(program.host)
-    script = []
-    if program.python:
-        script = argv[1:]
-        host = [program.python, str(GUESTS / "host.py")]
-        if not IS_LINUX:
-            argv = [program.python, str(GUESTS / "large_stack.py"), *script]
-
-    commands = {
-        Warmth.TRACED: traced(argv, log=TRACE_DESCRIPTOR),
-        Warmth.FRESH: argv,
-        Warmth.FORKED: folder.relocated(program.unchecked) or argv,
-        Warmth.REUSED: host,
-    }
-    if os.name == "posix" and not IS_LINUX:
-        commands = {mode: [*_WITH_LARGE_STACK, *command] for mode, command in commands.items()}
+    script = folder.relocated(program.argv[1:]) if program.python else []
+    commands = _commands(program, folder, script)
     return SupervisorSettings(
         commands={int(start_mode): command for start_mode, command in commands.items()},
         script=script,
@@ -51,6 +36,27 @@ def settings_for(program: Program, folder: WorkerFolder, megabytes: int) -> Supe
         megabytes=megabytes,
         grace=GRACE,
     )
+
+
+def _commands(program: Program, folder: WorkerFolder, script: list[str]) -> dict[Warmth, list[str]]:
+    """Return the command for each way to start. `script` is Python's file and its arguments."""
+    fresh = folder.relocated(program.argv)
+    host = folder.relocated(program.host)
+    if program.python:
+        host = [program.python, str(GUESTS / "host.py")]
+        if not IS_LINUX:
+            fresh = [program.python, str(GUESTS / "large_stack.py"), *script]
+
+    commands = {
+        Warmth.TRACED: traced(fresh, log=TRACE_DESCRIPTOR),
+        Warmth.FRESH: fresh,
+        Warmth.FORKED: folder.relocated(program.unchecked) or fresh,
+        Warmth.REUSED: host,
+    }
+    needs_shell_for_stack = os.name == "posix" and not IS_LINUX
+    if needs_shell_for_stack:
+        return {mode: [*_WITH_LARGE_STACK, *command] for mode, command in commands.items()}
+    return commands
 
 
 def start_mode_for(program: Program, request: Request) -> Warmth:

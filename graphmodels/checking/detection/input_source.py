@@ -166,16 +166,17 @@ def _refuse_if_input_is_unclear(context: ProbeContext, best: Attempt, log: Probe
     if not (ambiguous_file or ignores_input or reads_outside_project):
         return
 
-    seen = [_shown(context, path) for path in (*data_paths, *log.outside)]
-    if seen:
-        verb = "looks" if context.can_trace else "may look"
-        reads = f"It {verb} for {', '.join(seen[:_MAX_FILES_IN_REFUSAL])}"
-    elif context.can_trace:
-        reads = "It opens no data file"
-    else:
-        reads = "Its code names no data file"
+    reads = _sentence_on_files(context, [*data_paths, *log.outside])
     advice = _advice_on_input(context, log)
     raise CannotRun(f"its answers do not follow the input that we give. {reads}. {advice}")
+
+
+def _sentence_on_files(context: ProbeContext, paths: Sequence[Path]) -> str:
+    """Say which data files a program looks for. Without a trace, they are only guesses."""
+    names = ", ".join(_shown(context, path) for path in paths[:_MAX_FILES_IN_REFUSAL])
+    if context.can_trace:
+        return f"It looks for {names}" if paths else "It opens no data file"
+    return f"It may look for {names}" if paths else "Its code names no data file"
 
 
 def _advice_on_input(context: ProbeContext, log: ProbeLog) -> str:

@@ -52,6 +52,7 @@ class Job:
         #: A handle of each process that was seen, by its id. It can be measured after its end, too.
         self.processes = {pid: self.first_process}
         self.peak_bytes = 0
+        # These three serve only `_seconds_of_threads`.
         self.seconds_by_thread: dict[int, float] = {}
         self.thread_seconds = 0.0
         self.last_thread_poll = time.monotonic()
@@ -61,14 +62,16 @@ class Job:
 
     def usage(self) -> Usage:
         """Return the CPU time of all the job's processes, and the most memory that they held."""
-        pids = self._running_pids()
+        pids = self._track_processes()
         totals = self._query(win32job.JobObjectBasicAccountingInformation)
         seconds = (totals["TotalUserTime"] + totals["TotalKernelTime"]) / _TICKS_PER_SECOND
-        return Usage(seconds=seconds or self._seconds_of_threads(pids), megabytes=self._megabytes())
+        if not seconds:  # Under Wine, the job's own figure stays at zero.
+            seconds = self._seconds_of_threads(pids)
+        return Usage(seconds=seconds, megabytes=self._megabytes())
 
     def kill(self) -> None:
         """Kill every process, and wait for their end, since until then they keep files open."""
-        self._running_pids()
+        self._track_processes()
         win32job.TerminateJobObject(self.handle, _KILLED)
         for process in self.processes.values():
             win32event.WaitForSingleObject(process, _MAX_MILLISECONDS_TO_DIE)
@@ -81,8 +84,8 @@ class Job:
     def _query(self, information_class: int) -> Any:
         return win32job.QueryInformationJobObject(self.handle, information_class)
 
-    def _running_pids(self) -> tuple[int, ...]:
-        """Return the ids of the job's processes, and keep a handle of each new one."""
+    def _track_processes(self) -> tuple[int, ...]:
+        """Keep a handle of each new process in the job, and return the ids of all that run."""
         pids: tuple[int, ...] = self._query(win32job.JobObjectBasicProcessIdList)
         for pid in pids:
             if pid not in self.processes:

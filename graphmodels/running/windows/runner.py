@@ -51,12 +51,7 @@ class WindowsRunner:
                 raise Cancelled
             self.wanted = wanted
             try:
-                try:
-                    return self._run(request)
-                except PermissionError:
-                    # A host has left a file open, so the folder could not be cleaned. Now the host
-                    # is gone.
-                    return self._run(request)
+                return self._run_with_one_retry(request)
             except _SYSTEM_ERRORS as error:
                 return Run(*reply_for_trouble(error))
 
@@ -64,6 +59,13 @@ class WindowsRunner:
         with self.lock:
             self.closed.set()
             self._close_supervisors()
+
+    def _run_with_one_retry(self, request: Request) -> Run:
+        try:
+            return self._run(request)
+        except PermissionError:
+            # A host had left a file open, so the folder could not be cleaned. Now the host is gone.
+            return self._run(request)
 
     def _run(self, request: Request) -> Run:
         """Make one run. After any error, all the program's processes have ended."""
